@@ -1,0 +1,1 @@
+"""Scrape public records by the words on the page."""

@@ -1,0 +1,81 @@
+"""The `autoscrape` command: which commands there are, and how errors end them."""
+
+import importlib
+import os
+import sys
+from difflib import get_close_matches
+
+import typer
+
+from autoscrape.cli.help import Command
+from autoscrape.errors import AutoScrapeError
+from autoscrape.page.text import printable
+
+# Each is the function `command` in the module of its name, imported only when it is run.
+COMMANDS = {
+    "scrape": "Crawl a site, or search a form. The default command.",
+    "run": "The same, from a plan file.",
+    "retry": "Fetch only what a run is missing.",
+    "inspect": "Show a page's forms, fields, pager and total, and a command to try.",
+    "status": "Say what a run fetched, what is missing and why.",
+    "template": "Build a Hext template from an example, or automatically.",
+    "extract": "Turn saved pages into records.",
+    "diff": "Show the records added, changed and removed between two runs.",
+    "forum": "Crawl a forum from any of its pages.",
+    "posts": "Turn saved forum pages into posts.",
+    "train": "Fit a topic scorer on your own scored pairs.",
+    "ui": "Open the workbench in a browser.",
+    "demo": "Do the whole job on a built-in records portal.",
+}
+
+OVERVIEW = """Usage: autoscrape URL... [OPTIONS]
+       autoscrape COMMAND [OPTIONS]
+
+Scrape public records by the words on the page: get everything, or be told what is missing.
+
+Commands:
+{commands}
+
+Examples:
+  autoscrape demo
+  autoscrape inspect example.org/search
+  autoscrape example.org/search --fill "Last name=Smith" --export people.csv
+
+`autoscrape COMMAND --help` shows a command's options. Those of `scrape`:
+"""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        _dispatch(arguments)
+    except AutoScrapeError as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader of our output, such as `head`, has gone; Python would complain at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _dispatch(arguments: list[str]) -> None:
+    first = arguments[0] if arguments else "--help"
+    if first == "--version":
+        from importlib.metadata import version
+
+        print("AutoScrape", version("autoscrape"))
+        return
+    if first in ("--help", "-h"):
+        listing = "\n".join(f"  {name:<10}{job}" for name, job in COMMANDS.items())
+        print(OVERVIEW.format(commands=listing))
+        arguments = ["--help"]
+    elif first not in COMMANDS and first.isalpha() and (near := get_close_matches(first, COMMANDS)):
+        print(f'There is no command "{first}". Did you mean "{near[0]}"?', file=sys.stderr)
+        sys.exit(2)
+    name, rest = (first, arguments[1:]) if first in COMMANDS else ("scrape", arguments)
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.command(cls=Command, context_settings={"help_option_names": ["--help", "-h"]})(
+        importlib.import_module(f"autoscrape.cli.{name}").command
+    )
+    app(rest, prog_name=f"autoscrape {name}")

@@ -1,0 +1,1 @@
+"""A small records portal, for the first run and the docs."""

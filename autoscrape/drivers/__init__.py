@@ -1,0 +1,1 @@
+"""How a Page is got."""

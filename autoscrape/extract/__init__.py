@@ -1,0 +1,1 @@
+"""From saved pages to records. Reads the store, never a site."""

@@ -1,0 +1,6 @@
+"""The most that one page may ask of us. docs/limits.md explains each figure."""
+
+PAGE_BYTES = 50 * 2**20
+DOWNLOAD_BYTES = 2 * 2**30
+NESTING = 1000
+REDIRECTS = 20

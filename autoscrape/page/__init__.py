@@ -1,0 +1,1 @@
+"""The Page value and the pure readers that judge it."""

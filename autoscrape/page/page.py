@@ -1,0 +1,166 @@
+"""The Page: one look at a document, from a browser, plain HTTP, an archive or a file."""
+
+import functools
+import re
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from lxml import etree
+
+from autoscrape import limits
+from autoscrape.errors import Refused
+from autoscrape.page import urls
+from autoscrape.page.markup import decode
+from autoscrape.page.text import clean
+
+Element: TypeAlias = etree._Element
+T = TypeVar("T")
+
+# What only a browser knows travels as attributes of `Page.tree`. Saved HTML has none of them.
+REF = "as-ref"  # the browser's handle on a link, button, field, label or clickable element
+HIDDEN = "as-hidden"  # neither this element nor anything inside it can be seen
+CLICKABLE = "as-click"  # not a link or button, but has a click handler or a pointer cursor
+BOX = "as-box"  # "left top width height" in the document, on fields
+VALUE = "as-value"  # what a field holds now
+CHECKED = "as-checked"  # "1" or "0": a box, radio button or option as it is now
+OWNER = "as-form"  # REF of the form that owns a field or button
+SCROLLS = "as-scroll"  # scrolling this element (or <html>) further may bring more content
+
+BLOCKS = frozenset(
+    """address article aside blockquote br button caption center dd details dialog div dl dt
+    fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option
+    p pre section select summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
+)
+_UNSEEN = ("head", "script", "style", "template", "iframe", "datalist")
+_HIDING_STYLE = re.compile(r"(?:^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
+  <output method="text" encoding="utf-8"/>
+  <template match="/"><apply-templates select="*/node()"/></template>
+  <template match="{"|".join(_UNSEEN)}|*[@{HIDDEN}]" priority="1"/>
+  <template match="{"|".join(sorted(BLOCKS))}">
+    <text>&#x2029;</text><apply-templates/><text>&#x2029;</text>
+  </template>
+</stylesheet>"""
+
+
+class _Tools(threading.local):
+    """lxml's parsers and stylesheets serve one thread at a time."""
+
+    def __init__(self) -> None:
+        self.parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+        self.text = etree.XSLT(etree.XML(_TEXT_STYLESHEET))
+        self.too_deep = etree.XPath("boolean(" + "/*" * limits.NESTING + ")")
+
+
+_tools = _Tools()
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file that a site sent instead of a page, waiting in `path` to be stored."""
+
+    url: str
+    name: str
+    path: Path
+    via: str
+
+
+@dataclass(eq=False)
+class Page:
+    """A document at one moment. Readers never change it."""
+
+    url: str
+    html: str  # what is saved
+    markup: str = ""  # what is read, where that differs: with the browser's marks, or as sent
+    via: str = "file"  # browser, http, warc or file
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)  # names in lower case
+    encoding: str = "utf-8"  # the one it was sent in, which its forms answer in
+    alerts: tuple[str, ...] = ()  # dialogs that the last action raised
+    documents: tuple[Document, ...] = ()  # downloads that the last action started
+    readings: dict[object, Any] = field(default_factory=dict, repr=False, init=False)
+
+    @classmethod
+    def from_file(cls, path: Path, url: str = "") -> "Page":
+        if path.stat().st_size > limits.PAGE_BYTES:
+            raise Refused(f"{path} is over the limit of {limits.PAGE_BYTES >> 20} MiB for a page.")
+        return cls(url, decode(path.read_bytes()))
+
+    @cached_property
+    def tree(self) -> Element:
+        source = (self.markup or self.html).encode("utf-8", "replace")
+        root = etree.fromstring(source, _tools.parser) if source else None
+        if root is None:
+            return etree.Element("html")
+        if source.count(b"<") > limits.NESTING and _tools.too_deep(root):
+            raise Refused(f"The page is nested deeper than the limit of {limits.NESTING} levels.")
+        if self.via != "browser":
+            _guess_hidden(root)
+        return root
+
+    @cached_property
+    def base(self) -> str:
+        """The address that relative links start from."""
+        hrefs = (base.get("href") for base in self.tree.iter("base"))
+        return urls.resolve(self.url, next(filter(None, hrefs), "")) or self.url
+
+    @cached_property
+    def title(self) -> str:
+        return clean(self.tree.findtext("head/title") or "")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The visible text, a line for each block or table cell."""
+        return self.lines_of(self.tree)
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.lines)
+
+    def text_of(self, element: Element) -> str:
+        """The text inside an element, without scripts and hidden descendants."""
+        return clean(str(_tools.text(element)) if len(element) else element.text or "")
+
+    def lines_of(self, element: Element) -> list[str]:
+        return [line for part in str(_tools.text(element)).split("\u2029") if (line := clean(part))]
+
+    def visible(self, element: Element) -> bool:
+        return element not in self._unseen
+
+    @cached_property
+    def _unseen(self) -> frozenset[Element]:
+        roots = [*self.tree.iter(*_UNSEEN), *select(self.tree, f"//@{HIDDEN}/..")]
+        return frozenset(inner for root in roots for inner in root.iter())
+
+
+def select(element: Element, xpath: str) -> list[Element]:
+    """The elements that one of our own XPaths selects."""
+    found: list[Element] = element.xpath(xpath)
+    return found
+
+
+def once(reader: Callable[[Page], T]) -> Callable[[Page], T]:
+    """Remember a reader's answer for as long as the page lives."""
+
+    @functools.wraps(reader)
+    def remembered(page: Page) -> T:
+        if reader not in page.readings:
+            page.readings[reader] = reader(page)
+        answer: T = page.readings[reader]
+        return answer
+
+    return remembered
+
+
+def _guess_hidden(root: Element) -> None:
+    """Without a browser, only the markup itself can say what is hidden."""
+    for element in select(root, "//@hidden/.. | //@style/.."):
+        if "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", "")):
+            element.set(HIDDEN, "")
+    for element in root.iter("dialog", "noscript"):
+        if "open" not in element.attrib:
+            element.set(HIDDEN, "")

@@ -1,0 +1,1 @@
+"""The queue, workers, retries, politeness and progress."""

@@ -1,0 +1,1 @@
+"""The output folder: saved pages and their index."""

@@ -1,0 +1,95 @@
+"""index.sqlite: its tables and its format version."""
+
+import sqlite3
+from pathlib import Path
+
+from autoscrape.errors import AutoScrapeError
+
+NAME = "index.sqlite"
+FORMAT = 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY, plan TEXT NOT NULL, identity TEXT NOT NULL,
+    started_at TEXT NOT NULL, finished_at TEXT
+);
+CREATE TABLE tasks (
+    id INTEGER PRIMARY KEY, run INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL,
+    label TEXT NOT NULL, data TEXT NOT NULL, depth INTEGER NOT NULL, priority REAL NOT NULL,
+    owner INTEGER, position INTEGER NOT NULL, count INTEGER NOT NULL, progress TEXT,
+    outcome TEXT NOT NULL, reason TEXT, stated INTEGER, rows INTEGER,
+    capped INTEGER, overlapping INTEGER
+);
+CREATE UNIQUE INDEX tasks_by_key ON tasks (run, key);
+CREATE INDEX tasks_by_outcome ON tasks (run, outcome, priority DESC);
+CREATE TABLE pages (
+    id INTEGER PRIMARY KEY, run INTEGER NOT NULL, file TEXT NOT NULL, role TEXT NOT NULL,
+    url TEXT NOT NULL, fetched_at TEXT NOT NULL, status INTEGER NOT NULL, sha256 TEXT NOT NULL,
+    via TEXT NOT NULL, task INTEGER NOT NULL, owner INTEGER NOT NULL, position INTEGER NOT NULL,
+    row_number INTEGER, row_text TEXT, name TEXT, relevance REAL, facts TEXT
+);
+CREATE INDEX pages_in_order ON pages (run, owner, position, task);
+CREATE INDEX pages_by_file ON pages (file);
+CREATE TABLE records (
+    task INTEGER NOT NULL, key INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (task, key)
+) WITHOUT ROWID;
+CREATE TABLE notes (
+    run INTEGER NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (run, name)
+) WITHOUT ROWID;
+
+-- Counts are kept as the rows change, so that `status` need not read a million of them.
+CREATE TABLE task_counts (
+    run INTEGER, kind TEXT, outcome TEXT, count INTEGER, rows INTEGER,
+    PRIMARY KEY (run, kind, outcome)
+) WITHOUT ROWID;
+CREATE TRIGGER task_added AFTER INSERT ON tasks BEGIN
+    INSERT INTO task_counts VALUES (new.run, new.kind, new.outcome, new.count, ifnull(new.rows, 0))
+    ON CONFLICT DO UPDATE SET count = count + excluded.count, rows = rows + excluded.rows;
+END;
+CREATE TRIGGER task_judged AFTER UPDATE OF outcome ON tasks BEGIN
+    UPDATE task_counts SET count = count - old.count, rows = rows - ifnull(old.rows, 0)
+    WHERE run = old.run AND kind = old.kind AND outcome = old.outcome;
+    INSERT INTO task_counts VALUES (new.run, new.kind, new.outcome, new.count, ifnull(new.rows, 0))
+    ON CONFLICT DO UPDATE SET count = count + excluded.count, rows = rows + excluded.rows;
+END;
+CREATE TABLE page_counts (
+    run INTEGER, role TEXT, via TEXT, count INTEGER, PRIMARY KEY (run, role, via)
+) WITHOUT ROWID;
+CREATE TRIGGER page_added AFTER INSERT ON pages BEGIN
+    INSERT INTO page_counts VALUES (new.run, new.role, new.via, 1)
+    ON CONFLICT DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER page_dropped AFTER DELETE ON pages BEGIN
+    UPDATE page_counts SET count = count - 1
+    WHERE run = old.run AND role = old.role AND via = old.via;
+END;
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
+    """Open a folder's index; for writing, create it if need be."""
+    path = folder / NAME
+    try:
+        address = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
+        db = sqlite3.connect(address, uri=True, check_same_thread=False, timeout=30)
+        db.row_factory = sqlite3.Row
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise AutoScrapeError(
+                f"{path} has format {version}, and this AutoScrape reads up to {FORMAT}. "
+                "Upgrade AutoScrape."
+            )
+        if write:
+            db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            if version == 0:
+                db.executescript(_SCHEMA)
+        elif version == 0:
+            raise AutoScrapeError(f"{folder} holds no run yet. Run the scrape first.")
+    except sqlite3.Error as error:
+        raise AutoScrapeError(
+            f"{path} cannot be opened ({error}). Check the disk, or use another folder."
+        ) from None
+    return db

@@ -1,0 +1,125 @@
+"""What the index holds."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal
+
+from autoscrape.page.page import Document, Page
+
+
+class Outcome(StrEnum):
+    PENDING = "pending"
+    COMPLETE = "complete"  # a page was saved, or a search agrees with the site's total
+    UNVERIFIED = "unverified"  # a clean end, and no total to check
+    EMPTY = "empty"  # the site said so
+    LIMITED = "limited"  # by a limit that the user typed
+    SPLIT = "split"  # capped, and answered by its parts
+    SKIPPED = "skipped"  # a crawl's dead link, or one that robots.txt forbids
+    INCOMPLETE = "incomplete"
+    BLOCKED = "blocked"
+    FAILED = "failed"
+
+
+MISSING = (Outcome.PENDING, Outcome.INCOMPLETE, Outcome.BLOCKED, Outcome.FAILED)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a task ended, and the evidence."""
+
+    outcome: Outcome
+    reason: str = ""  # why paging stopped, or what went wrong
+    stated: int | None = None  # the site's own total
+    rows: int | None = None  # the records seen
+    capped: bool = False
+    overlapping: bool = False  # its pages repeat each other's rows, so extraction merges them
+
+
+@dataclass(frozen=True)
+class Task:
+    """Work as data. A run has one task for each key; adding another does nothing."""
+
+    kind: str  # "page", "search", "detail", or a job's own word
+    key: str
+    label: str  # for people: the URL, or the search in words
+    data: dict[str, Any] = field(default_factory=dict)
+    depth: int = 0
+    priority: float = 0  # the highest goes first, then the oldest
+    owner: int | None = None  # id of the search or list that it belongs to
+    position: int = 1  # which page of that list
+    count: int = 1  # how many searches a not yet unrolled sweep stands for
+    id: int = 0  # this and the rest are set by the store
+    progress: dict[str, Any] = field(default_factory=dict)
+    verdict: Verdict = Verdict(Outcome.PENDING)
+
+
+Role = Literal["crawl", "form", "result", "detail", "document"]
+FOLDERS: dict[Role, str] = {
+    "crawl": "crawl_pages",
+    "form": "search_pages",
+    "result": "data_pages",
+    "detail": "data_pages",
+    "document": "downloads",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """The row of a result page from which a detail or document was opened."""
+
+    number: int  # from 1, on its page
+    text: str
+
+
+@dataclass
+class Capture:
+    """A page or document to save."""
+
+    content: Page | Document
+    role: Role
+    position: int | None = None  # default: the task's
+    row: Row | None = None
+    replaces: bool = False  # it holds all of this task's previous result page, which is dropped
+    relevance: float | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # whatever else its job wants kept
+    styles: str | None = None
+    screenshot: bytes | None = None
+
+
+@dataclass
+class Advance:
+    """What a job achieved since it last spoke. The store commits all of it or none."""
+
+    captures: list[Capture] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    records: dict[int, str] = field(default_factory=dict)  # key to text, of records first seen
+    priorities: dict[str, float] = field(default_factory=dict)  # by key, for pending tasks
+    notes: dict[str, Any] = field(default_factory=dict)  # the job's state for the whole run
+    progress: dict[str, Any] | None = None  # the task's own state, for a resume
+    verdict: Verdict | None = None  # ends the task
+    verdicts: dict[int, Verdict] = field(default_factory=dict)  # by id: other tasks, judged anew
+
+
+@dataclass(frozen=True)
+class SavedPage:
+    """A saved page or document, and where it came from."""
+
+    id: int
+    file: str  # within the output folder
+    path: Path
+    role: Role
+    url: str
+    fetched_at: str
+    status: int
+    sha256: str
+    via: str
+    task: int
+    owner: int  # id of its search or list: one owner's pages come together and in order
+    position: int
+    search: str | None  # that search in words
+    overlapping: bool  # see Verdict
+    row: Row | None
+    name: str | None  # what the site called a document
+    relevance: float | None
+    facts: dict[str, Any]

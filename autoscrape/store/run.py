@@ -1,0 +1,197 @@
+"""One run of an output folder, for reading. Safe while the run is still going."""
+
+import json
+import re
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from autoscrape.errors import UsageError
+from autoscrape.store import index
+from autoscrape.store.model import MISSING, Outcome, Role, Row, SavedPage, Task, Verdict
+
+_PAGES = """SELECT pages.*, owners.kind AS owner_kind, owners.label, owners.overlapping
+    FROM pages JOIN tasks AS owners ON owners.id = pages.owner WHERE pages.run = ?"""
+
+
+@dataclass(frozen=True)
+class Counts:
+    tasks: dict[tuple[str, Outcome], int]  # by kind and outcome
+    pages: dict[tuple[Role, str], int]  # by role and how they were got
+    rows: int
+
+    @property
+    def missing(self) -> int:
+        return sum(count for (_, outcome), count in self.tasks.items() if outcome in MISSING)
+
+
+class Run:
+    def __init__(self, folder: Path, db: sqlite3.Connection, number: int) -> None:
+        self.folder = folder
+        self.number = number
+        self._db = db
+        self._lock = threading.RLock()
+
+    @classmethod
+    def open(cls, source: str | Path) -> "Run":
+        """`DIR` is the folder's latest run, and `DIR@N` another."""
+        folder, number = split_source(source)
+        if not (folder / index.NAME).is_file():
+            raise UsageError(f"{folder} is not an output folder: it has no {index.NAME}.")
+        db = index.connect(folder, write=False)
+        latest = db.execute("SELECT max(id) FROM runs").fetchone()[0] or 0
+        if not 1 <= (latest if number is None else number) <= latest:
+            db.close()
+            there = f"Its runs are 1 to {latest}." if latest else "Run the scrape first."
+            raise UsageError(f"{folder} has no run {1 if number is None else number}. {there}")
+        return cls(folder, db, number or latest)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __str__(self) -> str:
+        return f"{self.folder}@{self.number}"
+
+    def earlier(self) -> list["Run"]:
+        """The folder's earlier runs, latest first. They stay open as long as this one."""
+        runs = [Run(self.folder, self._db, number) for number in range(self.number - 1, 0, -1)]
+        for run in runs:
+            run._lock = self._lock
+        return runs
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """The options that differ from their defaults, with secrets left out."""
+        plan: dict[str, Any] = json.loads(self._about("plan"))
+        return plan
+
+    @property
+    def started_at(self) -> str:
+        return str(self._about("started_at"))
+
+    @property
+    def finished(self) -> bool:
+        return self._about("finished_at") is not None
+
+    def counts(self) -> Counts:
+        tasks = self.query("SELECT * FROM task_counts WHERE run = ? AND count > 0", self.number)
+        pages = self.query("SELECT * FROM page_counts WHERE run = ? AND count > 0", self.number)
+        return Counts(
+            {(row["kind"], Outcome(row["outcome"])): row["count"] for row in tasks},
+            {(row["role"], row["via"]): row["count"] for row in pages},
+            sum(row["rows"] for row in tasks if row["outcome"] != Outcome.SPLIT),
+        )
+
+    def pages(self, *roles: Role, owner: int | None = None) -> Iterator[SavedPage]:
+        """Saved pages and documents, in the order of their search or crawl."""
+        where = f" AND role IN ({_marks(roles)})" if roles else ""
+        where += "" if owner is None else f" AND pages.owner = {owner:d}"
+        order = " ORDER BY pages.owner, pages.position, pages.task, pages.id"
+        return map(self._page, self._stream(_PAGES + where + order, self.number, *roles))
+
+    def data_pages(self) -> Iterator[SavedPage]:
+        """The pages that hold data: not those seen on the way to a form."""
+        searched = any(kind in ("search", "sweep") for kind, _ in self.counts().tasks)
+        return self.pages("result", "detail") if searched else self.pages("crawl")
+
+    def latest_page(self) -> SavedPage | None:
+        sql = f"{_PAGES} AND role != 'document' ORDER BY pages.id DESC LIMIT 1"
+        return next(map(self._page, self.query(sql, self.number)), None)
+
+    def page_in(self, file: str) -> SavedPage | None:
+        sql = f"{_PAGES.replace('pages.run', '+pages.run')} AND file = ? LIMIT 1"
+        return next(map(self._page, self.query(sql, self.number, file)), None)
+
+    def tasks(self, *outcomes: Outcome, kind: str | None = None) -> Iterator[Task]:
+        where = f" AND outcome IN ({_marks(outcomes)})" if outcomes else ""
+        where += " AND kind = ?" if kind else ""
+        sql = f"SELECT * FROM tasks INDEXED BY tasks_by_outcome WHERE run = ?{where}"
+        return map(task_from, self._stream(sql, self.number, *outcomes, *filter(None, [kind])))
+
+    def task(self, key: str) -> Task | None:
+        found = self.query("SELECT * FROM tasks WHERE run = ? AND key = ?", self.number, key)
+        return task_from(found[0]) if found else None
+
+    def records(self, task: int) -> dict[int, str]:
+        """The distinct records that a search has seen, by key."""
+        return dict(map(tuple, self.query("SELECT key, text FROM records WHERE task = ?", task)))
+
+    def note(self, name: str, default: Any = None) -> Any:
+        found = self.query("SELECT value FROM notes WHERE run = ? AND name = ?", self.number, name)
+        return json.loads(found[0][0]) if found else default
+
+    def query(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        with self._lock:
+            return self._db.execute(sql, values).fetchall()
+
+    def _stream(self, sql: str, *values: object) -> Iterator[sqlite3.Row]:
+        with self._lock:
+            cursor = self._db.execute(sql, values)
+        while True:
+            with self._lock:
+                rows = cursor.fetchmany(500)
+            if not rows:
+                return
+            yield from rows
+
+    def _about(self, column: str) -> Any:
+        return self.query(f"SELECT {column} FROM runs WHERE id = ?", self.number)[0][0]
+
+    def _page(self, row: sqlite3.Row) -> SavedPage:
+        plain = ("id", "file", "role", "url", "fetched_at", "status", "sha256", "via", "task")
+        return SavedPage(
+            **{name: row[name] for name in (*plain, "owner", "position", "name", "relevance")},
+            path=self.folder / row["file"],
+            search=row["label"] if row["owner_kind"] == "search" else None,
+            overlapping=bool(row["overlapping"]),
+            row=Row(row["row_number"], row["row_text"]) if row["row_number"] else None,
+            facts=json.loads(row["facts"]) if row["facts"] else {},
+        )
+
+
+def split_source(source: str | Path) -> tuple[Path, int | None]:
+    named = re.fullmatch(r"(.+)@(\d+)", str(source))
+    if named and not Path(source).exists():
+        return Path(named[1]), int(named[2])
+    return Path(source), None
+
+
+def is_run(source: str | Path) -> bool:
+    return (split_source(source)[0] / index.NAME).is_file()
+
+
+def task_from(row: sqlite3.Row) -> Task:
+    return Task(
+        row["kind"],
+        row["key"],
+        row["label"],
+        json.loads(row["data"]),
+        row["depth"],
+        row["priority"],
+        row["owner"],
+        row["position"],
+        row["count"],
+        row["id"],
+        json.loads(row["progress"]) if row["progress"] else {},
+        Verdict(
+            Outcome(row["outcome"]),
+            row["reason"] or "",
+            row["stated"],
+            row["rows"],
+            bool(row["capped"]),
+            bool(row["overlapping"]),
+        ),
+    )
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))

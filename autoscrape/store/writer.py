@@ -1,0 +1,209 @@
+"""One run of an output folder, for writing. A folder has one writer at a time."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from autoscrape.errors import AutoScrapeError
+from autoscrape.page.markup import declare_utf8
+from autoscrape.page.page import Page
+from autoscrape.plan.secrets import Secrets
+from autoscrape.store import index
+from autoscrape.store.files import Files
+from autoscrape.store.model import FOLDERS, Advance, Capture, Outcome, Task, Verdict
+from autoscrape.store.run import Run, task_from
+
+_ADD_TASK = """INSERT OR IGNORE INTO tasks (run, kind, key, label, data, depth, priority, owner,
+    position, count, outcome, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+_ADD_PAGE = """INSERT INTO pages (file, sha256, url, status, via, name, run, role, fetched_at, task,
+    owner, position, row_number, row_text, relevance, facts)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+_JUDGE = """UPDATE tasks SET outcome = ?, reason = ?, stated = ?, rows = ?, capped = ?,
+    overlapping = ? WHERE id = ?"""
+
+
+class RunWriter(Run):
+    def __init__(
+        self, folder: Path, plan: dict[str, Any], identity: str, *, number: int | None = None
+    ) -> None:
+        """Take up run `number`, else the last one with this identity if unfinished, else begin."""
+        self.files = Files(folder, keep_names=plan.get("keep_filename", False))
+        self.secrets = Secrets()
+        self._folder_lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
+        with _storing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            self._folder_lock.acquire()
+            self.files.sweep()
+            db = index.connect(folder, write=True)
+            last = db.execute(
+                "SELECT id, finished_at FROM runs WHERE identity = ? ORDER BY id DESC", (identity,)
+            ).fetchone()
+            number = number or (last["id"] if last and not last["finished_at"] else None)
+            self.resumed = number is not None
+            with db:
+                number = db.execute(
+                    """INSERT INTO runs VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE
+                    SET plan = excluded.plan, finished_at = NULL RETURNING id""",
+                    (number, json.dumps(plan), identity, now()),
+                ).fetchone()[0]
+        super().__init__(folder, db, number)
+
+    def close(self) -> None:
+        with self._lock:
+            super().close()
+        self._folder_lock.release()
+
+    def commit(self, task: Task | None, advance: Advance) -> list[tuple[str, Capture]]:
+        """Files first, then the index in one transaction. Returns each capture with its file."""
+        with _storing(self.folder):
+            saved = [(self._save(capture), capture) for capture in advance.captures]
+        dropped: list[str] = []
+        with self._transaction() as db:
+            if task:
+                for about, capture in saved:
+                    if capture.replaces:
+                        dropped += self._drop_pages(task, "role = 'result'", last_only=True)
+                    db.execute(_ADD_PAGE, (*about, self.number, *self._origin(task, capture)))
+                self._advance(task, advance)
+            self._share(advance)
+        self._remove_unused(dropped)
+        return [(about[0], capture) for about, capture in saved]
+
+    def pending(self, most: int) -> list[Task]:
+        sql = """SELECT * FROM tasks WHERE run = ? AND outcome = 'pending'
+            ORDER BY priority DESC, id LIMIT ?"""
+        return [task_from(row) for row in self.query(sql, self.number, most)]
+
+    def judge_all(self, old: Iterable[Outcome], new: Outcome, reason: str | None = None) -> None:
+        with self._transaction() as db:
+            db.executemany(
+                "UPDATE tasks SET outcome = ?, reason = ? WHERE run = ? AND outcome = ?",
+                [(new, reason, self.number, outcome) for outcome in old],
+            )
+
+    def start_over(self, tasks: Iterable[Task]) -> None:
+        """Forget what these tasks saved, and queue them again."""
+        dropped: list[str] = []
+        with self._transaction() as db:
+            for task in tasks:
+                dropped += self._drop_pages(task, "1")
+                db.execute("DELETE FROM records WHERE task = ?", (task.id,))
+                db.execute("UPDATE tasks SET progress = NULL WHERE id = ?", (task.id,))
+                self._judge(task.id, Verdict(Outcome.PENDING))
+        self._remove_unused(dropped)
+
+    def restate(self, plan: dict[str, Any]) -> None:
+        with self._transaction() as db:
+            db.execute("UPDATE runs SET plan = ? WHERE id = ?", (json.dumps(plan), self.number))
+
+    def finish(self) -> None:
+        with self._transaction() as db:
+            db.execute("UPDATE runs SET finished_at = ? WHERE id = ?", (now(), self.number))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, _storing(self.folder), self._db:
+            yield self._db
+
+    def _save(self, capture: Capture) -> tuple[str, str, str, int, str, str | None]:
+        content, folder = capture.content, FOLDERS[capture.role]
+        url = self.secrets.hide(content.url)
+        if not isinstance(content, Page):
+            return (*self.files.save_document(folder, content), url, 200, content.via, content.name)
+        html = declare_utf8(self.secrets.hide_in_page(content.html)).encode("utf-8", "replace")
+        file, digest = self.files.save_page(folder, url, html)
+        if capture.styles is not None:
+            self.files.save_styles(file, capture.styles)
+        if capture.screenshot:
+            self.files.write(screenshot_of(file), capture.screenshot)
+        return file, digest, url, content.status, content.via, None
+
+    def _origin(self, task: Task, capture: Capture) -> tuple[object, ...]:
+        row = (capture.row.number, capture.row.text) if capture.row else (None, None)
+        place = (task.id, task.owner or task.id, capture.position or task.position)
+        facts = json.dumps(capture.facts) if capture.facts else None
+        return (capture.role, now(), *place, *row, capture.relevance, facts)
+
+    def _advance(self, task: Task, advance: Advance) -> None:
+        if advance.records:
+            self._db.executemany(
+                "INSERT OR IGNORE INTO records VALUES (?, ?, ?)",
+                [(task.id, key, text) for key, text in advance.records.items()],
+            )
+        if advance.progress is not None:
+            progress = self.secrets.hide_in_page(json.dumps(advance.progress))
+            self._db.execute("UPDATE tasks SET progress = ? WHERE id = ?", (progress, task.id))
+        if advance.verdict:
+            self._judge(task.id, advance.verdict)
+
+    def _share(self, advance: Advance) -> None:
+        """The parts of an advance that concern other tasks, or the whole run."""
+        if advance.tasks:
+            self._db.executemany(_ADD_TASK, map(self._task_row, advance.tasks))
+        for key, priority in advance.priorities.items():
+            self._db.execute(
+                "UPDATE tasks SET priority = ? WHERE run = ? AND key = ? AND +outcome = 'pending'",
+                (priority, self.number, key),
+            )
+        for name, value in advance.notes.items():
+            self._db.execute(
+                "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)",
+                (self.number, name, json.dumps(value)),
+            )
+        for task_id, verdict in advance.verdicts.items():
+            self._judge(task_id, verdict)
+
+    def _task_row(self, task: Task) -> tuple[object, ...]:
+        data = json.dumps(task.data) if task.data else "{}"
+        what = (self.number, task.kind, task.key, task.label, data)
+        where = (task.depth, task.priority, task.owner, task.position, task.count)
+        return (*what, *where, task.verdict.outcome.value, task.verdict.reason)
+
+    def _judge(self, task_id: int, verdict: Verdict) -> None:
+        reason = self.secrets.hide(verdict.reason)
+        evidence = (verdict.stated, verdict.rows, verdict.capped, verdict.overlapping)
+        self._db.execute(_JUDGE, (verdict.outcome.value, reason, *evidence, task_id))
+
+    def _drop_pages(self, task: Task, which: str, *, last_only: bool = False) -> list[str]:
+        rows = self._db.execute(
+            f"""DELETE FROM pages WHERE id IN (SELECT id FROM pages
+                WHERE run = ? AND owner = ? AND task = ? AND {which}
+                ORDER BY position DESC LIMIT {1 if last_only else -1}) RETURNING file""",
+            (self.number, task.owner or task.id, task.id),
+        )
+        return [row[0] for row in rows]
+
+    def _remove_unused(self, files: list[str]) -> None:
+        for file in files:
+            if not self.query("SELECT 1 FROM pages WHERE file = ?", file):
+                self.files.remove(file)
+
+
+def screenshot_of(page_file: str) -> str:
+    return f"screenshots/{Path(page_file).stem}.png"
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@contextmanager
+def _storing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Timeout:
+        raise AutoScrapeError(
+            f"Another run is writing to {folder}. Wait for it, or choose another --output."
+        ) from None
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise AutoScrapeError(
+            f"Cannot write to {folder}: {cause}. What was saved is safe. Make room or choose a "
+            "folder that can be written, then run the same command to go on."
+        ) from None
