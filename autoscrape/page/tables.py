@@ -1,0 +1,223 @@
+"""The records of a table or an ARIA grid: its rows, without those that only frame them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from autoscrape.page.furniture import is_notice, name_of
+from autoscrape.page.page import Element, Page, select
+from autoscrape.page.pairs import DIGIT, are_pairs
+from autoscrape.page.phrases import Phrases
+
+GRID_ROLES = frozenset({"grid", "table", "treegrid"})
+_CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
+_TOTAL = Phrases(
+    r"(?:(?:grand|sub|page)[ -]?)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|gesamtsumme"
+    r"|insgesamt|razem|celkem|итого|всего)(?: general| ?\(.*\)| ?:.*| for .*| \d+ \w+)?"
+)
+_PAIR_HEADERS = Phrases(r"(?:field|property|attribute|key|item|label)\|(?:value|details?)")
+_HEADER_NAME = re.compile(r"head|hdr|titles?\b")
+
+
+@dataclass(slots=True)
+class Row:
+    """One record's elements and lines of text."""
+
+    elements: list[Element]
+    lines: list[str]
+    cells: list[Element] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: list[str]
+    rows: list[Row]
+
+
+def read_table(page: Page, table: Element) -> Table:
+    """No rows are returned for a calendar, or for the labels and values of a single record."""
+    rows = _html_rows(page, table) if table.tag == "table" else _aria_rows(page, table)
+    heads, body = _split_head(page, rows)
+    if body and not heads:
+        heads = _head_apart(page, table, len(body[0].cells))
+    headers = _headers(page, heads)
+    titles = [head.lines for head in heads]
+    records = _records(page, [row for row in body if row.lines not in titles], len(headers))
+    if _is_calendar(records) or _describes_one_thing(page, headers, records):
+        return Table([], [])
+    return Table(headers, records)
+
+
+def _html_rows(page: Page, table: Element) -> list[Row]:
+    rows = select(table, "tr | *[not(self::tfoot or self::table or self::tr)]/tr")
+    return [
+        Row([row], lines, list(row.iterchildren("td", "th")))
+        for row in rows
+        if page.visible(row) and (lines := page.lines_of(row))
+    ]
+
+
+def _aria_rows(page: Page, grid: Element) -> list[Row]:
+    """Grids with frozen columns draw a row in several pieces that share an index."""
+    rows: dict[object, Row] = {}
+    for piece in select(grid, ".//*[@role='row']"):
+        if page.visible(piece) and (lines := page.lines_of(piece)):
+            row = rows.setdefault(piece.get("aria-rowindex") or piece, Row([], []))
+            row.elements.append(piece)
+            row.lines += lines
+            row.cells += [c for c in piece.iter() if c.get("role") in _CELL_ROLES] or list(piece)
+    # Some grids put their column headers in no row.
+    titles = select(grid, ".//*[@role='columnheader'][not(ancestor::*[@role='row'])]")
+    loose = [Row([grid], [page.text_of(title) for title in titles], titles)] if titles else []
+    return loose + list(rows.values())
+
+
+def _split_head(page: Page, rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """A title or a pager may stand above the header, and a row of filters below it."""
+    heads: list[Row] = []
+    start = 0
+    for place, row in enumerate(rows):
+        if _is_head(row) or (not heads and _looks_like_head(page, row, rows[place + 1 :][:8])):
+            heads.append(row)
+            start = place + 1
+        elif heads and _holds_filters(page, row):
+            start = place + 1
+        elif len(row.cells) > 1 or heads or place > 2:
+            break
+    return heads, rows[start:]
+
+
+def _is_head(row: Row) -> bool:
+    if next(row.elements[0].iterancestors()).tag == "thead":
+        return True
+    titles = [c.tag == "th" or c.get("role") == "columnheader" for c in row.cells]
+    if len(titles) == 1:
+        return titles[0] and _span(row.cells[0], "colspan") == 1
+    return (
+        sum(titles) > 1 and sum(titles) >= len(row.lines) - (len(titles) > 4) and any(titles[1:3])
+    )
+
+
+def _looks_like_head(page: Page, row: Row, below: list[Row]) -> bool:
+    """Older sites write headers as ordinary cells: bold, named so, or words above numbers."""
+    below = [other for other in below if len(other.cells) == len(row.cells)]
+    if len(row.lines) < 2 or not below or any(len(x) > 40 or x.endswith(":") for x in row.lines):
+        return False
+    if _set_off(row) and not _set_off(below[0]):
+        return True
+    if len(row.cells) < 3 and len(below) < 6 or any(map(DIGIT.search, row.lines)):
+        return False
+    return any(
+        page.text_of(cell) and all(DIGIT.search(page.text_of(r.cells[column])) for r in below)
+        for column, cell in enumerate(row.cells)
+    )
+
+
+def _set_off(row: Row) -> bool:
+    marked = sum(
+        _HEADER_NAME.search(name_of(cell)) is not None
+        or next(cell.iter("b", "strong"), None) is not None
+        for cell in row.cells
+    )
+    element = row.elements[0]
+    named = _HEADER_NAME.search(name_of(element)) or "bold" in element.get("style", "")
+    return bool(named) or marked >= len(row.lines)
+
+
+def _holds_filters(page: Page, row: Row) -> bool:
+    fields = list(row.elements[0].iter("select", "button"))
+    return bool(fields) and " ".join(row.lines) == " ".join(filter(None, map(page.text_of, fields)))
+
+
+def _head_apart(page: Page, table: Element, width: int) -> list[Row]:
+    """Scrolling grids keep their header in a table of its own, just before the body's."""
+    for wrapper in [table, *table.iterancestors()][:4]:
+        before = wrapper.getprevious()
+        for other in [] if before is None else select(before, "(descendant-or-self::table)[1]"):
+            if len(select(other, "(tr | */tr)[position() < 5]")) < 4:
+                heads, body = _split_head(page, _html_rows(page, other))
+                return heads if heads and not body and len(heads[-1].cells) >= width else []
+    return []
+
+
+def _headers(page: Page, heads: list[Row]) -> list[str]:
+    """A name for each column; under a header that spans several, the lowest one counts."""
+    names: dict[int, str] = {}
+    reaches: dict[int, int] = {}
+    for level, head in enumerate(heads):
+        if level and _holds_filters(page, head):
+            continue
+        column = 0
+        for cell in filter(page.visible, head.cells):
+            while reaches.get(column, 0) > level:
+                column += 1
+            text, depth = page.text_of(cell), _span(cell, "rowspan")
+            for _ in range(_span(cell, "colspan")):
+                names[column] = text or names.get(column, "")
+                reaches[column] = level + depth
+                column += 1
+    return [names[column] for column in sorted(names)]
+
+
+def _span(cell: Element, direction: str) -> int:
+    span = cell.get(direction, "").strip()
+    return max(1, int(span)) if span.isdecimal() and len(span) < 4 else 1
+
+
+def _records(page: Page, body: list[Row], columns: int) -> list[Row]:
+    """A row that spans the table continues the record above, unless such rows head groups."""
+    if not body:
+        return []
+    widths = Counter(len(row.cells) for row in body)
+    width = columns or max(widths, key=lambda cells: cells * widths[cells])
+    records: list[Row] = []
+    spanning: list[tuple[int, list[str]]] = []  # cells that reach down, by their last row
+    grouped = continued = False
+    for place, row in enumerate(body):
+        spanning = [(last, lines) for last, lines in spanning if last >= place]
+        if len(row.cells) < width and _is_band(row, width, bool(spanning)):
+            text = " ".join(row.lines)
+            if is_notice(text) or _TOTAL.are_all_of(row.lines[0]):
+                continue
+            grouped = grouped or not records
+            if not grouped and (continued or place < len(body) - 1):
+                continued = True
+                records[-1].elements += row.elements
+                records[-1].lines += row.lines
+        elif not _is_summary(row, at_end=place >= len(body) - 2, alone=len(body) == 1):
+            if spanning:
+                row.lines = [line for _, lines in spanning for line in lines] + row.lines
+            records.append(row)
+            if len(widths) > 1:
+                tall = (cell for cell in row.cells if cell.get("rowspan"))
+                spanning += ((place + _span(c, "rowspan") - 1, page.lines_of(c)) for c in tall)
+    return records
+
+
+def _is_band(row: Row, width: int, under_tall_cell: bool) -> bool:
+    if any(_span(cell, "colspan") > 1 for cell in row.cells):
+        return len(row.lines) == 1 or len(row.cells) <= width / 2
+    return len(row.cells) <= 1 and not under_tall_cell
+
+
+def _is_summary(row: Row, at_end: bool, alone: bool) -> bool:
+    if len(row.lines) == 1 and (alone or (at_end and len(row.cells) == 1)):
+        return is_notice(row.lines[0])
+    return (at_end or len(row.lines) < len(row.cells)) and _TOTAL.are_all_of(row.lines[0])
+
+
+def _is_calendar(rows: list[Row]) -> bool:
+    return len(rows) < 8 and all(
+        line.isdecimal() and len(line) < 3 and len(row.cells) in (7, 8)
+        for row in rows
+        for line in row.lines
+    )
+
+
+def _describes_one_thing(page: Page, headers: list[str], rows: list[Row]) -> bool:
+    if len(set(headers)) > 1:
+        return _PAIR_HEADERS.are_all_of("|".join(headers))
+    if any(len(row.cells) not in (2, 4) for row in rows):
+        return False
+    halves = [row.cells[2:] for row in rows[:40] if len(row.cells) == 4]
+    return are_pairs(page, [row.cells for row in rows]) and (not halves or are_pairs(page, halves))
