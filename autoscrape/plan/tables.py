@@ -1,0 +1,92 @@
+"""The files of a sweep: a table with a search in each row, and a list of values."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from autoscrape.errors import UsageError
+from autoscrape.page.text import fold, quoted
+from autoscrape.plan.dates import iso_dates
+from autoscrape.plan.sheets import Lines, read_sheet
+
+_KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d.*)""")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+
+
+@dataclass(frozen=True)
+class Table:
+    labels: tuple[str, ...]
+    rows: list[tuple[str, ...]]  # each once
+
+
+def read_table(path: str) -> Table:
+    lines = read_sheet(path)
+    top = _header_line(lines)
+    header = lines.get(top, [])
+    body = {number: cells for number, cells in lines.items() if number > top and cells != header}
+    if not body:
+        raise UsageError(f"{path} has no rows. It needs a line of field labels, then the searches.")
+    labels = {column: label for column, label in enumerate(header) if label}
+    if twice := [label for label, n in Counter(map(fold, labels.values())).items() if n > 1]:
+        raise UsageError(f"{path} has two columns headed {quoted(twice)}. Remove one.")
+    for number, cells in body.items():
+        if stray := [cell for column, cell in enumerate(cells) if cell and column not in labels]:
+            raise UsageError(
+                f"{path}, line {number}: {quoted(stray)} is under no heading. Give its column a "
+                "field's label, or put a value that holds the separator in quotation marks."
+            )
+    columns = [_column(body, column, path) for column in labels]
+    return Table(tuple(labels.values()), list(dict.fromkeys(zip(*columns, strict=True))))
+
+
+def read_list(path: str, label: str) -> list[str]:
+    """A value to a line; or, of a table, the column headed `label`."""
+    plain = Path(path).suffix.lower() != ".csv"
+    lines = read_sheet(path, separators="\t") if plain else read_sheet(path)
+    headings = (
+        (number, column)
+        for number, cells in list(lines.items())[:10]
+        for column, cell in enumerate(cells)
+        if fold(cell) == fold(label)
+    )
+    used = {column for cells in lines.values() for column, cell in enumerate(cells) if cell}
+    top, column = next(headings, (0, min(used, default=0)))
+    if not top and len(used) > 1:
+        raise UsageError(
+            f'{path} has several columns, and none is headed "{label}". Head the right one so, '
+            "or save the values one to a line in a .txt file."
+        )
+    body = {number: cells for number, cells in lines.items() if number > top}
+    if values := list(dict.fromkeys(filter(None, _column(body, column, path)))):
+        return values
+    raise UsageError(f"{path} has no values. Write one on each line.")
+
+
+def _header_line(lines: Lines) -> int:
+    """Titles and notes above the table fill fewer cells than its header does."""
+    filled = {number: sum(map(bool, cells)) for number, cells in list(lines.items())[:200]}
+    widths = Counter(width for width in filled.values() if width > 1)
+    usual = widths.most_common(1)[0][0] if widths else 1
+    first = min(filled, default=0)
+    wide = next((number for number, width in filled.items() if width >= usual), first)
+    # With two cells or more and rows right below it, the first line is no title.
+    return first if filled.get(first, 0) > 1 and wide == first + 1 else wide
+
+
+def _column(body: Lines, column: int, path: str) -> list[str]:
+    cells = {number: row[column] if column < len(row) else "" for number, row in body.items()}
+    lines: dict[str, int] = {}
+    meant: dict[str, str] = {}
+    for number, cell in cells.items():
+        if _ROUNDED.fullmatch(cell):
+            raise UsageError(
+                f'{path}, line {number}: "{cell}" is a long number that the spreadsheet has '
+                "rounded. Format the column as text, enter it again and save."
+            )
+        if kept := _KEPT_AS_TEXT.fullmatch(cell):
+            meant[cell] = kept[1] or kept[2] or ""
+        elif cell:
+            lines.setdefault(cell, number)
+    meant |= iso_dates(lines, path)
+    return [meant.get(cell, cell) for cell in cells.values()]
