@@ -52,9 +52,16 @@ def main_listing(page: Page, like: str | None = None) -> Listing | None:
 
 @once
 def record_elements(page: Page) -> frozenset[Element]:
-    """The elements of the main listing's records, whose words are data and not the site's own."""
+    """The elements of all sure records, whose words are data and not the site's own."""
+    found = listings(page)
+    sure = found[:1] + [other for other in found[1:] if other.headers or len(other.records) > 2]
+    return frozenset(e for listing in sure for record in listing.records for e in record.elements)
+
+
+def shows_results(page: Page) -> bool:
+    """Whether the main listing is too plain a case to be a few tips or boxes."""
     listing = main_listing(page)
-    return frozenset(e for record in (listing.records if listing else ()) for e in record.elements)
+    return listing is not None and (bool(listing.headers) or len(listing.records) > 4)
 
 
 def _candidates(page: Page) -> Iterator[tuple[list[Row], list[str]]]:

@@ -1,0 +1,107 @@
+"""The wording of blocks, lost sessions and errors. A headline counts only as a whole sentence."""
+
+from autoscrape.page.phrases import Phrases
+
+
+def _headline(*alternatives: str) -> Phrases:
+    code = r"(?:(?:http |error |fehler |erreur )*[45]\d\d(?: error)?|error|sorry|oops)"
+    return Phrases(rf"\W*(?:{code}\W+)*(?:{'|'.join(alternatives)})(?:\W+{code})?\W*(?:[|:] .*)?")
+
+
+BLOCKED = Phrases(
+    r"\b(?:verify|verifying|confirm|prove|show us|make sure|making sure) (?:that )?you(?: are|'re) "
+    r"(?:a )?(?:human|not a (?:ro)?bot|real person)|\bare you a (?:ro)?bot\b|\bi(?:'m| am) not a robot"
+    r"|\b(?:complete|solve|enter|pass) (?:the|this) (?:\w+ )?(?:\w*captcha|security check|challenge)"
+    r"|\b(?:type|enter) the (?:characters|letters|code|text) (?:you see|shown|in the (?:image|picture))"
+    r"|captcha (?:\w+ ){0,2}(?:required|failed|incorrect|invalid)|(?:incorrect|invalid) captcha"
+    r"|\bchecking (?:your browser|if the site connection)|enable javascript and cookies to continue"
+    r"|\b(?:unusual|automated|suspicious) (?:traffic|activity|requests|queries) (?:from|detected|has)"
+    r"|\bdetected (?:unusual|automated|suspicious)|\btoo many (?:requests|searches|queries) (?:from|in)"
+    r"|\b(?:you|your (?:ip|address|ip address|access|request)) (?:ha(?:ve|s) been|was|is|are(?: being)?) "
+    r"(?:temporarily )?(?:blocked|banned|rate.limited|denied)|the requested url was rejected"
+    r"|\byou(?: have|'ve)? (?:made|sent) too many|\byou (?:do not|don't) have permission to access"
+    r"|\byou(?: have|'ve) (?:exceeded|reached) (?:the|your) (?:\w+ ){0,3}(?:searches|requests|rate limit)"
+    r"|access to this (?:page|site) has been denied",
+    r"\bkein (?:roboter|bot)\b|dass sie ein mensch sind|\bpas un robot|vous etes (?:un )?humain"
+    r"|\bno (?:soy|eres|es) un robot|que (?:eres|es) (?:un )?humano|\bnon (?:sono|sei) un robot"
+    r"|(?:sei|essere) (?:un essere )?umano|\bnao (?:sou|e) um robo|voce e humano|\bgeen robot"
+    r"|u een mens bent|nie jeste[ms] robotem|inte (?:ar )?en robot|ikke (?:er )?en robot"
+    r"|ne(?:jsem|jste) robot|не робот",
+)
+BLOCKED_HEADLINE = _headline(
+    r"access (?:is )?(?:denied|blocked|forbidden)|forbidden|too many (?:requests|searches)(?:,.*)?"
+    r"|rate limit (?:exceeded|reached)|request (?:blocked|rejected)|(?:human|bot) verification"
+    r"|captcha|pardon our interruption",
+    r"zugriff verweigert|zu viele anfragen|acces (?:refuse|interdit)|trop de requetes"
+    r"|acceso denegado|demasiadas (?:solicitudes|peticiones)|accesso negato|troppe richieste"
+    r"|acesso negado|muitas (?:solicitacoes|requisicoes)|toegang geweigerd"
+    r"|te veel (?:verzoeken|aanvragen)|odmowa dostepu|atkomst nekad|pristup odepren"
+    r"|доступ запрещен|слишком много запросов",
+)
+EXPIRED = Phrases(
+    r"(?:^\W*|\b(?:your|the|this) (?:\w+ )?)session (?:\w+ ){0,3}?(?:expired|timed.out|invalid"
+    r"|no longer (?:valid|active)|lost|not found)|\byour (?:\w+ )?session (?:\w+ ){0,2}(?:ended"
+    r"|terminated|closed)|^\W*session time.?out\W*$|\b(?:invalid|expired) session\b"
+    r"|\b(?:your search|(?:this|the) (?:page|form|search)|^page) (?:has )?expired"
+    r"|\b(?:log|sign) ?(?:in|on) again|\b(?:log|sign) back in"
+    r"|\byou(?: have|'ve| were| are)(?: been)? (?:\w+ly )?(?:logged|signed) (?:out|off)"
+    r"|validation of viewstate mac failed|csrf (?:token|verification) (?:\w+ )?(?:failed|expired|mis)",
+    r"\b(?:sitzung|session) (?:\w+ ){0,4}(?:abgelaufen|ungultig)|\berneut an(?:melden|\W*$)"
+    r"|\bsession (?:a |est )?expiree?\b|\breconnecter|\bsesion (?:ha )?(?:expirad|caducad|expiro|finalizad)"
+    r"|\b(?:vuelva|vuelve) a iniciar sesion|\bsessione (?:\w+ ){0,3}scaduta|\bsessao (?:\w+ )?expir"
+    r"|\bsessie (?:is )?verlopen|\bopnieuw in(?: te )?loggen|\blog opnieuw in|\bsesja wygasla"
+    r"|\bsession(?:en)? har (?:gatt|lopt) ut|\bsession(?:en)? er udlobet|\bokten (?:er|har) utlopt"
+    r"|\brelace vyprsela|сессия истекла|сессии истек",
+)
+BROKEN = Phrases(
+    r"\b(?:an?|unexpected|internal|unknown) (?:\w+ ){0,2}error (?:has )?occurr?ed"
+    r"|\bsomething went wrong|\bthere (?:was|has been) an? (?:\w+ )?(?:error|problem) (?:\w+ing|with your)"
+    r"|^server error in\b|^(?:fatal|parse|database|sql) error:|^traceback \(most|\bsqlstate\[|\bora-\d{5}"
+    r"|\b(?:unable to|could not|couldn't|cannot|failed to) (?:process|complete|load|fetch|retrieve"
+    r"|connect to) (?:your|the|this|data|results|records)|^error (?:loading|fetching|establishing)"
+    r"|\b(?:request|search|query) (?:could not be (?:processed|completed)|(?:has )?(?:failed|timed out))"
+    r"|\b(?:site|website|system|service|server|database|portal|search|we) ?(?:is|are|'re) (?:\w+ly )?"
+    r"(?:unavailable|down|offline|(?:too )?busy|(?:under|undergoing|closed for) (?:\w+ )?maintenance"
+    r"|experiencing)|^down for maintenance|\bplease try again later",
+    r"\bfehler (?:ist )?aufgetreten|\bvorubergehend nicht (?:verfugbar|erreichbar)"
+    r"|\bwegen wartungsarbeiten|\berreur (?:\w+ )?(?:est survenue|s'est produite)"
+    r"|\b(?:temporairement|momentanement) indisponible|\b(?:site|service) (?:est )?en maintenance"
+    r"|\b(?:se ha producido|ha ocurrido|ocurrio|se produjo) un error|\bsi e verificato un errore"
+    r"|\btemporaneamente non disponibile|\bocorreu um erro|\btemporariamente indisponivel"
+    r"|\bfout opgetreden|\ber is iets mis ?gegaan|\btijdelijk niet beschikbaar|\bwystapil blad"
+    r"|\bett fel (?:har )?(?:uppst|intraff)|\bder opstod en fejl|\bdet oppstod en feil"
+    r"|\bdoslo k chybe|произошла ошибка",
+)
+BROKEN_HEADLINE = _headline(
+    r"(?:internal |application |runtime |database |system |unexpected )(?:server )?error|server error"
+    r"|(?:service )?(?:temporarily )?unavailable(?<!^unavailable)|bad gateway|gateway time.?out"
+    r"|bad request|page not found|(?<=\d\W)not found|(?:site )?under maintenance|maintenance mode",
+    r"(?:interner )?serverfehler|wartungsarbeiten|seite nicht gefunden|erreur (?:interne|serveur)"
+    r"|service indisponible|page introuvable|error interno(?: del servidor)?|servicio no disponible"
+    r"|(?:sitio )?en mantenimiento|errore interno(?: del server)?|(?:sito )?in manutenzione"
+    r"|erro interno(?: do servidor)?|(?:site )?em manutencao|interne serverfout|przerwa techniczna",
+)
+_FIELD = r"(?:date|search|query|input|value|format|entry|range|characters?|parameters?|criteria)"
+REJECTED = Phrases(
+    rf"^\W*(?:error\W+)?invalid \w+|\binvalid (?:\w+ )?{_FIELD}\b|\bis not (?:a )?valid\b"
+    rf"|\b{_FIELD} (?:\w+ ){{0,2}}(?:is|was) (?:invalid|too (?:short|long|wide|large))"
+    r"|\bplease correct the|\bcould not be (?:parsed|understood)|\bnot recogni[sz]ed as a valid",
+    r"^\W*ungultige[rs]? |\bist ungultig|\b(?:date|valeur|format|saisie) (?:est )?(?:invalide|non valide"
+    r"|incorrecte?)|\b(?:fecha|valor|formato|data) (?:no (?:es )?valid|invalid|non (?:e )?valid)"
+    r"|^\W*(?:ongeldige?|nieprawidlow\w+|ogiltigt?|ugyldig|neplatn\w+|неверн\w+|некорректн\w+) ",
+)
+INSTRUCTION = Phrases(
+    r"\b(?:enter|type|provide|specify|select|choose|fill in) (?:at least|a valid|a minimum)"
+    r"|\b(?:you must|please) (?:enter|provide|specify|select|choose|fill)\b|\b(?:is|are) required\W*$"
+    r"|\bmust (?:be|contain|have|not) (?:at least|a valid|a number|before|after|earlier|later|in the"
+    r"|exceed|be)|\bcannot (?:exceed|be (?:blank|empty|before|after|in the))|\bat least \w+ (?:char|letter)",
+    r"\bmindestens \w+ (?:zeichen|buchstaben|such)|\bbitte geben sie|\bpflichtfeld\W*$"
+    r"|\bau moins \w+ (?:caracteres|lettres|critere)|\bveuillez (?:saisir|renseigner)|\best obligatoire"
+    r"|\b(?:al|pelo) menos \w+ (?:caracteres|letras|criterio)|\b(?:es|e) obr?l?igatorio"
+    r"|\balmeno \w+ (?:caratteri|lettere|criterio)|\b(?:minimaal|minstens|ten minste) \w+ (?:tekens|letters)"
+    r"|\bis verplicht|\bco najmniej \w+ znak|\bmin[d]?st \w+ (?:tecken|tegn)|\balespon \w+ znak"
+    r"|не менее \w+ символ",
+)
+FORETOLD = Phrases(
+    r"\b(?:will|may|might|about to|expires|how to|wird am|sera|estara|sara|zal)\b|\bmarked\b|\*"
+)

@@ -1,0 +1,89 @@
+"""What a site says in its own voice: the visible text outside records, links and options."""
+
+import re
+from dataclasses import dataclass
+
+from lxml import etree
+
+from autoscrape.page.controls import input_type
+from autoscrape.page.furniture import name_of
+from autoscrape.page.page import BLOCKS, CHECKED, VALUE, Element, Page, once
+from autoscrape.page.phrases import Phrases
+from autoscrape.page.records import record_elements
+from autoscrape.page.text import clean
+
+_QUOTED = frozenset({"textarea", "code", "blockquote", "svg", "button"})
+_SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?])\s+|(?<=\d[.!?])\s+(?=[^\W\d])")
+SUPPOSING = Phrases(
+    r"\b(?:if|when|whenever|unless|in case|should you|wenn|falls|sofern|sollten?|lorsque|en cas"
+    r"|cuando|qualora|caso|indien|jesli|jezeli|hvis|pokud|если)\b|^\W*(?:si|se|als|om)\b(?! (?:ha"
+    r"|encontr|muestr|produ|e |sono|prega))"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    elements: tuple[Element, ...]  # those whose own text is in it
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+@once
+def own_lines(page: Page) -> list[Line]:
+    """A line for each block. A field that holds a number reads as in "Page [2] of 9"."""
+    lines: list[Line] = []
+    pieces: list[tuple[str, Element]] = []
+
+    def end_line() -> None:
+        if text := clean("".join(piece for piece, _ in pieces)):
+            lines.append(Line(text, tuple(e for piece, e in pieces if not piece.isspace())))
+        pieces.clear()
+
+    def add(text: str, element: Element) -> None:
+        # Numbers in neighbouring elements are set apart by style, not parts of one number.
+        if pieces and text[0].isdigit() and pieces[-1][0][-1].isdigit():
+            end_line()
+        pieces.append((text, element))
+
+    records = record_elements(page)
+    walk = etree.iterwalk(page.tree, events=("start", "end"))
+    for event, element in walk:
+        tag = element.tag
+        if pieces and (tag in BLOCKS or tag == "a"):
+            end_line()
+        if event == "end":
+            if element.tail and (parent := element.getparent()) is not None:
+                add(element.tail, parent)
+        elif element in records or not page.visible(element) or _is_quoted(element):
+            walk.skip_subtree()
+        elif tag in ("input", "select"):
+            walk.skip_subtree()
+            if (number := _value(element)).isdecimal():
+                add(f" [{number}] ", element)
+        elif element.text:
+            add(element.text, element)
+    end_line()
+    return lines
+
+
+def _is_quoted(element: Element) -> bool:
+    """Links and options name other pages; they say nothing of this one."""
+    if element.tag == "a":
+        return not element.get("href", "#").startswith(("#", "javascript:"))
+    if element.tag == "label":
+        return any(input_type(e) in ("checkbox", "radio") for e in element.iter("input"))
+    return element.tag in _QUOTED or ("facet" in name_of(element) and element.tag in ("ul", "li"))
+
+
+def _value(field: Element) -> str:
+    if field.tag == "input":
+        typed = input_type(field) in ("text", "number", "tel")
+        return field.get(VALUE, field.get("value", "")).strip() if typed else ""
+    options = list(field.iter("option"))
+    chosen = (
+        o for o in options if o.get(CHECKED, "0" if o.get("selected") is None else "1") == "1"
+    )
+    return (next(chosen, options[0]).text or "").strip() if options else ""
