@@ -1,1 +1,5 @@
-"""A small records portal, for the first run and the docs."""
+"""A small records portal with made-up data, for the first run and the docs."""
+
+from autoscrape.demo.portal import serve
+
+__all__ = ["serve"]
