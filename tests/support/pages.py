@@ -108,3 +108,7 @@ def portal(site, rows, **looks):
     """A plain portal: the form at /, and a listing at /results. Returns the form's address."""
     site.route("/results")(lambda request: listing(request, named(request, rows), **looks))
     return site.add("/", page(form()))
+
+
+def script(code):
+    return f"<script>{code}</script>"

@@ -58,3 +58,13 @@ def tokens(rows):
 
 def tokens_in(html, prefix="REC"):
     return re.findall(rf"{prefix}-\d{{5}}", html)
+
+
+def families(names, each):
+    """`each` records for every last name, no two with one token."""
+    return [row for n, name in enumerate(names) for row in records(each, name, 1 + n * each)]
+
+
+def surnames(count):
+    """Names of which none starts another."""
+    return [f"Name{n:03}" for n in range(count)]
