@@ -196,8 +196,8 @@ def plan_from(options: Mapping[str, Any]) -> Plan:
 
 def plan_as_stored(options: Mapping[str, Any]) -> Plan:
     """A run's plan, to show and not to run: its files and variables need not exist."""
-    known: dict[str, Any] = {name: options[name] for name in options.keys() & OPTIONS}
-    return Plan(**known | {name: tuple(v) for name, v in known.items() if isinstance(v, list)})
+    values: dict[str, Any] = {n: tuple(v) if isinstance(v, list) else v for n, v in options.items()}
+    return Plan(**values)
 
 
 def option_name(key: str) -> str:

@@ -26,8 +26,8 @@ _SECRET = re.compile(
     r"|κωδικός|סיסמ|كلمة (ال)?(مرور|سر)|पासवर्ड|密码|密碼|パスワード|비밀번호"
 )
 _PUBLIC = re.compile(
-    r"\b(user ?(name|id)?|log ?in|e-?mail|name|year|date|from|to|county|state|city|type|language"
-    r"|benutzer(name)?|usuario|usuário|utilisateur|identifiant)\b"
+    r"user ?(name|id)?|log ?in|e-?mail( address)?|((first|last|full) )?name|year|from|to|county"
+    r"|state|city|language|benutzer(name)?|usuario|usuário|(nom d')?utilisateur|identifiant"
 )
 _CREDENTIALS = re.compile(r"^((?:\w+://)?)[^/?#]*@")
 _QUERY_VALUE = re.compile(r"(?<=[?&])([^=&#]+)=([^&#]+)")
@@ -39,7 +39,7 @@ def shareable(plan: Plan, secret: IsSecret | None = None) -> dict[str, Any]:
     variables = _Variables()
 
     def hidden(setting: Setting, *, doubt: bool = False) -> Setting:
-        unknown = doubt and not _PUBLIC.search(fold(setting.label))
+        unknown = doubt and not _PUBLIC.fullmatch(fold(setting.label))
         if unknown or looks_secret(setting.label) or (secret and secret(setting.value)):
             return replace(setting, value=variables.name(setting.label, setting.value))
         return setting

@@ -66,12 +66,12 @@ def read_list(path: str, label: str) -> list[str]:
 def _header_line(lines: Lines) -> int:
     """Titles and notes above the table fill fewer cells than its header does."""
     filled = {number: sum(map(bool, cells)) for number, cells in list(lines.items())[:200]}
-    widths = Counter(width for width in filled.values() if width > 1)
-    usual = widths.most_common(1)[0][0] if widths else 1
-    first = min(filled, default=0)
-    wide = next((number for number, width in filled.items() if width >= usual), first)
-    # With two cells or more and rows right below it, the first line is no title.
-    return first if filled.get(first, 0) > 1 and wide == first + 1 else wide
+    widest = max(filled, key=filled.__getitem__, default=0)
+    above = lines.get(widest - 1, [""])
+    # Right below a line of labels, a wider line is a row with a stray separator.
+    if sum(map(bool, above)) < 2 or above[0].endswith(":"):
+        return widest
+    return next(number for number, width in filled.items() if width > 1)
 
 
 def _column(body: Lines, column: int, path: str) -> list[str]:
