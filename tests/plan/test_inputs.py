@@ -85,5 +85,5 @@ def test_variables_are_expanded_once(monkeypatch):
     monkeypatch.setenv("ONE", r"${TWO}\1")
     monkeypatch.delenv("TWO", raising=False)
     assert from_environment("a${ONE}$ONE") == r"a${TWO}\1$ONE"
-    with pytest.raises(UsageError, match="TWO is not|variable TWO"):
+    with pytest.raises(UsageError, match="variable TWO"):
         from_environment("${TWO}")
