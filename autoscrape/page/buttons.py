@@ -1,0 +1,138 @@
+"""Which of a form's buttons sends it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+from autoscrape.page import native
+from autoscrape.page.button_words import LOG_IN, SEARCH, UNDO, is_aside, plain, sends
+from autoscrape.page.controls import Control
+from autoscrape.page.fields import Field
+from autoscrape.page.forms import Form, buttons_outside, common_ancestor, margin_of
+from autoscrape.page.page import Element
+
+_MOST_NAMESAKES = 4  # more buttons of one name than this belong to the rows of a list
+_ARROWS = set("<>«»‹›←→|.… ×✕x+-")
+
+
+def obvious_button(form: Form, filled: Sequence[Field] = ()) -> Control | None:
+    """The button that a person would press after filling these fields."""
+    return best_placed(form, _senders(form, filled) or _senders_outside(form), filled)
+
+
+def best_placed(form: Form, buttons: list[Control], filled: Sequence[Field]) -> Control | None:
+    """One <form> may wrap a whole page, with a button for each box in it."""
+    if len(buttons) < 2:
+        return next(iter(buttons), None)
+    fields = filled or main_fields(form)
+    last = fields[-1].element if fields else form.element
+    order = {element: n for n, element in enumerate(form.page.tree.iter())}
+    heights = {ancestor: n for n, ancestor in enumerate(last.iterancestors())}
+    typed_in = [f.element for f in form.fields if f.kind in ("text", "password")]
+    boxes = {ancestor for element in typed_in for ancestor in element.iterancestors()}
+
+    def fit(button: Control) -> tuple[int, ...]:
+        element = button.element
+        follows = order[element] > order[last]
+        box = next((e for e in element.iterancestors() if e in boxes or e in heights), None)
+        in_another_box = margin_of(element) is not margin_of(last) or not (
+            follows or box in heights
+        )
+        words = words_on(button)
+        return (
+            not in_another_box,
+            not is_aside(words),
+            sends(words),
+            native.submits(element),
+            -next(heights[e] for e in element.iterancestors() if e in heights),
+            follows,
+            bool(SEARCH.search(words)),
+            -abs(order[element] - order[last]),
+        )
+
+    return max(buttons, key=fit)
+
+
+def main_fields(form: Form) -> list[Field]:
+    """A form's fields, without those of a log-in box or of the margins of a page that it wraps."""
+    own_margin = margin_of(form.element)
+    fields = [field for field in form.fields if margin_of(field.element) is own_margin]
+    fields = fields or form.fields
+    for place, field in enumerate(fields):
+        if field.kind == "password" and place:
+            box = set(common_ancestor([fields[place - 1].element, field.element]).iter())
+            return [other for other in fields if other.element not in box] or fields
+    return fields
+
+
+def words_on(button: Control) -> str:
+    """What a button says; for a bare icon, what its markup calls it."""
+    if said := next((words for name in button.names if (words := plain(name[:80]))), ""):
+        return said
+    parts = islice(button.element.iter(), 6)
+    keys = ("name", "id", "class", "src", "data-icon")
+    marks = plain(" ".join(e.get(key, "").rpartition("/")[2][:80] for e in parts for key in keys))
+    telling = UNDO.search(marks) or SEARCH.search(marks)
+    named = (word for word in marks.split() if is_aside(word) or sends(word))
+    return telling[0] if telling else next(named, "")
+
+
+def _senders(form: Form, filled: Sequence[Field]) -> list[Control]:
+    fields = filled or main_fields(form)
+    logs_in = any(field.kind == "password" for field in fields)
+    has_login_box = not logs_in and any(field.kind == "password" for field in form.fields)
+    names = Counter(map(words_on, form.buttons))
+    usable = [
+        button
+        for button in form.buttons
+        if _may_send(form, button)
+        and names[words_on(button)] <= _MOST_NAMESAKES
+        and not (has_login_box and LOG_IN.search(words_on(button)))
+    ]
+    in_form = form.element.tag == "form"
+    senders = [b for b in usable if sends(words_on(b)) or (in_form and native.submits(b.element))]
+    if senders or not fields:
+        return senders or usable[:1]
+    # A button in words of its own, such as "Fetch permits", counts if it is alone and close by.
+    near = common_ancestor(field.element for field in fields)
+    reach = form.region if in_form else next(islice(near.iterancestors(), 1), near)
+    close = [b for b in usable if _is_worded_button(b) and reach in b.element.iterancestors()]
+    return close if len(close) == 1 else []
+
+
+def _senders_outside(form: Form) -> list[Control]:
+    around = set(islice(form.region.iterancestors(), 2))
+    return [
+        button
+        for button in buttons_outside(form.page)
+        if around.intersection(islice(button.element.iterancestors(), 3))
+        and margin_of(button.element) is margin_of(form.element)
+        and sends(words_on(button))
+        and _may_send(form, button)
+    ]
+
+
+def _may_send(form: Form, button: Control) -> bool:
+    element, words = button.element, words_on(button)
+    if native.control_type(element) == "reset" or UNDO.search(words) or words.isdecimal():
+        return False
+    if element.get("role") == "tab" or element.get("aria-haspopup", "false") != "false":
+        return False
+    if not words and button.text and set(button.text) <= _ARROWS:
+        return native.submits(element) and len(form.buttons) == 1
+    if is_aside(words):
+        return native.submits(element) and len(form.buttons) == 1 and form.element.tag == "form"
+    return not _is_in_results(form, element)
+
+
+def _is_in_results(form: Form, element: Element) -> bool:
+    table = next(element.iterancestors("table"), None)
+    if table is None or next(table.iter("th"), None) is None:
+        return False
+    return bool(form.fields) and next(table.iter("input", "select", "textarea"), None) is None
+
+
+def _is_worded_button(button: Control) -> bool:
+    element = button.element
+    pressed = element.tag in ("button", "input") or "onclick" in element.attrib
+    return pressed and bool(plain(button.name)) and "aria-expanded" not in element.attrib

@@ -1,0 +1,230 @@
+"""A page's forms: its <form> elements, then the groups of fields that stand outside any."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from autoscrape.page import labels, native, widgets
+from autoscrape.page.button_words import sends
+from autoscrape.page.controls import Control, controls
+from autoscrape.page.fields import Field, kind_of
+from autoscrape.page.page import Element, Page, once
+
+_INDEX_LETTERS = {
+    "text": "i",
+    "password": "i",
+    "select": "s",
+    "checkbox": "c",
+    "radio": "r",
+    "date": "d",
+}
+_MARGIN_TAGS = ("header", "footer", "nav", "aside")
+_MARGIN_ROLES = ("banner", "contentinfo", "navigation", "complementary")
+
+
+@dataclass(eq=False)
+class Form:
+    page: Page
+    element: Element  # the <form>, or what holds a formless group
+    fields: list[Field]  # of a hidden form, those it would have if it were shown
+    visible: bool
+
+    @cached_property
+    def buttons(self) -> list[Control]:
+        """What can be pressed in it, other than links to other pages and parts of its fields."""
+        shown = _buttons_by_form(self.page).get(self.element, [])
+        in_fields = {e for field in self.fields for part in field.parts for e in part.iter()}
+        return [b for b in shown if b.element not in in_fields and (b.visible or not self.visible)]
+
+    @cached_property
+    def region(self) -> Element:
+        """The element that holds all of it, which in old table markup is not the <form>."""
+        return common_ancestor([self.element, *(field.element for field in self.fields)])
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Its visible text, and the words on its fields and buttons."""
+        said = (
+            n for f in self.fields for n in (*labels.hints(f.element), f.element.get("aria-label"))
+        )
+        pressed = (name for button in self.buttons for name in button.names)
+        pictures = (picture.get("alt") for picture in self.region.iter("img"))
+        own = labels.declared(self.page, self.element)
+        return [*self.page.lines_of(self.region), *filter(None, (*own, *said, *pressed, *pictures))]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.lines)
+
+    @cached_property
+    def heading(self) -> str:
+        """The heading over its first field, inside the form or just before it."""
+        start = self.fields[0].element if self.fields else self.element
+        return labels.heading_before(self.page, start)
+
+    @cached_property
+    def name(self) -> str:
+        """A short title, for messages."""
+        titles = [*labels.declared(self.page, self.element), self.heading]
+        titles += (button.name for button in self.buttons if sends(button.name))
+        titles += (field.label for field in self.fields[:1])
+        titles += (button.name for button in self.buttons[:1])
+        return next(filter(None, titles), "untitled")[:60]
+
+
+@once
+def forms(page: Page) -> list[Form]:
+    """Every <form> in document order, hidden ones too, then the formless groups."""
+    owners = native.owners(page)
+    scripted = widgets.scripted_fields(page)
+    members: dict[Element | None, list[Element]] = defaultdict(list)
+    for element in (
+        (e for e in page.tree.iter() if e in owners or e in scripted) if scripted else owners
+    ):
+        members[owners.get(element, next(element.iterancestors("form"), None))].append(element)
+    found = [_form(page, form, members[form], scripted) for form in page.tree.iter("form")]
+    loose = _fields(page, members[None], scripted)
+    found += (Form(page, holder, group, True) for holder, group in _groups(page, loose).items())
+    for form in found:
+        _number(form.fields)
+    return found
+
+
+def margin_of(element: Element) -> Element | None:
+    """The header, footer, menu or sidebar that an element is in."""
+    return next(filter(_is_margin, element.iterancestors()), None)
+
+
+def common_ancestor(elements: Iterable[Element]) -> Element:
+    """The smallest element that is or holds all of these."""
+    first, *others = elements
+    line = [first, *first.iterancestors()]
+    heights = {ancestor: height for height, ancestor in enumerate(line)}
+    highest = 0
+    for element in others:
+        path = []
+        while element not in heights and (parent := element.getparent()) is not None:
+            path.append(element)
+            element = parent
+        heights.update(dict.fromkeys(path, heights[element]))
+        highest = max(highest, heights[element])
+    return line[highest]
+
+
+def _form(
+    page: Page, element: Element, members: list[Element], scripted: dict[Element, str]
+) -> Form:
+    fields = _fields(page, members, scripted)
+    pressable = (e for e in members if native.control_type(e) in native.BUTTON_TYPES)
+    if fields or any(map(page.visible, pressable)):
+        return Form(page, element, fields, True)
+    unseen = [Field(page, e, kind_of(e)) for e in members if _is_fillable(e)]
+    return Form(page, element, _with_radios_grouped(unseen), False)
+
+
+def _fields(page: Page, members: list[Element], scripted: dict[Element, str]) -> list[Field]:
+    """The fields that a person can see, each once, however many elements draw it."""
+    faces = {
+        element: face
+        for element in members
+        if element.tag in labels.FIELD_TAGS
+        and (native.control_type(element) == "hidden" or not page.visible(element))
+        and native.control_type(element) not in native.BUTTON_TYPES
+        and (face := widgets.face_of(page, element)) is not None
+    }
+    drawn = {part for face in faces.values() if face.tag != "label" for part in face.iter()}
+    fields = []
+    for element in members:
+        if element in faces:
+            fields.append(Field(page, element, kind_of(element), faces[element]))
+        elif element in drawn:
+            continue
+        elif element in scripted:
+            inner = element.iter(*labels.FIELD_TAGS)
+            if not any(e in faces or (_is_fillable(e) and page.visible(e)) for e in inner):
+                fields.append(Field(page, element, scripted[element]))
+        elif _is_fillable(element) and page.visible(element):
+            fields.append(Field(page, element, kind_of(element)))
+    return _with_radios_grouped(fields)
+
+
+def _is_fillable(element: Element) -> bool:
+    unfilled = ("hidden", *native.BUTTON_TYPES)
+    return element.tag in labels.FIELD_TAGS and native.control_type(element) not in unfilled
+
+
+def _with_radios_grouped(fields: list[Field]) -> list[Field]:
+    groups: dict[object, list[Field]] = defaultdict(list)
+    for field in fields:
+        groups[_radio_group(field) if field.kind == "radio" else field].append(field)
+    for first, *others in groups.values():
+        if first.kind == "radio":
+            first.radios = tuple(field.element for field in (first, *others))
+    return [group[0] for group in groups.values()]
+
+
+def _radio_group(field: Field) -> object:
+    announced = (e for e in field.element.iterancestors() if e.get("role") == "radiogroup")
+    return field.name or next(announced, field.element.getparent())
+
+
+def _number(fields: list[Field]) -> None:
+    counts: Counter[str] = Counter()
+    for field in fields:
+        if not field.disabled and (letter := _INDEX_LETTERS.get(field.kind)):
+            field.index = f"{letter}:{counts[letter]}"
+            counts[letter] += 1
+
+
+def _groups(page: Page, loose: list[Field]) -> dict[Element, list[Field]]:
+    """Formless fields belong together when they share a button, or else a part of the page."""
+    if not loose:
+        return {}
+    with_button: set[Element] = set()
+    for button in controls(page):
+        if _is_button(button) and button.visible and _owner(button) is None and sends(button.name):
+            with_button.update(button.element.iterancestors())
+    groups: dict[Element, list[Field]] = defaultdict(list)
+    for field in loose:
+        holders = (e for e in field.element.iterancestors() if e in with_button or _is_apart(e))
+        groups[next(holders, page.tree)].append(field)
+    return groups
+
+
+def _is_apart(element: Element) -> bool:
+    if element.tag in ("body", "dialog", "search") or element.get("role") in ("dialog", "search"):
+        return True
+    return _is_margin(element)
+
+
+def _is_margin(element: Element) -> bool:
+    return element.tag in _MARGIN_TAGS or element.get("role") in _MARGIN_ROLES
+
+
+def _is_button(control: Control) -> bool:
+    href = (control.href or "#").strip().lower()
+    scripted = "onclick" in control.element.attrib or control.element.get("role") == "button"
+    return scripted or not href or href.startswith(("#", "javascript:"))
+
+
+def _owner(control: Control) -> Element | None:
+    around = next(control.element.iterancestors("form"), None)
+    return native.owners(control.page).get(control.element, around)
+
+
+@once
+def _buttons_by_form(page: Page) -> dict[Element | None, list[Control]]:
+    holders = {form.element for form in forms(page) if form.element.tag != "form"}
+    buttons = defaultdict(list)
+    for control in filter(_is_button, controls(page)):
+        owner = _owner(control)
+        if owner is None and holders:
+            owner = next((e for e in control.element.iterancestors() if e in holders), None)
+        buttons[owner].append(control)
+    return buttons
+
+
+def buttons_outside(page: Page) -> list[Control]:
+    """The buttons that belong to no form."""
+    return [button for button in _buttons_by_form(page).get(None, []) if button.visible]
