@@ -112,3 +112,9 @@ def portal(site, rows, **looks):
 
 def script(code):
     return f"<script>{code}</script>"
+
+
+def web(site, graph):
+    """A page for each path of `graph`, with its `links`. Returns the first page's address."""
+    urls = [site.add(path, page(links(*to), f"The page {path}")) for path, to in graph.items()]
+    return urls[0]

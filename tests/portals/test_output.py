@@ -1,0 +1,140 @@
+"""What a run leaves behind and prints."""
+
+import base64
+import hashlib
+import json
+import struct
+
+from lxml import etree
+
+from autoscrape.store.files import file_hash
+from tests.support.pages import form, listing, page, portal, web
+from tests.support.records import records, tokens, tokens_in
+from tests.support.searches import SMITH
+from tests.support.site import Response
+
+ROWS = records(15)
+
+
+def test_pages_are_named_by_their_hash_and_carry_no_marks(site, scrape, backend):
+    result = scrape(portal(site, ROWS), *SMITH)
+
+    folders = [saved.path.parent.name for saved in result.pages("form", "result")]
+    assert sorted(folders) == ["data_pages", "data_pages", "search_pages"]
+    for saved in result.pages():
+        assert saved.path.name == f"{file_hash(saved.path)}.html"
+        assert saved.status == 200
+        assert " as-" not in saved.path.read_text()
+    assert not {"screenshots", "graph"} & {path.name for path in result.folder.iterdir()}
+    assert result.out == ""
+
+
+def test_keep_filename_names_pages_after_their_address(site, scrape_http):
+    result = scrape_http(web(site, {"/": ["/minutes"], "/minutes": []}), "--keep-filename")
+
+    assert "minutes" in result.pages("crawl")[1].path.name
+
+
+def _styled(site):
+    site.add("/site.css", Response("h1 { color: teal }", type="text/css"))
+    head = '<link rel="stylesheet" href="/site.css"><style>p { color: olive }</style>'
+    return site.add("/", page("<p>Text.</p>", head=head))
+
+
+def test_styles_are_saved_beside_their_page(site, scrape):
+    [saved] = scrape(_styled(site)).pages()
+
+    styles = saved.path.with_name(f"{saved.path.name}.css").read_text()
+    assert "teal" in styles
+    assert "olive" in styles
+
+
+def test_disable_style_saving_saves_none(site, scrape):
+    result = scrape(_styled(site), "--disable-style-saving")
+
+    assert result.crawled == ["/"]
+    assert not list(result.folder.rglob("*.css"))
+
+
+def _screenshot_heights(result):
+    pictures = [path.read_bytes() for path in (result.folder / "screenshots").iterdir()]
+    assert all(picture.startswith(b"\x89PNG") for picture in pictures)
+    return [struct.unpack(">I", picture[20:24])[0] for picture in pictures]
+
+
+def test_screenshots_show_the_filled_form_and_every_page(site, scrape):
+    result = scrape(portal(site, records(45)), *SMITH, "--save-screenshots")
+
+    assert len(_screenshot_heights(result)) >= 1 + 5
+
+
+def test_full_page_screenshots_reach_the_bottom(site, scrape):
+    url = site.add("/", page('<p style="height: 4000px">Tall.</p>'))
+
+    [height] = _screenshot_heights(scrape(url, "--full-page-screenshots"))
+
+    assert height >= 4000
+
+
+def test_save_graph_writes_the_links_as_graphml(site, scrape_http):
+    url = web(site, {"/": ["/a", "/b"], "/a": ["/b"], "/b": []})
+
+    result = scrape_http(url, "--save-graph")
+
+    [file] = (result.folder / "graph").iterdir()
+    graph = etree.parse(file)
+    assert len(graph.findall(".//{http://graphml.graphdrawing.org/xmlns}node")) == 3
+    assert len(graph.findall(".//{http://graphml.graphdrawing.org/xmlns}edge")) == 3
+    assert f"{site.url}/b" in file.read_text()
+
+
+def test_an_address_as_output_is_sent_each_file_even_after_an_error(site, make_site, cli):
+    receiver, received, errors = make_site(), [], [Response("", 503)]
+
+    @receiver.route("/inbox")
+    def inbox(request):
+        return errors.pop() if errors else received.append(json.loads(request.body)) or "ok"
+
+    url = portal(site, ROWS)
+
+    result = cli(url, *SMITH, "--backend=requests", "--output", receiver.url + "/inbox")
+
+    assert result.code == 0
+    sent = [f for f in received if f["fileclass"] == "data_pages" and f["name"].endswith(".html")]
+    contents = [base64.b64decode(file["data"]) for file in sent]
+    assert sorted(tokens_in(b"".join(contents).decode())) == tokens(ROWS)
+    for file, content in zip(sent, contents, strict=True):
+        assert file["name"] == f"data_pages/{hashlib.sha256(content).hexdigest()}.html"
+        assert file["url"].startswith(site.url + "/results")
+
+
+def test_files_that_could_not_be_delivered_are_kept(site, make_site, cli, tmp_path):
+    inbox = make_site().add("/inbox", Response("", 500))
+    url = site.add("/", page("<p>REC-00001</p>"))
+
+    result = cli(url, "--backend=requests", "--output", inbox)
+
+    assert result.code == 3
+    assert any("REC-00001" in path.read_text() for path in tmp_path.rglob("*.html"))
+
+
+def test_loglevel_sets_how_much_is_said(site, scrape_http):
+    url = portal(site, ROWS)
+
+    said = [
+        len(scrape_http(url, *SMITH, "--loglevel", level).err.splitlines())
+        for level in ("ERROR", "INFO", "DEBUG")
+    ]
+
+    assert said[0] < said[1] < said[2]
+
+
+def test_quiet_says_only_what_is_missing(site, scrape_http):
+    url = site.add("/", page(form()))
+    site.route("/results")(lambda request: listing(request, ROWS))
+
+    assert scrape_http(url, *SMITH, "--quiet").err == ""
+
+    site.route("/results")(lambda request: listing(request, ROWS, next_text=None))
+
+    assert "10 of 15" in scrape_http(url, *SMITH, "--quiet").err
