@@ -1,0 +1,140 @@
+"""Saved pages to records, from Python. Options are those of `autoscrape extract`."""
+
+import atexit
+import re
+from contextlib import closing
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autoscrape.errors import UsageError
+from autoscrape.extract import syntax
+from autoscrape.extract.export import choose_format, write
+from autoscrape.extract.extraction import Extraction, Options
+from autoscrape.extract.reading import Reading, read_page
+from autoscrape.extract.report import Report
+from autoscrape.extract.sources import check_source, sample_pages
+from autoscrape.extract.workers import Workers
+from autoscrape.page.page import Page
+from autoscrape.plan.typed import read_text
+from autoscrape.store import index
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Source = str | Path
+AUTOMATIC = "auto"
+
+_LOOKS_LIKE_HEXT = re.compile(r"^\s*<", re.MULTILINE)
+_PROVENANCE = (
+    "_file",
+    "_url",
+    "_fetched_at",
+    "_search",
+    "_detail_file",
+    "_detail_url",
+    "_documents",
+)
+
+
+def records(
+    template: Source | None, *sources: Source, details: Source | None = None, **options: Any
+) -> Extraction:
+    """An iterator of records, whose `report` says afterwards what was missed.
+
+    A template is a file, Hext text, or None for one that is built from the pages.
+    """
+    if not sources:
+        raise UsageError("Name an output folder, a folder of pages or a page to extract from.")
+    role = "detail" if options.get("only") == "details" else "result"
+    rules, name = _template(template, sources[0], role)
+    of_details = _template(details, sources[0], "detail")[0] if details else None
+    return Extraction(rules, name, sources, Options(details=of_details, **options))
+
+
+def dataframe(template: Source | None, *sources: Source, **options: Any) -> "DataFrame":
+    """The records as they are, so "00123" and "NA" stay text. The report is `attrs["report"]`."""
+    import pandas
+
+    extraction = records(template, *sources, **options)
+    rows = list(extraction)
+    columns = dict.fromkeys(chain(extraction.columns, *rows))
+    frame = pandas.DataFrame(rows, columns=list(columns))
+    frame.attrs["report"] = extraction.report
+    return frame
+
+
+def export(
+    template: Source | None,
+    source: Source | list[Source],
+    target: Source | None,
+    format: str | None = None,
+    **options: Any,
+) -> Report:
+    """Write the records to a file, or to standard output if there is no target."""
+    sources = source if isinstance(source, list) else [source]
+    path = Path(target).expanduser() if target else None
+    choose_format(path, format)
+    if path:
+        refuse_to_overwrite(path, [template, options.get("details"), *sources])
+    with closing(records(template, *sources, **options)) as extraction:
+        first = list(islice(extraction, 1))
+        if not first and extraction.report.lost and path and path.is_file():
+            extraction.report.kept_file = str(path)
+        else:
+            write(chain(first, extraction), path, format, extraction.columns)
+    return extraction.report
+
+
+def try_template(text: str, page: Page) -> Reading:
+    """One page's records and the rows that were missed. Refused if Hext hangs or crashes on it."""
+    syntax.check(text)
+    return _shared_workers().call(read_page, text, page.html, page.url)
+
+
+def load_template(template: Source) -> syntax.Outline:
+    """Read and check a template, as before a long scrape."""
+    is_text = isinstance(template, str) and _LOOKS_LIKE_HEXT.search(template)
+    text = str(template) if is_text else read_text(template)
+    name = "The template" if is_text else str(template)
+    syntax.check(text, name)
+    rules = syntax.outline(text)
+    if not rules.columns:
+        raise UsageError(f"{name} captures nothing. Name a value, as in <td @text:name />.")
+    if taken := next((column for column in rules.columns if column in _PROVENANCE), None):
+        raise UsageError(
+            f'{name} captures "{taken}", which says where a record is from. Rename it.'
+        )
+    return rules
+
+
+def refuse_to_overwrite(target: Path, inputs: list[Source | None]) -> None:
+    files = (Path(name) for name in inputs if name and not _LOOKS_LIKE_HEXT.search(str(name)))
+    if target.exists() and (
+        target.name == index.NAME or any(f.exists() and f.samefile(target) for f in files)
+    ):
+        raise UsageError(f"{target} is one of the inputs. Choose another name for the records.")
+
+
+def _template(template: Source | None, source: Source, role: str) -> tuple[syntax.Outline, str]:
+    if template is None or (template == AUTOMATIC and not Path(AUTOMATIC).is_file()):
+        return _automatic(source, role), "The automatic template"
+    rules = load_template(template)
+    return rules, "The template" if rules.text == template else str(template)
+
+
+def _automatic(source: Source, role: str) -> syntax.Outline:
+    from autoscrape.extract.builder import auto_template
+
+    syntax.load_hext()
+    check_source(source)
+    pages = sample_pages(source, role)
+    return syntax.outline(auto_template(pages).text if pages else "")
+
+
+@cache
+def _shared_workers() -> Workers:
+    workers = Workers(seconds=20)
+    atexit.register(workers.close)
+    return workers

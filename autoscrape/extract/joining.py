@@ -1,0 +1,83 @@
+"""Each row together with the detail pages and documents that were opened from it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rapidfuzz.fuzz import token_set_ratio
+
+from autoscrape.extract.matching import Values
+from autoscrape.extract.reading import PageRow
+from autoscrape.extract.scratch import scratch_database
+from autoscrape.store.model import SavedPage
+
+_SCHEMA = """CREATE TABLE opened (
+        id INTEGER PRIMARY KEY, owner INTEGER, position INTEGER, number INTEGER, text TEXT,
+        role TEXT, file TEXT, url TEXT, records TEXT, joined INTEGER DEFAULT 0
+    );
+    CREATE INDEX by_text ON opened (owner, text);
+    CREATE INDEX by_place ON opened (owner, position, number);"""
+_SELECT = "SELECT id, position, number, text, role, file, url, records FROM opened WHERE owner = ?"
+_SAME_TEXT = 95
+
+
+class Opened:
+    """What a run opened from its rows."""
+
+    def __init__(self, row_columns: Sequence[str]) -> None:
+        self._row_columns = row_columns
+        self._db = scratch_database(_SCHEMA)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, page: SavedPage, records: list[Values]) -> None:
+        row = (page.row.number, page.row.text) if page.row else (None, None)
+        about = (page.role, str(page.path), page.url, json.dumps(records))
+        self._db.execute(
+            "INSERT INTO opened VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            (page.owner, page.position, *row, *about),
+        )
+
+    def joined(self, page: SavedPage, row: PageRow | None) -> list[Values]:
+        """What a row gains: once, or once for each record that its detail pages gave."""
+        found = self._opened_from(page, row) if row else []
+        self._db.executemany("UPDATE opened SET joined = 1 WHERE id = ?", [f[:1] for f in found])
+        documents = [file for *_, role, file, _, _ in found if role == "document"]
+        gains = [
+            {detail_column(name, self._row_columns): value for name, value in record.items()}
+            | {"_detail_file": file, "_detail_url": url}
+            for *_, role, file, url, records in found
+            if role == "detail"
+            for record in json.loads(records) or [{}]
+        ]
+        return [gain | {"_documents": documents} for gain in gains or [{}]]
+
+    def left_over(self) -> Iterator[str]:
+        rows = self._db.execute("SELECT file FROM opened WHERE NOT joined AND text IS NOT NULL")
+        return (file for (file,) in rows)
+
+    def _opened_from(self, page: SavedPage, row: PageRow) -> list[tuple[Any, ...]]:
+        """By the row's text, and by its place among equals.
+
+        Its place alone will not do: a list that grows or scrolls is saved under another number.
+        """
+        same = self._db.execute(f"{_SELECT} AND text = ?", (page.owner, row.text)).fetchall()
+        places = list(dict.fromkeys(found[1:3] for found in same))
+        if len(places) > 1:
+            numbered = [place for place in places if place[1] == row.number]
+            nearest = min(numbered, key=lambda p: abs(p[0] - page.position), default=None)
+            return [found for found in same if found[1:3] == nearest]
+        if same:
+            # A twin on another page was not opened, unless it is this very row seen again.
+            return same if page.overlapping or places[0][1] == row.number or not row.number else []
+        # The browser leaves out text that a style sheet hides; the saved page cannot.
+        place = (page.owner, page.position, row.number)
+        there = self._db.execute(f"{_SELECT} AND position = ? AND number = ?", place)
+        return [found for found in there if token_set_ratio(found[3], row.text) >= _SAME_TEXT]
+
+
+def detail_column(name: str, row_columns: Sequence[str]) -> str:
+    while name in row_columns:
+        name = f"detail_{name}"
+    return name

@@ -1,0 +1,123 @@
+"""Accounting across pages: what only shows when one page is set beside the others."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from autoscrape.errors import Refused
+from autoscrape.extract import headers
+from autoscrape.extract.accounting import counts_cells
+from autoscrape.extract.reading import Reading, matched_shape, rows_shaped, says_nothing_found
+from autoscrape.extract.report import Report
+from autoscrape.extract.scratch import scratch_database
+from autoscrape.extract.sources import SourcePage
+from autoscrape.extract.syntax import Outline
+from autoscrape.extract.workers import Workers
+from autoscrape.store.model import Outcome
+from autoscrape.store.run import Run
+
+# `search` is null unless the page is one of a search's results.
+_SCHEMA = """CREATE TABLE pages (file BLOB, role TEXT, search INTEGER, records INT, missed INT);
+    CREATE INDEX by_search ON pages (search);"""
+_LOOSE = "loose"
+
+
+class Ledger:
+    def __init__(
+        self, template: Outline, report: Report, workers: Workers, *, subset: bool
+    ) -> None:
+        self.template = template
+        self._report = report
+        self._workers = workers
+        self._subset = subset
+        self._headers: Sequence[str] = template.headers
+        self._db = scratch_database(_SCHEMA)
+        self._fullest: dict[str, tuple[int, Path]] = {}  # by role: the page with the most records
+
+    def enter(self, page: SourcePage, reading: Reading | Refused) -> None:
+        report, saved = self._report, page.saved
+        if isinstance(reading, Refused):
+            report.skipped.append(f"{page.path}: {reading}")
+            return
+        role, count = saved.role if saved else _LOOSE, len(reading.records)
+        report.pages += 1
+        if not count:
+            report.unmatched.add(str(page.path))
+        elif count > self._fullest.get(role, (0,))[0]:
+            self._fullest[role] = (count, page.path)
+        if not self._subset:
+            report.missed.add_rows(page.path, reading.missed)
+        report.shifted.add_rows(page.path, reading.shifted)
+        self._compare_headers(page, reading.headers)
+        search = saved.owner if saved and role == "result" else None
+        entry = (os.fsencode(page.path), role, search, count, len(reading.missed))
+        self._db.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", entry)
+
+    def begin(self, run: Run) -> None:
+        self._report.runs.append(f"run {run.number} of {run.folder}, begun {run.started_at}")
+        if run.counts().missing:
+            self._report.partial.append(str(run))
+
+    def end(self, run: Run) -> None:
+        """Set each search's records beside the number that the scrape counted."""
+        self._check_unmatched()
+        most = self._fullest.get("result", (0,))[0]
+        for task in run.tasks(Outcome.COMPLETE, Outcome.UNVERIFIED, kind="search") if most else ():
+            sums = "SELECT sum(records + missed) FROM pages WHERE search = ?"
+            accounted, rows = self._db.execute(sums, (task.id,)).fetchone()[0], task.verdict.rows
+            if accounted is None or not rows or self._subset or self._report.skipped:
+                continue
+            verified = task.verdict.outcome == Outcome.COMPLETE and most > 1
+            if accounted < rows and (verified or not accounted):
+                said = f"{task.label}: the search found {rows:,}, the template {accounted:,}"
+                self._report.missed.add(said, rows - accounted)
+        self._note_if_wrong_template()
+        self._db.execute("DELETE FROM pages")
+
+    def settle(self) -> None:
+        self._check_unmatched()
+        self._note_if_wrong_template()
+        self._report.wrong_template &= not self._fullest
+        self._db.close()
+
+    def _compare_headers(self, page: SourcePage, now: Sequence[str]) -> None:
+        before = self._headers = self._headers or now
+        if now and now != before and headers.gist(now) != headers.gist(before):
+            moved = counts_cells(self.template) and headers.have_moved(before, now)
+            tally = self._report.moved if moved else self._report.reworded
+            tally.add(f'{page.path}: "{" | ".join(now)}" instead of "{" | ".join(before)}"')
+
+    def _check_unmatched(self) -> None:
+        """A page with no match has lost rows if it holds the list that was read on its fellows."""
+        for role, (most, fullest) in () if self._subset else self._fullest.items():
+            if next(self._unmatched(role), None) is None:
+                continue
+            if role == "detail" and most == 1:
+                for _, path in self._unmatched(role):
+                    self._report.missed.add(f"{path}: the whole detail page")
+            elif shape := self._shape(fullest):
+                self._count_rows(shape, role)
+
+    def _shape(self, path: Path) -> str | None:
+        try:
+            return self._workers.call(matched_shape, self.template.text, path)
+        except Refused:
+            return None
+
+    def _count_rows(self, shape: str, role: str) -> None:
+        pages = self._workers.map(rows_shaped, self._unmatched(role), lambda page: (shape, page[1]))
+        for (number, path), rows in pages:
+            if not isinstance(rows, Refused):
+                self._report.missed.add_rows(path, rows)
+                self._db.execute("UPDATE pages SET missed = ? WHERE rowid = ?", (len(rows), number))
+
+    def _note_if_wrong_template(self) -> None:
+        if not self._fullest and not self._subset:
+            answers = self._workers.map(says_nothing_found, self._unmatched("%"), lambda p: p[1:])
+            self._report.wrong_template |= any(empty is False for _, empty in answers)
+
+    def _unmatched(self, role: str) -> Iterator[tuple[int, Path]]:
+        sql = "SELECT rowid, file FROM pages WHERE NOT records AND role LIKE ?"
+        return (
+            (number, Path(os.fsdecode(file))) for number, file in self._db.execute(sql, (role,))
+        )

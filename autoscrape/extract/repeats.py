@@ -1,0 +1,116 @@
+"""Rows that a run saw more than once, told from rows that the site itself lists twice."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from autoscrape.extract.matching import Values
+from autoscrape.extract.reading import PageRow
+from autoscrape.extract.scratch import digest, scratch_database
+from autoscrape.page.text import fold
+from autoscrape.store.model import SavedPage
+from autoscrape.store.run import Run
+
+_WORD = re.compile(r"[^\W_]+")
+_LEADING_NUMBER = re.compile(r"^#?\d{1,7}[.)]? ")
+_VALUE_IN_LABEL = re.compile(r"=(.*?)(?=, [^,=]*=|$)")
+
+# A view is what lists each record once: a search, or one page of a search whose pages overlap.
+_SCHEMA = """CREATE TABLE rows (key BLOB PRIMARY KEY, view TEXT, in_view INTEGER, given INTEGER)
+    WITHOUT ROWID"""
+_COUNT = """INSERT INTO rows VALUES (?, ?, 1, 0) ON CONFLICT DO UPDATE SET
+    given = max(given, in_view), view = excluded.view,
+    in_view = CASE WHEN view = excluded.view THEN in_view + 1 ELSE 1 END
+    RETURNING in_view > given"""
+
+
+def may_repeat(run: Run) -> bool:
+    searches = sum(count for (kind, _), count in run.counts().tasks.items() if kind == "search")
+    overlaps = "SELECT 1 FROM tasks WHERE run = ? AND overlapping LIMIT 1"
+    return searches > 1 or bool(run.query(overlaps, run.number))
+
+
+class Repeats:
+    """A row comes out as often as it stands in the one view that lists it most."""
+
+    def __init__(self, run: Run, link_columns: Sequence[str]) -> None:
+        self._run = run
+        self._link_columns = link_columns
+        self._db = scratch_database(_SCHEMA)
+        self._asked: tuple[int, list[str]] = (0, [])
+
+    def close(self) -> None:
+        self._db.close()
+
+    def is_new(self, page: SavedPage, record: Values, row: PageRow | None) -> bool:
+        if not page.search and not page.overlapping:
+            return True
+        view = f"{page.owner} {page.position if page.overlapping else ''}"
+        key = digest(self._identity(page, record, row))
+        return bool(self._db.execute(_COUNT, (key, view)).fetchone()[0])
+
+    def _identity(self, page: SavedPage, record: Values, row: PageRow | None) -> tuple[object, ...]:
+        opened_from = page.row.text if page.row else ""
+        shown = f"{opened_from} {row.text if row else ''}"
+        values = dict(record)
+        if row and row.counter:
+            first = next((name for name, value in values.items() if value == row.counter), None)
+            values.pop(first or "", None)
+        asked = self._asked_by(page)
+        for name in self._link_columns:
+            if isinstance(values.get(name), str):
+                values[name] = _without_echo(values[name], asked)
+        linked = bool(page.row or (row and row.linked))
+        unshown = [value for value in asked if _sets_apart(value, shown, linked=linked)]
+        crawled_list = None if page.search else page.owner
+        return (
+            row and row.key,
+            _origin(page, asked),
+            list(values.items()),
+            unshown,
+            crawled_list,
+        )
+
+    def _asked_by(self, page: SavedPage) -> list[str]:
+        """The values that the user's own search set."""
+        if self._asked[0] != page.owner:
+            data = json.loads(
+                self._run.query("SELECT data FROM tasks WHERE id = ?", page.owner)[0][0]
+            )
+            self._asked = (
+                page.owner,
+                data.get("asked", _VALUE_IN_LABEL.findall(page.search or "")),
+            )
+        return self._asked[1]
+
+
+def _sets_apart(value: str, shown: str, *, linked: bool) -> bool:
+    """Whether the same row under another value would be another fact, as in another year's list.
+
+    It is not if the row shows the value, or if words found it and it leads to a page of its own.
+    """
+    words, text = _WORD.findall(fold(value)), fold(shown)
+    if all(word in text for word in words):
+        return False
+    return not linked or any(map(str.isdecimal, words))
+
+
+def _without_echo(link: str, asked: list[str]) -> str:
+    """Sites carry the search along in a row's link, as in detail?id=7&q=Smi."""
+    address, _, query = link.partition("?")
+    echoes = {tuple(_WORD.findall(fold(value))) for value in asked}
+    kept = (
+        pair
+        for pair in query.split("&")
+        if tuple(_WORD.findall(fold(pair.partition("=")[2].replace("%25", "")))) not in echoes
+    )
+    return f"{address}?{'&'.join(kept)}"
+
+
+def _origin(page: SavedPage, asked: list[str]) -> tuple[str, ...]:
+    """What tells a detail page from others. Its row may start with a running number, or an id."""
+    if page.role != "detail":
+        return ()
+    text = page.row.text if page.row else ""
+    uncounted = _LEADING_NUMBER.sub("", text)
+    return (text,) if text and text == uncounted else (uncounted, _without_echo(page.url, asked))

@@ -1,0 +1,125 @@
+"""The pages that a command was pointed at: a run, a plain folder or a file."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from autoscrape.errors import Refused, UsageError
+from autoscrape.page.page import Page
+from autoscrape.store.model import Outcome, SavedPage
+from autoscrape.store.run import Run, is_run, split_source
+
+T = TypeVar("T")
+
+_SAMPLE = 30
+_PAGE_ENDINGS = frozenset(
+    {".html", ".htm", ".xhtml", ".shtml", ".asp", ".aspx", ".php", ".jsp", ".cfm", ".cgi", ".do"}
+)
+_OTHER_ENDINGS = frozenset(
+    {".css", ".js", ".svg", ".xml", ".hext", ".json", ".jsonl", ".csv", ".md"}
+)
+_STARTS_AS_MARKUP = re.compile(rb"\W*<[!?a-z]", re.IGNORECASE)
+_NUMBER = re.compile(r"(\d+)")
+
+
+@dataclass(frozen=True)
+class SourcePage:
+    path: Path
+    saved: SavedPage | None = None  # where it came from, if a store knows
+
+    @property
+    def provenance(self) -> dict[str, str]:
+        known = {"_file": str(self.path)}
+        if self.saved:
+            known |= {"_url": self.saved.url, "_fetched_at": self.saved.fetched_at}
+            known |= {"_search": self.saved.search} if self.saved.search else {}
+        return known
+
+
+def sample_pages(source: str | Path, role: str) -> list[Page]:
+    """Pages to build a template on, from all over the source. Empty searches give none."""
+    if is_run(source):
+        with Run.open(source) as run:
+            empty = {task.id for task in run.tasks(Outcome.EMPTY)}
+            saved = (page for page in run.data_pages() if page.owner not in empty)
+            of_role = (page for page in saved if (page.role == "detail") == (role == "detail"))
+            chosen = _spread((page.path, page.url) for page in of_role)
+    else:
+        chosen = _spread((path, "") for path in files_in(Path(source)))
+    pages = []
+    for path, url in chosen:
+        with suppress(Refused, OSError):  # the extraction will name it
+            pages.append(Page.from_file(path, url))
+    return pages
+
+
+def _spread(items: Iterable[T]) -> list[T]:
+    """The first item and others at even steps, without holding them all."""
+    chosen: list[T] = []
+    step = 1
+    for number, item in enumerate(items):
+        if number % step == 0:
+            chosen.append(item)
+        if len(chosen) > _SAMPLE:
+            chosen, step = chosen[::2], step * 2
+    return chosen
+
+
+def check_source(source: str | Path) -> None:
+    if is_run(source):
+        Run.open(source).close()
+    elif str(source).startswith(("http:", "https:")):
+        raise UsageError(f"{source} is an address. Save its pages first: autoscrape {source}")
+    elif not split_source(source)[0].exists():
+        raise UsageError(f"There is no file or folder {source}. Check the name.")
+    elif not Path(source).exists():
+        raise UsageError(f"{source} names a run, but that folder has no index. Leave out the @.")
+    elif next(files_in(Path(source)), None) is None:
+        raise UsageError(f"There are no saved pages in {source}. Name a folder of HTML files.")
+
+
+def files_in(path: Path) -> Iterator[Path]:
+    """A file itself, or the pages in and below a folder, with page2 before page10."""
+    if not path.is_dir():
+        yield path
+        return
+    for folder, folders, names in os.walk(path):
+        pages = [name for name in names if _is_page(folder, name)]
+        yield from (Path(folder, name) for name in sorted(pages, key=_natural))
+        folders[:] = sorted(_with_data(folders, pages), key=_natural)
+
+
+def _with_data(folders: list[str], pages: list[str]) -> list[str]:
+    # AutoScrape 1.6 kept no index, but its folders' names say which pages are results.
+    if "data_pages" in folders:
+        return ["data_pages"]
+    if "crawl_pages" in folders:
+        return ["crawl_pages"]
+    # A browser's "Save page" puts frames and adverts in a folder beside the page.
+    beside = {f"{name.rpartition('.')[0]}_files" for name in pages}
+    return [name for name in folders if name not in beside and not name.startswith(".")]
+
+
+def _is_page(folder: str, name: str) -> bool:
+    """1.6 named a page after its address, which can end in anything."""
+    ending = name[name.rfind(".") :].lower()
+    if name.startswith(".") or ending in _OTHER_ENDINGS:
+        return False
+    if ending in _PAGE_ENDINGS:
+        return True
+    path = Path(folder, name)
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return _STARTS_AS_MARKUP.match(file.read(512)) is not None
+    except OSError:
+        return True  # to be named as unreadable, not passed over
+
+
+def _natural(name: str) -> list[str | int]:
+    return [int(part) if n % 2 else part for n, part in enumerate(_NUMBER.split(name))]
