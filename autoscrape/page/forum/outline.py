@@ -1,0 +1,173 @@
+"""A page as a run of text pieces, so that the prose inside any element is one subtraction away."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from lxml import etree
+
+from autoscrape.page.furniture import words_of
+from autoscrape.page.page import BLOCKS, HIDDEN, Element, Page, once
+from autoscrape.page.repeats import kind
+from autoscrape.page.text import clean
+
+_SKIPPED = frozenset(
+    {"head", "script", "style", "template", "iframe", "svg", "select", "textarea", "datalist"}
+)
+_SERIAL_ID = re.compile(r"([A-Za-z_-]*)\d+$")
+_BODY_WORDS = frozenset({"content", "body", "text", "message", "msg", "entry", "markdown"})
+_ASIDE_WORDS = frozenset(
+    {"user", "author", "profile", "postprofile", "poster", "userinfo", "member", "meta", "sidebar"}
+    | {"foot", "footer", "postfoot", "head", "header", "title", "subject", "actions", "controls"}
+    | {"likes", "reactions", "thanks", "attachments", "tags", "stats", "share", "edited"}
+)
+_SIGNATURE = re.compile(r"(?<!has )(?<!no )(?<!with )\b(?:\w*signatur\w*|sig|postsig|usersig)\b")
+_BODY, _ASIDE, _LINK, _REPEATED = 2.0, 0.3, 0.2, 0.05
+
+
+class Piece(NamedTuple):
+    text: str
+    owner: Element
+    block: Element
+    line: int
+    link: Element | None
+    worth: float  # how much the names of the elements around it promise a post's text; 0 for none
+
+
+class Outline:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.pieces: list[Piece] = []
+        self.extent: dict[Element, tuple[int, int]] = {}  # of each visible element, in pieces
+        self._walk()
+        self._weights = [0.0, *accumulate(self._weigh())]
+
+    @cached_property
+    def language(self) -> str:
+        return self.locale.partition("-")[0].lower()
+
+    @cached_property
+    def locale(self) -> str:
+        root = self.page.tree
+        return (root.get("lang") or root.get("xml:lang") or "").strip().replace("_", "-")
+
+    def children(self, element: Element) -> list[Element]:
+        return [child for child in element if child in self.extent]
+
+    def inside(self, element: Element) -> list[Piece]:
+        start, end = self.extent[element]
+        return self.pieces[start:end]
+
+    def text(self, element: Element) -> str:
+        return " ".join(lines(self.inside(element)))
+
+    def weight(self, element: Element) -> float:
+        """Its letters, less those in links, in signatures and in text that the page repeats."""
+        start, end = self.extent[element]
+        return max(self._weights[end] - self._weights[start], 0.0)
+
+    def holds(self, outer: Element, inner: Element) -> bool:
+        (start, end), (first, last) = self.extent[outer], self.extent[inner]
+        return start <= first and last <= end and (outer is inner or outer in inner.iterancestors())
+
+    def _walk(self) -> None:
+        pieces, line = self.pieces, 0
+        root = self.page.tree
+        around: list[tuple[int, Element, Element | None, float]] = [(0, root, None, 1.0)]
+        walk = etree.iterwalk(root, events=("start", "end"))
+        skipped = None
+        for event, element in walk:
+            tag = element.tag
+            line += tag in BLOCKS
+            if event == "start":
+                if tag in _SKIPPED or (HIDDEN in element.attrib and not self._is_shown(element)):
+                    walk.skip_subtree()
+                    skipped = element
+                    continue
+                _, block, link, worth = around[-1]
+                block = element if tag in BLOCKS else block
+                link = element if tag == "a" and "href" in element.attrib else link
+                worth = worth and _worth(element, worth)
+                around.append((len(pieces), block, link, worth))
+                owner, text = element, element.text
+            else:
+                if element is not skipped:
+                    self.extent[element] = (around.pop()[0], len(pieces))
+                _, block, link, worth = around[-1]
+                owner, text = element.getparent(), element.tail
+            if not text:
+                continue
+            if not text.isspace():
+                pieces.append(Piece(text, owner, block, line, link, worth))
+            elif pieces and pieces[-1].line == line and not pieces[-1].text[-1].isspace():
+                pieces[-1] = Piece(pieces[-1].text + " ", *pieces[-1][1:])
+
+    def _is_shown(self, hidden: Element) -> bool:
+        """A spoiler is part of its post, and some forums put their whole page in <noscript>."""
+        if hidden.tag == "noscript":
+            return self.page.via != "browser" and hidden.find(".//a") is not None
+        parts = (hidden, hidden.getparent())
+        return any(e is not None and "spoil" in e.get("class", "").lower() for e in parts)
+
+    def _weigh(self) -> Iterator[float]:
+        seen = Counter((piece.text, piece.owner.tag) for piece in self.pieces)
+        for text, owner, _, _, link, worth in self.pieces:
+            weight = len(text.strip()) * worth
+            if link is not None:
+                weight *= _LINK
+            yield weight * _REPEATED if seen[text, owner.tag] > 1 and worth < _BODY else weight
+
+
+outline_of = once(Outline)
+
+
+def lines(pieces: Iterable[Piece]) -> list[str]:
+    found = []
+    for _, run in groupby(pieces, key=lambda piece: piece.line):
+        parts = list(run)
+        text = "".join(piece.text for piece in parts)
+        found += text.splitlines() if parts[0].block.tag == "pre" else [text]
+    return [line for line in map(clean, found) if line]
+
+
+def step(element: Element) -> str:
+    """What the same element is called in every post: its kind, and its id less the number."""
+    serial = _SERIAL_ID.match(element.get("id", "")) if "class" not in element.attrib else None
+    return f"{element.tag}#{serial[1]}" if serial else kind(element)
+
+
+def naming(element: Element) -> str:
+    """The words of its class, id and microdata property."""
+    get = element.get
+    return words_of(f"{get('class', '')} {get('id', '')} {get('itemprop', '')}")
+
+
+def promises_text(piece: Piece) -> bool:
+    return piece.worth >= _BODY
+
+
+def _worth(element: Element, inherited: float) -> float:
+    if element.tag == "button":
+        return 0.0
+    if not element.attrib or element.tag in ("html", "body"):
+        return inherited
+    get = element.get
+    named = _named_worth(get("itemprop") or get("class") or get("id") or "")
+    return inherited if named is None else named
+
+
+@lru_cache(maxsize=4096)
+def _named_worth(names: str) -> float | None:
+    """In "message-userContent" the last word that says anything is the one that counts."""
+    worth = None
+    for name in map(words_of, names.split()):
+        if _SIGNATURE.search(name):
+            return 0.0
+        if not name.startswith(("has ", "no ", "with ", "is ", "text ", "js ")):
+            for word in name.split():
+                worth = _BODY if word.endswith(tuple(_BODY_WORDS)) else worth
+                worth = _ASIDE if word in _ASIDE_WORDS else worth
+    return worth

@@ -1,0 +1,230 @@
+"""One post, read from its frame by a layout."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from autoscrape.page import urls
+from autoscrape.page.forum import fields
+from autoscrape.page.forum.addresses import address_of
+from autoscrape.page.forum.layout import Frame, Layout, follow, locate, parts
+from autoscrape.page.forum.outline import Outline, Piece, lines, naming, step
+from autoscrape.page.forum.stamps import Stamp, When, stamps
+from autoscrape.page.page import BLOCKS, Element
+
+_ACTION = re.compile(r"quot|repl[yi]|report|edit|delet|like|react|share|bookmark|log_?in", re.I)
+_PERMALINK = re.compile(r"perma|post ?(?:count|num)|link to|\banchor", re.IGNORECASE)
+_RULE = re.compile(r"[-_=—–~*]{2,}")
+_TITLE = re.compile(r"title|subject|\b(?:topic|thread|discussion) (?:link|name)")
+_PROFILE = re.compile(r"\b(?:u|users?|members?|memberlist|profiles?|people|author)\b|/[~@]", re.I)
+
+
+@dataclass(frozen=True)
+class Value:
+    """Something more that a configuration asks for, with its RDF type or language."""
+
+    text: str
+    type: str = ""
+
+
+@dataclass(frozen=True)
+class Post:
+    text: str
+    author: str | None
+    author_url: str | None
+    when: When | None
+    url: str | None
+    ending: str = ""  # last lines set apart: a signature, if the author's other posts have them
+    mentions: tuple[tuple[str, str], ...] = ()  # the name and address of each profile it links to
+    more: dict[str, Value] = field(default_factory=dict)
+
+
+def read_post(outline: Outline, frame: Frame, layout: Layout) -> Post | None:
+    body = locate(outline, frame, layout.body) if layout.body else None
+    author = _author(outline, frame, layout)
+    stamp = _stamp(outline, frame, layout, body)
+    pieces = _text(outline, frame if body is None else [body], author, stamp)
+    if not pieces and (author is None or stamp is None):
+        return None
+    name = fields.name_in(outline, author) if author is not None else ""
+    return Post(
+        text="\n".join(lines(pieces)),
+        author=name or None,
+        author_url=_profile(outline, frame, body, author) if name and author is not None else None,
+        when=stamp.when if stamp else None,
+        url=_permalink(outline, frame, body, stamp),
+        ending="\n".join(lines(_ending(outline, pieces, body))),
+        mentions=_mentions(outline, pieces),
+    )
+
+
+def title_link(outline: Outline, frame: Frame, layout: Layout) -> Element | None:
+    """A link that makes the frame a row of a list: it heads it, and leads to another page."""
+    author = _author(outline, frame, layout)
+    start, end = outline.extent[frame[0]][0], outline.extent[frame[-1]][1]
+    named_at = end if author is None else outline.extent[author][0]
+    anchors = _anchors(frame)
+    dated = stamps(outline.page)
+    for number in range(start, min(end, start + 12)):
+        piece = outline.pieces[number]
+        link, stamp = piece.link, dated.get(piece.block)
+        if link is None and len(piece.text.strip()) > 80:
+            break
+        if link is None or link is author or (stamp and number in stamp.pieces):
+            continue
+        href, words = link.get("href", ""), outline.text(link)
+        if (
+            len(re.findall(r"[^\W\d]", words[:40])) > 1
+            and not href.startswith(("#", "javascript", "mailto"))
+            and href.partition("#")[2] not in anchors
+            and not _ACTION.search(naming(link))
+            and (_is_heading(link, piece) or (number < named_at and not _PROFILE.search(href)))
+            and not _names_post(href, anchors)
+        ):
+            return link
+    return None
+
+
+def _is_heading(link: Element, piece: Piece) -> bool:
+    names = f"{naming(link)} {naming(piece.block)}"
+    heading = re.fullmatch(r"h\d", str(piece.block.tag)) or _TITLE.search(names)
+    return bool(heading) and not fields.PERSON.search(names)
+
+
+def _names_post(href: str, anchors: list[str]) -> bool:
+    """A post's subject may link to the post itself, by its number."""
+    numbers = set(re.findall(r"\d+", href))
+    own = [a for a in anchors if re.search(r"post|msg|message|comment|^p\d", a, re.IGNORECASE)]
+    return any(number in numbers for anchor in own for number in re.findall(r"\d+", anchor))
+
+
+def _author(outline: Outline, frame: Frame, layout: Layout) -> Element | None:
+    """A guest has plain words where a member has a link, and staff may have a class of their own."""
+    if not layout.author:
+        return None
+    reached, left = follow(outline, frame, layout.author)
+    if not left:
+        return reached
+    alike = locate(outline, frame, layout.author)
+    if alike is None and reached is not None and left <= 2:
+        first = outline.children(reached)[:1] if not (reached.text or "").strip() else []
+        named = [e for e in outline.children(reached) if fields.PERSON.search(step(e))]
+        inline = [e for e in (*named, *first) if e.tag not in BLOCKS]
+        for element in [*inline, reached] if left == 1 else named:
+            if _could_be_name(outline, element):
+                return element
+    return alike
+
+
+def _profile(outline: Outline, frame: Frame, body: Element | None, author: Element) -> str | None:
+    """The name's own link; else the one on the author's picture or in the menu under the name."""
+    if url := address_of(outline.page, fields.link_of(outline, author)):
+        return url
+    name, at = fields.name_in(outline, author), outline.extent[author][0]
+    for _, link in parts(outline, frame, body):
+        if link.tag == "a" and _PROFILE.search(link.get("href", "")):
+            start, end = outline.extent[link]
+            pictured = start == end and abs(start - at) < 4 and link.find(".//img") is not None
+            if pictured or name.casefold() in re.split(r"[/=?&.]", link.get("href", "").casefold()):
+                return address_of(outline.page, link)
+    return None
+
+
+def _could_be_name(outline: Outline, element: Element) -> bool:
+    name, names = fields.name_in(outline, element), naming(element)
+    elsewhere = "href" in element.attrib and not fields.PERSON.search(f"{names} {element.get('href')}")
+    other = fields.NOT_A_NAME.search(names) and "name" not in names
+    return bool(name) and name.count(" ") < 4 and not elsewhere and not other
+
+
+def _stamp(outline: Outline, frame: Frame, layout: Layout, body: Element | None) -> Stamp | None:
+    if not layout.date:
+        return None
+    dated = stamps(outline.page)
+    block = locate(outline, frame, layout.date)
+    if block is not None and block in dated:
+        return dated[block]
+    others = (dated[element] for _, element in parts(outline, frame, body) if element in dated)
+    return next((stamp for stamp in others if not stamp.aside), None)
+
+
+def _text(
+    outline: Outline, holders: list[Element], author: Element | None, stamp: Stamp | None
+) -> list[Piece]:
+    """Their words, less signatures, buttons, and the lines that name the author and the date."""
+    start, end = outline.extent[holders[0]][0], outline.extent[holders[-1]][1]
+    labels = [stamp.pieces] if stamp else []
+    labels += [] if author is None else [range(*outline.extent[author])[:6]]
+    left_out: set[int] = set()
+    for label in labels:
+        if label and start <= label.start < end:
+            line = outline.pieces[label.start].line
+            near = range(max(start, label.start - 12), min(end, label.start + 12))
+            whole = [n for n in near if outline.pieces[n].line == line]
+            short = sum(len(outline.pieces[n].text.strip()) for n in whole) < 120
+            left_out.update(whole if short else label)
+    return [p for n, p in enumerate(outline.pieces[start:end], start) if p.worth and n not in left_out]
+
+
+def _ending(outline: Outline, pieces: list[Piece], body: Element | None) -> list[Piece]:
+    """What follows the last rule, or sits in a box of its own at the end."""
+    for number in range(len(pieces) - 2, 0, -1):
+        if _RULE.fullmatch(pieces[number].text.strip()):
+            return pieces[number:]
+    for child in reversed(outline.children(body) if body is not None else []):
+        start, end = outline.extent[child]
+        boxed = child.tag == "div" and child.attrib and pieces and pieces[-1] in outline.inside(child)
+        if child.tag == "hr" or boxed:
+            ending = [p for p in outline.pieces[start : outline.extent[body][1]] if p.worth]  # type: ignore[index]
+            return ending if len(ending) < len(pieces) else []
+    return []
+
+
+def _mentions(outline: Outline, pieces: list[Piece]) -> tuple[tuple[str, str], ...]:
+    links = dict.fromkeys(piece.link for piece in pieces if piece.link is not None)
+    found = []
+    for link in links:
+        name, url = fields.name_in(outline, link), address_of(outline.page, link)
+        personal = _PROFILE.search(f"{naming(link)} {link.get('href')}") or "mention" in naming(link)
+        local = "//" not in link.get("href", "") or (
+            url and outline.page.url and urls.same_site(url, outline.page.url)
+        )
+        if name and url and personal and local and name.count(" ") < 3:
+            found.append((name, url))
+    return tuple(found)
+
+
+def _anchors(frame: Frame) -> list[str]:
+    """The names by which an address can point at the post; an empty anchor may precede it."""
+    before = [e for e in islice(frame[0].itersiblings(preceding=True), 1) if e.tag == "a"]
+    inside = (e for part in (*before, *frame) for e in islice(part.iter(), 80))
+    names = (e.get(key, "") for e in inside for key in (("name", "id") if e.tag == "a" else ("id",)))
+    return [name for name in names if re.search(r"\d", name)]
+
+
+def _permalink(
+    outline: Outline, frame: Frame, body: Element | None, stamp: Stamp | None
+) -> str | None:
+    anchors = _anchors(frame)
+    own = set(re.findall(r"\d+", anchors[0])) if anchors else set()
+    dating = outline.pieces[stamp.pieces.start].link if stamp and stamp.pieces else None
+    quoted = set() if body is None else set(body.iter("a"))
+    best, most = None, 1.5
+    for link in (a for part in frame for a in part.iter("a") if a in outline.extent):
+        href = link.get("href", "")
+        if link in quoted or len(href) < 2 or href.startswith("javascript"):
+            continue
+        names = f"{naming(link)} {link.get('title', '')} {link.get('rel', '')}"
+        score = (
+            3 * (href.partition("#")[2] in anchors)
+            + 2 * (link is dating)
+            + 2 * bool(_PERMALINK.search(names) or re.fullmatch(r"#\d+", outline.text(link)))
+            + 0.5 * (href[0] != "#")
+            + bool(own.intersection(re.findall(r"\d+", href)))
+            - 3 * bool(_ACTION.search(f"{names} {href.rpartition('/')[2][:12]}"))
+        )
+        if score > most:
+            best, most = link, score
+    if best is not None:
+        return address_of(outline.page, best)
+    return f"{outline.page.url.partition('#')[0]}#{anchors[0]}" if anchors else None

@@ -1,0 +1,236 @@
+"""The posts of a thread page, found without any knowledge of the software that wrote it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from autoscrape.page.forum import fields
+from autoscrape.page.forum.layout import (
+    Frame,
+    Framing,
+    Layout,
+    Mark,
+    Trail,
+    framing_of,
+    locate,
+    mark_of,
+    slots,
+)
+from autoscrape.page.forum.outline import Outline, naming, outline_of, promises_text
+from autoscrape.page.forum.post import Post, read_post, title_link
+from autoscrape.page.forum.stamps import stamps
+from autoscrape.page.furniture import is_furniture
+from autoscrape.page.page import Element, Page, once
+
+_MARK_LENGTHS = (4, 2, 1)
+_MOST_TRIED = 12
+_ENOUGH = 3  # posts on a page, for its layout to be trusted
+_SAMPLE = 40
+_NEAR = 25  # pieces of text between a lone post and its date
+
+
+@dataclass(frozen=True)
+class Reading:
+    layout: Layout
+    frames: list[Frame]
+    score: float
+
+
+@dataclass
+class Habits:
+    """What a site's fuller pages have shown, for the pages with too few posts to tell."""
+
+    layouts: Counter[Layout] = field(default_factory=Counter)
+
+    def learn(self, page: Page) -> None:
+        if (reading := _best_reading(page)) and len(reading.frames) >= _ENOUGH:
+            self.layouts[reading.layout] += 1
+
+
+def find_posts(page: Page, habits: Habits | None = None) -> list[Post]:
+    """In page order; none on a page that lists threads or boards."""
+    outline = outline_of(page)
+    reading = _best_reading(page)
+    if habits and (not reading or len(reading.frames) < _ENOUGH):
+        known = _by_habit(outline, habits)
+        if known and (not reading or len(known.frames) >= len(reading.frames)):
+            reading = known
+    reading = reading or _lone_post(outline, None)
+    if not reading:
+        return []
+    opening = _lone_post(outline, reading.frames[0][0])
+    return [
+        post
+        for part in filter(None, (opening, reading))
+        for frame in part.frames
+        if (post := read_post(outline, frame, part.layout))
+    ]
+
+
+@once
+def _best_reading(page: Page) -> Reading | None:
+    outline = outline_of(page)
+    readings = _readings(outline, list(stamps(page))) or _readings(outline, _people(outline))
+    return max(readings, key=lambda reading: reading.score, default=None)
+
+
+def _people(outline: Outline) -> list[Element]:
+    """Where dates are missing or unreadable, names mark the posts."""
+    firsts = dict.fromkeys(piece.block for piece in outline.pieces if _is_named(piece.owner))
+    return list(firsts)
+
+
+def _is_named(element: Element) -> bool:
+    near = (element, *islice(element.iterancestors(), 1))
+    return any(fields.PERSON.search(f"{naming(e)} {e.get('href', '')}") for e in near)
+
+
+def _readings(outline: Outline, marks: list[Element]) -> list[Reading]:
+    groups: dict[Mark, list[Element]] = defaultdict(list)
+    for element in marks:
+        mark = mark_of(element, _MARK_LENGTHS[0])
+        for length in _MARK_LENGTHS:
+            groups[mark[:length]].append(element)
+    distinct = {tuple(marked): mark for mark, marked in reversed(groups.items()) if len(marked) > 1}
+    readings, tried = [], set()
+    for marked in sorted(distinct, key=len, reverse=True)[:_MOST_TRIED]:
+        framing = framing_of(outline, distinct[marked], marked)
+        frames = framing.frames(outline, marked)
+        if len(frames) > 1 and (same := tuple(map(tuple, frames))) not in tried:
+            tried.add(same)
+            readings.append(_judge(outline, framing, frames))
+    return list(filter(None, readings))
+
+
+def _judge(outline: Outline, framing: Framing, frames: list[Frame]) -> Reading | None:
+    """Work out the layout that these frames would have as posts, and how much it explains."""
+    body = fields.body_trail(outline, frames[:_SAMPLE])
+    kept, offered = _with_text(outline, frames, body), len(frames)
+    if len(kept) < min(2, len(frames)):
+        return None
+    frames, bodies = [frame for frame, _ in kept], [text for _, text in kept]
+    sample = frames[:_SAMPLE]
+    shared = _holds_labels(outline, sample, bodies)
+    found = slots(outline, sample, [None if shared else text for text in bodies[:_SAMPLE]])
+    author, sure = fields.author_trail(outline, found, len(sample))
+    layout = Layout(framing, body, author, fields.date_trail(outline, found, len(sample)))
+    if not author or _lists_pages(outline, layout, sample):
+        return None
+    if not layout.date and (shared or sure < 0.6):
+        return None
+    texts = [frame if text is None else [text] for frame, text in kept]
+    if not any(_has_prose(outline, text) for text in texts):
+        return None
+    score = sum(min(sum(map(outline.weight, text)), 2000) ** 0.5 for text in texts)
+    aside = any(map(is_furniture, islice(frames[0][0].iterancestors(), 6)))
+    doubt = (0.3 if aside else 1) * (0.5 if shared else 1) * (1 if layout.date else 0.5)
+    return Reading(layout, frames, score * doubt * sure * len(kept) / offered)
+
+
+def _with_text(
+    outline: Outline, frames: list[Frame], body: Trail
+) -> list[tuple[Frame, Element | None]]:
+    """The frames that have such a text. Of one that holds the next, the text is the next one's."""
+    if not body:
+        return [(frame, None) for frame in frames]
+    owners = {locate(outline, frame, body): frame for frame in frames}
+    return [(frame, text) for text, frame in owners.items() if text is not None]
+
+
+def _has_prose(outline: Outline, holders: list[Element]) -> bool:
+    pieces = (piece for holder in holders for piece in outline.inside(holder))
+    return any(piece.link is None and piece.worth for piece in pieces)
+
+
+def _holds_labels(outline: Outline, frames: list[Frame], bodies: Sequence[Element | None]) -> bool:
+    """Whether the text has no element to itself, so that the author and date are inside it."""
+    dated = stamps(outline.page)
+    marked = 0
+    for frame, body in zip(frames, bodies, strict=False):
+        own = [e for part in frame for e in part.iter() if e in dated]
+        start, end = outline.extent[frame[0]][0], outline.extent[frame[-1]][1]
+        marked += (
+            body is None
+            or outline.extent[body] == (start, end)
+            or (bool(own) and all(outline.holds(body, element) for element in own))
+        )
+    return marked > len(frames) / 2
+
+
+def _lists_pages(outline: Outline, layout: Layout, frames: list[Frame]) -> bool:
+    """Rows of threads and boards have dates and names too, but each leads to a page of its own."""
+    titles = {
+        outline.text(link)
+        for frame in frames
+        if (link := title_link(outline, frame, layout)) is not None
+    }
+    return len(titles) > 0.7 * len(frames)
+
+
+def _by_habit(outline: Outline, habits: Habits) -> Reading | None:
+    marks = list(stamps(outline.page)) or _people(outline)
+    for layout, _ in habits.layouts.most_common(_MOST_TRIED):
+        mark = layout.framing.mark
+        marked = [element for element in marks if mark_of(element, len(mark)) == mark]
+        framed = layout.framing.frames(outline, marked)
+        frames = [frame for frame, _ in _with_text(outline, framed, layout.body)]
+        if frames and not _lists_pages(outline, layout, frames):
+            return Reading(layout, frames, 0)
+    return None
+
+
+def _lone_post(outline: Outline, before: Element | None) -> Reading | None:
+    """A post with nothing to compare it to: a thread's only one, or an opening post set apart."""
+    limit = len(outline.pieces) if before is None else outline.extent[before][0]
+    early = [s for s in stamps(outline.page).values() if s.pieces.stop <= limit and not s.aside]
+    readings, tried = [], set()
+    for stamp in early[:_MOST_TRIED]:
+        for frame in _widening(outline, stamp.block, limit):
+            if tuple(frame) in tried:
+                continue
+            tried.add(tuple(frame))
+            reading = _judge(outline, Framing((), 0), [frame])
+            if reading and _is_convincing(outline, reading):
+                readings.append(reading)
+                break
+    return max(readings, key=lambda reading: reading.score, default=None)
+
+
+def _widening(outline: Outline, block: Element, limit: int) -> Iterator[Frame]:
+    """Ever more of the page around a date, stopping short of the replies."""
+    for parent in islice(block.iterancestors(), 8):
+        if parent.tag == "html" or parent.tag == "nav":
+            return
+        frame, rest = [], [parent]
+        while rest:
+            element = rest.pop()
+            start, end = outline.extent[element]
+            if end <= limit and start < end:
+                frame.append(element)
+            elif start < limit:
+                rest += reversed(outline.children(element))
+        if frame:
+            yield frame
+        if outline.extent[parent][1] > limit:
+            return
+
+
+def _is_convincing(outline: Outline, reading: Reading) -> bool:
+    """A heading with a byline is no post: there must be text, in an element of its own."""
+    layout, frame = reading.layout, reading.frames[0]
+    body = locate(outline, frame, layout.body) if layout.body else None
+    if body is None or re.fullmatch(r"h\d|head\w*", str(body.tag)):
+        return False
+    post = read_post(outline, frame, layout)
+    block = locate(outline, frame, layout.date) if layout.date else None
+    if not post or block is None or post.text == outline.page.title:
+        return False
+    (start, end), (first, last) = outline.extent[body], outline.extent[block]
+    if max(start - last, first - end) > _NEAR:
+        return False
+    prose = [p for p in outline.inside(body) if p.link is None and p.text.strip() in post.text]
+    letters = sum(len(piece.text.strip()) for piece in prose)
+    named = any(map(promises_text, prose)) and not _holds_labels(outline, [frame], [body])
+    return letters >= (2 if named else 40) and max(len(p.text) for p in prose) > 15 * (not named)
