@@ -48,7 +48,7 @@ def _late_pages(site, body):
 @pytest.mark.parametrize("sent", [0, 7], ids=["all-rows", "some-rows"])
 def test_auto_notices_a_few_late_pages_that_need_their_script(site, scrape, sent):
     fetching = script("""const body = document.querySelector("tbody[data-rest]");
-    if (body) fetch(body.dataset.rest).then(async (rest) => body.innerHTML += await rest.text());""")
+    if (body) fetch(body.dataset.rest).then(async (r) => body.innerHTML += await r.text());""")
     site.route("/rest")(lambda request: pages.table_rows(on_page(ROWS, request.page)[sent:]))
 
     def body(number, rows):

@@ -7,7 +7,6 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -17,7 +16,7 @@ from autoscrape.store.files import file_hash
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
 from tests.support import pages
-from tests.support.command import wait_until
+from tests.support.command import alive, kill, wait_until
 from tests.support.pages import form, link, listing, named, page, portal
 from tests.support.records import families, records, surnames, tokens
 from tests.support.searches import SMITH, each_name
@@ -52,18 +51,6 @@ def _on_page_3(request):
 
 def _descendants(process):
     return psutil.Process(process.pid).children(recursive=True)
-
-
-def _kill(processes):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-
-
-def _alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def _number(result):
@@ -111,7 +98,7 @@ def test_a_killed_run_does_not_repeat_its_finished_searches(site, spawn, scrape,
     stall = Stall(site, rows, lambda request: (request.get("last"), request.page) == (names[3], 2))
     process = spawn(stall.url, *each_name(names), "--backend", backend)
     stall.wait()
-    _kill([*_descendants(process), process])
+    kill([*_descendants(process), process])
     process.wait()
     stall.released.set()
     site.log.clear()
@@ -173,7 +160,7 @@ def test_ctrl_c_leaves_no_browser_driver_or_profile(site, spawn, scrape):
 
         assert process.result(timeout=20).code == 130
         assert started
-        wait_until(lambda: not any(map(_alive, started)), timeout=5)
+        wait_until(lambda: not any(map(alive, started)), timeout=5)
         assert not list(Path(temporary).iterdir())
     stall.released.set()
 
@@ -188,7 +175,7 @@ def test_a_crashed_browser_is_replaced(site, spawn):
     process = spawn(stall.url, *SMITH, "--backend", "selenium")
     stall.wait()
 
-    _kill(_descendants(process))
+    kill(_descendants(process))
     stall.released.set()
 
     process.result().assert_complete(ROWS)
