@@ -10,25 +10,28 @@ from autoscrape.cli.console import say
 
 RUNS = "Output folders"
 
+Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+]
+Format = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", help="json, jsonl, csv, xlsx, parquet or sqlite. Default: by -o's ending."
+    ),
+]
+Subset = Annotated[
+    bool, Option("--subset", help="The template is meant to take only some of the rows.")
+]
+
 
 def command(
     template: Annotated[str, Argument(help='A Hext file, or "auto" to build one from the pages.')],
     sources: Annotated[
         list[str], Argument(help="Output folders (DIR, or DIR@N), folders of pages, or pages.")
     ],
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")
-    ] = None,
-    format: Annotated[
-        str | None,
-        Option(
-            metavar="NAME",
-            help="json, jsonl, csv, xlsx, parquet or sqlite. Default: the file's ending, or json.",
-        ),
-    ] = None,
-    subset: Annotated[
-        bool, Option("--subset", help="The template is meant to take only some of the rows.")
-    ] = False,
+    output: Output = None,
+    format: Format = None,
+    subset: Subset = False,
     base_url: Annotated[
         str, Option(metavar="URL", help="The address of loose pages, to make links absolute.")
     ] = "",

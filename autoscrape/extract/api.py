@@ -14,7 +14,7 @@ from autoscrape.extract.export import choose_format, write
 from autoscrape.extract.extraction import Extraction, Options
 from autoscrape.extract.reading import Reading, read_page
 from autoscrape.extract.report import Report
-from autoscrape.extract.sources import check_source, sample_pages
+from autoscrape.extract.sources import PROVENANCE, check_source, has_details, sample_pages
 from autoscrape.extract.workers import Workers
 from autoscrape.page.page import Page
 from autoscrape.plan.typed import read_text
@@ -27,15 +27,6 @@ Source = str | Path
 AUTOMATIC = "auto"
 
 _LOOKS_LIKE_HEXT = re.compile(r"^\s*<", re.MULTILINE)
-_PROVENANCE = (
-    "_file",
-    "_url",
-    "_fetched_at",
-    "_search",
-    "_detail_file",
-    "_detail_url",
-    "_documents",
-)
 
 
 def records(
@@ -48,8 +39,10 @@ def records(
     if not sources:
         raise UsageError("Name an output folder, a folder of pages or a page to extract from.")
     role = "detail" if options.get("only") == "details" else "result"
-    rules, name = _template(template, sources[0], role)
-    of_details = _template(details, sources[0], "detail")[0] if details else None
+    rules, name = resolve_template(template, sources[0], role)
+    of_details = resolve_template(details, sources[0], "detail")[0] if details else None
+    if _is_automatic(template) and not (details or options.get("only")) and has_details(sources[0]):
+        of_details = _automatic(sources[0], "detail")
     return Extraction(rules, name, sources, Options(details=of_details, **options))
 
 
@@ -102,7 +95,7 @@ def load_template(template: Source) -> syntax.Outline:
     rules = syntax.outline(text)
     if not rules.columns:
         raise UsageError(f"{name} captures nothing. Name a value, as in <td @text:name />.")
-    if taken := next((column for column in rules.columns if column in _PROVENANCE), None):
+    if taken := next((column for column in rules.columns if column in PROVENANCE), None):
         raise UsageError(
             f'{name} captures "{taken}", which says where a record is from. Rename it.'
         )
@@ -117,11 +110,18 @@ def refuse_to_overwrite(target: Path, inputs: list[Source | None]) -> None:
         raise UsageError(f"{target} is one of the inputs. Choose another name for the records.")
 
 
-def _template(template: Source | None, source: Source, role: str) -> tuple[syntax.Outline, str]:
-    if template is None or (template == AUTOMATIC and not Path(AUTOMATIC).is_file()):
+def resolve_template(
+    template: Source | None, source: Source, role: str
+) -> tuple[syntax.Outline, str]:
+    """The template, and what to call it."""
+    if template is None or _is_automatic(template):
         return _automatic(source, role), "The automatic template"
     rules = load_template(template)
     return rules, "The template" if rules.text == template else str(template)
+
+
+def _is_automatic(template: Source | None) -> bool:
+    return template is None or (template == AUTOMATIC and not Path(AUTOMATIC).is_file())
 
 
 def _automatic(source: Source, role: str) -> syntax.Outline:

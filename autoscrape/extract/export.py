@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import shutil
+import sqlite3
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -38,34 +39,31 @@ def write(
 ) -> int:
     """Write the records and return their number. A table has `columns` first, even if empty."""
     format = choose_format(target, format)
-    try:
-        if format in ("json", "jsonl"):
-            with _text_output(target, "utf-8") as out:
-                return _write_json(records, out, lines=format == "jsonl")
-        with tempfile.TemporaryFile() as spool:
-            table = _spooled(records, columns, spool)
-            if target and format in _BINARY:
-                with _replacing(target) as partial:
-                    _BINARY[format](table, partial)
-            else:
-                # Without the mark, Excel reads UTF-8 as the local code page.
-                with _text_output(target, "utf-8" if table.ascii else "utf-8-sig") as out:
-                    tables.write_csv(table, out)
-            return table.length
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise AutoScrapeError(
-            f"Cannot write {target or 'the records'}: {error.strerror or error}. Close the file if "
-            "it is open, make room, or choose another name."
-        ) from None
+    if format in ("json", "jsonl"):
+        with text_output(target) as out:
+            return _write_json(records, out, lines=format == "jsonl")
+    with _writing(target), tempfile.TemporaryFile() as spool:
+        table = _spooled(records, columns, spool)
+        if target and format in _BINARY:
+            with _replacing(target) as partial:
+                _BINARY[format](table, partial)
+        else:
+            # Without the mark, Excel reads UTF-8 as the local code page.
+            with text_output(target, "utf-8" if table.ascii else "utf-8-sig") as out:
+                tables.write_csv(table, out)
+        return table.length
+
+
+def format_named(name: str) -> str | None:
+    """The format that a name or a file's ending stands for."""
+    name = name.lower().removeprefix(".")
+    return name if name in FORMATS else _OTHER_ENDINGS.get(name)
 
 
 def choose_format(target: Path | None, format: str | None = None) -> str:
     """The format asked for, else that of the file's ending. Call it early to fail early."""
-    name = (format or (target.suffix[1:] if target else "json")).lower()
-    name = _OTHER_ENDINGS.get(name, name)
-    if name not in FORMATS:
+    name = format_named(format or (target.suffix if target else "json"))
+    if name is None:
         what = f'There is no format "{format}"' if format else f"{target} has no known ending"
         raise UsageError(f"{what}. The formats are {quoted(FORMATS)}.")
     if name in _BINARY and not target:
@@ -116,18 +114,34 @@ class _Terminal:
 
 
 @contextmanager
-def _text_output(target: Path | None, encoding: str) -> Iterator[Any]:
-    if target:
-        with (
-            _replacing(target) as partial,
-            partial.open("w", encoding=encoding, errors="replace", newline="") as out,
-        ):
-            yield out
-        return
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    yield _Terminal() if sys.stdout.isatty() else sys.stdout
-    sys.stdout.flush()
+def text_output(target: Path | None, encoding: str = "utf-8") -> Iterator[Any]:
+    """Something to `write` to: a file that appears once it is whole, or standard output."""
+    with _writing(target):
+        if target:
+            with (
+                _replacing(target) as partial,
+                partial.open("w", encoding=encoding, errors="replace", newline="") as out,
+            ):
+                yield out
+        else:
+            if hasattr(sys.stdout, "reconfigure"):
+                sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+            yield _Terminal() if sys.stdout.isatty() else sys.stdout
+            sys.stdout.flush()
+
+
+@contextmanager
+def _writing(target: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise AutoScrapeError(
+            f"Cannot write {target or 'the records'}: {cause}. Close the file if it is open, make "
+            "room, or choose another name."
+        ) from None
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from autoscrape.extract.matching import Values
 from autoscrape.extract.reading import Reading, read_page
 from autoscrape.extract.repeats import Repeats, may_repeat
 from autoscrape.extract.report import Report
-from autoscrape.extract.sources import SourcePage, check_source, files_in
+from autoscrape.extract.sources import SourcePage, check_source, pages_in
 from autoscrape.extract.syntax import Outline
 from autoscrape.extract.workers import SECONDS, Workers
 from autoscrape.store.run import Run, is_run
@@ -83,7 +83,7 @@ class Extraction:
                     for source in sources:
                         yield from self._from_run(source, workers, ledger)
                 else:
-                    files = (SourcePage(f) for source in sources for f in files_in(Path(source)))
+                    files = (page for source in sources for page in pages_in(source))
                     for page, reading in self._read(files, workers, ledger):
                         self.report.records += len(reading.records)
                         provenance = page.provenance

@@ -15,6 +15,15 @@ from autoscrape.store.run import Run, is_run, split_source
 
 T = TypeVar("T")
 
+PROVENANCE = (
+    "_file",
+    "_url",
+    "_fetched_at",
+    "_search",
+    "_detail_file",
+    "_detail_url",
+    "_documents",
+)
 _SAMPLE = 30
 _PAGE_ENDINGS = frozenset(
     {".html", ".htm", ".xhtml", ".shtml", ".asp", ".aspx", ".php", ".jsp", ".cfm", ".cgi", ".do"}
@@ -38,6 +47,15 @@ class SourcePage:
             known |= {"_url": self.saved.url, "_fetched_at": self.saved.fetched_at}
             known |= {"_search": self.saved.search} if self.saved.search else {}
         return known
+
+
+def pages_in(source: str | Path) -> Iterator[SourcePage]:
+    """The pages of any source that hold data, in order."""
+    if is_run(source):
+        with Run.open(source) as run:
+            yield from (SourcePage(page.path, page) for page in run.data_pages())
+    else:
+        yield from map(SourcePage, files_in(Path(source)))
 
 
 def sample_pages(source: str | Path, role: str) -> list[Page]:
@@ -67,6 +85,14 @@ def _spread(items: Iterable[T]) -> list[T]:
         if len(chosen) > _SAMPLE:
             chosen, step = chosen[::2], step * 2
     return chosen
+
+
+def has_details(source: str | Path) -> bool:
+    """Whether it is a run that opened pages or documents from its rows."""
+    if not is_run(source):
+        return False
+    with Run.open(source) as run:
+        return any(page.row for page in run.pages("detail", "document"))
 
 
 def check_source(source: str | Path) -> None:

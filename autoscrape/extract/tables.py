@@ -104,14 +104,11 @@ def write_parquet(table: Table, path: Path) -> None:
 def write_sqlite(table: Table, path: Path) -> None:
     names = _sql_names(table.columns or ["_file"])
     insert = f"INSERT INTO {SQLITE_TABLE} VALUES ({', '.join('?' * len(names))})"
-    try:
-        with closing(sqlite3.connect(path)) as db, db:
-            db.execute("PRAGMA journal_mode = OFF")
-            db.execute(f"CREATE TABLE {SQLITE_TABLE} ({', '.join(f'{n} TEXT' for n in names)})")
-            for batch in table.batches:
-                db.executemany(insert, (list(map(_exact_text, row)) for row in batch))
-    except sqlite3.Error as error:
-        raise OSError(error) from None
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("PRAGMA journal_mode = OFF")
+        db.execute(f"CREATE TABLE {SQLITE_TABLE} ({', '.join(f'{n} TEXT' for n in names)})")
+        for batch in table.batches:
+            db.executemany(insert, (list(map(_exact_text, row)) for row in batch))
 
 
 def _exact_text(value: Any) -> str | None:

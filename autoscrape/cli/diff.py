@@ -1,0 +1,63 @@
+"""`autoscrape diff`: what changed between two runs."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from autoscrape.cli.console import say, show
+from autoscrape.cli.extract import Format, Output, Subset
+
+
+def command(
+    old: Annotated[str, Argument(help="An output folder (DIR@N), pages, or an exported file.")],
+    new: Annotated[
+        str | None, Argument(help="Likewise. Without it, the last two runs in OLD are compared.")
+    ] = None,
+    template: Annotated[
+        str | None, Option(metavar="FILE", help="A Hext file. Default: an automatic template.")
+    ] = None,
+    details: Annotated[
+        str | None,
+        Option(
+            metavar="TEMPLATE", help='Also compare what this (or "auto") reads on detail pages.'
+        ),
+    ] = None,
+    key: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="What identifies a record, so edits show. Repeatable."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="A column not to compare. Repeatable.")
+    ] = None,
+    subset: Subset = False,
+    output: Output = None,
+    format: Format = None,
+) -> None:
+    """Show the records added, changed and removed: a line each, or records with -o or --format.
+
+    Example: autoscrape diff autoscrape-data@1 autoscrape-data@2 --key licence
+    """
+    from autoscrape.extract.api import refuse_to_overwrite
+    from autoscrape.extract.diff import Diff
+    from autoscrape.extract.export import write
+
+    if output:
+        refuse_to_overwrite(output, [old, new, template, details])
+    diff = Diff(
+        old,
+        new,
+        template=template,
+        details=details,
+        key=key or (),
+        ignore=ignore or (),
+        subset=subset,
+    )
+    if output or format:
+        write((change.as_record() for change in diff), output, format, ["_change"])
+    else:
+        for change in diff:
+            show(diff.describe(change))
+    for line in diff.summary():
+        say(line)
+    raise typer.Exit(diff.exit_code)

@@ -1,0 +1,130 @@
+"""What was added, changed and removed between two runs, or two exported files."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from autoscrape.errors import UsageError
+from autoscrape.extract.api import Source, resolve_template
+from autoscrape.extract.changes import Change, changes
+from autoscrape.extract.export import format_named
+from autoscrape.extract.exported import read_records
+from autoscrape.extract.extraction import Extraction, Options
+from autoscrape.extract.matching import Values
+from autoscrape.extract.report import Report
+from autoscrape.extract.sources import PROVENANCE, check_source, sample_pages
+from autoscrape.extract.tables import cell_text
+from autoscrape.store.model import Outcome
+from autoscrape.store.run import Run, is_run
+
+
+class Diff:
+    """Iterate it for the changes. `summary` and `exit_code` hold once they have been read."""
+
+    def __init__(
+        self,
+        old: Source,
+        new: Source | None = None,
+        *,
+        template: Source | None = None,
+        details: Source | None = None,
+        key: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+        subset: bool = False,
+    ) -> None:
+        self._sources = _last_two_runs(old) if new is None else (old, new)
+        self._key, self._ignore = key, ignore
+        self._counts: Counter[str] = Counter()
+        self._reports: dict[Source, Report] = {}
+        self._sides: list[Iterator[Values]] = []
+        saved = [source for source in self._sources if not _is_export(source)]
+        if saved:
+            for source in saved:
+                check_source(source)
+            # One template reads both, or its columns could differ where the records do not.
+            model = next((source for source in saved if sample_pages(source, "result")), saved[0])
+            rules, name = resolve_template(template, model, "result")
+            of_details = resolve_template(details, model, "detail")[0] if details else None
+        for source in self._sources:
+            if source in saved:
+                only = "results" if template is None and is_run(source) else None
+                options = Options(details=of_details, only=only, subset=subset)
+                extraction = Extraction(rules, name, [source], options)
+                self._reports[source] = extraction.report
+                self._sides.append(extraction)
+            else:
+                self._sides.append(read_records(Path(source)))
+
+    def __iter__(self) -> Iterator[Change]:
+        doubts: list[str] | None = None
+        old, new = self._sides
+        for change in changes(old, new, self._key, self._ignore):
+            doubts = self._doubts() if doubts is None else doubts
+            unsure = doubts and change.kind == "removed"
+            told = replace(change, kind="unseen") if unsure else change
+            self._counts[told.kind] += 1
+            yield told
+
+    @property
+    def exit_code(self) -> int:
+        return max((report.exit_code for report in self._reports.values()), default=0)
+
+    def summary(self) -> Iterator[str]:
+        counts, doubts = self._counts, self._doubts()
+        for report in self._reports.values():
+            yield from report.lines()
+        gone = f"{counts['unseen']:,} unseen" if doubts else f"{counts['removed']:,} removed"
+        yield f"{counts['added']:,} added, {counts['changed']:,} changed, {gone}."
+        if doubts:
+            yield f"{' and '.join(doubts)}, so records may have been missed, not added or removed."
+        elif counts["removed"] and len(self._reports) < 2:
+            yield "A file does not say whether its run was complete. Compare the runs to be sure."
+        if not self._key and counts["added"] and counts["removed"] + counts["unseen"]:
+            yield "With --key COLUMN, a record that was edited shows as changed."
+
+    def describe(self, change: Change) -> str:
+        """A change on one line, for people."""
+        named = self._key if change.was else [n for n in change.record if n not in PROVENANCE]
+        parts = [f"{name}: {text}" for name in named if (text := _shown(change.record.get(name)))]
+        parts += (
+            f'{name}: "{_shown(was)}" -> "{_shown(change.record.get(name))}"'
+            for name, was in change.was.items()
+        )
+        return f"{change.kind:<8}{' | '.join(parts)}"
+
+    def _doubts(self) -> list[str]:
+        found = []
+        for source, report in self._reports.items():
+            if report.lost:
+                found.append(f"{source} is incomplete")
+            elif _was_cut_short(source):
+                found.append(f"{source} was stopped early")
+        return found
+
+
+def _shown(value: object) -> str:
+    return " ".join(cell_text(value).split())
+
+
+def _is_export(source: Source) -> bool:
+    return Path(source).is_file() and format_named(Path(source).suffix) is not None
+
+
+def _was_cut_short(source: Source) -> bool:
+    if not is_run(source):
+        return False
+    with Run.open(source) as run:
+        return any(outcome == Outcome.LIMITED for _, outcome in run.counts().tasks)
+
+
+def _last_two_runs(source: Source) -> tuple[str, str]:
+    """A run, and before it the latest one of the same job."""
+    with Run.open(source) as run:
+        sql = """SELECT max(id) FROM runs
+            WHERE id < ?1 AND identity = (SELECT identity FROM runs WHERE id = ?1)"""
+        if earlier := run.query(sql, run.number)[0][0]:
+            return f"{run.folder}@{earlier}", str(run)
+    raise UsageError(
+        f"{source} has no earlier run of the same job. Scrape again, or name two runs."
+    )
