@@ -25,7 +25,8 @@ def vocabulary(entries: str) -> re.Pattern[str]:
 
     A star lets a word go on at that end. Scripts that put no spaces between words need none.
     """
-    whole, anywhere = [], []
+    whole: list[str] = []
+    anywhere: list[str] = []
     for entry in filter(None, map(str.strip, entries.split(","))):
         words = " ?".join(map(re.escape, plain(entry).split()))
         unspaced = entry[0] >= "\u0e00"
@@ -55,7 +56,7 @@ SEND = vocabulary("""
     skicka, lähetä, wyślij, odeslat, gönder, отправить, далее, надіслати, 提交, 送信, 确定, 확인
 """)
 LOG_IN = vocabulary("""
-    log in, log on, sign in, sign on, log me in, *login, anmelden, einloggen, connexion, connecter,
+    log in, log on, sign in, sign on, log me in, *login, connect, anmelden, einloggen, connexion, connecter,
     identifier, iniciar sesión, inicia sesión, acceder, ingresar, entrar, accedi, entra, inloggen,
     logga in, logg inn, log ind, kirjaudu, zaloguj*, logowanie, přihlásit, přihlášení, prihlásiť,
     belépés, bejelentkezés, autentificare, giriş, masuk, đăng nhập, σύνδεση, είσοδος, войти, вход,

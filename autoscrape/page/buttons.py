@@ -1,6 +1,7 @@
 """Which of a form's buttons sends it."""
 
-from collections import Counter
+from bisect import bisect
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
@@ -9,9 +10,10 @@ from autoscrape.page.button_words import LOG_IN, SEARCH, UNDO, is_aside, plain, 
 from autoscrape.page.controls import Control
 from autoscrape.page.fields import Field
 from autoscrape.page.forms import Form, buttons_outside, common_ancestor, margin_of
-from autoscrape.page.page import Element
+from autoscrape.page.page import Element, Page, once
 
 _MOST_NAMESAKES = 4  # more buttons of one name than this belong to the rows of a list
+_LINKS_OF_A_PAGE = 15
 _ARROWS = set("<>«»‹›←→|.… ×✕x+-")
 
 
@@ -24,9 +26,9 @@ def best_placed(form: Form, buttons: list[Control], filled: Sequence[Field]) -> 
     """One <form> may wrap a whole page, with a button for each box in it."""
     if len(buttons) < 2:
         return next(iter(buttons), None)
-    fields = filled or main_fields(form)
+    fields = filled or fields_in_play(form)
     last = fields[-1].element if fields else form.element
-    order = {element: n for n, element in enumerate(form.page.tree.iter())}
+    order = _order(form.page)
     heights = {ancestor: n for n, ancestor in enumerate(last.iterancestors())}
     typed_in = [f.element for f in form.fields if f.kind in ("text", "password")]
     boxes = {ancestor for element in typed_in for ancestor in element.iterancestors()}
@@ -53,16 +55,62 @@ def best_placed(form: Form, buttons: list[Control], filled: Sequence[Field]) -> 
     return max(buttons, key=fit)
 
 
-def main_fields(form: Form) -> list[Field]:
-    """A form's fields, without those of a log-in box or of the margins of a page that it wraps."""
-    own_margin = margin_of(form.element)
-    fields = [field for field in form.fields if margin_of(field.element) is own_margin]
-    fields = fields or form.fields
-    for place, field in enumerate(fields):
-        if field.kind == "password" and place:
-            box = set(common_ancestor([fields[place - 1].element, field.element]).iter())
-            return [other for other in fields if other.element not in box] or fields
-    return fields
+def fields_in_play(form: Form, filled: Sequence[Field] = ()) -> list[Field]:
+    """Of a form that holds several boxes, those with the `filled` fields, or else the main one."""
+    boxes = _boxes(form)
+    if len(boxes) < 2:
+        return form.fields
+    wanted = {field.element for field in filled}
+    used = [box for box in boxes if any(field.element in wanted for field in box)]
+    return [field for box in used for field in box] or max(reversed(boxes), key=_prominence)
+
+
+def wraps_page(form: Form) -> bool:
+    """Whether one <form> stands around a whole page, as in ASP.NET, and not around one task."""
+    if next(form.element.iter("header", "nav", "main", "footer"), None) is not None:
+        return True
+    if any(each.get("name") == "__VIEWSTATE" for each in islice(form.element.iter("input"), 20)):
+        return True
+    return next(islice(form.element.iter("a"), _LINKS_OF_A_PAGE, None), None) is not None
+
+
+def _boxes(form: Form) -> list[list[Field]]:
+    """The runs of fields that each end in a button of their own."""
+    if len(form.fields) < 2 or len(form.buttons) < 2:
+        return [form.fields]
+    ends = [b for b in form.buttons if _may_send(form, b) and _is_sender(form, b)]
+    if not wraps_page(form):
+        has_password = any(field.kind == "password" for field in form.fields)
+        ends = [button for button in ends if has_password and LOG_IN.search(words_on(button))]
+    if not ends:
+        return [form.fields]
+    order = _order(form.page)
+    places = [order[button.element] for button in ends]
+    boxes: dict[object, list[Field]] = defaultdict(list)
+    for field in form.fields:
+        boxes[bisect(places, order[field.element]), margin_of(field.element)].append(field)
+    return list(boxes.values())
+
+
+def _prominence(box: list[Field]) -> tuple[bool, float]:
+    """A log-in box counts as one field, and a newsletter box or a lone switch as less."""
+    if any(field.kind == "password" for field in box) and len(box) <= 3:
+        size = 1.0
+    else:
+        minor = (f.kind == "checkbox" or "mail" in f"{f.name} {f.label}".lower() for f in box[:20])
+        size = sum(0.4 if is_minor else 1 for is_minor in minor)
+    return margin_of(box[0].element) is None, size
+
+
+@once
+def _order(page: Page) -> dict[Element, int]:
+    return {element: place for place, element in enumerate(page.tree.iter())}
+
+
+def _is_sender(form: Form, button: Control) -> bool:
+    return sends(words_on(button)) or (
+        form.element.tag == "form" and native.submits(button.element)
+    )
 
 
 def words_on(button: Control) -> str:
@@ -78,7 +126,7 @@ def words_on(button: Control) -> str:
 
 
 def _senders(form: Form, filled: Sequence[Field]) -> list[Control]:
-    fields = filled or main_fields(form)
+    fields = filled or fields_in_play(form)
     logs_in = any(field.kind == "password" for field in fields)
     has_login_box = not logs_in and any(field.kind == "password" for field in form.fields)
     names = Counter(map(words_on, form.buttons))
@@ -89,13 +137,14 @@ def _senders(form: Form, filled: Sequence[Field]) -> list[Control]:
         and names[words_on(button)] <= _MOST_NAMESAKES
         and not (has_login_box and LOG_IN.search(words_on(button)))
     ]
-    in_form = form.element.tag == "form"
-    senders = [b for b in usable if sends(words_on(b)) or (in_form and native.submits(b.element))]
+    senders = [button for button in usable if _is_sender(form, button)]
     if senders or not fields:
         return senders or usable[:1]
     # A button in words of its own, such as "Fetch permits", counts if it is alone and close by.
     near = common_ancestor(field.element for field in fields)
-    reach = form.region if in_form else next(islice(near.iterancestors(), 1), near)
+    reach = (
+        form.region if form.element.tag == "form" else next(islice(near.iterancestors(), 1), near)
+    )
     close = [b for b in usable if _is_worded_button(b) and reach in b.element.iterancestors()]
     return close if len(close) == 1 else []
 

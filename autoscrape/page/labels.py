@@ -97,9 +97,14 @@ def _phrase(page: Page, element: Element, backwards: bool) -> str:
         if isinstance(part, str):
             pieces.append(part)
             worded = worded or any(map(str.isalnum, part))
-        elif part.tag == "form" or (worded and (part.tag in BLOCKS or part.tag == "label")) or (not backwards and (
-            part.tag in _LINE_ENDS or (part.tag == "div" and _ends_row(part, own))
-        )):
+        elif (
+            part.tag == "form"
+            or (worded and (part.tag in BLOCKS or part.tag == "label"))
+            or (
+                not backwards
+                and (part.tag in _LINE_ENDS or (part.tag == "div" and _ends_row(part, own)))
+            )
+        ):
             break
         elif part in own or HIDDEN in part.attrib:
             continue

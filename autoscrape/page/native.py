@@ -41,7 +41,8 @@ def _left_open(form: Element | None, control: Element) -> bool:
     parent = None if form is None else form.getparent()
     if form is None or parent is None or parent.tag not in _TABLE_PARTS:
         return False
-    return next(form.iterancestors("table"), None) in control.iterancestors("table")
+    table = next(form.iterancestors("table"), None)
+    return any(around is table for around in control.iterancestors("table"))
 
 
 def control_type(element: Element) -> str:
@@ -59,7 +60,8 @@ def is_disabled(element: Element) -> bool:
     if "disabled" in element.attrib:
         return True
     return any(
-        "disabled" in group.attrib and group.find("legend") not in element.iterancestors("legend")
+        "disabled" in group.attrib
+        and group.find("legend") not in [*element.iterancestors("legend")]
         for group in element.iterancestors("fieldset", "optgroup")
     )
 
