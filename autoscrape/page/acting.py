@@ -2,12 +2,12 @@
 
 import re
 
-from autoscrape.page.button_words import plain, vocabulary
 from autoscrape.page.controls import Control
+from autoscrape.page.vocabulary import Vocabulary, bare_words
 
 _LONGEST_COMMAND = 48  # characters; anything longer is a title
 
-_LEAVES = vocabulary("""
+_LEAVES = Vocabulary("""
     log out, log off, sign out, sign off, log me out, abmelden, ausloggen, déconnexion,
     se déconnecter, me déconnecter, cerrar sesión, desconectar*, terminar sessão, encerrar sessão,
     disconnetti*, uitloggen, afmelden, logga ut, logg ut, log ud, kirjaudu ulos, wyloguj*,
@@ -15,7 +15,7 @@ _LEAVES = vocabulary("""
     退出登录, 登出, ログアウト, 로그아웃
 """)
 # Whatever follows these, the link acts.
-_COMMANDS = vocabulary("""
+_COMMANDS = Vocabulary("""
     unsubscribe, unwatch, unfollow, upvote, downvote, vote up, vote down, add to cart, add to basket,
     add to bag, add to wish list, add to favo*, add to watch*, add to compar*, buy now, empty cart,
     remove from, mark as, mark read, mark unread, mark all, mark forum*, mark topic*, mark thread*,
@@ -29,19 +29,19 @@ _COMMANDS = vocabulary("""
     加入购物车, 退订, カートに入れる
 """)
 # These act alone or on a thing of the site's own; "Delete key (history)" is a document.
-_VERBS = vocabulary("""
+_VERBS = Vocabulary("""
     delete, remove, destroy, trash, subscribe, deactivate, löschen, entfernen, supprimer, signaler,
     eliminar, borrar, denunciar, excluir, apagar, remover, elimina, cancella, rimuovi, segnala,
     verwijder, verwijderen, radera, ta bort, slet, slett, poista, usuń, zgłoś, smazat, törlés, sil,
     salir, sair, esci, abstimmen, voter, votar, vota, głosuj, удалить, видалити, выход, голосовать,
     删除, 削除, 삭제, 退出
 """)
-_OWN_THINGS = vocabulary("""
+_OWN_THINGS = Vocabulary("""
     this, my, all, selected, item, record, entry, row, post, comment, message, topic, thread, file,
     account, user, page, board, forum, cookies, ce, cette, mon, este, esta, mi, questo, beitrag, konto
 """)
 # As often the name of a document: these act only where the address agrees.
-_NOUNS = vocabulary(
+_NOUNS = Vocabulary(
     "report, flag, vote, vote now, vote for, like, follow, watch, cancel, approve, melden"
 )
 _AGREES = re.compile(
@@ -76,8 +76,8 @@ def acts(control: Control) -> bool:
             return True
     address = element.get("href", "").partition("#")[0].lower()
     name = control.text or control.name
-    words = plain(name) if len(name) <= _LONGEST_COMMAND and not name.endswith("()") else ""
-    if (leaves := _LEAVES.match(words)) and (leaves.end() == len(words) or name[-1] in ")]"):
+    words = bare_words(name) if len(name) <= _LONGEST_COMMAND and not name.endswith("()") else ""
+    if (leaves := _LEAVES.starts(words)) and (leaves == words or name[-1] in ")]"):
         return True
     by_address = _HINT.search(address) and _ACTING_ADDRESS.search(address)
     if not (by_address or _is_command(words, address, element.get("rel", ""))):
@@ -86,9 +86,9 @@ def acts(control: Control) -> bool:
 
 
 def _is_command(words: str, address: str, rel: str) -> bool:
-    if _COMMANDS.match(words):
+    if _COMMANDS.starts(words):
         return True
-    if verb := _VERBS.match(words):
-        rest = words[verb.end() :].strip()
-        return not rest or rest.isdecimal() or bool(_OWN_THINGS.match(rest))
-    return bool(_NOUNS.fullmatch(words) and ("nofollow" in rel or _AGREES.search(address)))
+    if verb := _VERBS.starts(words):
+        rest = words.removeprefix(verb).strip()
+        return not rest or rest.isdecimal() or bool(_OWN_THINGS.starts(rest))
+    return bool(_NOUNS.is_all_of(words) and ("nofollow" in rel or _AGREES.search(address)))

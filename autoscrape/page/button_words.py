@@ -1,41 +1,8 @@
 """What the words on a button say that it does, in the main languages of the web."""
 
-import re
-import unicodedata
-from functools import lru_cache
+from autoscrape.page.vocabulary import Vocabulary, bare_words
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]+|(?<=[a-zA-Z])(?=\d)")
-_ACCENT = re.compile("[\u0300-\u036f]")
-
-
-def unaccented(text: str) -> str:
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
-
-
-@lru_cache(maxsize=4096)
-def plain(text: str) -> str:
-    """Prose or an identifier as bare lower-case words: "btnLog_In" gives "btn log in"."""
-    return " ".join(_WORD_BREAK.sub(" ", unaccented(text)).lower().split())
-
-
-def vocabulary(entries: str) -> re.Pattern[str]:
-    """A pattern for `plain` text, from words and phrases between commas.
-
-    A star lets a word go on at that end. Scripts that put no spaces between words need none.
-    """
-    whole: list[str] = []
-    anywhere: list[str] = []
-    for entry in filter(None, map(str.strip, entries.split(","))):
-        words = " ?".join(map(re.escape, plain(entry).split()))
-        unspaced = entry[0] >= "\u0e00"
-        ending = "" if entry.endswith("*") or unspaced else r"\b"
-        (anywhere if entry.startswith("*") or unspaced else whole).append(words + ending)
-    return re.compile("|".join([rf"\b(?:{'|'.join(whole)})", *anywhere]))
-
-
-SEARCH = vocabulary("""
+SEARCH = Vocabulary("""
     search*, *search, find, look up, query, filter*, locate, browse, inquire, *suche, suchen, such,
     finden, abfrage*, recherch*, chercher, trouver, filtr*, busca*, busque*, consult, consulta,
     consultar, consulter, pesquis*, procurar, cerca, cercar, ricerca, trova, zoek*, sök, söka, søk,
@@ -44,25 +11,25 @@ SEARCH = vocabulary("""
     cari, tìm, αναζήτηση, поиск*, найти, искать, ищем, пошук*, знайти, шукати, търс*, претра*,
     фильтр*, подобрать, بحث, ابحث, جستجو, חיפוש, חפש, ค้นหา, 搜索, 搜尋, 查询, 查詢, 查找, 検索, 검색, 조회
 """)
-SHOW = vocabulary("""
+SHOW = Vocabulary("""
     go, show, view, display, list, apply, get, run, retrieve, results, refresh, jump, sort, check,
     anzeigen, zeigen, los, anwenden, afficher, voir, aller, appliquer, mostrar, ver, ir, aplicar,
     mostra, visualizza, vai, applica, toon, tonen, toepassen, visa, vis, näytä, pokaż, zobraz*,
     göster, показать, перейти, применить, показати, 表示
 """)
-SEND = vocabulary("""
+SEND = Vocabulary("""
     submit, ok, send, continue, proceed, enter, confirm, senden, absenden, abschicken, envoyer,
     valider, soumettre, continuer, enviar, aceptar, continuar, invia, conferma, verzend*, verstuur*,
     skicka, lähetä, wyślij, odeslat, gönder, отправить, далее, надіслати, 提交, 送信, 确定, 확인
 """)
-LOG_IN = vocabulary("""
+LOG_IN = Vocabulary("""
     log in, log on, sign in, sign on, log me in, *login, connect, anmelden, einloggen, connexion, connecter,
     identifier, iniciar sesión, inicia sesión, acceder, ingresar, entrar, accedi, entra, inloggen,
     logga in, logg inn, log ind, kirjaudu, zaloguj*, logowanie, přihlásit, přihlášení, prihlásiť,
     belépés, bejelentkezés, autentificare, giriş, masuk, đăng nhập, σύνδεση, είσοδος, войти, вход,
     авторизаци*, увійти, вхід, دخول, ورود, 登录, 登入, ログイン, 로그인
 """)
-UNDO = vocabulary("""
+UNDO = Vocabulary("""
     clear*, reset*, cancel*, close, back, start over, new search, delete, remove, log out, sign out,
     log off, zurück*, löschen, leeren, abbrechen, schließen, neue suche, effacer, réinitialiser,
     annuler, fermer, retour, supprimer, nouvelle recherche, limpiar, borrar, restablecer, cerrar,
@@ -70,7 +37,7 @@ UNDO = vocabulary("""
     wissen, wis, annuleren, rensa, nulstil, nullstill, tyhjennä, wyczyść, anuluj, vymazat, zrušit,
     temizle, очистить, сброс*, отмен*, удалить, скинути, 重置, 清除, 清空, 取消, クリア, リセット, 초기화
 """)
-ASIDE = vocabulary("""
+ASIDE = Vocabulary("""
     advanced, help, tips, options, more, less, fewer, hide, toggle, expand, collapse, calendar,
     picker, choose, select all, today, add, save, print, export*, csv, excel, copy, share, menu,
     columns, filters, map, voice, password, next, previous, prev, first, last, page, erweitert*,
@@ -81,12 +48,12 @@ ASIDE = vocabulary("""
 
 def sends(name: str) -> bool:
     """Whether a button's words say that it sends a form."""
-    words = plain(name[:80])
-    if words.count(" ") > 4 or UNDO.search(words) or is_aside(words):
+    words = bare_words(name[:80])
+    if words.count(" ") > 4 or UNDO.find(words) or is_aside(words):
         return False
-    return any(kind.search(words) for kind in (SEARCH, SHOW, SEND, LOG_IN))
+    return any(kind.find(words) for kind in (SEARCH, SHOW, SEND, LOG_IN))
 
 
 def is_aside(words: str) -> bool:
     """Whether plain words name a side job, as "Search tips" does and "Apply filters" does not."""
-    return bool(ASIDE.search(words)) and not words.startswith(("apply", "search by", "find by"))
+    return bool(ASIDE.find(words)) and not words.startswith(("apply", "search by", "find by"))

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from autoscrape.page import native
-from autoscrape.page.button_words import LOG_IN, SEARCH, UNDO, is_aside, plain, sends
+from autoscrape.page.button_words import LOG_IN, SEARCH, UNDO, is_aside, sends
 from autoscrape.page.controls import Control
 from autoscrape.page.fields import Field
 from autoscrape.page.forms import Form, buttons_outside, common_ancestor, margin_of
 from autoscrape.page.page import Element, Page, once
+from autoscrape.page.vocabulary import bare_words
 
 _MOST_NAMESAKES = 4  # more buttons of one name than this belong to the rows of a list
 _LINKS_OF_A_PAGE = 15
@@ -48,7 +49,7 @@ def best_placed(form: Form, buttons: list[Control], filled: Sequence[Field]) -> 
             native.submits(element),
             -next(heights[e] for e in element.iterancestors() if e in heights),
             follows,
-            bool(SEARCH.search(words)),
+            bool(SEARCH.find(words)),
             -abs(order[element] - order[last]),
         )
 
@@ -81,7 +82,7 @@ def _boxes(form: Form) -> list[list[Field]]:
     ends = [b for b in form.buttons if _may_send(form, b) and _is_sender(form, b)]
     if not wraps_page(form):
         has_password = any(field.kind == "password" for field in form.fields)
-        ends = [button for button in ends if has_password and LOG_IN.search(words_on(button))]
+        ends = [button for button in ends if has_password and LOG_IN.find(words_on(button))]
     if not ends:
         return [form.fields]
     order = _order(form.page)
@@ -115,14 +116,16 @@ def _is_sender(form: Form, button: Control) -> bool:
 
 def words_on(button: Control) -> str:
     """What a button says; for a bare icon, what its markup calls it."""
-    if said := next((words for name in button.names if (words := plain(name[:80]))), ""):
+    if said := next((words for name in button.names if (words := bare_words(name[:80]))), ""):
         return said
     parts = islice(button.element.iter(), 6)
     keys = ("name", "id", "class", "src", "data-icon")
-    marks = plain(" ".join(e.get(key, "").rpartition("/")[2][:80] for e in parts for key in keys))
-    telling = UNDO.search(marks) or SEARCH.search(marks)
+    marks = bare_words(
+        " ".join(e.get(key, "").rpartition("/")[2][:80] for e in parts for key in keys)
+    )
+    telling = UNDO.find(marks) or SEARCH.find(marks)
     named = (word for word in marks.split() if is_aside(word) or sends(word))
-    return telling[0] if telling else next(named, "")
+    return telling or next(named, "")
 
 
 def _senders(form: Form, filled: Sequence[Field]) -> list[Control]:
@@ -135,7 +138,7 @@ def _senders(form: Form, filled: Sequence[Field]) -> list[Control]:
         for button in form.buttons
         if _may_send(form, button)
         and names[words_on(button)] <= _MOST_NAMESAKES
-        and not (has_login_box and LOG_IN.search(words_on(button)))
+        and not (has_login_box and LOG_IN.find(words_on(button)))
     ]
     senders = [button for button in usable if _is_sender(form, button)]
     if senders or not fields:
@@ -163,7 +166,7 @@ def _senders_outside(form: Form) -> list[Control]:
 
 def _may_send(form: Form, button: Control) -> bool:
     element, words = button.element, words_on(button)
-    if native.control_type(element) == "reset" or UNDO.search(words) or words.isdecimal():
+    if native.control_type(element) == "reset" or UNDO.find(words) or words.isdecimal():
         return False
     if element.get("role") == "tab" or element.get("aria-haspopup", "false") != "false":
         return False
@@ -184,4 +187,4 @@ def _is_in_results(form: Form, element: Element) -> bool:
 def _is_worded_button(button: Control) -> bool:
     element = button.element
     pressed = element.tag in ("button", "input") or "onclick" in element.attrib
-    return pressed and bool(plain(button.name)) and "aria-expanded" not in element.attrib
+    return pressed and bool(bare_words(button.name)) and "aria-expanded" not in element.attrib

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import date
 
 from autoscrape.page import labels
-from autoscrape.page.button_words import plain, vocabulary
 from autoscrape.page.fields import Field
 from autoscrape.page.native import control_type
 from autoscrape.page.page import Page
+from autoscrape.page.vocabulary import Vocabulary, bare_words
 
 _ISO = re.compile(r"(?P<y>\d{4})-(?P<m>\d\d?)-(?P<d>\d\d?)")
 _MONTH_FIRST = re.compile(r"(?P<m>\d\d?)-(?P<d>\d\d?)-(?P<y>\d{4})")
@@ -25,7 +25,7 @@ _EXAMPLE = re.compile(
 )
 _DIGITS_IN_PATTERN = re.compile(r"(?:\\d|\[0-9\])\{(?:\d,)?(\d)\}")
 _ABOUT_FORMAT = re.compile("format|mask|pattern|date")
-_DATE_WORDS = vocabulary("""
+_DATE_WORDS = Vocabulary("""
     date, dates, dated, *datepicker, dob, *datum, fecha, dato, päivä*, dátum, tarih*, дата, 日期, 日付
 """)
 
@@ -54,8 +54,8 @@ def is_date(field: Field) -> bool:
     if field.kind != "text":
         return field.kind == "date"
     marks = (part.get(key, "") for part in field.parts for key in ("name", "id", "class"))
-    words = plain(" ".join((*field.captions, *marks)))
-    return bool(_DATE_WORDS.search(words) or date_spelling(field.page, field))
+    words = bare_words(" ".join((*field.captions, *marks)))
+    return bool(_DATE_WORDS.find(words) or date_spelling(field.page, field))
 
 
 def _clues(page: Page, field: Field) -> Iterator[str]:

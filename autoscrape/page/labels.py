@@ -81,6 +81,8 @@ def heading_before(page: Page, element: Element) -> str:
     for part in islice(_around(element, backwards=True), 4 * _REACH):
         if isinstance(part, str):
             continue
+        if part.tag == "legend" and part.getparent() not in [*element.iterancestors("fieldset")]:
+            continue
         if part.tag == "form" and part not in element.iterancestors("form"):
             break
         if (part.tag in HEADINGS or part.get("role") == "heading") and page.visible(part):

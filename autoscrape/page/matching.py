@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any, TypeVar
 
-from autoscrape.page.button_words import unaccented
 from autoscrape.page.text import fold
+from autoscrape.page.vocabulary import unaccented
 
 T = TypeVar("T")
 _PUNCTUATION = re.compile(r"[\s.,:;!?*()\[\]'\"/_…–—-]+")

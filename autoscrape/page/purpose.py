@@ -12,18 +12,21 @@ from itertools import islice
 from autoscrape.page import labels, native
 from autoscrape.page import purpose_words as words
 from autoscrape.page.acting import acts as acts
-from autoscrape.page.button_words import SEARCH, SHOW, plain
+from autoscrape.page.button_words import SEARCH, SHOW
 from autoscrape.page.buttons import fields_in_play, obvious_button, words_on, wraps_page
 from autoscrape.page.fields import Field
 from autoscrape.page.forms import Form
+from autoscrape.page.vocabulary import Vocabulary, bare_words
 
 Sign = tuple[str, float]  # a purpose, and how strongly something speaks for it
 _MOST_FIELDS = 60  # a form's purpose shows in its first fields
 
 
 def purpose(form: Form, filled: Sequence[Field] = ()) -> str:
-    """ "search" for a form that only shows things; else login, registration, contact, subscribe,
-    order, upload, poll or other. Of a form around a whole page, the part with the `filled` fields.
+    """The word "search" for a form that only shows things; else login, registration, contact, subscribe,
+    order, upload, poll, consent, change or other.
+
+    Of a form around a whole page, the part with the `filled` fields is judged.
     """
     fields = fields_in_play(form, filled)[:_MOST_FIELDS]
     button = obvious_button(form, filled)
@@ -50,15 +53,15 @@ def purpose(form: Form, filled: Sequence[Field] = ()) -> str:
 
 
 def _signs_on_button(says: str) -> Iterator[Sign]:
-    if words.RECOVERY.search(says):
+    if words.RECOVERY.find(says):
         yield "login", 5
-    elif SEARCH.search(says):
+    elif SEARCH.find(says):
         yield "search", 5
-    elif SHOW.match(says) and not words.APPLIES_FOR.search(says):
+    elif SHOW.starts(says) and not words.APPLIES_FOR.find(says):
         yield "search", 1 if says in ("go", "apply", "get") else 2
     elif deed := _first(words.BUTTONS, says):
         yield deed, 5
-    elif words.SENDS_AWAY.search(says):
+    elif words.SENDS_AWAY.find(says):
         yield "other", 1
 
 
@@ -81,26 +84,26 @@ def _signs_in_fields(form: Form, fields: Sequence[Field]) -> Iterator[Sign]:
 def _signs_in_field(field: Field, among: int) -> Iterator[tuple[str, Sign]]:
     element, control = field.element, native.control_type(field.element)
     caption = field.label[:80] if field.captions else ""
-    name = plain(field.name.rpartition("$")[2][-60:])
+    name = bare_words(field.name.rpartition("$")[2][-60:])
     prompt = element.get("value", "")[:60] if field.kind == "text" else ""
-    said = plain(" , ".join((caption, *labels.hints(element), prompt)))
+    said = bare_words(" , ".join((caption, *labels.hints(element), prompt)))
     both = f"{said} {name}"
     if field.kind == "file":
         yield "file", ("upload", 6)
-    elif control == "search" or (field.kind == "text" and words.QUERY_NAME.fullmatch(name)):
+    elif control == "search" or (field.kind == "text" and words.QUERY_NAME.is_all_of(name)):
         yield "query", ("search", 3)
-    elif SEARCH.search(both) or words.CRITERIA.search(both):
+    elif SEARCH.find(both) or words.CRITERIA.find(both):
         yield "criterion", ("search", 2)
     if control == "textarea":
-        yield "message", ("contact", 4 if words.MESSAGE.search(both) else 2)
-    if field.kind == "text" and (control == "email" or words.EMAIL.search(both) or "@" in prompt):
+        yield "message", ("contact", 4 if words.MESSAGE.find(both) else 2)
+    if field.kind == "text" and (control == "email" or words.EMAIL.find(both) or "@" in prompt):
         insists = among <= 3 or field.required
         yield "email", ("subscribe" if among <= 3 else "contact", 3 if insists else 2)
-    if field.kind == "text" and words.ABOUT_YOU.search(said):
+    if field.kind == "text" and words.ABOUT_YOU.find(said):
         yield "you", ("contact", 1.5)
-    if field.kind in ("text", "select") and words.PURCHASE.search(both):
+    if field.kind in ("text", "select") and words.PURCHASE.find(both):
         yield "purchase", ("order", 3)
-    if field.kind == "text" and among <= 2 and words.USER_NAME.fullmatch(name):
+    if field.kind == "text" and among <= 2 and words.USER_NAME.is_all_of(name):
         yield "user", ("login", 1)
 
 
@@ -116,8 +119,8 @@ def _signs_around(form: Form, fields: Sequence[Field], suspect: bool) -> Iterato
         field.label[:80] for field in fields[:2] if len(fields) <= 2 and field.kind == "text"
     ]
     for text, weight in ((" ".join(markup), 2.0), (" , ".join([heading[:80], *captions]), 1.5)):
-        said = plain(text)
-        if SEARCH.search(said) or words.RECORDS.search(said):
+        said = bare_words(text)
+        if SEARCH.find(said) or words.RECORDS.find(said):
             yield "search", weight
         if deed := _first(words.PLACES, said) or (suspect and _first(words.TOPICS, said)):
             yield deed, weight
@@ -130,12 +133,12 @@ def _signs_around(form: Form, fields: Sequence[Field], suspect: bool) -> Iterato
 def _hidden_names(form: Form) -> str:
     inputs = islice(form.element.iter("input"), _MOST_FIELDS)
     hidden = (each for each in inputs if native.control_type(each) == "hidden")
-    return plain(" ".join(each.get("name", "")[:40] for each in hidden))
+    return bare_words(" ".join(each.get("name", "")[:40] for each in hidden))
 
 
 def _method(form: Form) -> str:
     return form.element.get("method", "get").strip().lower()
 
 
-def _first(vocabularies: dict[str, re.Pattern[str]], said: str) -> str | None:
-    return next((name for name, pattern in vocabularies.items() if pattern.search(said)), None)
+def _first(vocabularies: dict[str, Vocabulary], said: str) -> str | None:
+    return next((name for name, known in vocabularies.items() if known.find(said)), None)

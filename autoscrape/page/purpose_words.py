@@ -1,8 +1,9 @@
 """The words that give away what a form is for, in the main languages of the web."""
 
-from autoscrape.page.button_words import LOG_IN, vocabulary
+from autoscrape.page.button_words import LOG_IN
+from autoscrape.page.vocabulary import Vocabulary
 
-RECOVERY = vocabulary("""
+RECOVERY = Vocabulary("""
     *password*, passwd, pwd, forgot*, recover*, *passwort*, kennwort, vergessen, mot de passe,
     oublié, contraseña, olvid*, senha, esquec*, wachtwoord, lösenord, passord, adgangskode,
     salasana*, hasło, hasła, heslo, hesla, jelszó, parola, şifre*, парол*, восстанов*,
@@ -32,92 +33,93 @@ _WRITE_TO_US = """
 
 # What a button says that it does.
 BUTTONS = {
-    "subscribe": vocabulary(f"{_SUBSCRIBE}, follow, notify, eintragen, seguir"),
-    "registration": vocabulary(f"{_SIGN_UP}, regist*, join, enrol*, регистр*, 登録"),
+    "subscribe": Vocabulary(f"{_SUBSCRIBE}, follow, notify, eintragen, seguir"),
+    "registration": Vocabulary(f"{_SIGN_UP}, regist*, join, enrol*, регистр*, 登録"),
     "login": LOG_IN,
-    "order": vocabulary(f"""{_CART},
+    "order": Vocabulary(f"""{_CART},
         order, purchase, pay, payment*, book, reserve, renew, bestell*, buchen, bezahlen, commander,
         payer, réserver, pagar, reservar, ordina, prenota, köp, kjøp, køb, osta, kup, kupuję, zamów,
         koupit, objednat, satın al, заказ*, оплат*, оформить, 購入, 注文
     """),
-    "poll": vocabulary("""
+    "poll": Vocabulary("""
         vote, rate, abstimmen, voter, votar, vota, stem, rösta, głosuj, hlasovat, oy ver,
         голосова*, проголосова*, гласувай, 投票, 투표
     """),
-    "upload": vocabulary("upload, hochladen, téléverser, subir, carica, загрузить, 上传"),
-    "contact": vocabulary(f"""{_WRITE_TO_US},
+    "upload": Vocabulary("upload, hochladen, téléverser, subir, carica, загрузить, 上传"),
+    "contact": Vocabulary(f"""{_WRITE_TO_US},
         contact, message, comment*, reply, post, ask, tip, complaint, publish, publicar, nachricht,
         *kommentar*, antworten, mensaje, coment*, messaggio, сообщени*, коммент*, ответить,
         コメント, 评论, 发表
     """),
-    "other": vocabulary("""
-        save, delete, remove, create, add, accept, agree, log out, sign out, approve, application,
-        apply now, apply for, sign, speichern, löschen, akzeptieren, enregistrer, supprimer,
-        accepter, guardar, eliminar, salva, opslaan, сохранить, удалить, добавить, 保存, 删除
+    "consent": Vocabulary("accept, agree, akzeptieren, zustimmen, accepte*, acepto, accetto"),
+    "change": Vocabulary("""
+        save, delete, remove, create, add, log out, sign out, approve, apply now, apply for, sign,
+        submit application, speichern, löschen, enregistrer, supprimer, guardar, eliminar, salva,
+        opslaan, сохранить, удалить, добавить, 保存, 删除
     """),
 }
-APPLIES_FOR = vocabulary("apply now, apply for, check out, get started, quote, updates, cart")
-SENDS_AWAY = vocabulary("""
+APPLIES_FOR = Vocabulary("apply now, apply for, check out, get started, quote, updates, cart")
+SENDS_AWAY = Vocabulary("""
     send, request, senden, absenden, abschicken, envoyer, enviar, invia, verzend*, verstuur*, skicka,
     lähetä, wyślij, odeslat, odoslať, küld*, trimite, gönder, отправить, выслать, изпрати, надіслати
 """)
 
 # What an address, a class or a heading says that the form is.
 PLACES = {
-    "subscribe": vocabulary(_SUBSCRIBE),
-    "registration": vocabulary(_SIGN_UP),
-    "login": vocabulary(
+    "subscribe": Vocabulary(_SUBSCRIBE),
+    "registration": Vocabulary(_SIGN_UP),
+    "login": Vocabulary(
         "log in, log on, sign in, auth, openid, forgot*, *password*, *passwort*, log out"
     ),
-    "order": vocabulary(_CART),
-    "poll": vocabulary("poll, polls, poll vote, umfrage, sondage, encuesta, sondaggio, опрос*"),
-    "contact": vocabulary(_WRITE_TO_US),
+    "order": Vocabulary(_CART),
+    "poll": Vocabulary("poll, polls, poll vote, umfrage, sondage, encuesta, sondaggio, опрос*"),
+    "contact": Vocabulary(_WRITE_TO_US),
 }
 TOPICS = {
-    "registration": vocabulary("regist*, join, inscri*, cadastro, rejestracja, регистрац*"),
+    "registration": Vocabulary("regist*, join, inscri*, cadastro, rejestracja, регистрац*"),
     "login": RECOVERY,
-    "order": vocabulary("order*, pay*, booking, bestell*, commande, pedido, заказ*"),
-    "poll": vocabulary("vote, voting, survey, quiz, голосова*"),
-    "contact": vocabulary("""
+    "order": Vocabulary("order*, pay*, booking, bestell*, commande, pedido, заказ*"),
+    "poll": Vocabulary("vote, voting, survey, quiz, голосова*"),
+    "contact": Vocabulary("""
         contact*, kontakt*, contatt*, contato, comment*, reply, review*, message, request, tip,
         complaint, petition, apply, application, контакт*
     """),
 }
 HIDDEN_NAMES = {
-    "order": vocabulary("add to cart, product id, products id, qty, quantity, item number, amount"),
-    "poll": vocabulary("poll*"),
-    "contact": vocabulary("recipient, mailto, comment post id"),
+    "order": Vocabulary("add to cart, product id, products id, qty, quantity, item number, amount"),
+    "poll": Vocabulary("poll*"),
+    "contact": Vocabulary("recipient, mailto, comment post id"),
 }
-RECORDS = vocabulary("""
+RECORDS = Vocabulary("""
     results, directory, records, database, lookup, locator, finder, verif*, roster, catalog*,
     verzeichnis, auskunft, annuaire, directorio, справочник, реестр*
 """)
 
 # What a field is called.
-QUERY_NAME = vocabulary("q, s, qs, query, term, terms, kw, keys, keyword, keywords, wd, search*")
-CRITERIA = vocabulary("""
+QUERY_NAME = Vocabulary("q, s, qs, query, term, terms, kw, keys, keyword, keywords, wd, search*")
+CRITERIA = Vocabulary("""
     keyword*, sort*, order by, per page, page size, jump, date from, from date, date range, filed,
     starts with, begins with, contains, exact, case n*, licence n*, license n*, permit n*, parcel,
     docket, stichwort*, *suchbegriff*, mot clé, mots clés, trier, palabra clave, ordenar,
     ключев*, сортир*, 关键*, キーワード
 """)
-EMAIL = vocabulary("""
+EMAIL = Vocabulary("""
     *email*, e mail*, mail address, mail, courriel, correo, e post*, sähköposti*, почта, почты,
     邮箱, 郵箱, 邮件, メール, 이메일
 """)
-MESSAGE = vocabulary("""
+MESSAGE = Vocabulary("""
     message, msg, comment*, question, feedback, enquiry, inquiry, body, review, description, details,
     tip, nachricht, *kommentar*, mensaje, mensagem, coment*, messaggio, bericht, wiadomość, zpráva,
     сообщени*, коммент*, отзыв, вопрос, 内容, 留言, コメント
 """)
-ABOUT_YOU = vocabulary("""
+ABOUT_YOU = Vocabulary("""
     your name, your full name, your first name, your phone, your number, your mobile, ihr name,
     ihre telefon*, votre nom, votre téléphone, tu nombre, su nombre, seu nome, tuo nome, uw naam,
     ваше имя, ваш телефон, お名前
 """)
-PURCHASE = vocabulary("""
+PURCHASE = Vocabulary("""
     qty, quantity, card number, credit card, cvv, cvc, iban, billing, shipping address, coupon,
     promo code, menge, quantité, cantidad, quantidade, quantità, aantal, ilość, množstv*,
     количество, 数量
 """)
-USER_NAME = vocabulary("user, user name, user id, login, user login, account")
+USER_NAME = Vocabulary("user, user name, user id, login, user login, account")
