@@ -1,0 +1,108 @@
+"""`autoscrape template`: build a Hext template from an example, automatically, or from an old one."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from autoscrape.cli.console import say, show
+from autoscrape.errors import UsageError
+
+if TYPE_CHECKING:
+    from autoscrape.extract.builder import Template
+    from autoscrape.extract.builder.sample import Sample
+
+
+def command(
+    pages: Annotated[
+        list[str], Argument(help="Saved pages, folders of them, or output folders (DIR, or DIR@N).")
+    ],
+    field: Annotated[
+        list[str] | None,
+        Option(
+            "--field",
+            metavar="NAME=VALUE",
+            help="A column, and its value in one record. A repeated name starts another example.",
+        ),
+    ] = None,
+    auto: Annotated[
+        bool, Option("--auto", help="Find the records and name the columns without an example.")
+    ] = False,
+    details: Annotated[
+        bool, Option("--details", help="Use only the detail pages of an output folder.")
+    ] = False,
+    repair: Annotated[
+        Path | None,
+        Option(metavar="OLD.hext", help="Rebuild this template from values that it gave before."),
+    ] = None,
+    before: Annotated[
+        list[str] | None,
+        Option(metavar="PAGE", help="Pages that OLD.hext still reads. Default: an earlier run."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+    ] = None,
+) -> None:
+    """Build a Hext template, and preview the rows that it gives. With no option, it asks.
+
+    Example: autoscrape template autoscrape-data --field "name=Ada Lovelace" -o people.hext
+    """
+    from autoscrape.cli import template_dialogue as dialogue
+    from autoscrape.extract.builder import auto_template, build_template
+    from autoscrape.extract.builder.sample import Sample
+    from autoscrape.extract.export import text_output
+
+    if auto and (field or repair):
+        raise UsageError("--auto takes no --field and no --repair. Leave one of them out.")
+    if before and not repair:
+        raise UsageError("--before names the old pages for --repair. Add --repair OLD.hext.")
+    examples = _examples(field or [])
+    sample = Sample(pages, details)
+    if output and sample.includes(output):
+        raise UsageError(f"{output} is one of the pages. Give -o another name, such as rows.hext.")
+    if auto:
+        template = auto_template(sample.main_pages)
+    elif repair:
+        template = _repaired(repair, sample, before, examples)
+    else:
+        examples = examples or [dialogue.ask_for_example(sample)]
+        for example in reversed(examples):
+            sample.find(example.values())
+        ask = dialogue.ask_which if sys.stdin.isatty() and sys.stderr.isatty() else None
+        template = build_template(sample.pages, examples, ask)
+    if output:
+        with text_output(output) as file:
+            file.write(template.text)
+    else:
+        show(template.text.rstrip())
+    dialogue.preview(template, sample.pages)
+    if output:
+        say(dialogue.next_step(output, pages))
+
+
+def _examples(fields: list[str]) -> list[dict[str, str]]:
+    examples: list[dict[str, str]] = []
+    for field in fields:
+        name, equals, value = (part.strip() for part in field.partition("="))
+        if not (name and equals and value):
+            raise UsageError(f'--field "{field}" needs a name and a value: --field "city=Austin".')
+        if not examples or name in examples[-1]:
+            examples.append({})
+        examples[-1][name] = value
+    return examples
+
+
+def _repaired(
+    path: Path, sample: "Sample", before: list[str] | None, examples: list[dict[str, str]]
+) -> "Template":
+    from autoscrape.extract.builder.repair import before_and_after, repair_template
+    from autoscrape.extract.builder.sample import Sample
+    from autoscrape.extract.syntax import check
+    from autoscrape.plan.typed import read_text
+
+    old = read_text(path)
+    check(old, str(path))
+    given = {name: value for example in examples for name, value in example.items()}
+    sides = (Sample(before).pages, sample.pages) if before else before_and_after(old, sample)
+    return repair_template(old, *sides, given)

@@ -1,0 +1,140 @@
+"""What a record's rule must demand, so that it matches every record and nothing else."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from autoscrape.extract.builder import marks
+from autoscrape.extract.builder.marks import Mark
+from autoscrape.extract.builder.rule import Rule, is_name
+from autoscrape.extract.builder.view import position, spread, text_of
+from autoscrape.page.page import Element
+
+Cells = Callable[[Element], list[Element]]
+_ANY = Mark("", 0, lambda _: True)
+_LOOKS = frozenset({"class", "style", "id", "bgcolor"})
+
+
+@dataclass(frozen=True)
+class Demand:
+    cost: float
+    holds: Callable[[Element], bool]
+    apply: Callable[[], None]
+
+
+def identify(rule: Rule, heads: Sequence[Element], cells: Cells) -> None:
+    """Make the one demand that is wise even where nothing else on these pages would match."""
+    if rule.tag == "tr":
+        # Three cells keep out headers, bands and the label-and-value rows of other pages.
+        last = range(min(3, len(cells(heads[0]))), 0, -1)
+        options = [_of_child(rule, place, "td", _ANY, cells) for place in last]
+    else:
+        options = [_own(rule, mark) for mark in marks.names(heads[0]) if mark.cost < 3.7]
+    for demand in sorted(options, key=lambda demand: demand.cost > 3.7):
+        if all(map(demand.holds, heads)):
+            return demand.apply()
+    return None
+
+
+def exclude(rule: Rule, heads: Sequence[Element], strays: Sequence[Element], cells: Cells) -> None:
+    """Add demands that every record meets, until the strays are kept out or none would help."""
+    strays = spread(strays, 300)
+    some = spread(heads, 20)
+    options = [d for d in _demands(rule, heads[0], strays, cells) if all(map(d.holds, some))]
+    failing = {d: {stray for stray in strays if not d.holds(stray)} for d in options}
+    left = set(strays)
+    while left and failing:
+        best = max(failing, key=lambda demand: len(failing[demand] & left) / demand.cost**2)
+        excluded = failing.pop(best) & left
+        if not excluded:
+            break
+        if all(map(best.holds, heads)):
+            best.apply()
+            left -= excluded
+
+
+def _demands(
+    rule: Rule, head: Element, strays: Sequence[Element], cells: Cells
+) -> Iterator[Demand]:
+    own = marks.names(head)
+    own += [
+        marks.has_attribute(n, 3) for n in map(str, head.keys()) if is_name(n) and n not in _LOOKS
+    ]
+    yield from (_own(rule, mark) for mark in own)
+    yield from (_own(rule, marks.negated(mark, cost)) for mark, cost in _faults(strays, cells))
+    width = len(cells(head))
+    yield Demand(4, lambda e: len(cells(e)) == width, lambda: _add(rule, f":child-count({width})"))
+    for place, child in enumerate(cells(head)[:12], 1):
+        options = [_ANY, *marks.names(child)[:2], marks.has_shape(r"\d", 2)]
+        options += [marks.has_attribute(n, 2) for n in ("align", "width") if n in child.attrib]
+        options += [marks.has_shape(marks.shape(text_of(child)) or "^$", 3.5)]
+        others = (cells(stray)[place - 1 : place] for stray in strays[:3])
+        titles = {text for other in others for cell in other if 0 < len(text := text_of(cell)) < 40}
+        options += [marks.negated(marks.has_text(title, 0), 1) for title in sorted(titles)]
+        yield from (_of_child(rule, place, child.tag, mark, cells) for mark in options)
+    for inner in islice(head.iterdescendants(), 40):
+        for mark in [*marks.names(inner)[:1], Mark("", 3, _ANY.holds)]:
+            yield _of_descendant(rule, inner.tag, mark)
+    for step in (2, 3, 4):
+        yield _own(rule, _every(step, position(head) % step))
+
+
+def _faults(strays: Sequence[Element], cells: Cells) -> Iterator[tuple[Mark, float]]:
+    """Marks of the strays, to be ruled out."""
+    words = Counter(word for stray in strays for word in sorted(marks.classes(stray)))
+    yield from (
+        (marks.has_class(word, 0), 2.2) for word, _ in words.most_common(8) if is_name(word)
+    )
+    for width in sorted({len(cells(stray)) for stray in strays})[:8]:
+        yield Mark(f":child-count({width})", 0, lambda e, n=width: len(cells(e)) == n), 2.8  # type: ignore[misc]
+    for stray in strays[:8]:
+        if opening := text_of(stray).split()[:2]:
+            words_only = [word for word in opening if not any(map(str.isdigit, word))]
+            if words_only[:1] == opening[:1]:
+                yield marks.begins_with(" ".join(words_only), 0), 4.5
+
+
+def _every(step: int, offset: int) -> Mark:
+    return Mark(f":nth-child({step}n+{offset})", 6, lambda e: position(e) % step == offset)
+
+
+def _add(rule: Rule, test: str) -> None:
+    if test and test not in rule.tests:
+        rule.tests.append(test)
+
+
+def _own(rule: Rule, mark: Mark) -> Demand:
+    return Demand(mark.cost, mark.holds, lambda: _add(rule, mark.test))
+
+
+def _of_child(rule: Rule, place: int, tag: str, mark: Mark, cells: Cells) -> Demand:
+    existing = rule.children.get(place)
+
+    def holds(element: Element) -> bool:
+        found = cells(element)[place - 1 : place]
+        # Hext fails an empty element whose rule has rules inside it, however optional they are.
+        return any(
+            e.tag == tag and mark.holds(e) and (not nests or len(e) or e.text) for e in found
+        )
+
+    def apply() -> None:
+        child = rule.child(place, tag, f":nth-child({place})")
+        child.tag, child.optional = tag, False
+        _add(child, mark.test)
+
+    nests = existing is not None and bool(existing.searches or existing.children)
+    pinned = 1.5 + 0.15 * place if rule.tag == "tr" else 2.5
+    return Demand(pinned + mark.cost + 2 * nests, holds, apply)
+
+
+def _of_descendant(rule: Rule, tag: str, mark: Mark) -> Demand:
+    def apply() -> None:
+        tests = [mark.test] if mark.test else []
+        same = [search for search in rule.searches if (search.tag, search.tests) == (tag, tests)]
+        if same and not (same[0].children or same[0].searches):
+            same[0].optional = False
+        else:
+            rule.searches.append(Rule(tag, tests))
+
+    return Demand(1.5 + mark.cost, lambda e: any(map(mark.holds, e.iterdescendants(tag))), apply)

@@ -1,0 +1,194 @@
+"""A template without an example: for the pages' main list, or for their labels and values."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from autoscrape.errors import NotOnPage
+from autoscrape.extract.builder import fields
+from autoscrape.extract.builder.draft import Draft
+from autoscrape.extract.builder.fields import Field
+from autoscrape.extract.builder.finish import finish
+from autoscrape.extract.builder.records import Records, of_listing, whole_pages
+from autoscrape.extract.builder.spots import Pick
+from autoscrape.extract.builder.template import Template
+from autoscrape.extract.builder.view import as_seen, lineage, spread, text_of
+from autoscrape.page.furniture import is_furniture
+from autoscrape.page.page import Element, Page, once
+from autoscrape.page.pairs import pairs
+from autoscrape.page.records import main_listing, record_elements
+from autoscrape.page.text import clean, printable
+
+PAGES = 30  # more tell nothing new
+
+
+def auto_template(pages: Sequence[Page]) -> Template:
+    seen = [as_seen(page) for page in spread(pages, PAGES)]
+    records = _main_records(seen)
+    draft = Draft(records)
+    if not records.listed:
+        found = _facts(draft)
+    else:
+        found = _cells(draft) if records.tabular and records.headers else _card_fields(draft)
+    _add_all(draft, found)
+    if not draft.columns:
+        raise _nothing_found()
+    return finish(draft)
+
+
+def _nothing_found() -> NotOnPage:
+    return NotOnPage(
+        "Found no list of records, and no labels with values. "
+        'Give the values of one record instead: --field "name=Ada Lovelace".'
+    )
+
+
+def _main_records(pages: Sequence[Page]) -> Records:
+    listed = [(page, listing) for page in pages if (listing := main_listing(page))]
+    shapes = Counter(listing.shape for _, listing in listed for _ in listing.records)
+    facts = [_labelled(page) for page in pages]
+    described = [page for page, known in zip(pages, facts, strict=True) if len(known) > 1]
+    if listed:
+        main = shapes.most_common(1)[0][0]
+        page, listing = max(
+            (pair for pair in listed if pair[1].shape == main), key=lambda p: len(p[1].records)
+        )
+        # The page of one record may hold a short list, and a list may repeat the search above it.
+        values = Counter(label for label, _ in {fact for known in facts for fact in known.items()})
+        own = [label for label in _labelled(page) if len(pages) == 1 or values[label] > 1]
+        if len(own) < 3 or len(listing.records) > len(own) * min(len(pages), 3):
+            return of_listing([page, *(other for other in pages if other is not page)], listing)
+    if not described:
+        raise _nothing_found()
+    usual = Counter(label for known in facts for label in known).most_common(3)
+    alike = [page for page in described if any(label in _labelled(page) for label, _ in usual)]
+    return Records(pages, whole_pages(alike).scopes, listed=False)
+
+
+@once
+def _labelled(page: Page) -> dict[str, str]:
+    """The facts that stand outside the page's list."""
+    listed = record_elements(page)
+    outside = (pair for pair in pairs(page) if listed.isdisjoint(lineage(pair[0])))
+    found = {page.text_of(label).strip(" :"): page.text_of(value) for label, value in outside}
+    for element in _labelled_lines(page, listed):
+        found |= {str(k): v for k, v in fields.pieces_of(element).items() if isinstance(k, str)}
+    return found
+
+
+def _labelled_lines(page: Page, skipped: frozenset[Element] = frozenset()) -> Iterator[Element]:
+    """The elements whose own text holds labels and values, as in "Status: Active"."""
+    waiting = [page.tree]
+    while waiting:
+        element = waiting.pop()
+        if element in skipped or not page.visible(element) or is_furniture(element):
+            continue
+        if fields.has_own_text(element) and len(element) < 100:
+            pieces = fields.pieces_of(element)
+            if any(isinstance(k, str) and v and len(k.split()) < 5 for k, v in pieces.items()):
+                yield element
+        waiting += reversed(element)
+
+
+def _cells(draft: Draft) -> Iterator[Field]:
+    """A column for each of the table's, and one for whatever follows a row as part of it."""
+    records = draft.records
+    rows = {number: records.cells(scope[0]) for number, scope in draft.scopes.items()}
+    shown = [n for n, cell in enumerate(max(rows.values(), key=len)) if _takes_room(draft, cell)]
+    titles = dict(zip(shown, records.headers, strict=False))
+    for index in range(max(map(len, rows.values()))):
+        cells = {n: row[index] for n, row in rows.items() if index < len(row)}
+        title = titles.get(index) or f"column {index + 1}"
+        filled = [n for n, cell in cells.items() if text_of(cell).strip()]
+        icons = [(n, e) for n, cell in cells.items() for e in cell.iter("img") if e.get("alt")]
+        if icons and not filled:
+            yield Field(title, icons[0][0], Pick(icons[0][1], "alt"))
+        elif filled or titles.get(index):
+            home = max(filled or cells, key=lambda n: len(rows[n]))
+            yield Field(title, home, Pick(cells[home]))
+        for number, cell in cells.items():
+            for link in fields.links_in(draft, cell):
+                yield Field(f"{title} URL", number, Pick(link, "href"))
+    yield from _card_fields(draft, start=1)
+
+
+def _takes_room(draft: Draft, cell: Element) -> bool:
+    return cell.getparent() is None or draft.records.page_of(cell).visible(cell)
+
+
+def _card_fields(draft: Draft, start: int = 0) -> Iterator[Field]:
+    """The fullest record is the seed, and each other adds the fields that it alone has."""
+    done: set[Element] = set()
+    sizes = {n: sum(1 for root in scope for _ in root.iter()) for n, scope in draft.scopes.items()}
+    for home in sorted(sizes, key=lambda number: -sizes[number]):
+        for root in draft.scopes[home][start:]:
+            yield from fields.fields_in(draft, root, home, done)
+            yield from _links(draft, root, home)
+
+
+def _links(draft: Draft, root: Element, home: int) -> Iterator[Field]:
+    for link in fields.links_in(draft, root):
+        around = lineage(link, draft.scopes[home])[:3]
+        owners = (c.name for step in around for c in draft.columns if c.found.get(home) is step)
+        yield Field(f"{next(owners, 'link').removesuffix(' URL')} URL", home, Pick(link, "href"))
+
+
+def _facts(draft: Draft) -> Iterator[Field]:
+    done: set[Element] = set()
+    yield from _title(draft)
+    for home, (root,) in draft.scopes.items():
+        page = draft.records.page_of(root)
+        values = {value: label for label, value in pairs(page) if label.getparent() is not value}
+        lines = {e for e in _labelled_lines(page) if values.keys().isdisjoint(lineage(e))}
+        for element in root.iterdescendants():
+            if element in done or (element not in values and element not in lines):
+                continue
+            prefixed = element in lines and fields.has_own_label(draft, element, home)
+            peers = draft.counterparts(element, home, prefixed)
+            done.update(peers.values())
+            if element in lines:
+                yield from fields.split(draft, peers, home, prefixed)
+                continue
+            title = page.text_of(values[element])
+            yield Field(title, home, Pick(element))
+            for number, peer in peers.items():
+                for link in fields.links_in(draft, peer):
+                    yield Field(f"{_tidy(title)} URL", number, Pick(link, "href"))
+
+
+def _title(draft: Draft) -> Iterator[Field]:
+    """The first heading that differs from page to page names the record."""
+    (root,) = draft.scopes[0]
+    for heading in list(root.iter("h1", "h2", "h3"))[:4]:
+        texts = [text_of(peer) for peer in draft.counterparts(heading, 0).values()]
+        if len(set(texts)) > 1 or (len(draft.scopes) == 1 and heading.tag == "h1"):
+            yield Field("title", 0, Pick(heading))
+            return
+
+
+def _add_all(draft: Draft, found: Iterator[Field]) -> None:
+    addresses: set[tuple[int, str | None]] = set()
+    for field in found:
+        link = field.pick.attribute == "href"
+        if link and (field.home, field.pick.element.get("href")) in addresses:
+            continue
+        name = _unused(_tidy(field.name), [column.name for column in draft.columns])
+        try:
+            added = draft.add(name, field.home, field.pick, field.also)
+        except NotOnPage:  # no rule cuts this piece out, so keep it with the text around it
+            added = draft.add(name, field.home, replace(field.pick, part=None))
+        if link:
+            addresses.update((number, e.get("href")) for number, e in added.items())
+
+
+def _tidy(title: str) -> str:
+    """A header or label as a column's name: without its colon, sort arrow or quotation marks."""
+    plain = re.sub(r'["\\\ufffd]', "", printable(clean(title)))
+    return re.sub(r"^[\s_▲▼△▽↑↓⇅↕]+|[\s:：*▲▼△▽↑↓⇅↕]+$", "", plain) or "text"
+
+
+def _unused(name: str, taken: Sequence[str]) -> str:
+    numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in numbered if each not in taken)

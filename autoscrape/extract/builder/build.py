@@ -1,0 +1,149 @@
+"""A template from examples: typed values, or elements that were pointed at."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from autoscrape.errors import NotOnPage, UsageError
+from autoscrape.extract.builder.align import Aligner
+from autoscrape.extract.builder.draft import Draft
+from autoscrape.extract.builder.finish import finish
+from autoscrape.extract.builder.labels import Labels
+from autoscrape.extract.builder.readings import Ask, Reading, describe, place, read_example
+from autoscrape.extract.builder.records import Records, records_like, shared_row, whole_pages
+from autoscrape.extract.builder.rule import RECORD, is_quotable
+from autoscrape.extract.builder.spots import Pick, key
+from autoscrape.extract.builder.template import Template
+from autoscrape.extract.builder.view import as_seen, spread
+from autoscrape.page.page import Page
+from autoscrape.page.text import clean
+
+Example = Mapping[str, Pick]
+_OTHER_PAGES = 12
+_TOO_CLOSE_TO_CALL = 0.9
+
+
+def build_template(
+    pages: Sequence[Page], examples: Sequence[Mapping[str, str]], ask: Ask | None = None
+) -> Template:
+    """Each example gives one record's values by column. The other pages refine the template.
+
+    Where a value stands in several places `ask` chooses; without it, a note names the choice.
+    """
+    _check(examples)
+    for column, value in (pair for example in examples for pair in example.items()):
+        if not key(value):
+            raise UsageError(f'The column "{column}" has no value. Give one that the page shows.')
+    seen = [as_seen(page) for page in pages]
+    readings = [read_example(seen, example) for example in examples]
+    chosen: list[dict[str, Pick]] = [{} for _ in examples]
+    notes = []
+    for column in dict.fromkeys(column for example in examples for column in example):
+        having = [number for number, example in enumerate(examples) if column in example]
+        first = readings[having[0]]
+        options = _ranked(seen, column, [readings[number] for number in having])
+        close = [pick for pick in options if pick.cost < options[0].cost + _TOO_CLOSE_TO_CALL]
+        places, value = [describe(first.page, pick) for pick in close], examples[having[0]][column]
+        pick = close[ask(column, value, places) if ask and len(close) > 1 else 0]
+        if len(close) > 1 and not ask:
+            notes.append(
+                f'The {column} "{clean(value)[:60]}" stands in {len(close)} places. Took the one '
+                f"{places[0]}, not the one {places[1]}. A further example would settle it."
+            )
+        for number in having:
+            chosen[number][column] = _at(readings[number], column, place(first.page, pick), pick)
+    template = pick_template(seen, chosen)
+    return replace(template, notes=notes + template.notes)
+
+
+def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Template:
+    """Each example gives one record's elements by column, from the trees of `as_seen(page)`."""
+    _check(examples)
+    records = _records([as_seen(page) for page in pages], examples)
+    homes = [_home(records, example) for example in examples]
+    draft = Draft(records, homes)
+    for column in dict.fromkeys(column for example in examples for column in example):
+        shown = {home: e[column] for home, e in zip(homes, examples, strict=True) if column in e}
+        home = next(iter(shown))
+        draft.add(column, home, shown.pop(home), shown)
+    return finish(draft)
+
+
+def _check(examples: Sequence[Mapping[str, object]]) -> None:
+    if not examples or not all(examples):
+        raise UsageError("An example needs at least one column and its value.")
+    for column in (column for example in examples for column in example):
+        check_name(column)
+
+
+def check_name(column: str) -> None:
+    if not is_quotable(column) or not re.match(r"[^_\s]", column) or column == RECORD:
+        raise UsageError(
+            f'"{column}" cannot name a column. Choose a name with no backslash, with one kind '
+            'of quotation mark at most, and with no "_" at its start.'
+        )
+
+
+def _records(pages: Sequence[Page], examples: Sequence[Example]) -> Records:
+    """The example pages come first, and a sample of the others after them."""
+    picks = [list(example.values()) for example in examples]
+    roots = [each[0].element.getroottree().getroot() for each in picks]
+    own = list(dict.fromkeys(page for root in roots for page in pages if page.tree is root))
+    others = spread([page for page in pages if page not in own], _OTHER_PAGES)
+    further = [pick for each in picks[1:] for pick in each]
+    records = records_like([*own, *others], picks[0], further)
+    if records.listed:
+        return records
+    # Of the other pages, those that lack most of the fields are of another kind.
+    aligner = Aligner(dict(enumerate(records.scopes)), Labels(records.scopes, listed=False))
+    found = [aligner.counterparts(pick.element, 0, pick.prefixed) for pick in picks[0]]
+    alike = [
+        scope
+        for number, scope in enumerate(records.scopes)
+        if number < len(own) or 2 * sum(number in each for each in found) >= len(found)
+    ]
+    return Records(records.pages, alike, listed=False)
+
+
+def _home(records: Records, example: Example) -> int:
+    elements = [pick.element for pick in example.values()]
+    row = shared_row(records.page_of(elements[0]), elements) if records.tabular else None
+    homes = {records.holding(element) for element in (elements if row is None else [row])}
+    home = homes.pop()
+    if homes or home is None:
+        raise NotOnPage(
+            "A further example is not one record of the same list as the first. "
+            "Take all of its values from a single record of that list."
+        )
+    return home
+
+
+def _ranked(pages: Sequence[Page], column: str, readings: Sequence[Reading]) -> list[Pick]:
+    """The first example's places for a column, less those that other examples rule out."""
+    page, options = readings[0].page, readings[0].options[column]
+    for other in readings[1:]:
+        theirs = {place(other.page, pick) for pick in other.options[column]}
+        options = [pick for pick in options if place(page, pick) in theirs] or options
+    if len(options) == 1:
+        return options
+    best = {name: picks[0] for name, picks in readings[0].options.items()}
+    records = _records([page, *spread([p for p in pages if p is not page], 3)], [best])
+    if records.listed:
+        home = _home(records, best)
+        near = [p for p in options if len(best) == 1 or records.holding(p.element) == home]
+        return near or options
+    # A page of one record may show a value several times, and some places are steadier.
+    draft = Draft(whole_pages([records.page_of(s[0]) for s in records.scopes], in_body=False), [0])
+    costed = [replace(p, cost=0.6 * p.cost + draft.fragility(column, 0, p)) for p in options]
+    return sorted(costed, key=lambda pick: pick.cost)
+
+
+def _at(reading: Reading, column: str, wanted: object, chosen: Pick) -> Pick:
+    options = reading.options[column]
+    same = (
+        pick
+        for pick in options
+        if (pick.element is chosen.element and pick.attribute == chosen.attribute)
+        or place(reading.page, pick) == wanted
+    )
+    return next(same, options[0])

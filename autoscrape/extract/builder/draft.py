@@ -1,0 +1,201 @@
+"""A template in the making: columns are added one by one, each checked against every record."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from autoscrape.errors import NotOnPage
+from autoscrape.extract.builder import marks, parts
+from autoscrape.extract.builder.align import Aligner, Found
+from autoscrape.extract.builder.labels import PREFIX, Label, Labels
+from autoscrape.extract.builder.locate import Locator, locate
+from autoscrape.extract.builder.marks import Mark
+from autoscrape.extract.builder.parts import Cut
+from autoscrape.extract.builder.records import Records
+from autoscrape.extract.builder.rule import Rule
+from autoscrape.extract.builder.spots import Pick
+from autoscrape.extract.builder.view import lineage, spread, text_of
+from autoscrape.page.page import HIDDEN, Element, select
+
+_UNSEEN = f".//script | .//style | .//*[@{HIDDEN}]"
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    found: Found  # the element that its capture should read, in each record of the sample
+    doubtful: int  # how many records leave it unclear which element that is
+
+
+class Draft:
+    def __init__(self, records: Records, shown: Sequence[int] = ()) -> None:
+        """`shown` are the records that examples come from."""
+        self.records = records
+        self.scopes = {number: records.scopes[number] for number in (*shown, *records.sample())}
+        self.labels = Labels(list(self.scopes.values()), records.listed)
+        self.aligner = Aligner(self.scopes, self.labels)
+        self.columns: list[Column] = []
+        first = next(iter(self.scopes))
+        heads = {number: scope[0] for number, scope in self.scopes.items()}
+        # A rule for each element of a record, and the elements that it stands for.
+        self._members: list[tuple[Rule, Found]] = [(Rule(heads[first].tag), heads)]
+        self._cell_aligners: dict[tuple[Element, ...], Aligner] = {}
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [rule for rule, _ in self._members]
+
+    def add(
+        self, name: str, home: int, pick: Pick, also: Mapping[int, Pick] | None = None
+    ) -> Found:
+        """Add the column that `pick` shows in record `home`. Returns its element in each record."""
+        rule, roots, aligner = self._surroundings(pick.element, home)
+        wanted = aligner.counterparts(pick.element, home, pick.prefixed)
+        wanted |= {n: other.element for n, other in (also or {}).items() if n in roots}
+        wanted = {n: e for n, e in wanted.items() if n in roots and roots[n] in lineage(e)}
+        if not pick.attribute:
+            wanted = self._lifted(wanted, roots, home, aligner)
+        pick = Pick(wanted[home], pick.attribute, pick.part, prefixed=pick.prefixed)
+        label = self.labels.of(pick.element, aligner.scopes[home], pick.prefixed)
+        known = {p.element: p.part for p in (also or {}).values() if p.part}
+        cut = self._cut(name, pick, list(wanted.values()), known)
+        read = wanted
+        if pick.element is not roots[home]:
+            locator = locate(roots, wanted, home, name, label)
+            if label and _needs_wrapper(label, locator) and cut == Cut():
+                cut, read = parts.after_label(label, locator.path[label.level]), roots
+            else:
+                rule = locator.attach(rule)
+        rule.captures.append(cut.capture(name, list(wanted.values())))
+        doubts = sum(target is pick.element for target, _ in aligner.doubtful)
+        self.columns.append(Column(name, {n: read[n] for n in wanted}, doubts))
+        return wanted
+
+    def counterparts(self, element: Element, home: int, prefixed: bool = False) -> Found:
+        """The same field in each record; in a table, that is in the same column."""
+        row = self.scopes[home][0]
+        if self.records.tabular and row in lineage(element)[1:]:
+            rows = {n: self.records.cells(scope[0]) for n, scope in self.scopes.items()}
+            return self._column(rows, element, home)[2].counterparts(element, home, prefixed)
+        return self.aligner.counterparts(element, home, prefixed)
+
+    def fragility(self, name: str, home: int, pick: Pick) -> float:
+        """How likely a rule for this pick is to fail on other pages, as a cost."""
+        roots = self._members[0][1]
+        if pick.element is roots[home]:
+            return 20
+        wanted = self.aligner.counterparts(pick.element, home, pick.prefixed)
+        label = self.labels.of(pick.element, self.scopes[home], pick.prefixed)
+        missing = 1 - len(wanted) / len(roots)
+        return locate(roots, wanted, home, name, label).cost + 8 * missing
+
+    def _surroundings(self, element: Element, home: int) -> tuple[Rule, Found, Aligner]:
+        """The smallest part of the record that has a rule of its own: a sibling, or a cell."""
+        scope, line = self.scopes[home], lineage(element)
+        rule, roots = self._member(next((e for e in line if e in scope), scope[0]), home)
+        if roots[home].tag != "tr" or element is roots[home]:
+            return rule, roots, self.aligner
+        rows = {number: self.records.cells(row) for number, row in roots.items()}
+        index, mark, aligner = self._column(rows, element, home)
+        cells = {number: cell for number, (cell,) in aligner.scopes.items()}
+        # Any row may have a <th> in its first column.
+        tag = "td" if {cell.tag for cell in cells.values()} == {"td"} and index else "*"
+        test = mark.test if mark else f":nth-child({index + 1})"
+        return rule.child(index + 1, tag, test), cells, aligner
+
+    def _column(
+        self, rows: Mapping[int, list[Element]], element: Element, home: int
+    ) -> tuple[int, Mark | None, Aligner]:
+        """The place of the element's cell, the mark of its column, and an aligner for that."""
+        line = lineage(element)
+        index = next(n for n, cell in enumerate(rows[home]) if cell in line)
+        mark = _column_mark(rows, rows[home][index], "".join(self.records.headers[index:][:1]))
+        if mark:
+            cells = {n: cell for n, row in rows.items() for cell in row if mark.holds(cell)}
+        else:
+            cells = {n: row[index] for n, row in rows.items() if index < len(row)}
+        fresh = Aligner({number: (cell,) for number, cell in cells.items()}, self.labels)
+        return index, mark, self._cell_aligners.setdefault(tuple(cells.values()), fresh)
+
+    def _member(self, root: Element, home: int) -> tuple[Rule, Found]:
+        """Hext takes siblings in order, so each one before the wanted one needs a rule too."""
+        scope = self.scopes[home]
+        place = 0
+        for sibling in scope[: scope.index(root) + 1]:
+            known = [n for n, (_, roots) in enumerate(self._members) if roots.get(home) is sibling]
+            if known:
+                place = known[0]
+            elif sibling is root or sibling.tag not in ("br", "hr"):
+                place += 1
+                self._members.insert(place, self._follower(sibling, home))
+        return self._members[place]
+
+    def _follower(self, sibling: Element, home: int) -> tuple[Rule, Found]:
+        prefix = PREFIX.match(text_of(sibling))
+        labelled = self.aligner.counterparts(sibling, home, True) if prefix else {}
+        aligned = labelled if len(labelled) > 1 else self.aligner.counterparts(sibling, home)
+        roots = {n: e for n, e in aligned.items() if e in self.scopes[n][1:]}
+        rivals = {e for scope in self.scopes.values() for e in scope[1:] if e.tag == sibling.tag}
+        rivals -= set(roots.values())
+        options = marks.names(sibling) + ([marks.begins_with(prefix[0], 1)] if prefix else [])
+        if any(scope[1:] and n not in roots for n, scope in self.scopes.items()):
+            options += [marks.has_shape(marks.shape(text_of(sibling)) or "^$", 4)]
+        true = (mark for mark in options if all(map(mark.holds, roots.values())))
+        tests = [mark.test for mark in true if not any(map(mark.holds, rivals))][:1]
+        return Rule(sibling.tag, tests, optional=True), roots
+
+    def _lifted(self, wanted: Found, roots: Found, home: int, aligner: Aligner) -> Found:
+        """A link or a bold face around a value may be missing elsewhere; its wrapper is not."""
+        while wanted[home] is not roots[home]:
+            inner, outer = wanted[home], lineage(wanted[home])[1]
+            is_root = outer is roots[home]
+            if text_of(outer) != text_of(inner) or (
+                is_root and outer.tag not in ("td", "th", "dd")
+            ):
+                break
+            wider = roots if is_root else aligner.counterparts(outer, home)
+            if not all(n in wider and text_of(wider[n]) == text_of(e) for n, e in wanted.items()):
+                break
+            label = self.labels.of(inner, aligner.scopes[home])
+            plain = not any(mark.cost < 2.5 for mark in marks.names(inner))
+            if not (is_root or (label and label.level) or (plain and inner.tag in _DECORATION)):
+                break
+            wanted = {n: e for n, e in wider.items() if n in roots}
+        return wanted
+
+    def _cut(self, name: str, pick: Pick, peers: list[Element], known: dict[Element, str]) -> Cut:
+        inner = (e for peer in peers if len(peer) for e in select(peer, _UNSEEN))
+        unseen = (
+            [e for e in inner if text_of(e)]
+            if self.records.page_of(pick.element).visible(pick.element)
+            else []
+        )
+        cut = parts.cut_for(pick, spread(peers, 20), unseen, known)
+        if cut is None:
+            whole = text_of(pick.element)[:200]
+            raise NotOnPage(
+                f'No rule tells the {name} "{pick.part}" from the text around it. '
+                f'Give the whole text instead: "{whole}".'
+            )
+        return cut
+
+
+_DECORATION = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "nobr", "mark"})
+
+
+def _needs_wrapper(label: Label, locator: Locator) -> bool:
+    """A label and its value lie directly in the record, and nothing else marks the value."""
+    named = locator.cost < 3 and not locator.errors
+    return label.element is not None and label.level + 2 == len(locator.path) and not named
+
+
+def _column_mark(rows: Mapping[int, list[Element]], cell: Element, header: str) -> Mark | None:
+    """A cell that names its column is found there even after the site adds or leaves out others."""
+    widest = max(map(len, rows.values()))
+    full = [row for row in rows.values() if len(row) == widest]
+    for mark in marks.names(cell, header):
+        places = [[n for n, other in enumerate(row) if mark.holds(other)] for row in rows.values()]
+        steady = len({tuple(map(mark.holds, row)) for row in full}) == 1
+        moves = len({place[0] for place in places if place}) > 1
+        if steady and max(map(len, places)) == 1 and (moves or marks.resembles(header, mark.test)):
+            return mark
+    return None

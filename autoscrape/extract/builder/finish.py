@@ -1,0 +1,96 @@
+"""Turns a draft into a template, by running it and comparing what it matches with the records."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from autoscrape.extract import merged
+from autoscrape.extract.builder import anchor
+from autoscrape.extract.builder.draft import Draft
+from autoscrape.extract.builder.rule import write
+from autoscrape.extract.builder.template import Match, Template, trace
+from autoscrape.extract.builder.view import spread, text_of
+from autoscrape.page.page import Element
+from autoscrape.page.text import clean, printable
+
+
+def finish(draft: Draft) -> Template:
+    records, rules = draft.records, draft.rules
+    if records.listed:
+        matches = _keep_to_records(draft)
+    else:
+        matches = _keep_to_pages(draft)
+    titles = [printable(title).replace("|", "/") for title in records.headers]
+    comments = [f"# headers: {' | '.join(titles)}\n"] * bool(titles)
+    comments += [f"{merged.REQUEST}\n"] * records.tabular
+    columns = [column.name for column in draft.columns]
+    return Template("".join(comments) + write(rules), columns, list(_faults(draft, matches)), rules)
+
+
+def _run(draft: Draft) -> dict[Element, Match]:
+    pages, tabular = draft.records.pages, draft.records.tabular
+    return {m.elements[0]: m for page in pages for m in trace(draft.rules, page, tabular)}
+
+
+def _keep_to_records(draft: Draft) -> dict[Element, Match]:
+    records, rule = draft.records, draft.rules[0]
+    first = next(iter(draft.scopes.values()))[0]
+    heads = [first, *(scope[0] for scope in records.scopes if scope[0].tag == first.tag)]
+    cells = records.cells if records.tabular else list
+    anchor.identify(rule, heads, cells)
+    matches = _run(draft)
+    known = set(heads)
+    strays = [head for head in matches if head not in known and text_of(head).strip()]
+    if len(draft.rules) > 1:
+        # A follower that passed for a first element would cut its record short.
+        followers = (e for scope in spread(records.scopes, 50) for e in scope[1:])
+        strays += (e for e in followers if e.tag == rule.tag and e not in matches)
+    if not strays:
+        return matches
+    anchor.exclude(rule, heads, strays, cells)
+    return _run(draft)
+
+
+def _keep_to_pages(draft: Draft) -> dict[Element, Match]:
+    """If pages of another kind match too, require a field that only the right kind has."""
+    matches = _run(draft)
+    right = {scope[0] for scope in draft.records.scopes}
+    for search in draft.rules[0].searches if set(matches) - right else ():
+        search.optional = False
+        if set(narrowed := _run(draft)) == right:
+            return narrowed
+        search.optional = True
+    return matches
+
+
+def _faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
+    heads = [scope[0] for scope in draft.records.scopes]
+    expected = {number for column in draft.columns for number in column.found}
+    lost = [heads[number] for number in sorted(expected) if heads[number] not in matches]
+    if lost:
+        yield f"It misses records such as {_excerpt(lost[0])}. Give one as a further example."
+    known = set(heads)
+    strays = [head for head in matches if head not in known and text_of(head).strip()]
+    if strays and draft.records.listed:
+        yield f"It also matches {len(strays)} that may not be records: {_excerpt(strays[0])}."
+    repeated = Counter(name for match in matches.values() for name in match.repeated)
+    for column in draft.columns:
+        wrong = [
+            heads[number]
+            for number in draft.scopes
+            if (match := matches.get(heads[number]))
+            and (wanted := column.found.get(number)) is not (got := match.cells.get(column.name))
+            and any(e is not None and e is not heads[number] and text_of(e) for e in (wanted, got))
+        ]
+        if repeated[column.name]:
+            yield f'"{column.name}" has several values in {repeated[column.name]} of the records.'
+        elif wrong:
+            yield f'"{column.name}" may be wrong or missing in records such as {_excerpt(wrong[0])}.'
+        elif column.doubtful:
+            yield (
+                f'"{column.name}" is known only by its place, and some records have fewer parts. '
+                "Its values may have shifted in those."
+            )
+
+
+def _excerpt(element: Element) -> str:
+    return f'"{clean(text_of(element))[:70]}"'

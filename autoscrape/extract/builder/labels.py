@@ -1,0 +1,107 @@
+"""The words that announce a value, which outlast any change in its position."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autoscrape.extract.builder.view import Scope, collapse, lineage, text_of
+from autoscrape.page.furniture import name_of
+from autoscrape.page.page import Element
+
+LONGEST = 60
+PREFIX = re.compile(r"[^:：\d]{1,40}[:：](?!//)")
+_NAMED = re.compile(r"\b(?:label|lbl|key|term|caption)\b")
+_REACH = 3  # how many levels above a value its label may stand
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    level: int  # of the element that it announces: 0 for the value, 1 for its parent
+    element: Element | None = None  # the sibling before that one; else that one starts with it
+
+
+class Labels:
+    """Tells labels from values that merely come first, in these records."""
+
+    def __init__(self, scopes: Sequence[Scope], listed: bool) -> None:
+        self._listed = listed
+        self._before: dict[Element, Element | None] = {}
+        texts = (
+            {text_of(e) for root in scope for e in root.iter("b", "strong") if _has_twin(e)}
+            for scope in (scopes if listed else ())
+        )
+        self._bold = Counter(text for found in texts for text in found)
+        self._often = max(2, len(scopes) // 3)
+
+    def of(self, element: Element, scope: Scope, prefixed: bool = False) -> Label | None:
+        """`prefixed` says that the element's own text may start with its label."""
+        if prefixed and (own := PREFIX.match(text_of(element))):
+            return Label(own[0], 0)
+        for level, step in enumerate(lineage(element, scope)[:_REACH]):
+            if step in scope and len(scope) == 1:
+                break
+            if (label := self.before(step)) is not None:
+                return Label(text_of(label), level, label)
+            parent = step.getparent()
+            if parent is None or step in scope or not _opens(parent, step):
+                break
+            if (lead := collapse(parent.text or "")).strip():
+                return Label(lead, level + 1) if PREFIX.fullmatch(lead.strip()) else None
+        return None
+
+    def before(self, element: Element) -> Element | None:
+        if element not in self._before:
+            label = _previous(element)
+            announces = label is not None and self._announces(label, element)
+            self._before[element] = label if announces else None
+        return self._before[element]
+
+    def _announces(self, label: Element, value: Element) -> bool:
+        if len(label) > 3 or (label.tail or "").strip(" :\n\t\r\xa0"):
+            return False
+        text = text_of(label)
+        if not text.strip() or len(text) > LONGEST:
+            return False
+        if text.strip().endswith((":", "：")) or ":" in (label.tail or ""):
+            return True
+        if label.tag in ("dt", "label") or _NAMED.search(name_of(label)):
+            return value.tag not in ("dt", "label") and not _NAMED.search(name_of(value))
+        if self._listed:
+            return self._bold[text] >= self._often
+        return (label.tag == "th" and value.tag != "th") or _is_plain_label(label, value, text)
+
+
+def _is_plain_label(label: Element, value: Element, text: str) -> bool:
+    """On the page of one record, the first of a pair is a label if it is a few plain words."""
+    if re.search(r"\d\d|^\W*$", text) or len(text.split()) > 5 or label.find(".//a") is not None:
+        return False
+    row = label.getparent()
+    if row is None or label.tag in ("a", "h1", "button"):
+        return False
+    if label.tag in ("b", "strong") or (len(label) == 1 and label[0].tag in ("b", "strong")):
+        return True
+    if row.tag == "tr":
+        return len(row) % 2 == 0 and row.index(label) % 2 == 0
+    beside = (row.getprevious(), row.getnext())
+    alike = any(e is not None and e.tag == row.tag and len(e) == len(row) for e in beside)
+    return row[0] is label and row[-1] is value and alike
+
+
+def _has_twin(element: Element) -> bool:
+    around = lineage(element)[:3][-1]
+    return any(other is not element for other in around.iter(element.tag))
+
+
+def _previous(element: Element) -> Element | None:
+    """The sibling before it, past line breaks, spacers and a lone colon."""
+    for count, sibling in enumerate(element.itersiblings(preceding=True)):
+        spacer = len(sibling) < 2 and text_of(sibling).strip() in ("", ":")
+        if not spacer or sibling.tag == element.tag or (sibling.tail or "").strip() or count > 2:
+            return sibling
+    return None
+
+
+def _opens(parent: Element, child: Element) -> bool:
+    return parent[0] is child

@@ -1,0 +1,216 @@
+"""Which records an example stands for: the others of its list, or one on each page."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from autoscrape.extract.builder.align import Aligner
+from autoscrape.extract.builder.labels import Labels
+from autoscrape.extract.builder.marks import classes, names
+from autoscrape.extract.builder.spots import Pick
+from autoscrape.extract.builder.view import Scope, cells_of, common_ancestor, lineage, spread
+from autoscrape.page.page import Element, Page
+from autoscrape.page.records import Listing, listings, main_listing
+from autoscrape.page.repeats import kind
+
+_SAMPLE = 60
+
+
+@dataclass(eq=False)
+class Records:
+    """The records of some pages. They are known by their places in `scopes`."""
+
+    pages: Sequence[Page]
+    scopes: list[Scope]
+    listed: bool  # else each is a whole page
+    headers: list[str] = field(default_factory=list)
+
+    @property
+    def tabular(self) -> bool:
+        return self.scopes[0][0].tag == "tr"
+
+    def cells(self, row: Element) -> list[Element]:
+        return cells_of(self.page_of(row), row)
+
+    def page_of(self, element: Element) -> Page:
+        root = element.getroottree().getroot()
+        return next(page for page in self.pages if page.tree is root)
+
+    def holding(self, element: Element) -> int | None:
+        return next((self._numbers[e] for e in lineage(element) if e in self._numbers), None)
+
+    def sample(self) -> list[int]:
+        """Few enough to compare in detail, with every build of record among them."""
+        if len(self.scopes) <= _SAMPLE:
+            return list(range(len(self.scopes)))
+        builds = defaultdict(list)
+        for number, scope in enumerate(self.scopes):
+            inner = (e for root in scope for e in islice(root.iter(), 80))
+            builds[tuple((e.tag, classes(e), not e.text) for e in inner)].append(number)
+        each_build = spread([numbers[0] for numbers in builds.values()], _SAMPLE)
+        return sorted({*each_build, *spread(range(len(self.scopes)), _SAMPLE // 2)})
+
+    @cached_property
+    def _numbers(self) -> dict[Element, int]:
+        return {root: number for number, scope in enumerate(self.scopes) for root in scope}
+
+
+def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[Pick]) -> Records:
+    """`picks` are one record of the first page; `others` were picked in other records."""
+    page = pages[0]
+    row = shared_row(page, [pick.element for pick in picks])
+    own = [pick for pick in picks if row is None or row in lineage(pick.element)]
+    for listing in sorted(listings(page), key=lambda found: -len(lineage(found.container))):
+        scopes = [record.elements for record in listing.records]
+        home = next((scope for scope in scopes if _holds(scope, own)), None)
+        if home and (listing.headers or _recur(own, home, scopes, listed=True)):
+            return _tightened(_widened(of_listing(pages, listing), home, own), own)
+    for home, scopes in _repeats(pages, own):
+        shown = any(_holds(scope, [pick]) for pick in others for scope in scopes if scope != home)
+        if shown or _recur(own, home, scopes, listed=False):
+            alike = _alike(own, home, scopes, share=0.01)
+            return _tightened(_widened(Records(pages, [home, *alike], True), home, own), own)
+    return whole_pages(pages, in_body=all(p.element.xpath("ancestor-or-self::body") for p in picks))
+
+
+def of_listing(pages: Sequence[Page], listing: Listing) -> Records:
+    """A list on the first page, with the same list on the others."""
+    found = [listing, *(main_listing(page, like=listing.shape) for page in pages[1:])]
+    same = [each for each in found if each and len(each.headers) == len(listing.headers)]
+    scopes = [record.elements for each in same for record in each.records]
+    return Records(pages, scopes, True, listing.headers)
+
+
+def whole_pages(pages: Sequence[Page], in_body: bool = True) -> Records:
+    roots = (page.tree.find("body") if in_body else page.tree for page in pages)
+    return Records(pages, [(root,) for root in roots if root is not None], listed=False)
+
+
+def shared_row(page: Page, elements: Sequence[Element]) -> Element | None:
+    """The table row in which a person sees them all, though some may hang down from above."""
+    lines = [lineage(element) for element in elements]
+    for row in (step for line in lines for step in [e for e in line if e.tag == "tr"][:1]):
+        cells = {row, *cells_of(page, row)}
+        if not any(map(cells.isdisjoint, lines)):
+            return row
+    return None
+
+
+def _holds(scope: Scope, picks: Sequence[Pick]) -> bool:
+    return all(lineage(pick.element, scope)[-1] in scope for pick in picks)
+
+
+def _recur(picks: Sequence[Pick], home: Scope, scopes: Sequence[Scope], listed: bool) -> bool:
+    """Whether the picked fields come again in enough of these to call them a list."""
+    others = spread([scope for scope in scopes if scope != home], 12)
+    alike = _alike(picks, home, others, share=0.5, listed=listed)
+    return len(alike) >= max(1, len(others) * (0.3 if listed else 0.15))
+
+
+def _alike(
+    picks: Sequence[Pick], home: Scope, scopes: Sequence[Scope], share: float, listed: bool = True
+) -> list[Scope]:
+    """The scopes with elements that look just like that share of the picked ones."""
+    everything = [home, *(scope for scope in scopes if scope != home)]
+    aligner = Aligner(dict(enumerate(everything)), Labels(everything[:_SAMPLE], listed))
+    return [
+        scope
+        for number, scope in enumerate(everything)
+        if number
+        and sum(aligner.same(p.element, 0, number, p.prefixed) for p in picks) >= share * len(picks)
+    ]
+
+
+def _repeats(pages: Sequence[Page], picks: Sequence[Pick]) -> Iterator[tuple[Scope, list[Scope]]]:
+    """From the inside out: what might be the example's record, and its siblings of that kind."""
+    top = common_ancestor([pick.element for pick in picks])
+    yield from _runs(top, picks)
+    for root in lineage(top)[:-2]:
+        parent = root.getparent()
+        if parent is None or root.tag in ("td", "th"):
+            continue
+        if root is picks[0].element and len(picks) == 1 and not classes(root) and root.tag != "li":
+            continue  # a paragraph beside others
+        parents = [parent, *(e for page in pages[1:] for e in _same_place(page, parent)[:1])]
+        siblings = [(e,) for each in parents for e in each.iterchildren(root.tag) if _akin(root, e)]
+        if len(siblings) > len(parents):
+            yield (root,), list(siblings)
+
+
+def _runs(parent: Element, picks: Sequence[Pick]) -> Iterator[tuple[Scope, list[Scope]]]:
+    """Records of several siblings, each starting where an element like the first one stands."""
+    lines = [lineage(pick.element, (parent,)) for pick in picks]
+    if any(len(line) < 2 for line in lines) or parent.tag == "tr":
+        return
+    children = list(parent)
+    places = sorted(parent.index(line[-2]) for line in lines)
+    for first in range(places[0], max(places[0] - 4, -1), -1):
+        form = _form(children[first])
+        starts = [n for n, child in enumerate(children) if _form(child) == form]
+        if len(starts) > 1 and not any(first < start <= places[-1] for start in starts):
+            longest = max(after - start for start, after in zip(starts, starts[1:], strict=False))
+            ends = [*starts[1:], starts[-1] + longest]
+            scopes = [tuple(children[a:b]) for a, b in zip(starts, ends, strict=True)]
+            yield scopes[starts.index(first)], scopes
+
+
+def _form(element: Element) -> object:
+    """Rows and plain elements are known by what they start with."""
+    opening = [(kind(inner), inner.get("colspan")) for inner in islice(element.iter(), 1, 3)]
+    if element.tag == "tr":
+        return len(element), opening
+    return kind(element) if classes(element) or element.tag not in ("div", "p") else opening[:1]
+
+
+def _akin(one: Element, other: Element) -> bool:
+    if one.tag == "tr":
+        return abs(len(one) - len(other)) <= len(one) // 3
+    return not classes(one) or not classes(other) or not classes(one).isdisjoint(classes(other))
+
+
+def _same_place(page: Page, element: Element) -> list[Element]:
+    """The page's elements whose ancestors are of the same kinds as this one's."""
+    level = [page.tree]
+    for step in reversed(lineage(element)[:-1]):
+        inside = (child for parent in level for child in parent.iterchildren(step.tag))
+        level = [child for child in inside if step.tag == "body" or _akin(step, child)]
+    return level
+
+
+def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
+    """With the records that stand apart from the list: in another group, or in a wrapper."""
+    if len(home) > 1 or records.headers:
+        return records
+    root, known = home[0], {e for scope in records.scopes for e in scope}
+    around = {above for e in known for above in islice(e.iterancestors(), 3)}
+    found = []
+    for page in records.pages:
+        named = [e for e in page.tree.iter(root.tag) if classes(root) and kind(e) == kind(root)]
+        for element in dict.fromkeys([*named, *_same_place(page, root)]):
+            if element not in known and element not in around and page.visible(element):
+                found.append((element,))
+    scopes = [*records.scopes, *_alike(picks, home, found, share=0.6)]
+    return Records(records.pages, scopes, True)
+
+
+def _tightened(records: Records, picks: Sequence[Pick]) -> Records:
+    """Hext cannot see a record's parent, so the best root is the nearest one with a name."""
+    top = common_ancestor([pick.element for pick in picks])
+    number = records.holding(top)
+    if number is None or records.headers:
+        return records
+    home = records.scopes[number]
+    for inner in lineage(top, home)[: -1 if len(home) == 1 else None]:
+        for mark in (mark for mark in names(inner) if mark.cost < 2.5):
+            found = [
+                [e for root in scope for e in root.iter(inner.tag) if mark.holds(e)]
+                for scope in records.scopes
+            ]
+            if max(map(len, found)) == 1 and (all(found) or len(picks) == 1):
+                tight = Records(records.pages, [(e,) for each in found for e in each], True)
+                return _widened(tight, (inner,), picks)
+    if len(home) > 1 and len(picks) == 1 and lineage(top, home)[-1] is home[0]:
+        return Records(records.pages, [scope[:1] for scope in records.scopes], True)
+    return records

@@ -1,0 +1,99 @@
+"""Hext rules as data, and how they are written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+NUMBER = "as-number"  # the attribute by which a traced rule reports the elements it matched
+RECORD = "as-record"  # the name under which it reports a record's own elements
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_LINE = 100
+
+
+@dataclass(frozen=True)
+class Capture:
+    column: str
+    source: str = "@text"  # or "@inner-html", or an attribute
+    pipes: str = ""
+
+    def __str__(self) -> str:
+        name = self.column if is_name(self.column) else _quote(self.column)
+        return f"{self.source}{self.pipes}:{name}{'' if self.source.startswith('@') else '?'}"
+
+
+@dataclass(eq=False)
+class Rule:
+    tag: str
+    tests: list[str] = field(default_factory=list)
+    optional: bool = False
+    captures: list[Capture] = field(default_factory=list)
+    children: dict[int, "Rule"] = field(default_factory=dict)  # by position
+    searches: list["Rule"] = field(default_factory=list)  # each is looked for at any depth
+
+    def child(self, position: int, tag: str, test: str) -> "Rule":
+        """The rule for a child, which all the columns inside that child share."""
+        return self.children.setdefault(position, Rule(tag, [test], optional=True))
+
+
+def write(rules: Sequence[Rule], traced: bool = False) -> str:
+    """Hext source. Traced, it captures the numbers of elements instead of their values."""
+    own = [f"{NUMBER}:{RECORD}"] if traced else []
+    return "".join(f"{line}\n" for rule in rules for line in _lines(rule, traced, own))
+
+
+def _lines(rule: Rule, traced: bool, extra: Sequence[str] = ()) -> Iterator[str]:
+    tag = rule.tag if is_name(rule.tag) else "*"
+    traits = "".join(test for test in rule.tests if test.startswith(":"))
+    start = " ".join(
+        [f"<{'?' * rule.optional}{tag}{traits}", *(t for t in rule.tests if not t.startswith(":"))]
+    )
+    captures = [str(Capture(c.column, NUMBER) if traced else c) for c in rule.captures]
+    parts = [start, *captures, *extra]
+    whole = " ".join(parts)
+    *head, last = [whole] if len(whole) < _LINE else [start, *(f"    {p}" for p in parts[1:])]
+    inside = [line for search in rule.searches for line in _braced(list(_lines(search, traced)))]
+    for position in sorted(rule.children):
+        inside += _lines(rule.children[position], traced)
+    yield from head
+    if inside:
+        yield from (f"{last}>", *(f"  {line}" for line in inside), f"</{tag}>")
+    else:
+        yield f"{last} />"
+
+
+def _braced(lines: list[str]) -> list[str]:
+    joined = f"{{ {' '.join(line.strip() for line in lines)} }}"
+    return [joined] if len(joined) < _LINE else ["{", *(f"  {line}" for line in lines), "}"]
+
+
+def is_name(text: str) -> bool:
+    """Whether Hext takes this, unquoted, as a tag, an attribute or a column."""
+    return _NAME.fullmatch(text) is not None
+
+
+def is_quotable(text: str) -> bool:
+    """Hext's strings have no escapes."""
+    return text.isprintable() and "\\" not in text and not ('"' in text and "'" in text)
+
+
+def _quote(text: str) -> str:
+    return f"'{text}'" if '"' in text else f'"{text}"'
+
+
+def equals(source: str, text: str) -> str:
+    return f"{source}=={_quote(text)}" if is_quotable(text) else f"{source}=~/^{literal(text)}$/"
+
+
+def starts(source: str, text: str) -> str:
+    return f"{source}^={_quote(text)}" if is_quotable(text) else f"{source}=~/^{literal(text)}/"
+
+
+def literal(text: str) -> str:
+    """A regex for exactly this text. Hext's regexes read bytes."""
+    return "".join(map(_escaped, text))
+
+
+def _escaped(letter: str) -> str:
+    if letter == "\\" or not letter.isprintable():
+        return "".join(f"\\x{byte:02x}" for byte in letter.encode())
+    return f"\\{letter}" if letter in "/.^$*+?()[]{}|" else letter

@@ -1,0 +1,169 @@
+"""Where on a page a typed value stands."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from lxml import etree
+
+from autoscrape.extract.builder.labels import PREFIX
+from autoscrape.extract.builder.rule import is_name
+from autoscrape.extract.builder.view import common_ancestor
+from autoscrape.page import urls
+from autoscrape.page.page import Element, Page, once
+from autoscrape.page.text import clean
+
+_NOT_TEXT = frozenset({"script", "style", "template"})
+_NOT_DATA = frozenset({"class", "style", "width", "height", "colspan", "rowspan", "d", "srcset"})
+_TYPED = str.maketrans(
+    {**dict.fromkeys("‘’", "'"), **dict.fromkeys("“”„", '"'), "–": "-", "—": "-"}
+)
+_MOST = 20_000  # occurrences of one value that are looked at
+_PASSAGE = 60  # a longer value is rarely retyped exactly, and a close text is not a coincidence
+
+
+@dataclass(frozen=True)
+class Pick:
+    """An element's text, or one of its attributes."""
+
+    element: Element
+    attribute: str | None = None
+    part: str | None = None  # the piece of it that is wanted, if not all
+    cost: float = 0  # how far this is from what a person who typed the value would mean
+    prefixed: bool = False  # the element's text starts with the value's label
+
+
+def key(text: str) -> str:
+    """The form in which typed and shown values are compared."""
+    tidy = text if text.isascii() else clean(text).translate(_TYPED)
+    return "".join(tidy.casefold().split())
+
+
+def occurrences(page: Page, value: str) -> list[Pick]:
+    found = list(_in_text(page, _shown(page), value))
+    if not found:
+        found = [
+            replace(pick, cost=pick.cost + 2)
+            for pick in _in_text(page, _Text(page, hidden=True), value)
+        ]
+    if len(found) < 20:
+        found += _in_attributes(page, value)
+    return found or _close_passages(page, value)
+
+
+def nearest(pages: Sequence[Page], value: str) -> list[str]:
+    """The texts most like a value that is nowhere."""
+    from rapidfuzz import fuzz, process
+
+    texts = {clean(text) for page in pages for text in (*page.lines, *_shown(page).pieces)} - {""}
+    best = process.extract(value, sorted(texts), scorer=fuzz.ratio, processor=key, limit=3)
+    return [text for text, score, _ in best if score >= max(30, best[0][1] - 20)]
+
+
+class _Text:
+    """A page's text as one string of keys, with the element that each stretch belongs to."""
+
+    def __init__(self, page: Page, hidden: bool) -> None:
+        self.pieces: list[str] = []
+        self.owners: list[Element] = []
+        self.starts: list[int] = []
+        self.spans: dict[Element, tuple[int, int]] = {}
+        keys, length, opened = [], 0, []
+        for event, element in etree.iterwalk(page.tree, events=("start", "end")):
+            if event == "start":
+                opened.append(length)
+                text, owner = element.text, element
+            else:
+                self.spans[element] = (opened.pop(), length)
+                text, owner = element.tail, element.getparent()
+            if not text or text.isspace() or owner is None or owner.tag in _NOT_TEXT:
+                continue
+            if hidden or page.visible(owner):
+                keys.append(key(text))
+                self.pieces.append(text)
+                self.owners.append(owner)
+                self.starts.append(length)
+                length += len(keys[-1])
+        self.keys = "".join(keys)
+
+    def around(self, start: int, end: int) -> Element:
+        first, last = (self.owners[bisect_right(self.starts, at) - 1] for at in (start, end - 1))
+        return first if first is last else common_ancestor([first, last])
+
+
+@once
+def _shown(page: Page) -> _Text:
+    return _Text(page, hidden=False)
+
+
+def _in_text(page: Page, text: _Text, value: str) -> Iterator[Pick]:
+    wanted, seen = key(value), set()
+    for match in islice(re.finditer(re.escape(wanted), text.keys), _MOST):
+        element = text.around(*match.span())
+        if element in seen:
+            continue
+        seen.add(element)
+        start, end = text.spans[element]
+        if (start, end) == match.span():
+            if element.tag not in ("tr", "tbody"):
+                yield Pick(element, cost=0.5 * (page.text_of(element) != clean(value)))
+        elif end - start < 5000 + len(wanted):
+            whole = page.text_of(element)
+            if part := part_of(whole, value):
+                label = PREFIX.match(whole)
+                prefixed = label is not None and whole[label.end() :].lstrip().startswith(part)
+                rest = min(2, (end - start - len(wanted)) / 30)
+                yield Pick(element, None, part, 1 if prefixed else 2 + rest, prefixed)
+
+
+def part_of(text: str, value: str) -> str | None:
+    """The value as this text spells it, unless it is only a piece of a word or a number."""
+    tidy = clean(text)
+    pattern = " ?".join(map(re.escape, clean(value).translate(_TYPED).replace(" ", "")))
+    for match in re.finditer(pattern, tidy.translate(_TYPED), re.IGNORECASE):
+        if not any(_splits_word(tidy, at) for at in match.span()):
+            return tidy[match.start() : match.end()]
+    return None
+
+
+def _splits_word(text: str, at: int) -> bool:
+    pair = text[max(at - 1, 0) : at + 1]
+    spaced_script = pair < "\u0e00"
+    return len(pair) == 2 and (pair.isdigit() or (pair.isalpha() and spaced_script))
+
+
+def _in_attributes(page: Page, value: str) -> Iterator[Pick]:
+    value = clean(value)
+    # An address is copied from the browser in full, however the page writes it.
+    ending = re.split(r"[/?=]", value.rstrip("/"))[-1] if "://" in value else value
+    for held in page.tree.xpath("//@*[contains(., $text)]", text=ending or value)[:_MOST]:
+        element, name = held.getparent(), held.attrname
+        if name in _NOT_DATA or not is_name(name) or name.startswith(("on", "as-")):
+            continue
+        if clean(held) == value or (name in ("href", "src") and _leads_to(page, held, value)):
+            yield Pick(element, name, cost=2 + 2 * name.startswith("data-"))
+        elif len(held) < 300 and (part := part_of(held, value)):
+            yield Pick(element, name, part, 6)
+
+
+def _leads_to(page: Page, href: str, address: str) -> bool:
+    # A file does not know its own address, so there the typed one stands in for it.
+    base = page.base if page.base.startswith("http") else address
+    return "://" in address and href[:1] != "#" and urls.resolve(base, href) == address
+
+
+def _close_passages(page: Page, value: str) -> list[Pick]:
+    from rapidfuzz import fuzz
+
+    wanted, text = key(value), _shown(page)
+    if len(wanted) < _PASSAGE:
+        return []
+    scores = {
+        element: fuzz.ratio(wanted, text.keys[start:end], score_cutoff=90)
+        for element, (start, end) in text.spans.items()
+        if 0.8 < (end - start) / len(wanted) < 1.25
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    return [Pick(best, cost=1)] if best is not None and scores[best] else []

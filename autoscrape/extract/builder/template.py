@@ -1,0 +1,63 @@
+"""A finished template, and what it matches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from autoscrape.extract.builder.rule import RECORD, Rule, write
+from autoscrape.extract.builder.view import as_seen, numbered, source_of
+from autoscrape.extract.matching import Values, as_list, find_matches
+from autoscrape.extract.merged import repeats_merged, unmerge
+from autoscrape.extract.syntax import load_hext, outline
+from autoscrape.page.page import Element, Page
+
+
+@dataclass(frozen=True)
+class Match:
+    """One record, as elements of `as_seen(page).tree`."""
+
+    elements: tuple[Element, ...]
+    cells: dict[str, Element]  # by column; the first, where there are several
+    repeated: tuple[str, ...] = ()  # the columns that have several
+
+
+@dataclass(frozen=True)
+class Template:
+    text: str
+    columns: list[str]
+    notes: list[str]  # what the user should know before trusting it
+    rules: Sequence[Rule] = field(repr=False, compare=False)
+
+    def rows(self, page: Page) -> list[Values]:
+        """The page's records, in the order in which it shows them."""
+        return rows(self.text, page)
+
+    def matches(self, page: Page) -> list[Match]:
+        """Where those records are, in the same order."""
+        return trace(self.rules, as_seen(page), merged=repeats_merged(self.text))
+
+
+def rows(template: str, page: Page) -> list[Values]:
+    html = source_of(as_seen(page))
+    html = unmerge(html) if repeats_merged(template) else html
+    return find_matches(outline(template), html).records
+
+
+def trace(rules: Sequence[Rule], page: Page, merged: bool) -> list[Match]:
+    """Run the rules in Hext itself, capturing the elements' numbers in place of their values."""
+    elements = numbered(page)[1]
+    found = []
+    for numbers in load_hext().Rule(write(rules, traced=True)).extract(_parsed(page, merged)):
+        own = sorted(map(int, as_list(numbers.pop(RECORD, []))))
+        if own and numbers:
+            cells = {column: elements[int(as_list(held)[0])] for column, held in numbers.items()}
+            repeated = tuple(column for column, held in numbers.items() if isinstance(held, list))
+            found.append((own[0], Match(tuple(elements[n] for n in own), cells, repeated)))
+    return [match for _, match in sorted(found, key=lambda pair: pair[0])]
+
+
+def _parsed(page: Page, merged: bool) -> Any:
+    if (_parsed, merged) not in page.readings:
+        markup = numbered(page)[0]
+        page.readings[_parsed, merged] = load_hext().Html(unmerge(markup) if merged else markup)
+    return page.readings[_parsed, merged]

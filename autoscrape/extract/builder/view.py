@@ -1,0 +1,120 @@
+"""A page and its text as Hext reads them."""
+
+import copy
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from lxml import etree
+
+from autoscrape import limits
+from autoscrape.extract.builder.rule import NUMBER
+from autoscrape.extract.merged import unmerge
+from autoscrape.page.markup import as_dom
+from autoscrape.page.page import Element, Page, once
+
+T = TypeVar("T")
+Scope = tuple[Element, ...]  # the elements of one record
+
+# Hext puts a space around every other element.
+_INLINE = frozenset(
+    """a abbr acronym b bdo big cite code del dfn em fieldset font i img ins kbd label legend map
+    object q s samp small span strike strong sub sup tt u var""".split()  # noqa: SIM905
+)
+_SPACES = re.compile(r"\s+", re.ASCII)
+
+
+def as_seen(page: Page) -> Page:
+    """The page with the tree that a browser builds. Picks are elements of this tree."""
+    if as_seen not in page.readings:
+        if page.html.count("<") > limits.NESTING:
+            _ = page.tree  # refuses nesting that would stall the other parsers
+        seen = Page(page.url, as_dom(page.html))
+        page.readings[as_seen] = seen.readings[as_seen] = seen
+        seen.readings[source_of] = page.html
+    answer: Page = page.readings[as_seen]
+    return answer
+
+
+def source_of(page: Page) -> str:
+    """The markup as it was saved."""
+    return str(page.readings.get(source_of, page.html))
+
+
+@once
+def numbered(page: Page) -> tuple[str, list[Element]]:
+    """Markup in which each element states its number, and the elements by number."""
+    twin = copy.deepcopy(page.tree)
+    for number, element in enumerate(twin.iter("*")):
+        element.set(NUMBER, str(number))
+    markup = etree.tostring(twin, method="html", encoding="unicode")
+    doctype = page.html[: max(page.html.find("<html"), 0)]
+    return doctype + markup, list(page.tree.iter("*"))
+
+
+def cells_of(page: Page, row: Element) -> list[Element]:
+    """The cell that a person sees in each column of a row, which may belong to a row above."""
+    return _merged_rows(page).get(row) or list(row)
+
+
+@once
+def _merged_rows(page: Page) -> dict[Element, list[Element]]:
+    if not page.tree.xpath("boolean(//@rowspan | //@colspan)"):
+        return {}
+    markup, elements = numbered(page)
+    blank = etree.Element("td")
+    return {
+        elements[int(row.attrib[NUMBER])]: [
+            elements[int(cell.attrib[NUMBER])] if NUMBER in cell.attrib else blank for cell in row
+        ]
+        for row in Page("", unmerge(markup)).tree.iter("tr")
+        if NUMBER in row.attrib
+    }
+
+
+def text_of(element: Element) -> str:
+    """What `@text` gives: hidden text and no-break spaces included."""
+    return collapse("".join(_pieces(element)) if len(element) else element.text or "")
+
+
+def collapse(text: str) -> str:
+    return _SPACES.sub(" ", text).strip(" ")
+
+
+def _pieces(element: Element) -> Iterator[str]:
+    for event, inner in etree.iterwalk(element, events=("start", "end")):
+        if inner.tag not in _INLINE:
+            yield " "
+        if event == "start":
+            yield inner.text or ""
+        elif inner is not element:
+            yield inner.tail or ""
+
+
+def inner_html(element: Element) -> str:
+    markup = etree.tostring(element, method="html", encoding="unicode", with_tail=False)
+    return markup[markup.find(">") + 1 : markup.rfind("<")].replace("\xa0", "&nbsp;")
+
+
+def lineage(element: Element, scope: Scope = ()) -> list[Element]:
+    """The element and its ancestors, up to and including the one in `scope`."""
+    line = [element]
+    while line[-1] not in scope and (parent := line[-1].getparent()) is not None:
+        line.append(parent)
+    return line
+
+
+def common_ancestor(elements: Sequence[Element]) -> Element:
+    shared = set(lineage(elements[0])).intersection(*map(lineage, elements[1:]))
+    return next(element for element in lineage(elements[0]) if element in shared)
+
+
+def position(element: Element) -> int:
+    """As `:nth-child` counts."""
+    parent = element.getparent()
+    return 1 if parent is None else parent.index(element) + 1
+
+
+def spread(items: Sequence[T], most: int) -> list[T]:
+    """At most so many, from all along the sequence."""
+    return list(items[:: -(-len(items) // most)]) if items else []
