@@ -9,11 +9,21 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from autoscrape import limits
 from autoscrape.errors import Refused
+from autoscrape.page.markup import as_dom
 
 REQUEST = "# merged cells: repeat"
 _REQUESTED = re.compile(rf"^\s*{REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
+# `@inner-html` is the source as written, which in a file from elsewhere may lack its end tags.
+TIDY_REQUEST = "# markup: tidy"
+_TIDY = re.compile(rf"^\s*{TIDY_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
 _SPAN = re.compile(r"""span\s*=\s*["']?\s*(?!1\b)\d""", re.IGNORECASE)
 _WIDEST = 1000  # as in the HTML standard
+
+
+def as_requested(template: str, html: str) -> str:
+    """The markup that the template's comments ask to be run on."""
+    html = unmerge(html) if repeats_merged(template) else html
+    return as_dom(html) if _TIDY.search(template) else html
 
 
 def repeats_merged(template: str) -> bool:
