@@ -1,7 +1,6 @@
 """A reading room of PDFs, next to a tip form that a scraper must leave alone."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from autoscrape.demo import layout
 from autoscrape.demo.pdf import pdf
@@ -36,10 +35,6 @@ def document(release: Release) -> bytes:
     return pdf(f"Release {release.number}", release.title, release.published)
 
 
-def _download(release: Release, request: Request) -> Response:
-    return Response(document(release), type="application/pdf")
-
-
 def _path(release: Release) -> str:
     return f"/archive/{release.number}.pdf"
 
@@ -47,5 +42,5 @@ def _path(release: Release) -> str:
 ROUTES: dict[str, layout.Route] = {
     "/archive": releases,
     "/archive/tip": tip,
-    **{_path(release): partial(_download, release) for release in RELEASES},
+    **{_path(release): layout.download(document(release)) for release in RELEASES},
 }

@@ -55,6 +55,10 @@ def not_found() -> Response:
     return page("Page not found", "<p>There is no such page.</p>", status=404)
 
 
+def download(pdf: bytes) -> Route:
+    return lambda request: Response(pdf, type="application/pdf")
+
+
 def link(href: str, text: str) -> str:
     return f'<a href="{escape(href)}">{escape(text)}</a>'
 
@@ -80,9 +84,7 @@ def table(name: str, headers: Iterable[str], rows: Iterable[Iterable[str]]) -> s
     """The cells are markup: ours, and never a visitor's text."""
     head = "".join(f"<th>{header}</th>" for header in headers)
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>\n" for row in rows)
-    return (
-        f'<table class="{name}">\n<thead><tr>{head}</tr></thead>\n<tbody>{body}</tbody></table>'
-    )
+    return f'<table class="{name}">\n<thead><tr>{head}</tr></thead>\n<tbody>{body}</tbody></table>'
 
 
 def facts(pairs: dict[str, str]) -> str:

@@ -48,10 +48,6 @@ def document(permit: Permit) -> bytes:
     return pdf(f"{permit.type} permit {permit.number}", permit.applicant, permit.address)
 
 
-def _download(permit: Permit, request: Request) -> Response:
-    return Response(document(permit), type="application/pdf")
-
-
 def _path(permit: Permit) -> str:
     return f"/permits/{permit.number}"
 
@@ -60,5 +56,5 @@ ROUTES: dict[str, layout.Route] = {
     "/permits": search,
     "/permits/results": results,
     **{_path(permit): partial(details, permit) for permit in PERMITS},
-    **{f"{_path(permit)}.pdf": partial(_download, permit) for permit in PERMITS},
+    **{f"{_path(permit)}.pdf": layout.download(document(permit)) for permit in PERMITS},
 }
