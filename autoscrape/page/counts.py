@@ -2,7 +2,7 @@
 
 from autoscrape.page.phrases import Phrases
 
-_DIGITS = r"(?:\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,2}(?:,\d\d){1,2},\d{3}|\d{1,12})(?![.,:/]?\d)"
+_DIGITS = r"(?:\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,2}(?:,\d\d){1,2},\d{3}|\d{1,12})(?![.,:]?\d|/\d+/)"
 _START = r"(?<![\d$€£#§/-])(?<!\d[.,:])"
 _ROUGHLY = (
     r"about|approx\w*\.?|around|roughly|an estimated|~|ca\.?|circa|etwa|ungefahr|rund|environ"
@@ -51,12 +51,14 @@ def _number(name: str) -> str:
 
 
 _TOTAL = (
-    rf"(?:(?P<roughly>{_ROUGHLY})\s*|(?P<over>{_OVER})\s*)?{_START}{_number('total')}"
-    r"(?P<plus> ?\+| or more)?"
+    rf"(?P<count>(?:(?P<roughly>{_ROUGHLY})\s*|(?P<over>{_OVER})\s*)?{_number('total')}"
+    r"(?P<plus> ?\+| or more)?)"
 )
+_COUNT = rf"(?<!\w){_START}{_TOTAL}"
+_MONTH = r"(?:jan|ene|genn|fe[bv]|mar[czs]?[oh]?\b|a[pbv]r|ma[iy]o?\b|ju[nli]|a[ug][go]|aout|sep|set\w+bro|o[ck]t|out\w+|nov|d[ei][cz]\w*(?:er|re|ro)\b)"
 _SPAN = rf"{_START}{_number('first')}\s*{_TO}\s*(?:{_WORD} )??{_number('last')}"
 
-RANGE = Phrases(rf"{_SPAN}\s*(?:{_WORD} ){{0,2}}?[(,]?{_OF}\s*{_TOTAL}")
+RANGE = Phrases(rf"{_SPAN}\s*(?:(?!{_MONTH}|de ){_WORD} ){{0,2}}?[(,]?{_OF}\s*{_TOTAL}")
 OPEN_RANGE = Phrases(rf"(?:{_SHOWING}|\b{_THINGS}):?\s*{_SPAN}")
 PAGE_OF = Phrases(
     rf"{_PAGE}:?\s*\[?{_number('page')}\]?\s*\(?{_OF}\s*(?P<roughly>(?:{_ROUGHLY}) )?"
@@ -65,10 +67,10 @@ PAGE_OF = Phrases(
 OF_PAGES = Phrases(rf"{_START}{_number('page')}\]?\s*{_OF}\s*{_number('pages')} (?:pages|seiten)")
 # From the surest way to state a total to the least sure.
 TOTALS = (
-    Phrases(rf"(?<!\w){_TOTAL} (?:{_OF} {_DIGITS} )(?:{_WORD} ){{1,2}}match"),
+    Phrases(rf"{_COUNT} (?:{_OF} {_DIGITS} )(?:{_WORD} ){{1,2}}match"),
     Phrases(rf"(?:{_SHOWING}|{_FIRST}):?\s*{_DIGITS} (?:{_WORD} ){{0,2}}?{_OF}\s*{_TOTAL}"),
     Phrases(rf"(?m:^){_DIGITS} {_OF} {_TOTAL} (?:{_THINGS}|{_WORD} (?:shown|loaded|displayed))"),
-    Phrases(rf"(?<!\w){_TOTAL} (?:{_WORD} ){{0,4}}?{_FOUND}"),
+    Phrases(rf"{_COUNT} (?:{_WORD} ){{0,4}}?{_FOUND}(?! \d)"),
     Phrases(rf"{_WE_FOUND}:?\s(?:a total of |insgesamt )?{_TOTAL}(?! (?:ms|sec))"),
     Phrases(rf"(?:{_SHOWING} all|{_SHOWING}(?= \S+ {_THINGS} for)) {_TOTAL}"),
     Phrases(
@@ -76,9 +78,11 @@ TOTALS = (
         rf"|(?:numero|total) d[ei]|totale|aantal|liczba|antal|pocet) ?)?{_THINGS}(?: count| in total)?"
         rf"(?: ?:\s?| \((?=[\d,. ]+\))){_TOTAL}(?!\s*{_TO}\s*\d)"
     ),
-    Phrases(rf"(?<!\w){_TOTAL} ?(?:total |matching )?{_THINGS}"),
+    Phrases(rf"\btotal number of {_WORD}(?: {_WORD})?:\s?{_TOTAL}"),
+    Phrases(rf"\d \({_TOTAL} total\)"),
+    Phrases(rf"{_COUNT} ?(?:total |matching )?{_THINGS}"),
     Phrases(
-        rf"(?m:^)(?:total|totale|totaal|gesamt|insgesamt|razem|всего):? {_TOTAL}(?m: {_WORD}$)"
+        rf"(?m:^)(?:total|totale|totaal|gesamt|insgesamt|razem|всего):? {_TOTAL}(?m:(?: {_WORD})?$)"
     ),
     Phrases(rf"(?m:^)(?:there (?:are|is|were) ){_TOTAL} {_WORD} (?:for|that|in total)\b"),
 )
@@ -88,13 +92,13 @@ BARE_COUNT = Phrases(rf"\W*{_TOTAL} (?!pages?\b|per\b){_WORD}(?: {_WORD})?\.?")
 NO_TOTAL_BEFORE = Phrases(
     rf"(?:\b(?:show|display|view|list|load|next|previous|last|latest|up to|at most|max\w*\.?"
     rf"|maximum of|limit\w*(?: to| of| is)?|than|exceeds?|contains?|holds?|includes?|search|browse"
-    rf"|from|all|export|download|selected|page|pages|steps?|sections?|chapters?|slides?|photos?"
+    rf"|for|from|all|export|download|selected|page|pages|steps?|sections?|chapters?|slides?|photos?"
     rf"|images?|ages?|every|per page|bis zu|hochstens|enthalt|jusqu'a|contient|hasta|contiene"
     rf"|{_FIRST})|\d ?{_TO}|\d {_OF}):? $"
 )
 NO_RANGE_BEFORE = Phrases(
     r"\b(?:pages?|seiten?|paginas?|steps?|sections?|chapters?|slides?|photos?|images?|ages?|days?"
-    r"|weeks?|parts?|lots?|articles? \d+,):? $"
+    r"|weeks?|parts?|lots?|copyright|\(c\)):? $"
 )
 ONLY_SHOWN = Phrases(rf"{_SHOWING}:? $")
 NO_TOTAL_AFTER = Phrases(
@@ -124,10 +128,11 @@ ABOUT_RESULTS = Phrases(
 ABOUT_EXPORTS = Phrases(r"export|download|print|select up|compare|csv|excel")
 STANDING = Phrases(
     r"\b(?:will|can|may|searches|queries|each search|per search|any search|a search|at most|up to"
-    r"|(?:is|are) (?:limited|capped|restricted)|hochstens|bis zu|maximal)\b"
+    r"|a maximum|(?:is|are) (?:limited|capped|restricted)|hochstens|bis zu|maximal)\b"
 )
 CUT_SHORT = Phrases(
     r"\btoo many (?:\w+ )?(?:results|records|matches|hits|rows|items|entries)"
+    r"|\bmore \w+ (?:\w+ ){0,2}than (?:can|could|we can) (?:be )?(?:show|display|list|return)"
     r"|\bsearch (?:is|was) too broad|\bnot all (?:\w+ ){1,2}(?:are|were|could be) (?:shown|displayed)"
     r"|\b(?:results?|list) (?:\w+ ){0,2}(?:truncated|been limited|were limited|was limited|cut off)"
     r"|(?:exceed(?:s|ed)|reached) the (?:\w+ )?(?:maximum|limit)|\b(?:result|record) limit"
@@ -135,9 +140,12 @@ CUT_SHORT = Phrases(
     r"\bzu viele (?:treffer|\w*ergebnisse|datensatze)|\btrop de (?:resultats|reponses)"
     r"|\bdemasiados (?:resultados|registros)|\btroppi risultati|\bmuitos resultados"
     r"|\bte veel (?:\w*resultaten|treffers)|\b(?:zbyt|za) (?:wiele|duzo) wynikow"
-    r"|\bfor m[a]ng[ae] (?:traffar|treff|resultat)|\bprilis mnoho (?:vysledku|zaznamu)"
+    r"|\bfor mang[ae] (?:traffar|treff|resultat)|\bprilis mnoho (?:vysledku|zaznamu)"
     r"|слишком много (?:результатов|записей)",
 )
 NOT_RESULTS = Phrases(
     r"\b(?:cart|basket|saved|favou?rites|notifications?|comments|recent|cookies?)"
 )
+
+
+ABOUT_SEARCH = Phrases(r"search|such|recherch|bus[qc]|ricerca|pesquis|zoek|match|criteri|result")

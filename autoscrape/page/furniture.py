@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
-from autoscrape.page.page import Element
+from autoscrape.page.page import Element, Page
 from autoscrape.page.phrases import LOADING, MORE, NOTHING_FOUND
 
 _TAGS = frozenset({"nav", "header", "footer", "aside", "select", "button", "svg", "menu"})
@@ -13,15 +14,14 @@ _ROLES = frozenset(
 )
 _NAMES = re.compile(
     r"\b(?:\w*nav|navbar|navigation|\w*menu|breadcrumbs?|pagination|pager|paginator|paging|facets?"
-    r"|filters?|sidebar|footer|toolbar|tabs|dropdown|\w*datepicker|date picker|carousel|cookies?"
-    r"|social|share|tips|help)\b"
+    r"|filters?|sidebar|footer|toolbar|dropdown|\w*datepicker|date picker|carousel|cookies?"
+    r"|social|share|tips|help|cart|basket)\b"
 )
 # "has-sidebar" and "filter-results" describe the content, not something beside it.
 _CONTENT_NAMES = re.compile(r"\b(?:has|with|no|layout|content|results?|table|grid|page|is)\b")
+_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "invisible", "ng-hide"})
+_SHOWING_CLASS = re.compile(r":|^d-(?:sm|md|lg|xl)-|^(?:show|in|open|active|is-active)$")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_PAGE_NUMBERS = re.compile(
-    r"(?:pages?:? )?(?:(?:\d{1,4}|[.…<>«»‹›|]+|first|last|prev|previous|next)(?: |$)){2,}"
-)
 
 
 @lru_cache(maxsize=4096)
@@ -35,29 +35,46 @@ def name_of(element: Element) -> str:
     return words_of(f"{element.get('class', '')} {element.get('id', '')}")
 
 
+def outwards(element: Element, levels: int) -> list[Element]:
+    """An element and its nearest ancestors."""
+    return [element, *islice(element.iterancestors(), levels)]
+
+
 def is_furniture(element: Element) -> bool:
-    if element.tag in _TAGS or element.get("role") in _ROLES:
+    tag = element.tag
+    if tag in _TAGS or element.get("role") in _ROLES:
         # An unclosed <header> or <nav> swallows the rest of the page.
-        return element.find(".//main") is None
-    if element.tag in ("html", "body", "main", "table"):
+        return next(element.iter("main"), None) is None
+    if not _names_furniture(element.get("class"), element.get("id")):
         return False
-    named = _names_furniture(f"{element.get('class', '')} {element.get('id', '')}")
-    return named and next(element.iter("main", "h1", "thead"), None) is None
+    content = element.iter("body", "main", "h1", "article", "th")
+    return next(content, None) is None
 
 
 @lru_cache(maxsize=4096)
-def _names_furniture(names: str) -> bool:
+def _names_furniture(classes: str | None, identifier: str | None) -> bool:
     return any(
         _NAMES.search(words) and not _CONTENT_NAMES.search(words)
-        for words in map(words_of, names.split())
+        for words in map(words_of, f"{classes or ''} {identifier or ''}".split())
     )
 
 
+def is_dormant(page: Page, element: Element) -> bool:
+    """Whether a class keeps it out of sight, where no browser has applied the style sheets."""
+    return page.via != "browser" and _hides(element.get("class"))
+
+
+@lru_cache(maxsize=4096)
+def _hides(classes: str | None) -> bool:
+    names = (classes or "").split()
+    closed = "modal" in names or not _HIDING_CLASSES.isdisjoint(names)
+    return closed and not any(map(_SHOWING_CLASS.search, names))
+
+
 def is_notice(text: str) -> bool:
-    """Whether something in a record's place only speaks of the list: "No data", "Load more"."""
-    return len(text) < 150 and (
-        MORE.are_all_of(text.strip(".… ").partition(" (")[0])
-        or LOADING.are_all_of(text)
+    """Whether words in a record's place only speak of the list: "No data", "Load more"."""
+    return len(text) < 200 and (
+        LOADING.are_all_of(text)
         or NOTHING_FOUND.are_in(text)
-        or _PAGE_NUMBERS.fullmatch(text.lower()) is not None
+        or MORE.are_all_of(text.partition(" (")[0].strip(".… "))
     )

@@ -1,26 +1,23 @@
-"""Rows of page numbers, such as "1 ... 4 5 6 ... 20", and the page numbers in addresses."""
+"""Rows of page numbers, such as "1 ... 4 5 6 ... 20"."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice, pairwise
-from urllib.parse import parse_qsl, urlsplit
+from itertools import pairwise
+from typing import NamedTuple
 
 from autoscrape.page import urls
+from autoscrape.page.addresses import turns_by_address
 from autoscrape.page.controls import Control
-from autoscrape.page.furniture import name_of
+from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.page import Element, Page
-from autoscrape.page.turns import Turn, number_in
+from autoscrape.page.turns import Turn, number_in, turn_in
 
 _PAGER_NAME = re.compile(r"pagina|pager|paging|\bpages\b|page ?(?:nav|link|num|list|item|btn)")
 _CURRENT_NAME = re.compile(r"\b(?:active|current|curr?|selected|this page|on)\b")
-_PAGE_PARAMETER = re.compile(
-    r"(?:.*(?:page|pagina|seite|strona|offset|cursor)(?!.?(?:size|id|len))[\w\]]{0,7}(?<!per.page)"
-    r"|_?(?:pg|pn|pag|start\w{0,6}|skip|from|first|after|next|marker|continue|token|st|begin))",
-    re.IGNORECASE,
-)
-_PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|strona|\bpg|\bp)[-_/=]?(\d+)", re.IGNORECASE)
-_MOST_ELEMENTS = 3000
+_BARE_NUMBER = re.compile(r"\d+(?: ?[-–] ?\d+)?")
+_RECORD_RANGE = re.compile(r"\W*(\d+) ?[-–] ?(\d+)\W*")
+_MOST_PARTS = 5000
 
 
 @dataclass(frozen=True)
@@ -29,90 +26,84 @@ class Numbers:
     links: Mapping[int, Control]
     shown: list[int]  # with those that cannot be pressed
     current: int | None
-    gap: Control | None  # the "..." that ends the row
+    gaps: Mapping[int, Control]  # each "...", by the number before it
 
     def after(self, current: int) -> Control | None:
-        link = self.links.get(current + 1)
-        return link or (
-            self.gap if current == self.shown[-1] or current + 1 not in self.shown else None
-        )
+        return self.links.get(current + 1) or self.gaps.get(current)
+
+
+class _Entry(NamedTuple):
+    number: int | None  # a gap has none
+    label: str
+    element: Element
+    control: Control | None
 
 
 def is_named_pager(element: Element) -> bool:
     return any(
         _PAGER_NAME.search(f"{name_of(e)} {e.get('aria-label', '').lower()}")
-        for e in (element, *islice(element.iterancestors(), 4))
+        for e in outwards(element, 4)
         if e.tag not in ("body", "html")
     )
 
 
 def number_rows(page: Page, turns: Mapping[Control, Turn]) -> Iterator[Numbers]:
-    by_element = {control.element: control for control in turns}
-    tried: set[Element] = set()
-    for control, turn in turns.items():
-        if turn is not Turn.NUMBER:
-            continue
-        for around in islice(control.element.iterancestors(), 4):
-            if around in tried or around.tag in ("tbody", "table"):
+    """The smallest group around each numbered control that holds another number."""
+    controls = {control.element: control for control in turns}
+    counted: dict[Element, int] = {}
+    for control in (control for control, turn in turns.items() if turn is Turn.NUMBER):
+        for around in outwards(control.element, 4)[1:]:
+            # Numbers down a table's column are ids.
+            if around.tag in ("tbody", "table"):
                 break
-            entries = _entries(page, around, by_element, turns)
-            if sum(number is not None for number, _, _ in entries) > 1:
-                tried.add(around)
-                if row := _numbers(page, around, entries):
+            if around not in counted:
+                entries = list(_entries(page, around, controls))
+                counted[around] = sum(entry.number is not None for entry in entries)
+                if counted[around] > 1 and (row := _numbers(page, around, entries)):
                     yield row
-                break
-            if len(around) > 8:
-                tried.add(around)
+            if counted[around] > 1 or len(around) > 8:
                 break
 
 
-_Entry = tuple[int | None, Element, Control | None]  # a gap has no number
-
-
-def _entries(
-    page: Page, around: Element, controls: Mapping[Element, Control], turns: Mapping[Control, Turn]
-) -> list[_Entry]:
+def _entries(page: Page, around: Element, controls: Mapping[Element, Control]) -> Iterator[_Entry]:
     """The numbers inside an element, in order, and the gaps that can be pressed."""
-    entries: list[_Entry] = []
     waiting: list[tuple[Element, str | None]] = [(around, None)]
-    for _ in range(_MOST_ELEMENTS):
+    for _ in range(_MOST_PARTS):
         if not waiting:
-            break
+            return
         element, text = waiting.pop()
         if text is not None:
-            words = text.replace("|", " ").rpartition(":")[2].split()
-            if not any(character.isalpha() for word in words for character in word):
-                numbers = (number for number in map(number_in, words) if number is not None)
-                entries += ((number, element, None) for number in numbers)
+            text = text.rpartition(":")[2].lower().replace("page", "")
+            if not any(map(str.isalpha, text)):
+                labels = _BARE_NUMBER.findall(text.replace(",", "") if len(text) < 8 else text)
+                yield from (_Entry(number_in(label), label, element, None) for label in labels)
         elif element in controls and element is not around:
             control = controls[element]
-            if turns[control] in (Turn.NUMBER, Turn.GAP):
-                entries.append((_number_on(control), element, control))
+            label = next((name for name in control.names if turn_in(name)), "")
+            if turn_in(label) in (Turn.NUMBER, Turn.GAP):
+                yield _Entry(number_in(label), label, element, control)
         elif page.visible(element) and element.tag != "select":
             for child in reversed(element):
                 waiting += ((element, child.tail or ""), (child, None))
             waiting.append((element, element.text or ""))
-    return entries
-
-
-def _number_on(control: Control) -> int | None:
-    return next((n for n in map(number_in, control.names) if n is not None), None)
 
 
 def _numbers(page: Page, around: Element, entries: list[_Entry]) -> Numbers | None:
-    entries = _longest_rise(entries)
-    shown = [number for number, _, _ in entries if number is not None]
-    links = {n: control for n, _, control in entries if n is not None and control is not None}
+    entries = _as_pages(_longest_rise(entries))
+    numbered = [entry for entry in entries if entry.number is not None]
+    shown = [entry.number for entry in entries if entry.number is not None]
+    links = {e.number: e.control for e in entries if e.number is not None and e.control}
     if not links or not any(b - a == 1 for a, b in pairwise(shown)):
         return None
-    addresses = [link.url for link in links.values() if link.url]
-    paged = any(turns_by_address(page.url, address) for address in addresses)
-    if not (paged or is_named_pager(around)) and not _is_plain_pager(entries, shown):
+    paged = any(link.url and turns_by_address(page.url, link.url) for link in links.values())
+    if not (paged or is_named_pager(around)) and _counts_other_things(around, links):
         return None
-    current = _current(page, entries)
-    start = next((i for i, e in enumerate(entries) if e[0] == current), 1)
-    gap = next((control for number, _, control in entries[start:] if number is None), None)
-    return Numbers(around, links, shown, current, gap)
+    gaps = {
+        before.number: gap.control
+        for before, gap in pairwise(entries)
+        if before.number is not None and gap.number is None and gap.control
+    }
+    return Numbers(around, links, shown, _current(page, numbered), gaps)
 
 
 def _longest_rise(entries: list[_Entry]) -> list[_Entry]:
@@ -120,63 +111,51 @@ def _longest_rise(entries: list[_Entry]) -> list[_Entry]:
     runs: list[list[_Entry]] = [[]]
     highest = -1
     for entry in entries:
-        if entry[0] is not None:
-            if entry[0] <= highest:
+        if entry.number is not None:
+            if entry.number <= highest:
                 runs.append([])
-            highest = entry[0]
+            highest = entry.number
         runs[-1].append(entry)
     return max(runs, key=len)
 
 
-def _is_plain_pager(entries: list[_Entry], shown: list[int]) -> bool:
-    """Years, footnotes and the days of a week are numbers in a row too."""
-    hrefs = [control.href or "" for _, _, control in entries if control]
-    if shown[0] > 1900 or any(re.match(r"#(?!p)\D+\d", href) for href in hrefs):
-        return False
-    cell = next(entries[0][1].iterancestors("tr"), None)
-    return (
-        cell is None
-        or len(cell) != 7
-        or not any(len(r) == 7 for r in (cell.getnext(), cell.getprevious()) if r is not None)
-    )
+def _as_pages(entries: list[_Entry]) -> list[_Entry]:
+    """Some pagers name their pages "1-20", "21-40"."""
+    ranges = [_RECORD_RANGE.fullmatch(e.label) for e in entries if e.number is not None]
+    if not (ranges and ranges[0] and all(ranges)):
+        return entries
+    size = max(1, int(ranges[0][2]) - int(ranges[0][1]) + 1)
+    return [e._replace(number=e.number and (e.number - 1) // size + 1) for e in entries]
 
 
-def _current(page: Page, entries: list[_Entry]) -> int | None:
-    """The one number that is marked, cannot be pressed, or leads to this very page."""
-    numbered = [entry for entry in entries if entry[0] is not None]
+def _counts_other_things(around: Element, links: Mapping[int, Control]) -> bool:
+    """Years, footnotes and the days of a calendar are numbers in a row too."""
+    footnotes = any(re.match(r"#(?!p)\D+\d", link.href or "") for link in links.values())
+    neighbours = (around.getprevious(), around.getnext())
+    weeks = len(around) == 7 and any(row is not None and len(row) == 7 for row in neighbours)
+    return min(links) > 1900 or footnotes or weeks
+
+
+def _current(page: Page, numbered: list[_Entry]) -> int | None:
+    """The one number that is marked, cannot be pressed, leads to this very page, or is bold."""
     here = urls.canonical(page.url)
     for marked in (
-        [n for n, element, _ in numbered if _is_marked(element)],
-        [n for n, _, control in numbered if control is None or control.disabled],
-        [
-            n
-            for n, _, control in numbered
-            if control and control.url and urls.canonical(control.url) == here
-        ],
-        [n for n, element, _ in numbered if next(element.iter("b", "strong"), None) is not None],
+        [e for e in numbered if _is_marked(e.element)],
+        [e for e in numbered if e.control is None or e.control.disabled],
+        [e for e in numbered if e.control and urls.canonical(e.control.url or "-") == here],
+        [e for e in numbered if next(e.element.iter("b", "strong"), None) is not None],
     ):
-        if len(marked) == 1 or (len(marked) == 2 and marked[1] == numbered[-1][0]):
-            return marked[0]
+        # The count of pages may close the row as plain text.
+        if len(marked) == 1 or marked[1:] == numbered[-1:]:
+            return marked[0].number
     return None
 
 
 def _is_marked(element: Element) -> bool:
-    parent = element.getparent()
     return any(
         part.get("aria-current", "false") != "false"
         or "true" in (part.get("aria-selected"), part.get("aria-pressed"))
         or _CURRENT_NAME.search(name_of(part))
-        for part in ([element, parent] if parent is not None and len(parent) == 1 else [element])
+        for part in outwards(element, 1)
+        if part is element or len(part) == 1
     )
-
-
-def turns_by_address(here: str, there: str) -> bool:
-    """Whether two addresses differ by a page number, an offset or a cursor."""
-    old, new = urlsplit(here), urlsplit(there)
-    if old.path.rstrip("/") == new.path.rstrip("/"):
-        changed = set(parse_qsl(new.query)) - set(parse_qsl(old.query))
-        if any(_PAGE_PARAMETER.fullmatch(name) or (name, v) == ("p", "2") for name, v in changed):
-            return True
-    stems = [_PAGE_IN_PATH.sub("", f"{u.path}#{u.fragment}") for u in (old, new)]
-    same = len({re.sub(r"\.\w+#|index|[\W_]", "", stem) for stem in stems}) == 1
-    return same and _PAGE_IN_PATH.findall(here) != _PAGE_IN_PATH.findall(there)

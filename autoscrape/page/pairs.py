@@ -6,93 +6,105 @@ from collections.abc import Iterator, Sequence
 from autoscrape.page.furniture import is_furniture, name_of
 from autoscrape.page.page import Element, Page, once
 
+Pair = tuple[Element, Element]
+
+DIGIT = re.compile(r"\d")
 _LABEL_TAGS = frozenset({"th", "dt", "label", "b", "strong"})
 _LABEL_NAME = re.compile(r"\b(?:label|lbl|key|term|caption)\b")
+_FIELDS = ("input", "select", "textarea")
 _LONGEST_LABEL = 60
-DIGIT = re.compile(r"\d")
+_COLONS = (":", "：")
 
 
 @once
-def pairs(page: Page) -> list[tuple[Element, Element]]:
+def pairs(page: Page) -> list[Pair]:
     """Each label with the element that holds its value, in document order.
 
     Where the value is bare text, as in `<p><b>Name:</b> Ada</p>`, that element is the label's
     parent, and the value is the label's tail.
     """
-    found: list[tuple[Element, Element]] = []
+    found: dict[Element, Element] = {}
     waiting = [page.tree]
     while waiting:
-        element = waiting.pop()
-        if page.visible(element) and not is_furniture(element):
-            own = list(_pairs_in(page, element))
-            found += own
-            used = {label for label, _ in own}
-            waiting += (child for child in element if len(child) and child not in used)
-    order = {element: place for place, element in enumerate(page.tree.iter())} if found else {}
-    return sorted(found, key=lambda pair: order[pair[0]])
+        parent = waiting.pop()
+        if page.visible(parent) and parent not in found and not is_furniture(parent):
+            children = [child for child in parent if child.tag != "br" and page.visible(child)]
+            found |= _by_column(page, children)
+            if not _in_columns(parent, children):
+                found |= _by_markup(page, parent, children)
+            waiting += (child for child in children if len(child))
+    filled = (label for label in page.tree.iter() if label in found)
+    return [(label, found[label]) for label in filled if not _is_field(found[label])]
 
 
-def _pairs_in(page: Page, parent: Element) -> Iterator[tuple[Element, Element]]:
-    children = [child for child in parent if child.tag != "br" and page.visible(child)]
-    if parent.tag == "tr" and len(children) == 2 and _in_plain_pairs(page, parent):
-        yield children[0], children[1]
-        return
-    if parent.tag == "tr" and (len(children) % 2 or not is_label(page, children[0:1])):
-        return
+def _is_field(value: Element) -> bool:
+    fields = value.iter(*_FIELDS)
+    return any(f.get("type") != "hidden" and "readonly" not in f.attrib for f in fields)
+
+
+def _by_column(page: Page, siblings: list[Element]) -> Iterator[Pair]:
+    """Rows of two parts each need no marks if, taken together, they read as pairs."""
+    rows = [list(row) for row in siblings if len(row) == 2 and not (row.text or "").strip()]
+    rows = [row for row in rows if row[1].tag != "th" and not any(map(len, row[0]))]
+    if len(rows) >= max(2, 0.7 * len(siblings)) and are_pairs(page, rows):
+        yield from ((label, value) for label, value in rows)
+
+
+def _in_columns(parent: Element, children: list[Element]) -> bool:
+    """Whether it is a table's row with other than labels and values in turn."""
+    tags = [child.tag for child in children]
+    return parent.tag == "tr" and (len(tags) % 2 == 1 or "th" in tags[1::2])
+
+
+def _by_markup(page: Page, parent: Element, children: list[Element]) -> Iterator[Pair]:
     taken = None
-    for label, after in zip(children, [*children[1:], None], strict=False):
-        if label is taken or not is_label(page, [label]):
-            continue
-        if (label.tail or "").strip(" :\n\t\r\xa0"):
+    for place, label in enumerate(children):
+        if label is taken or not is_label(page, label):
+            if parent.tag == "tr" and not place:
+                return
+        elif (label.tail or "").strip().strip(":"):
             if not (parent.text or "").strip():
                 yield label, parent
-        elif after is not None and after.tag not in ("th", "dt", "label", "input", "select"):
-            taken = after
-            yield label, after
+        elif place + 1 < len(children) and children[place + 1].tag not in ("th", "dt", "label"):
+            taken = children[place + 1]
+            yield label, taken
 
 
-def _in_plain_pairs(page: Page, row: Element) -> bool:
-    body = row.getparent()
-    key = (_in_plain_pairs, body)
-    if key not in page.readings:
-        rows = [] if body is None else [list(r) for r in body.iterchildren("tr") if len(r) == 2]
-        headed = any(cells[1].tag == "th" for cells in rows) or (
-            body is not None and body.getprevious() is not None and body.tag == "tbody"
-        )
-        page.readings[key] = not headed and are_pairs(page, rows)
-    return bool(page.readings[key])
-
-
-def is_label(page: Page, elements: Sequence[Element]) -> bool:
-    """Whether the first element is short and set off as a label, by a colon or by its markup."""
-    if not elements or len(elements[0]) > 3:
+def is_label(page: Page, element: Element) -> bool:
+    """Whether it is short and set off as a label, by a colon or by its markup."""
+    if element.tag in ("tr", "li") or len(element) > 2 or any(len(child) > 1 for child in element):
         return False
-    element = elements[0]
     text = page.text_of(element)
     if not 0 < len(text) <= _LONGEST_LABEL:
         return False
-    if text.endswith((":", "：")):
+    if text.endswith(_COLONS):
         return True
-    inner = element[0] if len(element) == 1 and not (element.text or "").strip() else element
-    return element.find(".//a[@href]") is None and (
-        not _LABEL_TAGS.isdisjoint((element.tag, inner.tag))
+    wrapped = len(element) == 1 and page.text_of(element[0]) == text
+    return not _has_link(element) and (
+        element.tag in _LABEL_TAGS
+        or (wrapped and element.tag != "p" and element[0].tag in _LABEL_TAGS)
         or _LABEL_NAME.search(name_of(element)) is not None
     )
+
+
+def _has_link(element: Element) -> bool:
+    return any(link.get("href") for link in element.iter("a"))
 
 
 def are_pairs(page: Page, rows: Sequence[Sequence[Element]]) -> bool:
     """Whether rows that start with a label and a value describe one thing instead of many."""
     rows = rows[:40]
+    if not rows or sum(_has_link(row[0]) for row in rows) > len(rows) / 4:
+        return False
     labels = [page.text_of(row[0]) for row in rows]
     most = 0.7 * len(rows)
-    if not rows or len(set(labels)) < most:
+    if len(set(labels)) < most:
         return False
-    if sum(label.endswith((":", "：")) for label in labels) >= most:
+    if sum(label.endswith(_COLONS) for label in labels) >= most:
         return True
-    wordy = sum(len(label) <= _LONGEST_LABEL and not DIGIT.search(label) for label in labels)
-    if wordy < most or any(row[0].tag == "a" or row[0].find(".//a") is not None for row in rows):
+    if sum(len(label) <= _LONGEST_LABEL and not DIGIT.search(label) for label in labels) < most:
         return False
     # A column of a list holds one kind of value; the facts of one record are of many kinds.
     numeric = sum(DIGIT.search(page.text_of(row[1])) is not None for row in rows)
     mixed = 0.15 * len(rows) <= numeric <= 0.85 * len(rows)
-    return mixed or (len(rows) < 30 and all(is_label(page, row) for row in rows))
+    return mixed or (len(rows) < 30 and all(is_label(page, row[0]) for row in rows))

@@ -34,11 +34,12 @@ def _plain_letters() -> dict[int, str]:
 
 
 NOTHING_FOUND = Phrases(
-    r"\b(?:no|zero) (?:(?!more|further|other|additional|longer)[\w'-]+ ){0,3}?"
+    r"\b(?:no|zero) (?:(?!more|further|other|additional|longer|for |to |of |in |on )[\w'-]+ ){0,3}?"
     r"(?:results?|records?|matches|hits|entries|rows|items|data)\b"
     r"(?! (?:selected|checked|per|will|is (?:stored|shared)|entry))",
     r"\bno (?!more|further|other)(?:[\w'-]+ ){1,4}?(?:found|match(?:ed|es|ing)?|(?:meets?|met) "
     r"(?:your|the)|returned|to (?:display|show))\b",
+    r"\bnone (?:\w+ )?found|\bno such \w+|(?:n't|not) find anything",
     r"\bnothing (?:was )?(?:found|match|to (?:show|display))",
     r"(?:not|n't|unable to) (?:find|match|return|locate|yield|produce) any",
     r"(?:search|query) (?:returned|found|matched) no",
@@ -60,7 +61,7 @@ NOTHING_FOUND = Phrases(
     r"не найдено|нет (?:результатов|данных|записей)",
 )
 LOADING = Phrases(
-    r"\W*(?:(?:loading|searching|processing|fetching|retrieving)(?: (?:the |your |more )?"
+    r"\W*(?:(?:loading|fetching|retrieving|(?:searching|processing)(?=.))(?: (?:the |your |more )?"
     r"(?:data|results|records|rows|items|page|content|request|more))?"
     r"|(?:loading|searching|processing) [\w ]{1,25}(?:\.\.\.|…)|please wait|one moment"
     r"|(?:daten )?(?:wird|werden) geladen|laden|lade|ladt|bitte warten"

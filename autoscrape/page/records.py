@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import islice
 
-from autoscrape.page.furniture import is_furniture, name_of
-from autoscrape.page.page import Element, Page, once
+from autoscrape.page.furniture import is_furniture, name_of, outwards
+from autoscrape.page.page import Element, Page, once, select
 from autoscrape.page.phrases import Phrases
-from autoscrape.page.repeats import is_form, kind, repeats, rows_of, span_from, unwrap
-from autoscrape.page.tables import GRID_ROLES, Row, read_table
+from autoscrape.page.repeats import kind, repeats, rows_of, span_from, unwrap
+from autoscrape.page.rows import Row, are_fields, are_records, frames_list
+from autoscrape.page.tables import is_table, read_table
 
-_COUNTER_HEADER = Phrases(
-    r"\W*(?:|no|nr|n°|nº|row|line|rank|s\W*no|sl\W*no|sr\W*no|lp|lfd\W*nr)\W*"
-)
+_COUNTER_HEADER = Phrases(r"\W*(?:|n[or°º]|row|line|rank|s[lr]?\W*no|lp|lfd\W*nr)\W*")
 _COUNTER = re.compile(r"#?(\d{1,7})(?:[.)]?$|[.)] )")
 _RESULTS_NAME = re.compile(r"result|record|\bhits?\b")
+_RECORD_NAME = re.compile(r"^(?:li|article)\b|(?:card|item|result|record|hit|entry)$", re.I)
 _ROOMY = 25  # lines in a record that may really be a section with a list of its own
+_COLUMNS = "columns "
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,9 @@ class Listing:
 @once
 def listings(page: Page) -> list[Listing]:
     """Every visible list of records, the likeliest to be the page's point first."""
-    found = sorted(_candidates(page), key=lambda candidate: -_weight(*candidate))
+    found = list(_candidates(page))
+    if len(found) > 1:
+        found.sort(key=lambda candidate: -_weight(*candidate))
     return [_listing(*candidate) for candidate in found]
 
 
@@ -47,7 +50,7 @@ def main_listing(page: Page, like: str | None = None) -> Listing | None:
     if like is None:
         return next(iter(listings(page)), None)
     same = (listing for listing in listings(page) if listing.shape == like)
-    return next(same, None) or _short_listing(page, like) or _moved_listing(page, like)
+    return next(same, None) or _moved_listing(page, like) or _short_listing(page, like)
 
 
 @once
@@ -65,86 +68,90 @@ def shows_results(page: Page) -> bool:
 
 
 def _candidates(page: Page) -> Iterator[tuple[list[Row], list[str]]]:
-    tables: dict[tuple[str, ...], list[Row]] = {}
-    waiting = [page.tree]
+    # A list grouped under headings repeats its table, header and all.
+    headed: dict[tuple[Element, tuple[str, ...]], list[Row]] = {}
+    waiting = [(page.tree, page.tree)]  # each with the record that it is part of
     while waiting:
-        element = waiting.pop()
+        element, owner = waiting.pop()
         if is_furniture(element):
             continue
-        if _is_table(element):
-            table = read_table(page, element)
-            headers, rows = table.headers, table.rows
-            if len(set(headers)) > 1 and rows:
-                # A list grouped under headings repeats its table, header and all.
-                tables.setdefault(tuple(headers), []).extend(rows)
-                waiting += (e for row in rows if len(row.lines) > _ROOMY for e in row.cells)
-                continue
-            runs = [_plain_rows(page, rows)] if _is_plain_list(rows, headers) else []
-            inside = [cell for row in element.iterfind("tr") for cell in row]
-            inside += (cell for row in element.iterfind("*/tr") for cell in row)
-        else:
-            headers = []
+        runs: list[list[Row]] = []
+        if not is_table(element):
             inside = [child for child in element if page.visible(child)]
-            runs = list(repeats(page, inside)) if len(inside) > 1 else []
-        read: set[Element] = set()
-        for rows in runs:
-            yield rows, headers
-            if len(rows) > 3:
-                small = (row for row in rows if len(row.lines) <= _ROOMY)
-                read.update(e for row in small for e in (*row.elements, *row.cells))
-        waiting += (e for e in reversed(inside) if len(e) and not _is_read(e, read))
-    for titles, rows in tables.items():
-        yield rows, list(titles)
+            runs += repeats(page, inside) if len(inside) > 1 else ()
+            runs = runs or _lone_result(page, element, inside)
+        elif (table := read_table(page, element)).headers and table.rows:
+            headed.setdefault((owner, tuple(table.headers)), []).extend(table.rows)
+            inside = [cell for row in table.rows if len(row.lines) > _ROOMY for cell in row.cells]
+        else:
+            runs += _cards_in_cells(page, element) or (
+                [table.rows] if _is_plain_list(table.rows) else []
+            )
+            inside = list(filter(page.visible, select(element, "tr/* | */tr/* | form | div")))
+        yield from ((rows, []) for rows in runs)
+        waiting += _unread(inside, runs, owner)
+    yield from ((rows, list(headers)) for (_, headers), rows in headed.items())
 
 
-def _is_read(element: Element, read: set[Element]) -> bool:
-    return element in read or element[-1] in read
+def _unread(
+    inside: list[Element], runs: list[list[Row]], owner: Element
+) -> Iterator[tuple[Element, Element]]:
+    """Where else a list may be: not inside the small records of a run that leaves no doubt."""
+    sure = (row for rows in runs if len(rows) > 3 for row in rows)
+    rows = {element: row for row in sure for element in (*row.elements, *row.cells)}
+    for element in reversed(inside):
+        if len(element) and element[-1] not in rows:
+            row = rows.get(element)
+            if row is None or len(row.lines) > _ROOMY:
+                yield element, row.elements[0] if row else owner
 
 
-def _is_table(element: Element) -> bool:
-    return element.tag == "table" or (
-        element.get("role") in GRID_ROLES and element.find(".//table") is None
-    )
+def _lone_result(page: Page, parent: Element, children: list[Element]) -> list[list[Row]]:
+    """One card repeats nothing, but its name and its container's can say what it is."""
+    if "results" not in name_of(parent):
+        return []
+    cards = [child for child in children if len(child) and _RECORD_NAME.search(kind(child))]
+    rows = rows_of(page, [cards]) if len(cards) == 1 else []
+    return [rows] if rows and len(rows[0].lines) <= _ROOMY and not frames_list(rows[0]) else []
 
 
-def _is_plain_list(rows: list[Row], headers: list[str]) -> bool:
+def _is_plain_list(rows: list[Row]) -> bool:
     """Whether a table without column headers lists things, instead of laying the page out."""
-    if len(rows) < 2 - bool(headers) or is_form(rows):
+    if len(rows) < 2 or are_fields(rows):
         return False
     sizes = sorted(len(row.lines) for row in rows)
-    return sizes[-1] <= 3 * sizes[-2 if len(rows) > 1 else 0] and (
-        len(rows) > 3 or bool(headers) or (sizes[0] > 1 and sizes[-1] <= 2 * sizes[0])
-    )
+    if len(rows) > 3:
+        return sizes[-1] <= 3 * sizes[-2] or sizes[-1] < sum(sizes) / 2
+    return sizes[0] > 1 and sizes[-1] <= 2 * sizes[0]
 
 
-def _plain_rows(page: Page, rows: list[Row]) -> list[Row]:
-    """Each cell may be a card of its own."""
-    elements = [row.elements[0] for row in rows]
-    cards = unwrap(page, elements)
-    return rows if cards is elements else rows_of(page, [[card] for card in cards])
+def _cards_in_cells(page: Page, table: Element) -> list[list[Row]]:
+    wrappers = select(table, "tr | tbody/tr")
+    cards = unwrap(page, wrappers)
+    rows = [] if cards is wrappers else rows_of(page, [[card] for card in cards])
+    return [rows] if are_records(page, rows) else []
 
 
 def _weight(rows: list[Row], headers: list[str]) -> float:
     """Many records with several fields each outweigh a few long ones."""
-    sizes = sorted(
+    sizes: list[float] = [
         min(sum(map(len, row.lines)), 600) ** 0.5 * min(len(row.lines) + 1, 6) for row in rows
-    )
-    first = rows[0].elements[0]
-    named = any(
-        _RESULTS_NAME.search(name_of(e)) for e in (first, *islice(first.iterancestors(), 3))
-    )
-    weight = 4 * sum(sizes) + 100 if headers else sum(sizes) - sizes[-1] / 2
+    ]
+    weight = 4 * sum(sizes) + 100 if headers else sum(sizes) - max(sizes) / 2
+    named = any(_RESULTS_NAME.search(name_of(e)) for e in outwards(rows[0].elements[0], 3))
     return weight * (3 if named else 1)
 
 
 def _listing(rows: list[Row], headers: list[str]) -> Listing:
-    texts = [" ".join(row.lines) for row in rows]
+    texts = [row.text for row in rows]
     lasting = _without_counter(rows, headers) or texts
     records = [
         Record(tuple(row.elements), text, _key(keyed))
         for row, text, keyed in zip(rows, texts, lasting, strict=True)
     ]
-    return Listing(_container(rows), records, _shape(rows, headers), headers)
+    around_last = set(rows[-1].elements[0].iterancestors())
+    container = next(e for e in rows[0].elements[0].iterancestors() if e in around_last)
+    return Listing(container, records, _shape(rows, headers), headers)
 
 
 def _key(text: str) -> int:
@@ -161,61 +168,58 @@ def _without_counter(rows: list[Row], headers: list[str]) -> list[str]:
         if not counter:
             return []
         starts.add(int(counter[1]) - place)
-        texts.append(" ".join(row.lines)[counter.end() :].strip())
+        texts.append(row.text[counter.end() :].strip())
     return texts if len(starts) == 1 and all(texts) and len(set(texts)) == len(texts) else []
-
-
-def _container(rows: list[Row]) -> Element:
-    around_last = set(rows[-1].elements[0].iterancestors())
-    return next(e for e in rows[0].elements[0].iterancestors() if e in around_last)
 
 
 def _shape(rows: list[Row], headers: list[str]) -> str:
     """A table is known by its headers, less sort arrows; other lists by where their records are."""
     if headers:
-        return "columns " + "|".join(" ".join(re.findall(r"[^\W\d]+", name)) for name in headers)
-    usual = rows[len(rows) // 2].elements
+        return _COLUMNS + "|".join(" ".join(re.findall(r"[^\W\d]+", name)) for name in headers)
+    usual = rows[len(rows) // 2].elements[0]
     followers = sorted({kind(e) for row in rows for e in row.elements[1:] if e.tag != "tr"})
-    return " ".join([_path(usual[0]), *followers])
+    return " ".join([_path(usual), *followers])
 
 
 def _path(element: Element) -> str:
-    """Stripes can have any name, so only a record's tag counts; so can the body's classes."""
-    around = [kind(e) for e in element.iterancestors() if e.tag not in ("html", "body", "tbody")]
-    own = element.tag if element.tag in ("tr", "li") else kind(element)
-    return "/".join([*reversed(around), own])
+    """Stripes can have any name, so the classes of rows and items do not count."""
+    steps = [e for e in (element, *element.iterancestors()) if e.tag not in ("html", "body")]
+    return "/".join(e.tag if e.tag in ("tr", "li") else kind(e) for e in reversed(steps))
+
+
+def _moved_listing(page: Page, shape: str) -> Listing | None:
+    """The main listing, if it differs only by a column, a wrapper or one class."""
+    listing = main_listing(page)
+    if listing is None or shape.startswith(_COLUMNS) != bool(listing.headers):
+        return None
+    if listing.headers:
+        before, now = (set(s.removeprefix(_COLUMNS).split("|")) for s in (shape, listing.shape))
+        same = len(before & now) > len(before) / 2
+    else:
+        old, new = (s.split(" ")[0].split("/") for s in (shape, listing.shape))
+        rewrapped = old[-2:] == new[-2:] and "." in "".join(old[-2:])
+        renamed = _tags(old) == _tags(new) and len(set(enumerate(old)) - set(enumerate(new))) < 2
+        same = rewrapped or (renamed and old[-2:-1] == new[-2:-1])
+    return replace(listing, shape=shape) if same else None
+
+
+def _tags(steps: list[str]) -> list[str]:
+    return [step.partition(".")[0] for step in steps]
 
 
 def _short_listing(page: Page, shape: str) -> Listing | None:
     """Records too few to be noticed as a repeat, found where an earlier page had its own."""
+    if shape.startswith(_COLUMNS):
+        return None
     path, *followers = shape.split(" ")
-    if path == "columns":
-        return None
-    tag = path.rpartition("/")[2].partition(".")[0]
-    places = [e for e in page.tree.iter() if e.tag == tag and page.visible(e) and _path(e) == path]
+    around, _, step = path.rpartition("/")
+    tagged = [e for e in page.tree.iter() if [e.tag] == _tags([step]) and page.visible(e)]
+    parents = {parent for e in tagged if (parent := e.getparent()) is not None}
+    homes = {parent for parent in parents if _path(parent) == around}
+    housed = [e for e in tagged if e.getparent() in homes]
+    places = [e for e in housed if e.tag in ("tr", "li") or kind(e) == step]
+    # The only record of a striped list may wear the other stripe.
+    places = places or [e for e in housed if len(housed) == 1 and len(e) > 1]
     spans = [span_from([e, *islice(e.itersiblings(), 20)], set(followers)) for e in places]
-    taken = {e for found in listings(page) for record in found.records for e in record.elements}
-    rows = [] if taken.issuperset(places) and len(places) > 3 else rows_of(page, spans)
-    return _reshaped(_listing(rows, []), shape) if rows else None
-
-
-def _moved_listing(page: Page, shape: str) -> Listing | None:
-    """The main listing, if it differs only by a wrapper, a stripe or a column."""
-    listing = main_listing(page)
-    if listing is None:
-        return None
-    if shape.startswith("columns "):
-        before, now = (set(s.removeprefix("columns ").split("|")) for s in (shape, listing.shape))
-        same = len(before & now) > len(before) / 2
-    else:
-        old, new = (s.split(" ")[0].split("/") for s in (shape, listing.shape))
-        same = (old[-2:] == new[-2:] and "." in "".join(old[-2:])) or (
-            [step.partition(".")[0] for step in old] == [step.partition(".")[0] for step in new]
-            and sum(a != b for a, b in zip(old, new, strict=True)) < 2
-            and old[-2:-1] == new[-2:-1]
-        )
-    return _reshaped(listing, shape) if same else None
-
-
-def _reshaped(listing: Listing, shape: str) -> Listing:
-    return Listing(listing.container, listing.records, shape, listing.headers)
+    rows = rows_of(page, spans)
+    return replace(_listing(rows, []), shape=shape) if rows else None

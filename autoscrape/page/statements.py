@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from autoscrape.page import counts
 from autoscrape.page.furniture import name_of
 from autoscrape.page.page import Page, once
-from autoscrape.page.pairs import DIGIT
+from autoscrape.page.pairs import DIGIT, pairs
 from autoscrape.page.phrases import NOTHING_FOUND, Phrases, plain
 from autoscrape.page.text import clean
-from autoscrape.page.voice import SUPPOSING, Line, own_lines, sentences
+from autoscrape.page.voice import HEDGE, Line, asserts, own_lines, sentences
 
 _LONGEST_LINE = 400  # anything longer is an article or a help text
 _COUNTER_NAME = re.compile(r"\b(?:pagina\w+|pager|paging|results? (?:count|total|summary|info))\b")
@@ -34,6 +34,8 @@ class Statements:
 def statements(page: Page) -> Statements:
     lines = own_lines(page)
     said = read_statements([line.text for line in lines])
+    if said.empty and not counts.ABOUT_SEARCH.are_in(said.empty) and len(pairs(page)) > 3:
+        return Statements()  # "No violations found" is a fact about the one record shown
     if said.total is None and not (said.empty or said.capped):
         return _with_bare_count(said, lines)
     return said
@@ -66,7 +68,7 @@ class _Passage:
 
     def quote(self, match: re.Match[str]) -> str:
         start, end = self._bounds(match)
-        return clean(self._text[start:end])
+        return clean(self._text[start:end]).rstrip(" (")
 
     def _bounds(self, match: re.Match[str]) -> tuple[int, int]:
         end = self._plain.find("\n", match.end())
@@ -92,7 +94,7 @@ def _number(digits: str) -> int:
 
 
 def _total(match: re.Match[str], quote: str) -> Statements:
-    """ "500+" and "more than 500" say that the site stopped counting."""
+    """A site that says "500+" or "more than 500" has stopped counting."""
     total, over = _number(match["total"]), bool(match["over"] or match["plus"])
     said = Statements(total, approximate=over or bool(match["roughly"]), quote=quote)
     return replace(said, cap=total, capped=quote) if over else said
@@ -128,12 +130,14 @@ def _read_total(passage: _Passage) -> Statements | None:
 
 def _is_total(passage: _Passage, match: re.Match[str]) -> bool:
     before, after = passage.around(match)
+    if match.start("count") == match.start():
+        shown = counts.ONLY_SHOWN.are_in(before) and "match" not in match[0]
+        if shown or counts.NO_TOTAL_BEFORE.are_in(before):
+            return False
     return not (
-        counts.NO_TOTAL_BEFORE.are_in(before)
-        or (counts.ONLY_SHOWN.are_in(before) and "match" not in match[0])
-        or counts.NO_TOTAL_AFTER.are_in(after)
+        counts.NO_TOTAL_AFTER.are_in(after)
         or counts.NOT_RESULTS.are_in(before)
-        or SUPPOSING.are_in(before)
+        or HEDGE.are_in(before)
     )
 
 
@@ -158,9 +162,9 @@ def _with_cap(said: Statements, all_said: list[str]) -> Statements:
     for sentence in all_said:
         limit = _cap_in(sentence)
         cap = limit or cap
-        if counts.CUT_SHORT.are_in(sentence) and not SUPPOSING.are_in(sentence):
+        if asserts(sentence, counts.CUT_SHORT):
             capped = sentence
-        elif limit and not (counts.STANDING.are_in(sentence) or SUPPOSING.are_in(sentence)):
+        elif limit and not (counts.STANDING.are_in(sentence) or HEDGE.are_in(sentence)):
             capped = capped or sentence
     if cap and said.total is not None and not said.approximate and said.total < cap:
         capped = None
@@ -180,19 +184,13 @@ def _with_empty(said: Statements, all_said: list[str]) -> Statements:
     if said.total:
         return said
     for sentence in all_said:
-        if len(sentence) < 200 and NOTHING_FOUND.are_in(sentence) and _is_news(sentence):
+        if asserts(sentence, NOTHING_FOUND) and not counts.NOT_RESULTS.are_in(sentence):
             return replace(said, empty=sentence)
     return replace(said, empty=said.quote) if said.total == 0 else said
 
 
-def _is_news(sentence: str) -> bool:
-    return not (
-        sentence.endswith("?") or SUPPOSING.are_in(sentence) or counts.NOT_RESULTS.are_in(sentence)
-    )
-
-
 def _with_bare_count(said: Statements, lines: list[Line]) -> Statements:
-    """ "180 permits" could count anything, unless it stands in a pager or a result counter."""
+    """A bare "180 permits" could count anything, unless it stands in a pager or a counter."""
     for line in lines:
         if len(line.text) < 50 and any(_COUNTER_NAME.search(name_of(e)) for e in line.elements):
             match = counts.BARE_COUNT.pattern.fullmatch(plain(line.text))

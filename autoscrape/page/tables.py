@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from autoscrape.page.furniture import is_notice, name_of
+from autoscrape.page.furniture import name_of
 from autoscrape.page.page import Element, Page, select
 from autoscrape.page.pairs import DIGIT, are_pairs
 from autoscrape.page.phrases import Phrases
+from autoscrape.page.rows import Row, frames_list
 
-GRID_ROLES = frozenset({"grid", "table", "treegrid"})
+_GRID_ROLES = frozenset({"grid", "table", "treegrid"})
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 _TOTAL = Phrases(
     r"(?:(?:grand|sub|page)[ -]?)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|gesamtsumme"
@@ -19,19 +20,16 @@ _PAIR_HEADERS = Phrases(r"(?:field|property|attribute|key|item|label)\|(?:value|
 _HEADER_NAME = re.compile(r"head|hdr|titles?\b")
 
 
-@dataclass(slots=True)
-class Row:
-    """One record's elements and lines of text."""
-
-    elements: list[Element]
-    lines: list[str]
-    cells: list[Element] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
 class Table:
     headers: list[str]
     rows: list[Row]
+
+
+def is_table(element: Element) -> bool:
+    if element.get("role") in _GRID_ROLES and element.tag != "table":
+        return next(element.iter("table"), None) is None
+    return element.tag == "table"
 
 
 def read_table(page: Page, table: Element) -> Table:
@@ -41,11 +39,13 @@ def read_table(page: Page, table: Element) -> Table:
     if body and not heads:
         heads = _head_apart(page, table, len(body[0].cells))
     headers = _headers(page, heads)
+    if len(headers) > 1 and len(set(headers)) == 1:  # a title
+        headers = []
     titles = [head.lines for head in heads]
     records = _records(page, [row for row in body if row.lines not in titles], len(headers))
     if _is_calendar(records) or _describes_one_thing(page, headers, records):
         return Table([], [])
-    return Table(headers, records)
+    return Table(headers, _paired(records) if _is_stacked(heads, records) else records)
 
 
 def _html_rows(page: Page, table: Element) -> list[Row]:
@@ -105,7 +105,7 @@ def _looks_like_head(page: Page, row: Row, below: list[Row]) -> bool:
         return False
     if _set_off(row) and not _set_off(below[0]):
         return True
-    if len(row.cells) < 3 and len(below) < 6 or any(map(DIGIT.search, row.lines)):
+    if (len(row.cells) < 3 and len(below) < 6) or any(map(DIGIT.search, row.lines)):
         return False
     return any(
         page.text_of(cell) and all(DIGIT.search(page.text_of(r.cells[column])) for r in below)
@@ -126,7 +126,7 @@ def _set_off(row: Row) -> bool:
 
 def _holds_filters(page: Page, row: Row) -> bool:
     fields = list(row.elements[0].iter("select", "button"))
-    return bool(fields) and " ".join(row.lines) == " ".join(filter(None, map(page.text_of, fields)))
+    return bool(fields) and row.text == " ".join(filter(None, map(page.text_of, fields)))
 
 
 def _head_apart(page: Page, table: Element, width: int) -> list[Row]:
@@ -176,11 +176,10 @@ def _records(page: Page, body: list[Row], columns: int) -> list[Row]:
     for place, row in enumerate(body):
         spanning = [(last, lines) for last, lines in spanning if last >= place]
         if len(row.cells) < width and _is_band(row, width, bool(spanning)):
-            text = " ".join(row.lines)
-            if is_notice(text) or _TOTAL.are_all_of(row.lines[0]):
+            if frames_list(row) or _TOTAL.are_all_of(row.lines[0]):
                 continue
             grouped = grouped or not records
-            if not grouped and (continued or place < len(body) - 1):
+            if not grouped and (continued or place < len(body) - 1 or place == 1):
                 continued = True
                 records[-1].elements += row.elements
                 records[-1].lines += row.lines
@@ -202,8 +201,23 @@ def _is_band(row: Row, width: int, under_tall_cell: bool) -> bool:
 
 def _is_summary(row: Row, at_end: bool, alone: bool) -> bool:
     if len(row.lines) == 1 and (alone or (at_end and len(row.cells) == 1)):
-        return is_notice(row.lines[0])
+        return frames_list(row)
     return (at_end or len(row.lines) < len(row.cells)) and _TOTAL.are_all_of(row.lines[0])
+
+
+def _is_stacked(heads: list[Row], rows: list[Row]) -> bool:
+    """Whether two rows of headers name the cells of two rows in each record."""
+    if len(heads) != 2 or len(rows) % 2 or len(heads[0].cells) != len(heads[1].cells):
+        return False
+    forms = [re.sub(r"[\w ]+", lambda run: str(run[0][0].isdigit()), row.text) for row in rows]
+    return heads[0].lines != heads[1].lines and set(forms[::2]).isdisjoint(forms[1::2])
+
+
+def _paired(rows: list[Row]) -> list[Row]:
+    return [
+        Row(upper.elements + lower.elements, upper.lines + lower.lines, upper.cells + lower.cells)
+        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
+    ]
 
 
 def _is_calendar(rows: list[Row]) -> bool:
@@ -215,7 +229,7 @@ def _is_calendar(rows: list[Row]) -> bool:
 
 
 def _describes_one_thing(page: Page, headers: list[str], rows: list[Row]) -> bool:
-    if len(set(headers)) > 1:
+    if headers:
         return _PAIR_HEADERS.are_all_of("|".join(headers))
     if any(len(row.cells) not in (2, 4) for row in rows):
         return False

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from autoscrape.page.controls import input_type
-from autoscrape.page.furniture import is_furniture, name_of
+from autoscrape.page.furniture import is_dormant, is_furniture, name_of, outwards
 from autoscrape.page.page import SCROLLS, Element, Page, once, select
+from autoscrape.page.pairs import pairs
 from autoscrape.page.phrases import LOADING, NOTHING_FOUND, Phrases
 from autoscrape.page.records import record_elements, shows_results
 from autoscrape.page.statements import statements
@@ -16,19 +16,19 @@ from autoscrape.page.trouble_words import (
     BROKEN,
     BROKEN_HEADLINE,
     EXPIRED,
-    FORETOLD,
     INSTRUCTION,
     REJECTED,
+    REQUEST,
 )
-from autoscrape.page.voice import SUPPOSING, Line, own_lines, sentences
+from autoscrape.page.voice import Line, asserts, own_lines, sentences
 
 _ARTICLE = 1200  # characters of running text; a page with more has something else to say
 _ALARM_NAME = re.compile(r"\b(?:err|errors?|errorlist|danger|invalid|validation|validator)\b")
 _HINT_NAME = re.compile(r"\b(?:hint|help|helptext|tips?|description|instructions?|muted|note)\b")
 _RED = re.compile(r"(?<![-\w])color\W+(?:red|#f00\b|#[c-f][0-9a-f]0000)", re.IGNORECASE)
 _CAPTCHA = re.compile(r"captcha|turnstile|challenges\.|challenge-(?:form|stage)", re.IGNORECASE)
-_SPINNER_NAME = re.compile(r"\b(?:spinner|skeleton|throbber|shimmer|loader|loading)\b")
-_STYLED_AWAY = re.compile(r"\b(?:hidden|hide|none|invisible|indicator|modal|sr only|template)\b")
+_SPINNER_NAME = re.compile(r"\b(?:spinner|skeleton|throbber|shimmer|loader|(?<!lazy )loading)\b")
+_OBJECTIONS = (REJECTED, INSTRUCTION, REQUEST)
 
 
 @once
@@ -52,9 +52,9 @@ def complaint(page: Page) -> str | None:
     for sentence, _ in _matching(page, BROKEN, BROKEN_HEADLINE):
         return sentence
     for sentence, line in _remarks(page):
-        if REJECTED.are_in(sentence) or INSTRUCTION.are_in(sentence):
-            if _is_news(sentence) and (_is_alarm(line) or _objects(page, sentence, line)):
-                return sentence
+        objection = any(asserts(sentence, phrases) for phrases in _OBJECTIONS)
+        if objection and (_is_alarm(line) or _is_no_hint(page, sentence, line)):
+            return sentence
     return None
 
 
@@ -62,9 +62,8 @@ def is_complaint(text: str) -> bool:
     """Whether an alert reports an error or rejects the search, rather than finding nothing."""
     return not NOTHING_FOUND.are_in(text) and any(
         BROKEN_HEADLINE.are_all_of(sentence)
-        or any(phrases.are_in(sentence) for phrases in (BROKEN, REJECTED, INSTRUCTION))
+        or any(asserts(sentence, phrases) for phrases in (BROKEN, *_OBJECTIONS))
         for sentence in sentences(text)
-        if _is_news(sentence)
     )
 
 
@@ -73,13 +72,13 @@ def busy(page: Page) -> bool:
     """Whether the page shows that its content is still on the way."""
     if any(map(page.visible, select(page.tree, "//@aria-busy[. = 'true']/.."))):
         return True
-    if not page.lines:
-        return _is_shell(page)
-    waiting = (line for line in own_lines(page) if len(line.text) < 60)
-    if any(LOADING.are_all_of(x.text) and _really_shown(page, x.elements[0]) for x in waiting):
+    lines = own_lines(page)
+    if any(_says_wait(page, line) for line in lines):
         # An endless list keeps its "Loading…" at the foot for whoever scrolls there.
         return not (shows_results(page) and select(page.tree, f"//@{SCROLLS}/.."))
-    return not record_elements(page) and _has_spinner(page) and not statements(page).empty
+    if record_elements(page):
+        return False
+    return (not lines and _is_shell(page)) or (_has_spinner(page) and not statements(page).empty)
 
 
 @once
@@ -100,56 +99,46 @@ def _matching(
     page: Page, within: Phrases, whole: Phrases | None = None
 ) -> Iterator[tuple[str, Line]]:
     for sentence, line in _remarks(page):
-        said = within.are_in(sentence) or (whole is not None and whole.are_all_of(sentence))
-        if said and _is_news(sentence) and not _is_value(line) and not _is_aside(line.elements[0]):
+        said = asserts(sentence, within) or (whole is not None and whole.are_all_of(sentence))
+        if said and not _is_value(page, line) and not _is_aside(line.elements[0]):
             yield sentence, line
 
 
-def _is_news(sentence: str) -> bool:
-    return not (SUPPOSING.are_in(sentence) or FORETOLD.are_in(sentence))
-
-
-def _around(element: Element, levels: int = 3) -> list[Element]:
-    return [element, *islice(element.iterancestors(), levels)]
-
-
 def _is_aside(element: Element) -> bool:
-    return any(map(is_furniture, _around(element, 6)))
+    return any(map(is_furniture, outwards(element, 6)))
 
 
 def _is_announced(element: Element) -> bool:
     roles = ("alert", "dialog", "alertdialog")
-    return any(e.tag == "dialog" or e.get("role") in roles for e in _around(element, 5))
+    return any(e.tag == "dialog" or e.get("role") in roles for e in outwards(element, 5))
 
 
 def _is_alarm(line: Line) -> bool:
     return any(
         _is_announced(element)
         or _RED.search(f"{element.get('style')};color:{element.get('color')}")
-        or any(_ALARM_NAME.search(name_of(e)) for e in _around(element, 2))
+        or any(_ALARM_NAME.search(name_of(e)) for e in outwards(element, 2))
         for element in line.elements
     )
 
 
-def _is_value(line: Line) -> bool:
-    """Whether it is a fact about a record, as in "Outcome: Access denied"."""
-    after_label = (
-        e.tag in ("td", "dd") and e.getprevious() is not None for e in _around(line.elements[-1], 1)
-    )
-    labelled = len(line.elements) > 1 and (line.elements[0].text or "").rstrip().endswith(":")
-    return (labelled or any(after_label)) and not _is_alarm(line)
+def _is_value(page: Page, line: Line) -> bool:
+    """Whether it is one of a record's facts, as in "Outcome: Access denied"."""
+    values = {value for _, value in pairs(page)}
+    among_facts = len(values) > 1 and not values.isdisjoint(outwards(line.elements[-1], 1))
+    return among_facts and not _is_alarm(line)
 
 
-def _objects(page: Page, sentence: str, line: Line) -> bool:
+def _is_no_hint(page: Page, sentence: str, line: Line) -> bool:
     """Unmarked, "enter at least 3 letters" may be a hint that the form always shows."""
     said = statements(page)
-    if said.empty or said.total or _is_value(line):
+    if said.empty or said.total or _is_value(page, line):
         return False
-    near = _around(line.elements[0], 1)
+    near = outwards(line.elements[0], 1)
     if any(e.tag in ("label", "small", "li") or _HINT_NAME.search(name_of(e)) for e in near):
         return False
     in_form = next(line.elements[0].iterancestors("form"), None) is not None
-    return REJECTED.are_in(sentence) or not (in_form or record_elements(page))
+    return REJECTED.are_in(sentence) or (INSTRUCTION.are_in(sentence) and not in_form)
 
 
 def _in_letter(element: Element) -> bool:
@@ -171,14 +160,14 @@ def _bare_captcha(page: Page) -> str | None:
         element
         for element in page.tree.iter("div", "iframe", "img", "input", "form")
         if _CAPTCHA.search(" ".join(element.get(key, "") for key in ("class", "id", "name", "src")))
-        and page.visible(_around(element, 1)[-1] if element.tag == "iframe" else element)
+        and page.visible(outwards(element, 1)[-1] if element.tag == "iframe" else element)
     ]
     if not widgets or any("badge" in name_of(e) or _in_letter(e) for e in widgets):
         return None
     fields = (e for e in page.tree.iter("input") if input_type(e) in ("text", "search"))
     if sum(field not in widgets for field in fields) > (widgets[0].tag == "img"):
         return None
-    return next(iter(page.lines), "") or page.title or "CAPTCHA"
+    return next((line.text for line in own_lines(page)), page.title or "CAPTCHA")
 
 
 def _is_shell(page: Page) -> bool:
@@ -187,19 +176,24 @@ def _is_shell(page: Page) -> bool:
     return (scripted and next(content, None) is None) or _has_spinner(page)
 
 
+def _says_wait(page: Page, line: Line) -> bool:
+    if len(line.text) > 60 or not LOADING.are_all_of(line.text):
+        return False
+    element = line.elements[0]
+    return _is_lit(page, element) and not _is_aside(element) and not _is_value(page, line)
+
+
 def _has_spinner(page: Page) -> bool:
     return any(
         _SPINNER_NAME.search(name_of(element))
-        and element.tag not in ("input", "button", "html", "body")
-        and _really_shown(page, element)
+        and _is_lit(page, element)
         and not page.text_of(element)
-        for element in select(page.tree, "//@class/..")
+        for element in page.tree.iter("div", "span", "i", "svg", "img")
     )
 
 
-def _really_shown(page: Page, element: Element) -> bool:
-    """Indicators wait unseen in many pages, by rules that only a browser's style sheets hold."""
+def _is_lit(page: Page, element: Element) -> bool:
+    """An "indicator" stays in the page, transparent, between requests."""
     return page.visible(element) and not any(
-        _STYLED_AWAY.search(name_of(e)) if page.via != "browser" else "indicator" in name_of(e)
-        for e in _around(element)
+        is_dormant(page, e) or "indicator" in name_of(e) for e in outwards(element, 3)
     )

@@ -92,16 +92,18 @@ REJECTED = Phrases(
 )
 INSTRUCTION = Phrases(
     r"\b(?:enter|type|provide|specify|select|choose|fill in) (?:at least|a valid|a minimum)"
-    r"|\b(?:you must|please) (?:enter|provide|specify|select|choose|fill)\b|\b(?:is|are) required\W*$"
+    r"|\byou must (?:enter|provide|specify|select|choose|fill)\b|\b(?:is|are) required\W*$"
     r"|\bmust (?:be|contain|have|not) (?:at least|a valid|a number|before|after|earlier|later|in the"
     r"|exceed|be)|\bcannot (?:exceed|be (?:blank|empty|before|after|in the))|\bat least \w+ (?:char|letter)",
-    r"\bmindestens \w+ (?:zeichen|buchstaben|such)|\bbitte geben sie|\bpflichtfeld\W*$"
-    r"|\bau moins \w+ (?:caracteres|lettres|critere)|\bveuillez (?:saisir|renseigner)|\best obligatoire"
+    r"\bmindestens \w+ (?:zeichen|buchstaben|such)|\bpflichtfeld\W*$"
+    r"|\bau moins \w+ (?:caracteres|lettres|critere)|\best obligatoire"
     r"|\b(?:al|pelo) menos \w+ (?:caracteres|letras|criterio)|\b(?:es|e) obr?l?igatorio"
     r"|\balmeno \w+ (?:caratteri|lettere|criterio)|\b(?:minimaal|minstens|ten minste) \w+ (?:tekens|letters)"
     r"|\bis verplicht|\bco najmniej \w+ znak|\bmin[d]?st \w+ (?:tecken|tegn)|\balespon \w+ znak"
     r"|не менее \w+ символ",
 )
-FORETOLD = Phrases(
-    r"\b(?:will|may|might|about to|expires|how to|wird am|sera|estara|sara|zal)\b|\bmarked\b|\*"
+# A form may say these at any time, so they count only when marked as an error.
+REQUEST = Phrases(
+    r"\bplease (?:enter|provide|specify|select|choose|fill)\b|\bbitte geben sie"
+    r"|\bveuillez (?:saisir|renseigner)|\bpor favor,? (?:introduzca|ingrese|informe)"
 )

@@ -16,6 +16,7 @@ class Turn(Enum):
     ARROW = auto()  # points forward, as much else on a page does
     DOUBLE_ARROW = auto()  # the last page beside a single arrow, else the next
     MORE = auto()
+    SEQUEL = auto()  # the next article or chapter
     NUMBER = auto()
     GAP = auto()
     BACK = auto()  # previous or first
@@ -38,6 +39,7 @@ def _turning(words: str) -> Phrases:
 
 
 _WORDS = {
+    Turn.GAP: Phrases(r"next \d+ pages|more pages"),
     Turn.NEXT: _turning(
         r"next|older|forward|nachste[rns]?|weiter|vor|vorwarts|altere|suivante?s?|suiv|plus anciens"
         r"|siguientes?|sig|proxim[oa]s?|seguintes?|seguent|successiv[aoei]|succ|avanti|prossim[ao]"
@@ -58,6 +60,11 @@ _WORDS = {
         r"|posledni|последняя|в конец|[末尾]页|最後へ?|마지막"
     ),
     Turn.MORE: MORE_WORDS,
+    Turn.SEQUEL: Phrases(
+        r"next (?:post|article|entry|story|chapter|comic|episode|issue)|nachste[rs] "
+        r"(?:artikel|beitrag|kapitel)|(?:article|chapitre) suivant|(?:articulo|entrada) siguiente"
+        r"|articolo successivo|proximo (?:artigo|post)|volgende? (?:artikel|bericht)|次の記事|下一篇"
+    ),
 }
 _FORWARD = ">›→▶►▸❯〉⟩＞⇒➔➜➡⟶˃"
 _BACKWARD = "<‹←◀◄◂❮〈⟨＜⇐⟵«≪《⏮⇤"
@@ -84,9 +91,14 @@ _ICONS = {
         r"|\bforward\b|\b(?:triangle|caret|carat) e\b|\bright (?:gif|png|svg|icon)"
     ),
 }
-_NUMBER = re.compile(rf"\W{{0,2}}(?:{_TO}{_PAGE} ?)?(\d{{1,3}}(?:[,.]\d{{3}})|\d{{1,6}})\W{{0,2}}")
+_NUMBER = re.compile(
+    rf"[\[(]? ?(?:{_TO}{_PAGE} ?)?(\d{{1,3}}[,.]\d{{3}}|\d{{1,6}})(?: ?[-–] ?\d+)? ?[\]),.]?"
+)
 _EDGES = re.compile(r"^[\W_]+|[\W_]+$")
 _ICON_ATTRIBUTES = ("class", "id", "name", "data-icon", "data-testid", "data-page", "data-action")
+_OTHER_NEXT = Phrases(
+    r"\b(?:month|year|week|day|slide|image|photo|picture|step|tab|monat|mois|mes)\b"
+)
 _LONGEST_LABEL = 48
 
 
@@ -94,16 +106,17 @@ def turn_of(control: Control) -> Turn | None:
     """Words decide first; then what it is announced as; then its markup and its arrows."""
     element, text = control.element, control.text
     shown = turn_in(text) if len(text) <= _LONGEST_LABEL else None
-    if shown in (Turn.NUMBER, Turn.GAP, Turn.BACK, Turn.LAST, Turn.NEXT, Turn.MORE):
+    if shown not in (None, Turn.ARROW, Turn.DOUBLE_ARROW):
         return shown
     if "next" in element.get("rel", "").lower().split():
         return Turn.NEXT
-    if shown is None and len(text) > 1 and " " in text:
-        return None
-    if shown is None and text.isalnum() and len(text) > 1:
-        return Turn.NEXT if "next" in element.get("class", "").split() and len(text) < 12 else None
-    announced = (turn_in(name) for name in control.names if name != text and len(name) < 80)
-    return next(filter(None, announced), None) or _drawn(control, shown)
+    if shown is None and len(text) > 1:
+        return Turn.NEXT if "next" in element.get("class", "").split() and len(text) < 24 else None
+    names = [name for name in control.names if name != text]
+    if announced := next(filter(None, map(turn_in, names)), None):
+        return announced
+    # "Next month" and "Next slide" have the arrows and classes of a pager.
+    return None if any(map(_OTHER_NEXT.are_in, names)) else _drawn(control, shown)
 
 
 @lru_cache(maxsize=8192)
@@ -121,6 +134,7 @@ def turn_in(label: str) -> Turn | None:
 
 
 def number_in(label: str) -> int | None:
+    """The number on a link to a page; for "21-40", that of its first record."""
     match = _NUMBER.fullmatch(label.lower().removesuffix("(current)").strip())
     return int(re.sub(r"\D", "", match[1])) if match else None
 

@@ -6,18 +6,21 @@ from dataclasses import dataclass
 from lxml import etree
 
 from autoscrape.page.controls import input_type
-from autoscrape.page.furniture import name_of
+from autoscrape.page.furniture import is_dormant, name_of
 from autoscrape.page.page import BLOCKS, CHECKED, VALUE, Element, Page, once
-from autoscrape.page.phrases import Phrases
+from autoscrape.page.phrases import Phrases, plain
 from autoscrape.page.records import record_elements
 from autoscrape.page.text import clean
 
+_BREAKS = BLOCKS | {"a", "label"}
 _QUOTED = frozenset({"textarea", "code", "blockquote", "svg", "button"})
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?])\s+|(?<=\d[.!?])\s+(?=[^\W\d])")
-SUPPOSING = Phrases(
-    r"\b(?:if|when|whenever|unless|in case|should you|wenn|falls|sofern|sollten?|lorsque|en cas"
-    r"|cuando|qualora|caso|indien|jesli|jezeli|hvis|pokud|если)\b|^\W*(?:si|se|als|om)\b(?! (?:ha"
-    r"|encontr|muestr|produ|e |sono|prega))"
+_ASIDE_NAME = re.compile(r"\bfacet (?:list|item|value|count)|\b(?:mini ?)?(?:cart|basket)$")
+HEDGE = Phrases(
+    r"\b(?:if|when|whenever|unless|in case|should you|will|may|might|about to|how to|marked"
+    r"|wenn|falls|sofern|sollten?|lorsque|en cas|cuando|qualora|caso|indien|jesli|jezeli|hvis"
+    r"|pokud|если)\b",
+    r"^\W*(?:si|se|als|om) (?:no|non|nao|aucun|vous|votre|su|la|il|er|u|uw|inga|du|hay|ci)\b",
 )
 
 
@@ -29,6 +32,16 @@ class Line:
 
 def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text)
+
+
+def asserts(sentence: str, phrases: Phrases) -> bool:
+    """Whether a sentence says one of the phrases as a fact, unlike "if no records are found"."""
+    text = plain(sentence)
+    match = phrases.pattern.search(text)
+    if match is None or text.endswith("?") != match[0].startswith("are you"):
+        return False
+    conditional = re.match(r"(?: \w+)? (?:if|when|unless)\b", text[match.end() :])
+    return not (conditional or HEDGE.are_in(text[: match.end()]))
 
 
 @once
@@ -52,12 +65,12 @@ def own_lines(page: Page) -> list[Line]:
     walk = etree.iterwalk(page.tree, events=("start", "end"))
     for event, element in walk:
         tag = element.tag
-        if pieces and (tag in BLOCKS or tag == "a"):
+        if pieces and (tag in _BREAKS):
             end_line()
         if event == "end":
             if element.tail and (parent := element.getparent()) is not None:
                 add(element.tail, parent)
-        elif element in records or not page.visible(element) or _is_quoted(element):
+        elif element in records or not page.visible(element) or _is_quoted(page, element):
             walk.skip_subtree()
         elif tag in ("input", "select"):
             walk.skip_subtree()
@@ -69,13 +82,17 @@ def own_lines(page: Page) -> list[Line]:
     return lines
 
 
-def _is_quoted(element: Element) -> bool:
+def _is_quoted(page: Page, element: Element) -> bool:
     """Links and options name other pages; they say nothing of this one."""
-    if element.tag == "a":
+    tag = element.tag
+    if tag == "a":
         return not element.get("href", "#").startswith(("#", "javascript:"))
-    if element.tag == "label":
+    if tag == "label":
         return any(input_type(e) in ("checkbox", "radio") for e in element.iter("input"))
-    return element.tag in _QUOTED or ("facet" in name_of(element) and element.tag in ("ul", "li"))
+    if tag in _QUOTED:
+        return True
+    named = tag not in ("html", "body") and bool(element.attrib)
+    return named and (is_dormant(page, element) or bool(_ASIDE_NAME.search(name_of(element))))
 
 
 def _value(field: Element) -> str:

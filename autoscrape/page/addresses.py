@@ -1,0 +1,61 @@
+"""Page numbers, offsets and cursors in addresses."""
+
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+_PAGE = r"page|paged|pagina|seite|strona|pg|pag"
+_COUNTING = re.compile(
+    rf".*(?:{_PAGE}|offset)(?!.?(?:size|id|len))[\w\]]{{0,7}}(?<!per.page)(?<!perpage)"
+    r"|_?(?:pn|start\w{0,6}|skip|from|first|st|begin)",
+    re.IGNORECASE,
+)
+_CURSOR = re.compile(r".*cursor.*|(?:next|page|continuation).?token|_?(?:after|next|marker)", re.I)
+_IN_PATH = re.compile(rf"(?:{_PAGE}|\bp)[-_/=]?(\d+)", re.IGNORECASE)
+_NUMBERED = re.compile(
+    rf"(?<![a-z])(?:{_PAGE})(?:_?(?:no|nr|num|number))?[-_/=]?(\d{{1,6}})\b", re.I
+)
+
+
+def turns_by_address(here: str, there: str) -> bool:
+    """Whether two addresses differ by a page number, an offset or a cursor."""
+    if any(
+        _CURSOR.fullmatch(name)
+        or (value.isdecimal() and _COUNTING.fullmatch(name))
+        or (name, value) == ("p", "2")
+        for name, value in changed_parameters(here, there)
+    ):
+        return True
+    routes = [
+        f"{parts.netloc}{parts.path}#{parts.fragment}" for parts in map(urlsplit, (here, there))
+    ]
+    stems = {_bare(_IN_PATH.sub("", route)) for route in routes}
+    return len(stems) == 1 and _IN_PATH.findall(routes[0]) != _IN_PATH.findall(routes[1])
+
+
+def is_following_page(here: str, there: str) -> bool:
+    """Whether the addresses are the same but for a page number that is one higher."""
+    numbers = [int(m[1]) if (m := _NUMBERED.search(url)) else 1 for url in (here, there)]
+    return (
+        numbers[1] == numbers[0] + 1
+        and len({_bare(_NUMBERED.sub("", u)) for u in (here, there)}) == 1
+    )
+
+
+def has_page_number(href: str) -> bool:
+    return _NUMBERED.search(href) is not None
+
+
+def changed_parameters(here: str, there: str) -> set[tuple[str, str]]:
+    """What the second address asks of the same path that the first does not."""
+    old, new = urlsplit(here), urlsplit(there)
+    if old.path.rstrip("/") != new.path.rstrip("/"):
+        return set()
+    return set(parse_qsl(new.query)) - set(parse_qsl(old.query))
+
+
+def differ_by_numbers(here: str, there: str) -> bool:
+    return len({_bare(re.sub(r"\d", "", url)) for url in (here, there)}) == 1
+
+
+def _bare(address: str) -> str:
+    return re.sub(r"\.\w+#|index|[\W_]", "", address)
