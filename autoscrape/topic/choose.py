@@ -1,0 +1,108 @@
+"""The scorer that a plan asks for."""
+
+import logging
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from autoscrape.errors import UsageError
+from autoscrape.page.page import Page
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.typed import read_text
+from autoscrape.topic.reading import GIST, gist
+from autoscrape.topic.scorers.embedding import EmbeddingScorer
+from autoscrape.topic.scorers.paired import PairedScorer
+from autoscrape.topic.scorers.scorer import Scorer
+from autoscrape.topic.scorers.tfidf import TfIdfScorer
+from autoscrape.topic.siamese import Network
+from autoscrape.topic.terms import related_terms
+from autoscrape.topic.words import words
+
+log = logging.getLogger(__name__)
+
+_EXTRAS = {
+    "topic": ("onnxruntime", "tokenizers", "huggingface_hub"),
+    "train": ("autograd", "rdflib", "sklearn"),
+}
+_NEEDS = {
+    "svm": ("relevant", "irrelevant"),
+    "terms": ("terms", "relevant", "irrelevant"),
+    "ae-slstm": ("scorer_model",),
+}
+_TAKES = _NEEDS | {"embedding": ("scorer_model",)}
+_PAGES, _TEXTS = (".html", ".htm", ".xhtml"), (".txt", ".md")
+
+
+def scorer_for(plan: Plan) -> Scorer:
+    topic = plan.topic or ""
+    if not words(topic):
+        raise UsageError(f'--topic "{topic}" has no words. Give a word or a sentence.')
+    name = plan.scorer or _default(plan)
+    _check_options(plan, name)
+    if name == "embedding":
+        require_extra("topic", "--scorer embedding")
+        from autoscrape.topic.encoder import DEFAULT_MODEL, Encoder
+
+        return EmbeddingScorer(topic, Encoder(plan.scorer_model or DEFAULT_MODEL))
+    if name == "ae-slstm":
+        return PairedScorer(topic, Network.load(Path(plan.scorer_model or "").expanduser()))
+    if name in ("svm", "terms"):
+        require_extra("train", f"--scorer {name}")
+        from autoscrape.topic.scorers.examples import SvmScorer, TermsScorer
+
+        examples = _examples(plan.relevant), _examples(plan.irrelevant)
+        if plan.terms:
+            return TermsScorer(topic, related_terms(topic, plan.terms), *examples)
+        return SvmScorer(topic, *examples)
+    return TfIdfScorer(topic)  # a breadth-first crawl stores relevance too
+
+
+def require_extra(extra: str, wanted_by: str) -> None:
+    if not _installed(extra):
+        raise UsageError(f"{wanted_by} needs more libraries: pip install 'autoscrape[{extra}]'")
+
+
+def _installed(extra: str) -> bool:
+    return all(map(find_spec, _EXTRAS[extra]))
+
+
+def _default(plan: Plan) -> str:
+    if plan.scorer_model or _installed("topic"):
+        return "embedding"
+    log.warning(
+        "Scoring by TF-IDF, which knows only the topic's own words. To score by meaning: "
+        "pip install 'autoscrape[topic]'"
+    )
+    return "tfidf"
+
+
+def _check_options(plan: Plan, name: str) -> None:
+    for option in ("scorer_model", "terms", "relevant", "irrelevant"):
+        flag = f"--{option.replace('_', '-')}"
+        if option in _NEEDS.get(name, ()) and not getattr(plan, option):
+            raise UsageError(f"--scorer {name} needs {flag}. `autoscrape --help` describes it.")
+        if getattr(plan, option) and option not in _TAKES.get(name, ()):
+            takers = " or ".join(scorer for scorer, takes in _TAKES.items() if option in takes)
+            raise UsageError(f"The {name} scorer has no use for {flag}. Add --scorer {takers}.")
+
+
+def _examples(paths: Sequence[str]) -> list[str]:
+    """The texts of these files, and of the pages and text files in these folders."""
+    texts: list[str] = []
+    for typed in paths:
+        path = Path(typed).expanduser()
+        if not path.exists():
+            raise UsageError(f"There is no {typed}. Name an example page, or a folder of them.")
+        files = sorted(path.rglob("*")) if path.is_dir() else [path]
+        found = [text for file in files if words(text := _text_of(file))]
+        if not found:
+            raise UsageError(f"{typed} holds no example. Save each as an .html or .txt file.")
+        texts += found
+    return texts
+
+
+def _text_of(file: Path) -> str:
+    kind = file.suffix.lower() if file.is_file() else ""
+    if kind in _PAGES:
+        return gist(Page.from_file(file))
+    return read_text(file)[:GIST] if kind in _TEXTS else ""

@@ -1,0 +1,73 @@
+"""Words, and their vectors from a file in GloVe's format."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from autoscrape.errors import UsageError
+
+COMMON_WORDS = 100_000  # GloVe files list their words by frequency, and some hold millions
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: a character stands for a word
+_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def stems(text: str) -> list[str]:
+    """Words cut short, so that most forms of one agree, in any language that adds endings."""
+    return [word.removesuffix("s")[:6] or word for word in words(text)]
+
+
+class WordVectors:
+    def __init__(self, vocabulary: Sequence[str], vectors: np.ndarray) -> None:
+        self.vocabulary = vocabulary
+        self.vectors = vectors
+
+    @classmethod
+    def read(cls, path: Path, needed: Collection[str] = ()) -> "WordVectors":
+        """The file's commonest words, and any of its rarer ones that are `needed`."""
+        found: dict[str, np.ndarray] = {}
+        try:
+            with path.open(encoding="utf-8-sig", errors="replace") as lines:
+                width = 0
+                for number, line in enumerate(lines, 1):
+                    word, _, rest = line.strip().replace("\t", " ").partition(" ")
+                    word = word.casefold()
+                    wanted = len(found) < COMMON_WORDS or word in needed
+                    # Phrases and punctuation never come out of `words`; "400000 300" is a header.
+                    if not wanted or word in found or words(word) != [word] or rest.isdigit():
+                        continue
+                    if (vector := _vector(rest.split(), width, f"{path}, line {number}")).size:
+                        found[word], width = vector, vector.size
+        except OSError as error:
+            raise UsageError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+        if not found:
+            raise UsageError(f"{path} holds no word vectors. Name a text file in GloVe's format.")
+        return cls(list(found), np.array(list(found.values())))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.vocabulary)}
+
+    def rows(self, text: str) -> list[int]:
+        """Where each known word of a text stands in `vectors`."""
+        return [self._rows[word] for word in words(text) if word in self._rows]
+
+
+def _vector(fields: list[str], width: int, place: str) -> np.ndarray:
+    """Empty for a phrase, which some of the published files have among their words."""
+    try:
+        vector = np.array(fields[-width:], np.float32)
+    except ValueError:
+        vector = np.empty(0, np.float32)
+    if vector.size < max(width, 1) or not np.isfinite(vector).all():
+        raise UsageError(
+            f"{place} is not a word followed by {width or 'its'} numbers. "
+            "Name a whole, unpacked UTF-8 file in GloVe's format."
+        )
+    return vector if len(fields) == vector.size else vector[:0]
