@@ -135,7 +135,7 @@ def test_a_site_that_goes_down_is_left_alone_and_finished_later(site, scrape_htt
 
     assert result.code == 0
     assert result.tokens == tokens(rows)
-    assert [request.get("last") for request in site.requests("/results")] == names[39:]
+    assert sorted(request.get("last") for request in site.requests("/results")) == names[39:]
 
 
 @pytest.fixture

@@ -129,6 +129,7 @@ def test_passwords_and_cookies_are_never_kept_or_shown(
 
     assert len(result.tokens) == 10
     assert "fill:Password=${" in (tmp_path / "plan.toml").read_text()
-    shown = _everything_in(tmp_path) + "".join(r.out + r.err for r in reports).encode()
+    places = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    places["terminal"] = "".join(report.out + report.err for report in reports).encode()
     for secret in (PASSWORD, quote(PASSWORD, ""), quote_plus(PASSWORD), *site.sessions):
-        assert secret.encode() not in shown
+        assert not [place for place, content in places.items() if secret.encode() in content]
