@@ -14,7 +14,7 @@ from autoscrape.page.text import fold, quoted
 from autoscrape.plan.inputs import from_environment, parse_fill, parse_step
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.ranges import parse_between
-from autoscrape.plan.sweeps import Each, Rows, axes_of
+from autoscrape.plan.sweeps import axes_of, labels_of
 
 OPTIONS = {option.name: option for option in fields(Plan)}
 
@@ -147,12 +147,8 @@ def _check_combinations(plan: Plan) -> None:
 def _check_search(plan: Plan) -> None:
     for step in plan.first + plan.then:
         parse_step(step)
-    swept = list(parse_between(plan.between).labels) if plan.between else []
-    for axis in axes_of(plan):
-        if isinstance(axis, Each):
-            swept.append(axis.label)
-        elif isinstance(axis, Rows):
-            swept += axis.table.labels
+    swept = labels_of(axes_of(plan))
+    swept += parse_between(plan.between).labels if plan.between else ()
     uses = Counter(map(fold, swept)) + Counter({fold(parse_fill(text).label) for text in plan.fill})
     if twice := [label for label in swept if uses[fold(label)] > 1]:
         raise UsageError(

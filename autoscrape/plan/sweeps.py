@@ -70,6 +70,12 @@ def axes_of(plan: Plan) -> list[Axis]:
     return axes
 
 
+def labels_of(axes: Sequence[Axis]) -> list[str]:
+    """Of the fields that --each and --each-row set."""
+    rows = [label for axis in axes if isinstance(axis, Rows) for label in axis.table.labels]
+    return rows + [axis.label for axis in axes if isinstance(axis, Each)]
+
+
 def is_open(axis: Axis) -> bool:
     return isinstance(axis, Each) and axis.values is None
 
