@@ -60,7 +60,7 @@ def _form_lines(form: dict[str, Any]) -> Iterator[str]:
     if not form["visible"]:
         return
     fields = form["fields"][:_MOST_FIELDS]
-    width = max((len(field["label"][:40]) for field in fields), default=0)
+    width = max((len(field["label"]) for field in fields if len(field["label"]) < 50), default=0)
     for field in fields:
         yield f"  {field['index'] or '':<6}{field['label']:<{width}}  {_about(field)}"
     if more := len(form["fields"]) - len(fields):
@@ -75,4 +75,6 @@ def _about(field: dict[str, Any]) -> str:
         spelling = spelling and spelling.replace(code, letters)
     states = [state for state in ("required", "disabled") if field[state]]
     about = ", ".join([f"date, sent as {spelling}" if spelling else field["kind"], *states])
-    return f"{about}: {quoted(field['options'], most=6)}" if field["options"] else about
+    return (
+        f"{about}: {quoted(filter(None, field['options']), most=6)}" if field["options"] else about
+    )

@@ -16,17 +16,17 @@ _LEAVES = Vocabulary("""
 """)
 # Whatever follows these, the link acts.
 _COMMANDS = Vocabulary("""
-    unsubscribe, unwatch, unfollow, upvote, downvote, vote up, vote down, add to cart, add to basket,
-    add to bag, add to wish list, add to favo*, add to watch*, add to compar*, buy now, empty cart,
-    remove from, mark as, mark read, mark unread, mark all, mark forum*, mark topic*, mark thread*,
-    report abuse, report spam, report this, report post, report comment, report to mod*, flag as,
-    abbestellen, in den warenkorb, als gelesen, alle foren als, beitrag melden, se désabonner,
-    se désinscrire, désabonnement, ajouter au panier, marquer comme, marquer tous, darse de baja,
-    cancelar suscripción, añadir al carrito, agregar al carrito, añadir a la cesta, marcar como,
-    adicionar ao carrinho, disiscriviti, aggiungi al carrello, segna come, in winkelwagen,
-    markeer als, uitschrijven, lägg i varukorg*, dodaj do koszyka, do koszyka, oznacz jako,
-    do košíku, sepete ekle, отписаться, в корзину, добавить в корзину, пожаловаться, отметить все,
-    加入购物车, 退订, カートに入れる
+    unsubscribe, unwatch, unfollow, upvote, downvote, vote up, vote down, add to cart,
+    add to basket, add to bag, add to wish list, add to favo*, add to watch*, add to compar*,
+    buy now, empty cart, remove from, mark as, mark read, mark unread, mark all, mark forum*,
+    mark topic*, mark thread*, report abuse, report spam, report this, report post, report comment,
+    report to mod*, flag as, abbestellen, in den warenkorb, als gelesen, alle foren als,
+    beitrag melden, se désabonner, se désinscrire, désabonnement, ajouter au panier, marquer comme,
+    marquer tous, darse de baja, cancelar suscripción, añadir al carrito, agregar al carrito,
+    añadir a la cesta, marcar como, adicionar ao carrinho, disiscriviti, aggiungi al carrello,
+    segna come, in winkelwagen, markeer als, uitschrijven, lägg i varukorg*, dodaj do koszyka,
+    do koszyka, oznacz jako, do košíku, sepete ekle, отписаться, в корзину, добавить в корзину,
+    пожаловаться, отметить все, 加入购物车, 退订, カートに入れる
 """)
 # These act alone or on a thing of the site's own; "Delete key (history)" is a document.
 _VERBS = Vocabulary("""
@@ -38,7 +38,8 @@ _VERBS = Vocabulary("""
 """)
 _OWN_THINGS = Vocabulary("""
     this, my, all, selected, item, record, entry, row, post, comment, message, topic, thread, file,
-    account, user, page, board, forum, cookies, ce, cette, mon, este, esta, mi, questo, beitrag, konto
+    account, user, page, board, forum, cookies, ce, cette, mon, este, esta, mi, questo, beitrag,
+    konto
 """)
 # As often the name of a document: these act only where the address agrees.
 _NOUNS = Vocabulary(

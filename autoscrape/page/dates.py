@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain
 
-from autoscrape.page import labels
+from autoscrape.page import labels, urls
 from autoscrape.page.fields import Field
 from autoscrape.page.native import control_type
 from autoscrape.page.page import Page
@@ -19,14 +20,16 @@ _GAP = r"(\s?[-./]\s?|,?\s|)"
 _TEMPLATE = re.compile(
     rf"(?<![^\W_])({_PART.format(2)}){_GAP}({_PART.format(5)}){_GAP}({_PART.format(8)})(?![^\W_])"
 )
+_YEAR_LETTERS = re.compile("yy|aaaa|jjjj|rrrr|vvvv|åååå|гггг", re.IGNORECASE)
+_NATIVE = {"date": "%Y-%m-%d", "datetime-local": "%Y-%m-%dT00:00", "month": "%Y-%m"}
 _STRFTIME = re.compile(r"%[dmY][-./ ]%[dmb][-./ ]%[dYy]")
-_EXAMPLE = re.compile(
-    r"(?<![\d_#])([\d_#]{1,2}|[\d_#]{4})([-./])([\d_#]{1,2})\2([\d_#]{4}|[\d_#]{1,2})(?![\d_#])"
-)
+_FIGURES = r"[\d_#]{1,2}|[\d_#]{4}"
+_EXAMPLE = re.compile(rf"(?<![\d_#])({_FIGURES})([-./])([\d_#]{{1,2}})\2({_FIGURES})(?![\d_#])")
 _DIGITS_IN_PATTERN = re.compile(r"(?:\\d|\[0-9\])\{(?:\d,)?(\d)\}")
 _ABOUT_FORMAT = re.compile("format|mask|pattern|date")
 _DATE_WORDS = Vocabulary("""
-    date, dates, dated, *datepicker, dob, *datum, fecha, dato, päivä*, dátum, tarih*, дата, 日期, 日付
+    date, dates, dated, *datepicker, dob, *datum, fecha, dato, päivä*, dátum, tarih*, дата, 日期,
+    日付
 """)
 
 
@@ -41,12 +44,9 @@ def parse_typed_date(text: str, month_first: bool = False) -> date | None:
 
 def date_spelling(page: Page, field: Field) -> str | None:
     """The strftime pattern that a field asks for, or None if nothing on the page says."""
-    if control_type(field.element) == "date":
-        return "%Y-%m-%d"
-    clues = list(_clues(page, field))
-    stated = (spelling for clue in clues if (spelling := _from_template(clue)))
-    shown = (spelling for clue in clues if (spelling := _from_example(clue, _language(field))))
-    return next(stated, None) or next(shown, None)
+    return _own_spelling(page, field) or next(
+        filter(None, map(_from_template, _notes(page, field))), None
+    )
 
 
 def is_date(field: Field) -> bool:
@@ -55,7 +55,22 @@ def is_date(field: Field) -> bool:
         return field.kind == "date"
     marks = (part.get(key, "") for part in field.parts for key in ("name", "id", "class"))
     words = bare_words(" ".join((*field.captions, *marks)))
-    return bool(_DATE_WORDS.find(words) or date_spelling(field.page, field))
+    return bool(_DATE_WORDS.find(words) or _own_spelling(field.page, field))
+
+
+def _own_spelling(page: Page, field: Field) -> str | None:
+    if native := _NATIVE.get(control_type(field.element)):
+        return native
+    clues = list(_clues(page, field))
+    shown = (_from_example(clue, field) for clue in clues)
+    return next(filter(None, chain(map(_from_template, clues), shown)), None)
+
+
+def _notes(page: Page, field: Field) -> Iterator[str]:
+    """A form often states the spelling once, in a note or on the first of two fields."""
+    form = next(field.element.iterancestors("form"), page.tree)
+    hints = (hint for other in form.iter("input") for hint in labels.hints(other))
+    return filter(_YEAR_LETTERS.search, chain(hints, page.lines_of(form)))
 
 
 def _clues(page: Page, field: Field) -> Iterator[str]:
@@ -89,7 +104,8 @@ def _from_template(text: str) -> str | None:
 
 
 def _code(part: str, parts: tuple[str, ...]) -> str:
-    if part[0] in "mkм":
+    # A is the Turkish month beside a Y, and otherwise the Romance year.
+    if part[0] in "mkм" or (part == "aa" and "yyyy" in parts):
         return {3: "%b", 4: "%B", 5: "%B"}.get(len(part), "%m")
     # J is the year beside a German Tag or a Dutch dag, and otherwise the French jour.
     j_is_year = any(other[0] in "dt" for other in parts)
@@ -97,31 +113,38 @@ def _code(part: str, parts: tuple[str, ...]) -> str:
     return "%d" if not is_year else "%y" if len(part) == 2 else "%Y"
 
 
-def _from_example(text: str, language: str) -> str | None:
-    """From a date or a blank mask. Where day and month could be either, the language decides."""
+def _from_example(text: str, field: Field) -> str | None:
+    """From a date, or a blank mask such as __/__/____."""
     found = _EXAMPLE.search(text)
     if not found:
         return None
     first, gap, second, third = found.groups()
     if len(first) == 4:
         return gap.join(("%Y", "%m", "%d")) if len(third) <= 2 else None
-    if len(third) == 1:
+    month_first = _shows_month_first(first, second)
+    if month_first is None:
+        month_first = False if gap == "." else _page_puts_month_first(field, gap)
+    if month_first is None or len(third) == 1:
         return None
     year = "%Y" if len(third) == 4 else "%y"
-    could_be_month = [
-        not part.isdecimal() or int(part) <= 12 or set(part) == {"9"} for part in (first, second)
-    ]
-    if not any(could_be_month):
-        return None
-    if not all(could_be_month):
-        month_first = could_be_month[0]
-    elif gap == "." or language not in ("", "en"):
-        month_first = language in ("en-us", "es-us") and gap != "."
-    else:
-        return None
     return gap.join(("%m", "%d", year) if month_first else ("%d", "%m", year))
 
 
-def _language(field: Field) -> str:
-    stated = (element.get("lang") for element in (field.element, *field.element.iterancestors()))
-    return next(filter(None, stated), "").strip().lower().replace("_", "-")
+def _shows_month_first(first: str, second: str) -> bool | None:
+    is_day = [part.isdecimal() and 12 < int(part) <= 31 for part in (first, second)]
+    return is_day[1] if is_day[0] != is_day[1] else None
+
+
+def _page_puts_month_first(field: Field, gap: str) -> bool | None:
+    """By the other dates on the page, or else by its language and country."""
+    others = (found for found in _EXAMPLE.findall(field.page.text) if found[1] == gap)
+    orders = {_shows_month_first(first, second) for first, _, second, _ in others} - {None}
+    if len(orders) == 1:
+        return orders.pop()
+    stated = (element.get("lang") for element in field.element.iterancestors())
+    language = next(filter(None, stated), "").strip().lower().replace("_", "-")
+    domain = urls.hostname(field.page.url).rpartition(".")[2] if field.page.url else ""
+    # Templates leave "en" on sites of every country, so a country's own domain outranks it.
+    if language in ("", "en") and len(domain) == 2 and domain.isalpha():
+        return domain == "us"
+    return language == "en" or language.endswith("-us") if language else None

@@ -17,6 +17,7 @@ _INPUT_KINDS = {
     "radio": "radio",
     "file": "file",
 }
+_LONGEST_CONNECTIVE = 7  # letters in "to", "until" or "through"
 _EDGES = re.compile(r"^[\s*]+|[\s:：*]+$")
 
 
@@ -45,14 +46,15 @@ class Field:
     def name(self) -> str:
         return self.element.get("name", "")
 
-    @property
-    def label(self) -> str:
-        return self.labels[0] if self.labels else ""
-
     @cached_property
+    def label(self) -> str:
+        names = self.captions or self.surroundings or (self.name or self.element.get("id", ""),)
+        return names[0]
+
+    @property
     def labels(self) -> tuple[str, ...]:
         """Everything it is called, best first, down to its name in the markup."""
-        return _tidy([*self.captions, *self.surroundings, self.name or self.element.get("id", "")])
+        return _tidy([self.label, *self.captions, *self.surroundings, *self.full_names, self.name])
 
     @cached_property
     def captions(self) -> tuple[str, ...]:
@@ -72,15 +74,26 @@ class Field:
 
     @cached_property
     def surroundings(self) -> tuple[str, ...]:
-        """Other words that may be meant for it, and longer names that tell namesakes apart."""
+        """Other words nearby that may be meant for it."""
         page, first = self.page, self._edge(first=True)
-        own = self.captions[0] if self.captions else ""
+        if self.kind == "checkbox":
+            return ()
         prompts = [option.text.strip("-–—. ") for option in self.options[:1] if not option.value]
-        groups = _tidy([labels.group_name(page, first) or labels.heading_before(page, first)])
-        longer = [f"{group} {own}" for group in groups if own and group != own]
-        beside = [labels.before(page, first)] if self.kind != "checkbox" else []
-        unnamed = [] if own else [*prompts, labels.after(page, self._edge(first=False)), *groups]
-        return _tidy([*beside, *unnamed, *longer, *prompts])
+        names = [labels.before(page, first), labels.lead_in(first, fields=1), *prompts]
+        if not self.captions:
+            names += (labels.after(page, self._edge(first=False)), labels.group_name(page, first))
+        return _tidy(names)
+
+    @cached_property
+    def full_names(self) -> tuple[str, ...]:
+        """Its label after that of its row or section, to tell "Owner Name" from "Agent Name"."""
+        page, first = self.page, self._edge(first=True)
+        section = labels.group_name(page, first) or labels.heading_before(page, first)
+        row = labels.lead_in(first, fields=3)
+        # In the row "Filed from [ ] to [ ]", the second field is "Filed to".
+        stem = row.rpartition(" ")[0] if len(self.label) <= _LONGEST_CONNECTIVE else ""
+        groups = _tidy([stem, row, section])
+        return tuple(f"{group} {self.label}" for group in groups if group != self.label)
 
     @cached_property
     def parts(self) -> tuple[Element, ...]:

@@ -4,7 +4,7 @@ An exact match beats a partial one. A real tie is an error that lists the candid
 is an error that lists what was there.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from autoscrape.errors import Ambiguous, NotOnPage, UsageError
 from autoscrape.page import native
@@ -13,7 +13,7 @@ from autoscrape.page.controls import Control, controls
 from autoscrape.page.dates import is_date
 from autoscrape.page.fields import Field, Option
 from autoscrape.page.forms import Form, forms, margin_of
-from autoscrape.page.matching import Match, Typed, best, best_named
+from autoscrape.page.matching import Match, Typed, best
 from autoscrape.page.page import Element, Page
 from autoscrape.page.purpose import purpose
 from autoscrape.page.text import clean, fold, quoted
@@ -60,9 +60,8 @@ def find_field(form: Form, label: str, by_index: bool = False) -> Field:
     """The field with this label, or at this place of `--input`, such as "i:0"."""
     if by_index:
         return _field_at(form, label)
-    typed = Typed(label)
-    found = best(form.fields, lambda field: _label_match(field, typed))
-    if not found or not any(_label_match(found[0], typed)):
+    _, found = _best_fields(form, Typed(label))
+    if not found:
         raise NotOnPage(
             f'No field labelled "{label}" in {_named(form)}.\n'
             f"Its fields are {quoted(field.label or field.index for field in form.fields)}. "
@@ -72,7 +71,7 @@ def find_field(form: Form, label: str, by_index: bool = False) -> Field:
     if len(found) > 1:
         raise Ambiguous(
             f'"{label}" fits {len(found)} fields in {_named(form)}: '
-            f"{quoted(_distinct_label(field, found) for field in found)}.\n"
+            f"{quoted(_distinct_label(field, found[:20]) for field in found[:20])}.\n"
             "Use one of those labels."
         )
     return found[0]
@@ -80,13 +79,13 @@ def find_field(form: Form, label: str, by_index: bool = False) -> Field:
 
 def find_option(field: Field, text: str) -> Option:
     """The option that shows this text, or failing that, sends it."""
-    options = field.options
+    options, typed = field.options, Typed(text)
     found = (
         [option for option in options if option.text == clean(text)]
-        or best_named(options, text, lambda option: [option.text], Match.SAME_LETTERS)
+        or typed.best(options, lambda option: [option.text], Match.SAME_LETTERS)
         or [option for option in options if fold(option.value) == fold(text)]
         # "Active" must never settle for "Inactive".
-        or best_named(options, text, lambda option: [option.text], Match.START_OF_A_WORD)
+        or typed.best(options, lambda option: [option.text], Match.START_OF_A_WORD)
     )
     usable = [option for option in found if not option.disabled]
     if not usable:
@@ -177,11 +176,8 @@ def _with_fields(candidates: list[Form], labels: Sequence[str]) -> list[Form]:
     wanted = [Typed(label) for label in labels]
 
     def merit(form: Form) -> tuple[int, int]:
-        matches = [
-            max((_label_match(field, typed) for field in form.fields), default=(0,))
-            for typed in wanted
-        ]
-        return sum(map(any, matches)), sum(match[0] for match in matches)
+        matches = [_best_fields(form, typed)[0] for typed in wanted]
+        return sum(map(bool, matches)), sum(matches)
 
     found = best(candidates, merit)
     if merit(found[0])[0]:
@@ -189,17 +185,28 @@ def _with_fields(candidates: list[Form], labels: Sequence[str]) -> list[Form]:
     where = f"in {_named(found[0])}" if len(found) == 1 else _at(found[0].page)
     there = quoted(field.label or field.index for form in found for field in form.fields)
     raise NotOnPage(
-        f'No field labelled "{labels[0]}" {where}.\nIts fields are {there}. Use one of those labels.'
+        f'No field labelled "{labels[0]}" {where}.\n'
+        f"Its fields are {there}. Use one of those labels."
     )
 
 
-def _label_match(field: Field, typed: Typed) -> tuple[int, int, bool]:
+def _best_fields(form: Form, typed: Typed) -> tuple[Match, list[Field]]:
     """A field's own label outranks the words around it, and those its name in the markup."""
-    own, near = typed.match(field.captions), typed.match(field.surroundings)
-    if field.captions and near < Match.SAME_LETTERS:
-        near = min(near, Match.INSIDE_A_WORD)
-    keys = filter(None, (field.name, field.element.get("id"), field.index))
-    return max(own, near), own, not (own or near) and typed.match(keys) >= Match.SAME_LETTERS
+    ways: list[tuple[Callable[[Field], Iterable[str]], Match]] = [
+        (lambda field: field.captions, Match.SAME_LETTERS),
+        (lambda field: (*field.surroundings, *field.full_names), Match.SAME_LETTERS),
+        (lambda field: field.captions, Match.INSIDE_A_WORD),
+        (lambda field: field.surroundings, Match.WHOLE_WORDS),
+    ]
+    for names, least in ways:
+        if found := typed.best(form.fields, names, least):
+            return typed.match(names(found[0])), found
+    found = typed.best(form.fields, _markup_names, Match.SAME_LETTERS)
+    return Match.INSIDE_A_WORD if found else Match.NONE, found
+
+
+def _markup_names(field: Field) -> Iterable[str]:
+    return filter(None, (field.name, field.element.get("id"), field.index))
 
 
 def _field_at(form: Form, index: str) -> Field:
@@ -210,21 +217,22 @@ def _field_at(form: Form, index: str) -> Field:
     if index not in places:
         there = quoted(f"{place} {field.label}".strip() for place, field in places.items())
         raise NotOnPage(
-            f"There is no field {index} in {_named(form)}.\nIts fields are {there}. Use one of those."
+            f"There is no field {index} in {_named(form)}.\n"
+            f"Its fields are {there}. Use one of those."
         )
     return places[index]
 
 
 def _distinct_label(field: Field, rivals: list[Field]) -> str:
     """A label that only this field has; its place serves as one."""
-    taken = {fold(label) for rival in rivals[:50] if rival is not field for label in rival.labels}
-    names = (*field.captions, *field.surroundings, field.index)
+    taken = {fold(label) for rival in rivals if rival is not field for label in rival.labels}
+    names = (*field.captions, *field.surroundings, *field.full_names, field.index)
     return next((name for name in names if fold(name) not in taken), field.label)
 
 
 def _named_controls(among: list[Control], text: str, least: Match) -> list[Control]:
     typed = Typed(text)
-    found = best_named(among, text, lambda control: control.names, least)
+    found = typed.best(among, lambda control: control.names, least)
     outer = {ancestor for control in found for ancestor in control.element.iterancestors()}
     innermost = [control for control in found if control.element not in outer]
     return best(innermost, lambda control: typed.match([control.text]))
@@ -238,7 +246,7 @@ def _boxes(page: Page, text: str, least: Match) -> list[Control]:
             names[field.element if field.face is None else field.face] = field.captions
         elif field.kind == "radio":
             names |= {o.element if o.face is None else o.face: [o.text] for o in field.options}
-    return [Control(page, box) for box in best_named(names, text, names.__getitem__, least)]
+    return [Control(page, box) for box in Typed(text).best(names, names.__getitem__, least)]
 
 
 def _plain_elements(page: Page, text: str) -> list[Control]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from autoscrape.page.controls import input_type
 from autoscrape.page.page import BLOCKS, HIDDEN, Element, Page, once, select
@@ -65,6 +65,23 @@ def floating(element: Element) -> str:
     return _words_in(label) if _field_count(wrapper) == 1 else ""
 
 
+def lead_in(element: Element, fields: int) -> str:
+    """The first words in a small wrapper with this many fields: a label above a hint, for one
+    field, or the words that start a row of two or three.
+    """
+    for wrapper in islice(element.iterancestors(), 3):
+        if wrapper.tag in ("form", "body") or _field_count(wrapper) > fields:
+            break
+        if fields > 1 and _field_count(wrapper) == 1:
+            continue
+        parts = islice(_contents(wrapper, backwards=False), _REACH)
+        leading = takewhile(lambda part: isinstance(part, str) or not _is_field(part), parts)
+        texts = (clean(part) for part in leading if isinstance(part, str))
+        if first := next((text for text in texts if any(map(str.isalnum, text))), ""):
+            return first if len(first) <= _LONGEST_LABEL else ""
+    return ""
+
+
 def group_name(page: Page, element: Element) -> str:
     """The name of the fieldset or announced group that a field is in."""
     for group in islice(element.iterancestors(), 12):
@@ -115,7 +132,8 @@ def _phrase(page: Page, element: Element, backwards: bool) -> str:
         elif part.tag == "img" and not worded and (alt := part.get("alt", "").strip()):
             pieces.append(alt)
     phrase = clean("".join(reversed(pieces) if backwards else pieces))
-    return phrase if any(map(str.isalnum, phrase)) and len(phrase) <= _LONGEST_LABEL else ""
+    is_prose = backwards and len(phrase) > _LONGEST_LABEL
+    return phrase if any(map(str.isalnum, phrase)) and not is_prose else ""
 
 
 def _ends_row(block: Element, own: set[Element]) -> bool:

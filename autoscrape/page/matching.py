@@ -9,6 +9,7 @@ from autoscrape.page.text import fold
 from autoscrape.page.vocabulary import unaccented
 
 T = TypeVar("T")
+_SHORTEST_FRAGMENT = 3  # "To" does not name the field "Town"
 _PUNCTUATION = re.compile(r"[\s.,:;!?*()\[\]'\"/_…–—-]+")
 
 
@@ -40,6 +41,14 @@ class Typed:
         """The best match with any of these."""
         return max(map(self._match, names), default=Match.NONE)
 
+    def best(
+        self, things: Iterable[T], names: Callable[[T], Iterable[str]], least: Match
+    ) -> list[T]:
+        """Those whose names match best, and at least this well."""
+        matches = [(self.match(names(thing)), thing) for thing in things]
+        highest = max([least, *(match for match, _ in matches)])
+        return [thing for match, thing in matches if match == highest]
+
     def _match(self, name: str) -> Match:
         folded = fold(name)
         if folded == self._folded:
@@ -52,6 +61,8 @@ class Typed:
             return Match.NONE
         if self._whole.search(bare):
             return Match.WHOLE_WORDS
+        if len(self._bare) < _SHORTEST_FRAGMENT:
+            return Match.NONE
         return Match.START_OF_A_WORD if self._start.search(bare) else Match.INSIDE_A_WORD
 
 
@@ -60,13 +71,3 @@ def best(things: Iterable[T], merit: Callable[[T], Any]) -> list[T]:
     merits = [(merit(thing), thing) for thing in things]
     highest = max((each for each, _ in merits), default=None)
     return [thing for each, thing in merits if each == highest]
-
-
-def best_named(
-    things: Iterable[T], text: str, names: Callable[[T], Iterable[str]], least: Match
-) -> list[T]:
-    """Those whose names match best, and at least this well."""
-    typed = Typed(text)
-    matches = [(typed.match(names(thing)), thing) for thing in things]
-    highest = max([least, *(match for match, _ in matches)])
-    return [thing for match, thing in matches if match == highest]

@@ -1,48 +1,86 @@
 """HTML's own rules for form controls: which form owns each, and what each holds."""
 
+import re
+from itertools import takewhile
+
 from autoscrape.page.controls import input_type
 from autoscrape.page.page import CHECKED, OWNER, REF, VALUE, Element, Page, once
 
 CONTROL_TAGS = ("input", "select", "textarea", "button")
 BUTTON_TYPES = ("submit", "button", "image", "reset")
 _TABLE_PARTS = ("table", "tbody", "thead", "tfoot", "tr")
+# Comments and elements of raw text are matched whole, so that tags inside them do not count.
+_FORM_TAG = re.compile(
+    r"<(?:(/?form|input|select|button)[\s/>]|!--.*?(?:-->|\Z)"
+    r"|(script|style|textarea|iframe|title)[\s>].*?(?:</\2|\Z))",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @once
 def owners(page: Page) -> dict[Element, Element | None]:
     """Every native control in document order, with the form that it belongs to."""
-    forms = list(page.tree.iter("form"))
+    elements = list(page.tree.iter("form", *CONTROL_TAGS))
+    forms = [element for element in reversed(elements) if element.tag == "form"]
     by_ref = {form.get(REF): form for form in forms if REF in form.attrib}
-    by_id = {form.get("id"): form for form in reversed(forms)}
+    by_id = {form.get("id"): form for form in forms}
     inert = {
         control
         for holder in page.tree.iter("template", "datalist", "noscript")
         for control in holder.iter(*CONTROL_TAGS)
     }
+    as_sent = forms and page.via in ("http", "warc") and _owners_as_parsed(page, elements)
+    return {
+        control: by_id.get(control.get("form"))
+        if "form" in control.attrib and OWNER not in control.attrib
+        else by_ref.get(control.get(OWNER), owner)
+        for control, owner in (as_sent or _owners_by_place(elements)).items()
+        if control not in inert
+    }
+
+
+def _owners_by_place(elements: list[Element]) -> dict[Element, Element | None]:
+    """A <form> written between a table's rows ends up empty, yet owns the rest of the table."""
     owned: dict[Element, Element | None] = {}
-    latest: Element | None = None
-    for element in page.tree.iter("form", *CONTROL_TAGS):
+    latest = table = None
+    for element in elements:
         if element.tag == "form":
-            latest = element
-        elif element in inert:
+            latest, parent = element, element.getparent()
+            among_rows = parent is not None and parent.tag in _TABLE_PARTS
+            table = next(element.iterancestors("table"), None) if among_rows else None
             continue
-        elif element.get(OWNER) in by_ref:
-            owned[element] = by_ref[element.get(OWNER)]
-        elif "form" in element.attrib:
-            owned[element] = by_id.get(element.get("form"))
-        else:
-            owner = next(element.iterancestors("form"), None)
-            owned[element] = latest if owner is None and _left_open(latest, element) else owner
+        owner = next(element.iterancestors("form"), None)
+        left_open = owner is None and table is not None and table in element.iterancestors("table")
+        owned[element] = latest if left_open else owner
     return owned
 
 
-def _left_open(form: Element | None, control: Element) -> bool:
-    """A <form> written between a table's rows ends up empty, yet owns the rest of the table."""
-    parent = None if form is None else form.getparent()
-    if form is None or parent is None or parent.tag not in _TABLE_PARTS:
-        return False
-    table = next(form.iterancestors("table"), None)
-    return any(around is table for around in control.iterancestors("table"))
+def _owners_as_parsed(page: Page, elements: list[Element]) -> dict[Element, Element | None]:
+    """To a browser a form lasts from <form> to </form>, however badly those tags are nested."""
+    found = ((tag or raw).lower() for tag, raw in _FORM_TAG.findall(page.markup or page.html))
+    tags = [tag for tag in found if tag in ("form", "/form", *CONTROL_TAGS)]
+    if [tag for tag in tags if tag != "/form"] != [element.tag for element in elements]:
+        return {}
+    owned: dict[Element, Element | None] = {}
+    remaining, opened = iter(elements), None
+    for tag in tags:
+        if tag == "/form":
+            opened = None
+        elif tag == "form":
+            form = next(remaining)
+            opened = form if opened is None else opened
+        else:
+            control = next(remaining)
+            owned[control] = _still_around(control, owned) if opened is None else opened
+    return owned
+
+
+def _still_around(control: Element, owned: dict[Element, Element | None]) -> Element | None:
+    """A </form> inside a block leaves the rest of that block in the form."""
+    previous, form = next(reversed(owned.items()), (control, None))
+    blocks = set(takewhile(lambda block: block is not form, previous.iterancestors()))
+    inside = form is not None and form in control.iterancestors("form")
+    return form if inside and blocks.intersection(control.iterancestors()) else None
 
 
 def control_type(element: Element) -> str:

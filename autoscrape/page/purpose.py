@@ -23,10 +23,10 @@ _MOST_FIELDS = 60  # a form's purpose shows in its first fields
 
 
 def purpose(form: Form, filled: Sequence[Field] = ()) -> str:
-    """The word "search" for a form that only shows things; else login, registration, contact, subscribe,
-    order, upload, poll, consent, change or other.
+    """The word "search" for a form that only shows things; else what kind of form it is.
 
-    Of a form around a whole page, the part with the `filled` fields is judged.
+    The kinds are login, registration, contact, subscribe, order, upload, poll, consent, change
+    and other. Of a form around a whole page, the part with the `filled` fields is judged.
     """
     fields = fields_in_play(form, filled)[:_MOST_FIELDS]
     button = obvious_button(form, filled)
@@ -55,6 +55,8 @@ def purpose(form: Form, filled: Sequence[Field] = ()) -> str:
 def _signs_on_button(says: str) -> Iterator[Sign]:
     if words.RECOVERY.find(says):
         yield "login", 5
+    elif words.KEEPS.starts(says):
+        yield _first(words.BUTTONS, says) or "change", 8
     elif SEARCH.find(says):
         yield "search", 5
     elif SHOW.starts(says) and not words.APPLIES_FOR.find(says):

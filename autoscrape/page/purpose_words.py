@@ -6,14 +6,14 @@ from autoscrape.page.vocabulary import Vocabulary
 RECOVERY = Vocabulary("""
     *password*, passwd, pwd, forgot*, recover*, *passwort*, kennwort, vergessen, mot de passe,
     oublié, contraseña, olvid*, senha, esquec*, wachtwoord, lösenord, passord, adgangskode,
-    salasana*, hasło, hasła, heslo, hesla, jelszó, parola, şifre*, парол*, восстанов*,
-    密码, 密碼, パスワード, 비밀번호
+    salasana*, hasło, hasła, heslo, hesla, jelszó, parola, şifre*, парол*, восстанов*, 密码, 密碼,
+    パスワード, 비밀번호
 """)
 _SUBSCRIBE = """
     subscri*, unsubscri*, *newsletter*, mailing list, abonn*, abonneer, suscri*, assinar, iscriv*,
     iscrizione, nieuwsbrief, nyhetsbrev, nyhedsbrev, prenumer*, tilmeld*, uutiskirje*, zapisz się,
-    odběr*, odber*, odebírat, feliratkoz*, abone, подпис*, рассылк*, підпис*, абонир*,
-    订阅, 訂閱, 購読, 구독
+    odběr*, odber*, odebírat, feliratkoz*, abone, подпис*, рассылк*, підпис*, абонир*, 订阅, 訂閱,
+    購読, 구독
 """
 _SIGN_UP = """
     sign up, sign me up, create account, create an account, create user, new account, registrieren,
@@ -22,13 +22,14 @@ _SIGN_UP = """
 """
 _CART = """
     *cart, basket, checkout, add to bag, buy, paypal, donate, *warenkorb*, kaufen, panier, acheter,
-    carrito, cesta, carrinho, comprar, carrello, acquista, winkelwagen, varukorg*, handlekurv, kurv,
-    ostoskori*, koszyk*, košík*, kosár*, sepet*, корзин*, купить, кошик*, 购物车, 购买, カート, 구매
+    carrito, cesta, carrinho, comprar, carrello, acquista, winkelwagen, varukorg*, handlekurv,
+    kurv, ostoskori*, koszyk*, košík*, kosár*, sepet*, корзин*, купить, кошик*, 购物车, 购买,
+    カート, 구매
 """
 _WRITE_TO_US = """
-    contact us, contact form, feedback, enquiry form, send mail, form mail, mailto, tip off, send tip,
-    kontaktformular, contactez, nous contacter, contáctenos, contáctanos, contattaci, fale conosco, call back,
-    call me, обратная связь, お問い合わせ, 留言
+    contact us, contact form, feedback, enquiry form, send mail, form mail, mailto, tip off,
+    send tip, kontaktformular, contactez, nous contacter, contáctenos, contáctanos, contattaci,
+    fale conosco, call back, call me, обратная связь, お問い合わせ, 留言
 """
 
 # What a button says that it does.
@@ -37,9 +38,9 @@ BUTTONS = {
     "registration": Vocabulary(f"{_SIGN_UP}, regist*, join, enrol*, регистр*, 登録"),
     "login": LOG_IN,
     "order": Vocabulary(f"""{_CART},
-        order, purchase, pay, payment*, book, reserve, renew, bestell*, buchen, bezahlen, commander,
-        payer, réserver, pagar, reservar, ordina, prenota, köp, kjøp, køb, osta, kup, kupuję, zamów,
-        koupit, objednat, satın al, заказ*, оплат*, оформить, 購入, 注文
+        order, purchase, pay, payment*, book, reserve, renew, bestell*, buchen, bezahlen,
+        commander, payer, réserver, pagar, reservar, ordina, prenota, köp, kjøp, køb, osta, kup,
+        kupuję, zamów, koupit, objednat, satın al, заказ*, оплат*, оформить, 購入, 注文
     """),
     "poll": Vocabulary("""
         vote, rate, abstimmen, voter, votar, vota, stem, rösta, głosuj, hlasovat, oy ver,
@@ -58,10 +59,13 @@ BUTTONS = {
         opslaan, сохранить, удалить, добавить, 保存, 删除
     """),
 }
+# These act even where the button goes on to mention a search, as "Save search" does.
+KEEPS = Vocabulary("save, delete, remove, subscribe, unsubscribe, sign up, create alert, email me")
 APPLIES_FOR = Vocabulary("apply now, apply for, check out, get started, quote, updates, cart")
 SENDS_AWAY = Vocabulary("""
-    send, request, senden, absenden, abschicken, envoyer, enviar, invia, verzend*, verstuur*, skicka,
-    lähetä, wyślij, odeslat, odoslať, küld*, trimite, gönder, отправить, выслать, изпрати, надіслати
+    send, request, senden, absenden, abschicken, envoyer, enviar, invia, verzend*, verstuur*,
+    skicka, lähetä, wyślij, odeslat, odoslať, küld*, trimite, gönder, отправить, выслать, изпрати,
+    надіслати
 """)
 
 # What an address, a class or a heading says that the form is.
@@ -100,17 +104,17 @@ QUERY_NAME = Vocabulary("q, s, qs, query, term, terms, kw, keys, keyword, keywor
 CRITERIA = Vocabulary("""
     keyword*, sort*, order by, per page, page size, jump, date from, from date, date range, filed,
     starts with, begins with, contains, exact, case n*, licence n*, license n*, permit n*, parcel,
-    docket, stichwort*, *suchbegriff*, mot clé, mots clés, trier, palabra clave, ordenar,
-    ключев*, сортир*, 关键*, キーワード
+    docket, stichwort*, *suchbegriff*, mot clé, mots clés, trier, palabra clave, ordenar, ключев*,
+    сортир*, 关键*, キーワード
 """)
 EMAIL = Vocabulary("""
     *email*, e mail*, mail address, mail, courriel, correo, e post*, sähköposti*, почта, почты,
     邮箱, 郵箱, 邮件, メール, 이메일
 """)
 MESSAGE = Vocabulary("""
-    message, msg, comment*, question, feedback, enquiry, inquiry, body, review, description, details,
-    tip, nachricht, *kommentar*, mensaje, mensagem, coment*, messaggio, bericht, wiadomość, zpráva,
-    сообщени*, коммент*, отзыв, вопрос, 内容, 留言, コメント
+    message, msg, comment*, question, feedback, enquiry, inquiry, body, review, description,
+    details, tip, nachricht, *kommentar*, mensaje, mensagem, coment*, messaggio, bericht,
+    wiadomość, zpráva, сообщени*, коммент*, отзыв, вопрос, 内容, 留言, コメント
 """)
 ABOUT_YOU = Vocabulary("""
     your name, your full name, your first name, your phone, your number, your mobile, ihr name,
