@@ -10,7 +10,7 @@ _COUNTING = re.compile(
     re.IGNORECASE,
 )
 _CURSOR = re.compile(r".*cursor.*|(?:next|page|continuation).?token|_?(?:after|next|marker)", re.I)
-_IN_PATH = re.compile(rf"(?:{_PAGE}|\bp)[-_/=]?(\d+)", re.IGNORECASE)
+_IN_PATH = re.compile(rf"(?:{_PAGE}|\bp)[-_/=]?(\d{{1,5}})(?!\d)", re.IGNORECASE)
 _NUMBERED = re.compile(
     rf"(?<![a-z])(?:{_PAGE})(?:_?(?:no|nr|num|number))?[-_/=]?(\d{{1,6}})\b", re.I
 )
@@ -25,9 +25,7 @@ def turns_by_address(here: str, there: str) -> bool:
         for name, value in changed_parameters(here, there)
     ):
         return True
-    routes = [
-        f"{parts.netloc}{parts.path}#{parts.fragment}" for parts in map(urlsplit, (here, there))
-    ]
+    routes = [_route(here), _route(there)]
     stems = {_bare(_IN_PATH.sub("", route)) for route in routes}
     return len(stems) == 1 and _IN_PATH.findall(routes[0]) != _IN_PATH.findall(routes[1])
 
@@ -55,6 +53,12 @@ def changed_parameters(here: str, there: str) -> set[tuple[str, str]]:
 
 def differ_by_numbers(here: str, there: str) -> bool:
     return len({_bare(re.sub(r"\d", "", url)) for url in (here, there)}) == 1
+
+
+def _route(url: str) -> str:
+    """The address less its query, and less a fragment that is only a place on the page."""
+    parts = urlsplit(url)
+    return f"{parts.netloc}{parts.path}#{parts.fragment if parts.fragment[:1] in '/!' else ''}"
 
 
 def _bare(address: str) -> str:

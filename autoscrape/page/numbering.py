@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from autoscrape.page import urls
 from autoscrape.page.addresses import turns_by_address
 from autoscrape.page.controls import Control
-from autoscrape.page.furniture import name_of, outwards
+from autoscrape.page.furniture import name_of, outwards, words_of
 from autoscrape.page.page import Element, Page
 from autoscrape.page.turns import Turn, number_in, turn_in
 
@@ -41,10 +42,15 @@ class _Entry(NamedTuple):
 
 def is_named_pager(element: Element) -> bool:
     return any(
-        _PAGER_NAME.search(f"{name_of(e)} {e.get('aria-label', '').lower()}")
+        _names_pager(e.get("class"), e.get("id"), e.get("aria-label"))
         for e in outwards(element, 4)
         if e.tag not in ("body", "html")
     )
+
+
+@lru_cache(maxsize=4096)
+def _names_pager(*names: str | None) -> bool:
+    return _PAGER_NAME.search(words_of(" ".join(filter(None, names)))) is not None
 
 
 def number_rows(page: Page, turns: Mapping[Control, Turn]) -> Iterator[Numbers]:

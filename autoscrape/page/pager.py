@@ -1,24 +1,21 @@
 """The control that brings the next page of a list, and the pager around it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 from autoscrape.page import addresses, urls
-from autoscrape.page.controls import Control, Wording, controls
-from autoscrape.page.furniture import is_dormant, name_of, outwards
-from autoscrape.page.numbering import Numbers, is_named_pager, number_rows
-from autoscrape.page.page import Element, Page, once
-from autoscrape.page.records import main_listing, record_elements, shows_results
+from autoscrape.page.controls import Control, Wording, controls, input_type
+from autoscrape.page.furniture import name_of, outwards
+from autoscrape.page.numbering import is_named_pager
+from autoscrape.page.page import Page, once
+from autoscrape.page.pager_parts import pager_parts
+from autoscrape.page.records import main_listing, shows_results
 from autoscrape.page.statements import statements
-from autoscrape.page.turns import Turn, turn_in, turn_of
+from autoscrape.page.turns import Turn, turn_in
 
-_WIDGET_NAME = re.compile(
-    r"carousel|slider|slideshow|\bslides?\b|swiper|slick|\bowl\b|lightbox|picker|flatpickr"
-    r"|\bcalendar\b|\bwizard\b|breadcrumb|\btabs? (?:scroll|nav|header)"
-)
 _FILTERS_NAME = re.compile(r"\b(?:facets?|filters?|sidebar)$")
+_ENDS_IN_COUNTER = re.compile(r"[/_-]\d{1,3}(?:/|\.\w+)?(?:\?|$)")
 _FORWARD = (Turn.NEXT, Turn.ARROW, Turn.DOUBLE_ARROW, Turn.MORE)  # the surest first
 
 
@@ -36,38 +33,37 @@ def next_control(
 
 
 def next_link(page: Page) -> Control | None:
-    """The same, but never one of the page numbers: only a control that itself means "next"."""
-    numbers = set(_by_number(page, None))
-    return next((c for c in _ways_forward(page, None) if c not in numbers), None)
+    """As `next_control`, but only a control that itself means "next": never a page number."""
+    turns = pager_parts(page).turns
+    ways = _ways_forward(page, None)
+    return next((c for c in ways if turns.get(c) not in (Turn.NUMBER, Turn.GAP, Turn.BACK)), None)
 
 
 def next_in_list(page: Page, wording: Wording | None = None) -> Control | None:
-    """The same, unless it leads to another document, such as the next chapter or article."""
+    """As `next_control`, unless it leads to another document, such as the next chapter."""
     if wording is not None:
         control = _worded(page, wording, None)
-        return control if control and _stays_in_list(page, control) else None
-    return next((c for c in _ways_forward(page, None) if _stays_in_list(page, c)), None)
+        return control if control and _stays_in_list(control) else None
+    return next(filter(_stays_in_list, _ways_forward(page, None)), None)
 
 
 @once
 def pager_links(page: Page) -> list[Control]:
     """Every control of the page's pagers: numbers, gaps, first, previous, next and last."""
-    numbered = {link for row in _number_rows(page) for link in row.links.values()}
+    parts = pager_parts(page)
+    numbered = {link for row in parts.numbers for link in row.links.values()}
     return [
         control
-        for control, turn in _turns(page).items()
+        for control, turn in parts.turns.items()
         if control in numbered
         or (
-            turn is not Turn.NUMBER
-            and _stays_in_list(page, control)
-            and not _is_per_record(page, control)
-            and (turn is not Turn.BACK or control.text.lower() != "back")
+            turn is not Turn.NUMBER and _stays_in_list(control) and not parts.is_per_record(control)
         )
     ]
 
 
 def current_page(page: Page) -> int | None:
-    marked = (row.current for row in _number_rows(page) if row.current is not None)
+    marked = (row.current for row in pager_parts(page).numbers if row.current is not None)
     return next(marked, None) or statements(page).page
 
 
@@ -75,7 +71,7 @@ def last_page(page: Page) -> int | None:
     """The number of the last page, where the pager shows it and not just a window."""
     if statements(page).pages:
         return statements(page).pages
-    for row in _number_rows(page):
+    for row in pager_parts(page).numbers:
         *_, before, highest = row.shown
         if highest - before > 1 and not page.text_of(row.element).endswith(("...", "…")):
             return highest
@@ -84,74 +80,33 @@ def last_page(page: Page) -> int | None:
     return None
 
 
-@once
-def _turns(page: Page) -> dict[Control, Turn]:
-    """The visible controls that look like part of a pager, disabled ones included."""
-    turns = {c: turn for c in controls(page) if (turn := turn_of(c)) and _is_offered(page, c)}
-    # A clickable wrapper and the link inside it are one control.
-    wrappers = {e for control in turns for e in islice(control.element.iterancestors(), 2)}
-    native = ("a", "button")
-    return {c: t for c, t in turns.items() if c.element not in wrappers or c.element.tag in native}
-
-
-def _is_offered(page: Page, control: Control) -> bool:
-    """Whether it is in sight, and no part of a carousel, a date picker or the like."""
-    around = [e for e in outwards(control.element, 5) if e.tag not in ("body", "html", "main")]
-    return (
-        control.visible
-        and not any(is_dormant(page, e) for e in around[:2])
-        and not any(
-            _WIDGET_NAME.search(name_of(e)) or e.get("aria-roledescription") == "carousel"
-            for e in around
-        )
-    )
-
-
-@once
-def _number_rows(page: Page) -> list[Numbers]:
-    """Not the small pagers beside a forum's threads, which turn the pages of other lists."""
-    rows = number_rows(page, _turns(page))
-    return [row for row in rows if _is_own(page, row) or not _in_record(page, row.element)]
-
-
-def _is_own(page: Page, row: Numbers) -> bool:
-    """A record's id and the counts beside it can look like "7 8", but lead to no other page."""
-    paged = (addresses.turns_by_address(page.url, c.url) for c in row.links.values() if c.url)
-    return row.current is not None and (any(paged) or len(row.links) > 2)
-
-
-def _in_record(page: Page, element: Element) -> bool:
-    return not record_elements(page).isdisjoint((element, *element.iterancestors()))
-
-
 def _ways_forward(page: Page, current: int | None) -> Iterator[Control]:
     """The candidates, best first."""
-    turns = _turns(page)
-    forward = [c for c, turn in turns.items() if turn in _FORWARD and _turns_pages(page, c, turn)]
+    parts = pager_parts(page)
+    turns = parts.turns
+    forward = [c for c, turn in turns.items() if turn in _FORWARD and _turns_pages(c, turn)]
+    in_pager = set(filter(parts.in_pager, forward))
     by_number = list(_by_number(page, current))
     targets = {control.url for control in by_number} - {None}
-    for control in sorted(
-        (control for control in forward if _leads_on(page, control)),
-        key=lambda c: (c.url not in targets, not _in_pager(page, c), _FORWARD.index(turns[c])),
-    ):
+    forward.sort(key=lambda c: (c.url not in targets, c not in in_pager, _FORWARD.index(turns[c])))
+    for control in filter(_leads_on, forward):
         # Beside numbers, "»" as often leads to the last page, or ten pages on.
-        sure = turns[control] is not Turn.DOUBLE_ARROW and _in_pager(page, control)
+        sure = control in in_pager and turns[control] is not Turn.DOUBLE_ARROW
         if sure or control.url in targets or not by_number:
             yield control
+    if targets and not in_pager:
+        twins = (c for c in controls(page) if c not in turns and c.href and parts.by_numbers(c))
+        yield from (c for c in twins if c.url in targets and parts.is_offered(c))
     yield from by_number
-    if not any(_in_pager(page, control) for control in forward):
-        yield from _unlabelled(page)
-        sequels = (c for c, turn in turns.items() if turn is Turn.SEQUEL and _leads_on(page, c))
+    if not in_pager:
+        yield from _by_address(page)
+        yield from _by_place(page)
+        sequels = (c for c, turn in turns.items() if turn is Turn.SEQUEL and _leads_on(c))
         yield from (control for control in sequels if not _is_result_page(page))
 
 
-def _is_result_page(page: Page) -> bool:
-    listing = main_listing(page)
-    return bool(listing and listing.headers) or statements(page).total is not None
-
-
 def _by_number(page: Page, hint: int | None) -> Iterator[Control]:
-    for row in _number_rows(page):
+    for row in pager_parts(page).numbers:
         unmarked_start = 1 if row.shown[0] == 2 else None
         current = row.current or statements(page).page or hint or unmarked_start
         control = row.after(current) if current else None
@@ -159,21 +114,19 @@ def _by_number(page: Page, hint: int | None) -> Iterator[Control]:
             yield control
 
 
-def _unlabelled(page: Page) -> Iterator[Control]:
-    """Controls whose words or pictures say nothing we know, but whose address or place does."""
-    blank = []
+def _by_address(page: Page) -> Iterator[Control]:
+    """A link to the following page number in any words, even a blog's "Previous entries"."""
+    parts = pager_parts(page)
     for control in controls(page):
-        if addresses.has_page_number(control.href or "") and control not in _turns(page):
-            onward = control.url and addresses.is_following_page(page.url, control.url)
-            if onward and _is_offered(page, control) and not control.disabled:
+        if (
+            not addresses.has_page_number(control.href or "")
+            or parts.turns.get(control, Turn.BACK) is not Turn.BACK
+        ):
+            continue
+        if control.url and addresses.is_following_page(page.url, control.url):
+            beside_list = main_listing(page) and not parts.in_record(control.element)
+            if beside_list and parts.is_offered(control) and not control.disabled:
                 yield control
-        elif not control.text and not control.name and is_named_pager(control.element):
-            blank.append(control)
-    # Previous and next, with or without first and last.
-    if len(blank) in (2, 4) and not _number_rows(page) and blank[0] not in _turns(page):
-        control = blank[len(blank) // 2]
-        if _is_offered(page, control) and _leads_on(page, control):
-            yield control
     for link in page.tree.iter("link"):
         if link.get("rel", "").lower() == "next":
             control = Control(page, link)
@@ -181,102 +134,87 @@ def _unlabelled(page: Page) -> Iterator[Control]:
                 yield control
 
 
-def _leads_on(page: Page, control: Control) -> bool:
+def _by_place(page: Page) -> Iterator[Control]:
+    """A pager of bare pictures has previous and next, with or without first and last."""
+    parts = pager_parts(page)
+    wordless = (c for c in controls(page) if not c.text and c not in parts.turns and not c.name)
+    blank = [control for control in wordless if is_named_pager(control.element)]
+    if len(blank) in (2, 4) and not parts.numbers:
+        control = blank[len(blank) // 2]
+        if parts.is_offered(control) and _leads_on(control):
+            yield control
+
+
+def _is_result_page(page: Page) -> bool:
+    listing = main_listing(page)
+    return bool(listing and listing.headers) or statements(page).total is not None
+
+
+def _leads_on(control: Control) -> bool:
     """A last page may keep its "next" as a link to itself, or to an earlier page."""
     if control.disabled:
         return False
     if control.url is None or "onclick" in control.element.attrib:
         return True
-    behind = {page.url} | {
+    behind = {control.page.url} | {
         link.url
-        for row in _number_rows(page)
+        for row in pager_parts(control.page).numbers
         for number, link in row.links.items()
         if row.current and number <= row.current and link.url
     }
     return urls.canonical(control.url) not in set(map(urls.canonical, behind))
 
 
-def _turns_pages(page: Page, control: Control, turn: Turn) -> bool:
+def _turns_pages(control: Control, turn: Turn) -> bool:
     """Arrows and "show more" have many uses, so they need a list or a pager to belong to."""
+    parts = pager_parts(control.page)
+    if parts.is_per_record(control):
+        return False
     if turn is Turn.NEXT:
-        return not _is_per_record(page, control)
+        return not _submits_other_form(control) or parts.in_pager(control)
     if turn is Turn.MORE:
-        return _extends_list(page, control) and not _is_per_record(page, control)
-    if turn is Turn.DOUBLE_ARROW and _turns_beside(page, control) & {Turn.NEXT, Turn.ARROW}:
+        return _extends_list(control)
+    beside = parts.turns_beside(control)
+    if turn is Turn.DOUBLE_ARROW and beside & {Turn.NEXT, Turn.ARROW}:
         return False
-    paired = Turn.BACK in _turns_beside(page, control)
-    belongs = _in_pager(page, control) or (paired and bool(control.url or shows_results(page)))
-    return belongs and not _is_per_record(page, control)
+    paired = Turn.BACK in beside and bool(control.url or shows_results(control.page))
+    return paired or parts.in_pager(control)
 
 
-def _is_per_record(page: Page, control: Control) -> bool:
-    """A pager above and below a list makes two alike; records make more, or make a table."""
-    if _by_numbers(page, control) or not _in_record(page, control.element):
+def _submits_other_form(control: Control) -> bool:
+    """The "Next" of a questionnaire or an order sends what its form holds."""
+    form = next(control.element.iterancestors("form"), None)
+    if form is None or control.element.tag not in ("input", "button"):
         return False
-    listing = main_listing(page)
-    alike = _tally(page)[_turns(page).get(control)]
-    return alike > 2 or bool(listing and listing.headers) or not _in_pager(page, control)
+    listing = main_listing(control.page)
+    if listing and form in (listing.container, *listing.container.iterancestors()):
+        return False
+    fields = form.iter("input", "textarea")
+    return any(input_type(field) in ("text", "email", "radio", "password") for field in fields)
 
 
-@once
-def _tally(page: Page) -> Counter[Turn | None]:
-    return Counter(_turns(page).values())
-
-
-def _turns_beside(page: Page, control: Control) -> set[Turn | None]:
-    """What else the smallest group around a control offers; greyed-out arrows are mere text."""
-    for around in outwards(control.element, 3)[1:]:
-        parts = list(islice(around.iter(), 100))
-        texts = (text.strip() for e in parts for text in (e.text, e.tail) if text)
-        found = {turn_in(text) for text in texts if 0 < len(text) < 30}
-        found.update(_element_turns(page).get(part) for part in parts)
-        if found - {None, _turns(page)[control]}:
-            return found
-    return set()
-
-
-@once
-def _element_turns(page: Page) -> dict[Element, Turn]:
-    return {control.element: turn for control, turn in _turns(page).items()}
-
-
-def _by_numbers(page: Page, control: Control) -> bool:
-    near = set(islice(control.element.iterancestors(), 3))
-    return any(not near.isdisjoint(outwards(row.element, 1)) for row in _number_rows(page))
-
-
-def _in_pager(page: Page, control: Control) -> bool:
-    if control.url and addresses.turns_by_address(page.url, control.url):
-        return True
-    if _by_numbers(page, control) or is_named_pager(control.element):
-        return True
-    return control.url is None and _states_position(page)
-
-
-def _states_position(page: Page) -> bool:
-    return statements(page).page is not None or statements(page).first is not None
-
-
-def _extends_list(page: Page, control: Control) -> bool:
+def _extends_list(control: Control) -> bool:
     """Whether a "show more" follows the main listing, instead of a facet or a paragraph."""
     if control.url:
-        return _is_same_list(page, control.url)
-    listing = main_listing(page)
-    if listing is None or control.element.get("aria-expanded"):
-        return False
+        return _is_same_list(control.page, control.url)
     around = outwards(control.element, 4)
     if any(e.tag == "aside" or _FILTERS_NAME.search(name_of(e)) for e in around):
         return False
-    last = listing.records[-1].elements[-1]
-    return any(not set(around).isdisjoint(e.itersiblings()) for e in outwards(last, 6))
+    return not control.element.get("aria-expanded") and _follows_list(control)
 
 
-def _stays_in_list(page: Page, control: Control) -> bool:
-    if _by_numbers(page, control):
-        return True
+def _follows_list(control: Control) -> bool:
+    listing = main_listing(control.page)
+    branches = outwards(listing.records[-1].elements[-1], 6) if listing else []
+    around = set(outwards(control.element, 4))
+    return any(not around.isdisjoint(islice(e.itersiblings(), 8)) for e in branches)
+
+
+def _stays_in_list(control: Control) -> bool:
+    parts = pager_parts(control.page)
     if control.url is None:
-        return main_listing(page) is not None
-    return _is_same_list(page, control.url)
+        return parts.in_pager(control) or _follows_list(control)
+    return parts.by_numbers(control) or _is_same_list(control.page, control.url)
 
 
 def _is_same_list(page: Page, there: str) -> bool:
@@ -285,16 +223,17 @@ def _is_same_list(page: Page, there: str) -> bool:
         return True
     changed = addresses.changed_parameters(page.url, there)
     if any(not name.lower().endswith("id") for name, _ in changed):
-        return shows_results(page) or _states_position(page)
+        return shows_results(page) or pager_parts(page).is_stated
     if not addresses.differ_by_numbers(page.url, there):
         return False
-    counted = re.search(r"[/_-]\d{1,3}(?:/|\.\w+)?(?:\?|$)", there)
-    return _states_position(page) or (counted is not None and shows_results(page))
+    counted = _ENDS_IN_COUNTER.search(there) is not None and shows_results(page)
+    return counted or pager_parts(page).is_stated
 
 
 def _worded(page: Page, wording: Wording, current: int | None) -> Control | None:
     """Exact before partial. A disabled or absent "Next" never passes to a record named like it."""
-    named = [c for c in controls(page) if wording.is_in(c.names) and _is_offered(page, c)]
+    parts = pager_parts(page)
+    named = [c for c in controls(page) if wording.is_in(c.names) and parts.is_offered(c)]
     if not named:
         return None
     exact = [control for control in named if wording.is_all_of(control.names)]
@@ -302,7 +241,7 @@ def _worded(page: Page, wording: Wording, current: int | None) -> Control | None
     if detected and (not exact or detected in exact):
         return detected
     if not exact and turn_in(wording.typed) is not None:
-        named = [c for c in named if c in _turns(page) or (c.url and _is_same_list(page, c.url))]
-    choices = [c for c in exact or named if not _is_per_record(page, c)]
-    best = min(choices, key=lambda control: not _in_pager(page, control), default=None)
-    return best if best and _leads_on(page, best) else detected
+        named = [c for c in named if c in parts.turns or (c.url and _is_same_list(page, c.url))]
+    choices = [control for control in exact or named if not parts.is_per_record(control)]
+    best = min(choices, key=lambda control: not parts.in_pager(control), default=None)
+    return best if best and _leads_on(best) else detected

@@ -23,6 +23,7 @@ from autoscrape.page.trouble_words import (
 from autoscrape.page.voice import Line, asserts, own_lines, sentences
 
 _ARTICLE = 1200  # characters of running text; a page with more has something else to say
+_SMALL_PAGE = 3000  # characters of markup
 _ALARM_NAME = re.compile(r"\b(?:err|errors?|errorlist|danger|invalid|validation|validator)\b")
 _HINT_NAME = re.compile(r"\b(?:hint|help|helptext|tips?|description|instructions?|muted|note)\b")
 _RED = re.compile(r"(?<![-\w])color\W+(?:red|#f00\b|#[c-f][0-9a-f]0000)", re.IGNORECASE)
@@ -34,6 +35,8 @@ _OBJECTIONS = (REJECTED, INSTRUCTION, REQUEST)
 @once
 def challenge(page: Page) -> str | None:
     """The words of a CAPTCHA, bot wall or refusal that stands between a visitor and the page."""
+    if len(page.html) < _SMALL_PAGE and not _hints_at_block(page):
+        return None
     for sentence, line in _matching(page, BLOCKED, BLOCKED_HEADLINE):
         if not any(map(_in_letter, line.elements)):
             return sentence
@@ -76,7 +79,7 @@ def busy(page: Page) -> bool:
     if any(_says_wait(page, line) for line in lines):
         # An endless list keeps its "Loading…" at the foot for whoever scrolls there.
         return not (shows_results(page) and select(page.tree, f"//@{SCROLLS}/.."))
-    if record_elements(page):
+    if record_elements(page) or sum(len(line.text) for line in lines) > _ARTICLE:
         return False
     return (not lines and _is_shell(page)) or (_has_spinner(page) and not statements(page).empty)
 
@@ -150,6 +153,13 @@ def _in_letter(element: Element) -> bool:
         for form in element.iterancestors("form")
         for field in form.iter("input", "textarea")
     )
+
+
+def _hints_at_block(page: Page) -> bool:
+    """A crawl asks of every page, and a small one is read faster than its records are found."""
+    said = (s for line in (page.title, *page.lines) for s in sentences(line) if len(s) < 250)
+    worded = any(BLOCKED.are_in(s) or BLOCKED_HEADLINE.are_all_of(s) for s in set(said))
+    return worded or _CAPTCHA.search(page.html.lower()) is not None
 
 
 def _bare_captcha(page: Page) -> str | None:

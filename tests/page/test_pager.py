@@ -108,6 +108,7 @@ def test_finds_the_control_among_others(html):
         "<div class=ui-datepicker><a href=# title=Next>›</a></div>",
         "<button aria-label='Next month'>›</button>",
         "<a href=/firm/7>Next Level Roofing</a> <a href=/steps>Next steps</a>",
+        "<form><input name=email><input type=submit value=Next></form>",
         "<a href=/about>»</a>",
         "<a href=/about>More</a>",
         "<aside><button>Show more</button></aside>",
@@ -209,6 +210,18 @@ def test_a_crawl_turns_pages_of_one_list_but_not_to_another_document(here, there
     assert (next_in_list(found, Wording("Next")) is not None) is same_list
 
 
+def test_a_link_to_the_following_page_number_needs_no_known_word_beside_a_list():
+    assert next_in_list(page(link("Ymlaen"))).href == "?page=3"
+    assert next_in_list(page(link("Ymlaen"), rows="")) is None
+    assert next_link(page(numbers([1, 2, 3], 2) + link("Ymlaen"), rows="")).text == "Ymlaen"
+    assert next_in_list(page(link("Previous entries"))).href == "?page=3"
+
+
+def test_links_that_are_titled_like_pages_are_no_pager():
+    links = "".join(f"<li><a href=/page/{n}>Page {n}</a>" for n in range(2, 8))
+    assert next_in_list(page(f"<ul>{links}</ul>", "http://x.test/page/1", rows="")) is None
+
+
 def test_the_next_article_is_offered_only_where_no_results_are_shown():
     html = "<a href=/b>Next article</a>"
     assert next_control(page(html, rows="")).href == "/b"
@@ -217,7 +230,7 @@ def test_the_next_article_is_offered_only_where_no_results_are_shown():
 
 def test_pager_links_are_the_whole_pager_and_no_record():
     html = link("First", 1) + link("‹", 1) + numbers([1, 2, 3], 2) + link("›") + link("Last", 9)
-    found = page(html + "<a href=/>Back</a>")
+    found = page(f"<p>{html}</p><p><a href=/>Home</a></p>")
     assert [c.text for c in pager_links(found)] == ["First", "‹", "1", "3", "›", "Last"]
 
 
