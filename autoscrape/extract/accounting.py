@@ -1,5 +1,6 @@
 """What a template left behind on a page: rows like those it matched, and cells out of place."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,12 +9,14 @@ from itertools import islice
 from autoscrape.extract.matching import Matches
 from autoscrape.extract.syntax import Outline
 from autoscrape.page.furniture import is_furniture, is_notice, name_of
-from autoscrape.page.page import Element, Page
+from autoscrape.page.page import Element, Page, select
 from autoscrape.page.pairs import are_pairs
 from autoscrape.page.repeats import kind
 from autoscrape.page.tables import Row, Table, read_table
 
+_WORD = re.compile(r"\w")
 _SAMPLE = 20  # records, enough to know what one looks like
+_ENDS = 4  # rows at either end of a table, among which are its headers, totals and pagers
 _ALIKE = 0.5
 _VERY_ALIKE = 0.8
 
@@ -25,7 +28,9 @@ class Account:
     headers: list[str] = field(default_factory=list)  # of the table with the most matches
 
 
-def account_for(template: Outline, matches: Matches) -> Account:
+def account_for(matches: Matches) -> Account:
+    """Call it last: it shortens the tables of `matches.page`."""
+    template = matches.template
     if not _reads_a_list(template, matches):
         return Account()
     records = [elements for elements in matches.elements if elements]
@@ -53,12 +58,17 @@ def counts_cells(template: Outline) -> bool:
 
 
 def _reads_a_list(template: Outline, matches: Matches) -> bool:
-    """A lone record that was found by its label, or as a whole page, has no fellows to miss."""
-    if len(matches.records) != 1:
-        return bool(matches.records)
-    by_label = any(clause.operator and clause.source[0] == "@" for clause in template.clauses)
+    tests = [clause for clause in template.clauses if clause.operator]
+    if not matches.records:
+        return False
+    if len(template.rules) == 1:
+        # With no test, one rule takes every element of its tag.
+        rule = template.rules[0]
+        return len(matches.records) > 1 and bool(tests or rule.traits or rule.tag == "tr")
+    # A lone record that was found by its label, or as a whole page, has no fellows to miss.
+    by_label = any(test.source[0] == "@" for test in tests)
     whole_page = all(rule.tag in ("html", "head", "body") for rule in template.roots)
-    return len(template.rules) > 1 and not by_label and not whole_page
+    return len(matches.records) > 1 or not (by_label or whole_page)
 
 
 def _holders(records: list[list[Element]]) -> dict[Element, int]:
@@ -85,18 +95,30 @@ def _account_for_tables(
     template: Outline, page: Page, rows: list[Element], holders: dict[Element, int]
 ) -> Account:
     used = Counter(table for row in rows for table in islice(row.iterancestors("table"), 1))
+    matched = set(rows)
+    for element in used:
+        _shorten(element, matched)
     tables = {table: read_table(page, table) for table in used}
     headers = next((tables[table].headers for table, _ in used.most_common(1)), [])
     for element in page.tree.iter("table") if headers else ():
         if element not in tables and (other := read_table(page, element)).headers == headers:
             tables[element] = other
-    account, matched = Account(headers=headers), set(rows)
+    account = Account(headers=headers)
     for table in tables.values():
         account.missed += (page.text_of(row) for row in _own_rows(table) if row not in holders)
         if counts_cells(template):
             shifted = (row for row in _out_of_line(page, table) if row.elements[0] in matched)
             account.shifted += (page.text_of(row.elements[0]) for row in shifted)
     return account
+
+
+def _shorten(table: Element, matched: set[Element]) -> None:
+    """Reading a table's text is the main cost, and a middle of even, matched rows tells nothing."""
+    for body in table.iterchildren("tbody"):
+        middle = body[_ENDS:-_ENDS]
+        even = len({len(row) for row in middle}) == 1 and matched.issuperset(middle)
+        if even and not select(body, "tr/*[@rowspan] | tr/*[@colspan][../*[2]]"):
+            del body[2 * _ENDS : -_ENDS]
 
 
 def _own_rows(table: Table) -> Iterator[Element]:
@@ -165,7 +187,7 @@ def _alike(
             continue
         build = _build(element)
         likeness = max(_likeness(build, other) for other in builds)
-        named_alike = lenient and kind(element) in kinds and (spans or likeness > 0)
+        named_alike = len(matched) > 1 and kind(element) in kinds and (spans or likeness > 0)
         built_alike = likeness >= (_ALIKE if lenient else _VERY_ALIKE)
         if named_alike or (built_alike and (spans or _has_fields(element))):
             yield element
@@ -192,14 +214,14 @@ def _are_records(page: Page, sample: list[Element], others: list[Element]) -> bo
     """Not bare words or links, not a menu, and not the labelled facts of a single thing."""
     if sum(map(_has_fields, sample)) <= len(sample) / 2:
         return False
-    if any(map(is_furniture, sample[0].iterancestors("nav", "header", "footer", "ul"))):
+    if any(map(is_furniture, sample[0].iterancestors("nav", "header", "footer", "ul", "ol"))):
         return False
     parts = [list(element) for element in (*sample, *others[:_SAMPLE])]
     return not (all(len(part) == 2 for part in parts) and are_pairs(page, parts))
 
 
 def _has_fields(element: Element) -> bool:
-    return len(list(islice(filter(str.strip, element.itertext()), 2))) == 2
+    return len(list(islice(filter(_WORD.search, element.itertext()), 2))) == 2
 
 
 def _frames_list(element: Element, kinds: set[str]) -> bool:

@@ -17,6 +17,7 @@ from autoscrape.extract.report import Report
 from autoscrape.extract.sources import SourcePage, check_source, pages_in
 from autoscrape.extract.syntax import Outline
 from autoscrape.extract.workers import SECONDS, Workers
+from autoscrape.page import urls
 from autoscrape.store.run import Run, is_run
 
 
@@ -71,6 +72,10 @@ class Extraction:
             raise UsageError(
                 f"--join, --details, --only and --min-relevance need an output folder with its "
                 f"index.sqlite, and {source} is not one."
+            )
+        if options.base_url and not urls.resolve("", options.base_url):
+            raise UsageError(
+                f'--base-url "{options.base_url}" is not a web address. Start it with https://.'
             )
         if options.only not in (None, "results", "details"):
             raise UsageError(f'--only takes "results" or "details", not "{options.only}".')

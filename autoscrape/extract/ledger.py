@@ -60,6 +60,8 @@ class Ledger:
 
     def end(self, run: Run) -> None:
         """Set each search's records beside the number that the scrape counted."""
+        empty = ((task.id,) for task in run.tasks(Outcome.EMPTY, kind="search"))
+        self._db.executemany("DELETE FROM pages WHERE search = ?", empty)
         self._check_unmatched()
         most = self._fullest.get("result", (0,))[0]
         for task in run.tasks(Outcome.COMPLETE, Outcome.UNVERIFIED, kind="search") if most else ():

@@ -1,12 +1,15 @@
 """Hext on one page, and which elements each record came from. Hext can crash: see workers.py."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from autoscrape.extract.narrow import candidates, cut_down
+from autoscrape import limits
+from autoscrape.errors import Refused
+from autoscrape.extract.narrow import candidates, cut_down, drop_attributes
 from autoscrape.extract.syntax import Outline, load_hext
 from autoscrape.page.page import Element, Page, select
 
@@ -14,46 +17,48 @@ Values = dict[str, Any]  # a string for each name, or a list where it was captur
 
 # Hext does not say where it matched, so elements get a number, which the template also captures.
 _MARK = "as-at"
+# Hext reads these characters one way when they are written as references, and another when not.
+_CONTROL = re.compile("[\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff]")
+_TOO_DEEP = ">".join("*" * (limits.NESTING + 1))
 
 
 @dataclass(frozen=True)
 class Matches:
+    template: Outline
+    html: str
     records: list[Values]
-    _marks: list[list[str]]
-    _marked: LexborHTMLParser
+    marks: list[list[str]]  # for each record; none if they cannot be known
 
     @cached_property
     def page(self) -> Page:
-        """The page as Hext saw it."""
-        return Page("", self._marked.html or "")
+        """The page as Hext saw it, for our own readers."""
+        tree = _marked(self.template, _parsed(self.html))
+        tree.strip_tags(["script", "style", "path"])
+        return Page("", tree.html or "")
 
     @cached_property
     def elements(self) -> list[list[Element]]:
-        """For each record, what its top-level rules matched; nothing if that cannot be known."""
-        marked = {e.get(_MARK): e for e in select(self.page.tree, f"//*[@{_MARK}]")}
-        return [[marked[mark] for mark in marks if mark in marked] for marks in self._marks]
+        """For each record, the elements of `page` that the top-level rules matched."""
+        marked = {e.get(_MARK): e for e in select(self.page.tree, f"//@{_MARK}/..")}
+        return [[marked[mark] for mark in marks if mark in marked] for marks in self.marks]
 
 
 def find_matches(template: Outline, html: str) -> Matches:
     """The records that plain Hext gives, in document order if possible."""
-    tree = LexborHTMLParser(html)
-    if any("attribute-count" in rule.traits for rule in template.rules):
-        return _unplaced(run_hext(template.text, html), tree)
-    for number, node in enumerate(candidates(tree, template.roots)):
-        node.attrs[_MARK] = str(number)
-    small = tree.clone()
-    cut_down(small, template.roots)
-    markup = small.html or ""
-    traced = [(as_list(v.pop(_MARK, [])), v) for v in run_hext(_tracing(template), markup)]
-    traced = [(sorted(marks, key=int), values) for marks, values in traced if values]
-    # Misnested tags can give a tree that no markup gives again.
-    if _reads_source(template) or LexborHTMLParser(markup).html != markup:
-        plain = run_hext(template.text, html)
-        if len(plain) != len(traced):
-            return _unplaced(plain, tree)
-        traced = [(marks, values) for (marks, _), values in zip(traced, plain, strict=True)]
-    traced.sort(key=lambda pair: int(pair[0][0]) if pair[0] else 0)
-    return Matches([values for _, values in traced], [marks for marks, _ in traced], tree)
+    tree = _parsed(html)
+    if tree.css_first(_TOO_DEEP) is not None:
+        raise Refused(f"The page is nested deeper than the limit of {limits.NESTING} levels.")
+    counts_attributes = any("attribute-count" in rule.traits for rule in template.rules)
+    markup = "" if counts_attributes else _narrowed(template, tree)
+    found = [(as_list(v.pop(_MARK, [])), v) for v in run_hext(_tracing(template), markup)]
+    marks = [sorted(marks, key=int) for marks, values in found if values]
+    records = [values for _, values in found if values]
+    if counts_attributes or _reads_source(template) or not _is_faithful(markup):
+        records = run_hext(template.text, html)
+        if counts_attributes or len(records) != len(marks):
+            return Matches(template, html, records, [[] for _ in records])
+    order = sorted(range(len(records)), key=lambda n: int(marks[n][0]) if marks[n] else 0)
+    return Matches(template, html, [records[n] for n in order], [marks[n] for n in order])
 
 
 def run_hext(template: str, html: str) -> list[Values]:
@@ -64,8 +69,25 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _unplaced(records: list[Values], tree: LexborHTMLParser) -> Matches:
-    return Matches(records, [[] for _ in records], tree)
+def _parsed(html: str) -> LexborHTMLParser:
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _marked(template: Outline, tree: LexborHTMLParser) -> LexborHTMLParser:
+    for number, node in enumerate(candidates(tree, template.roots)):
+        node.attrs[_MARK] = str(number)
+    return tree
+
+
+def _narrowed(template: Outline, tree: LexborHTMLParser) -> str:
+    cut_down(_marked(template, tree), template.roots)
+    drop_attributes(tree, {_MARK, *(clause.source for clause in template.clauses)})
+    return tree.html or ""
+
+
+def _is_faithful(markup: str) -> bool:
+    """Misnested tags can give a tree that no markup gives again."""
+    return _parsed(markup).html == markup and not _CONTROL.search(markup)
 
 
 def _reads_source(template: Outline) -> bool:

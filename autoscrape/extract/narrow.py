@@ -16,6 +16,7 @@ _NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _PLAIN_WORD = re.compile(r"[A-Za-z0-9_./:-]+")
 _LOOKS_INSIDE = re.compile("empty|child-count")
 _LOOKS_AROUND = re.compile("-child|-of-type")
+_STEERING = frozenset({"type", "encoding"})
 _ROWS = 10  # this many fitting elements are a list, with too little in each to be worth cutting
 _LOOKAHEAD = 3  # levels of a rule's children that its selector checks
 
@@ -52,6 +53,16 @@ def cut_down(tree: LexborHTMLParser, roots: list[Rule]) -> None:
         shell = shells.pop()
         if shell not in whole:
             shells += _strip(shell, kept, keep_places=shell in counted)
+
+
+def drop_attributes(tree: LexborHTMLParser, wanted: set[str]) -> None:
+    """Remove the attributes that no rule names, but not those that steer the parser."""
+    wanted = wanted | _STEERING
+    for node in tree.css("*"):
+        attributes = node.attrs
+        for name in [name for name in attributes if name not in wanted]:
+            if ":" not in name and name.islower():  # Hext has its own names for those of SVG
+                del attributes[name]
 
 
 def _strip(shell: LexborNode, kept: set[LexborNode], *, keep_places: bool) -> list[LexborNode]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autoscrape import limits
 from autoscrape.errors import Refused
 from autoscrape.extract.accounting import account_for
 from autoscrape.extract.matching import Matches, Values, find_matches
@@ -17,6 +16,7 @@ from autoscrape.page.page import Element, Page
 from autoscrape.page.phrases import NOTHING_FOUND
 from autoscrape.page.records import Listing, listings, main_listing
 
+_QUICK_AT_ANY_DEPTH = 15_000  # tags
 _RUNNING_NUMBER = re.compile(r"#?(\d{1,7})[.)]?")
 
 
@@ -44,7 +44,6 @@ def read_page(template: str, source: Path | str, url: str = "", rows: bool = Fal
     """`source` is a file, or markup. Links are made absolute if the page's `url` is given."""
     rules, page = outline(template), _load(source, url)
     matches = _match(rules, page)
-    account = account_for(rules, matches)
     columns = rules.columns
     records = [{name: v[name] for name in columns if name in v} for v in matches.records]
     for name in rules.link_columns if url else ():
@@ -52,6 +51,7 @@ def read_page(template: str, source: Path | str, url: str = "", rows: bool = Fal
             if name in record:
                 record[name] = _absolute(page.base, record[name])
     places = list(_rows(matches)) if rows and records else []
+    account = account_for(matches)
     return Reading(records, account.missed, account.shifted, account.headers, places)
 
 
@@ -77,8 +77,8 @@ def _load(source: Path | str, url: str = "") -> Page:
         page = Page(url, source) if isinstance(source, str) else Page.from_file(source, url)
     except OSError as error:
         raise Refused(f"It cannot be read: {error.strerror}.") from None
-    if page.html.count("<") > limits.NESTING:
-        page.tree  # noqa: B018 (refuses deep nesting, on which the other parsers take minutes)
+    if page.html.count("<") > _QUICK_AT_ANY_DEPTH:
+        page.tree  # noqa: B018 (lxml refuses deep nesting at once, where Lexbor takes minutes)
     return page
 
 

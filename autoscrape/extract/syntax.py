@@ -100,7 +100,13 @@ def check(text: str, name: str = "The template") -> None:
     try:
         load_hext().Rule(text)
     except (ValueError, RuntimeError, TypeError) as error:
-        raise UsageError(f"{name} is not valid Hext. {str(error).rstrip()}") from None
+        # Hext's message is itself not valid UTF-8 when it points into a letter such as “.
+        said = (
+            error.object.decode(errors="replace")
+            if isinstance(error, UnicodeDecodeError)
+            else error
+        )
+        raise UsageError(f"{name} is not valid Hext. {str(said).rstrip()}") from None
 
 
 @lru_cache(maxsize=32)
