@@ -1,1 +1,48 @@
 """Scrape public records by the words on the page."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from autoscrape.api import ManualControlScraper, scrape
+    from autoscrape.errors import AutoScrapeError
+    from autoscrape.extract.api import dataframe, export, records
+    from autoscrape.extract.builder import auto_template, build_template
+    from autoscrape.page.page import Page
+    from autoscrape.plan.plan import Plan
+    from autoscrape.plan.plan_file import load_plan
+    from autoscrape.store.run import Run
+
+__all__ = [
+    "AutoScrapeError",
+    "ManualControlScraper",
+    "Page",
+    "Plan",
+    "Run",
+    "auto_template",
+    "build_template",
+    "dataframe",
+    "export",
+    "load_plan",
+    "records",
+    "scrape",
+]
+
+# Each name is imported when first used, which keeps the command line quick to start.
+_HOMES = {
+    "api": ("ManualControlScraper", "scrape"),
+    "errors": ("AutoScrapeError",),
+    "extract.api": ("dataframe", "export", "records"),
+    "extract.builder": ("auto_template", "build_template"),
+    "page.page": ("Page",),
+    "plan.plan": ("Plan",),
+    "plan.plan_file": ("load_plan",),
+    "store.run": ("Run",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"autoscrape.{module}"), name)
+    raise AttributeError(f"module 'autoscrape' has no attribute {name!r}")

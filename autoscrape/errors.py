@@ -25,6 +25,10 @@ class Refused(AutoScrapeError):
     """This one page will not be fetched or read, and asking again would not help."""
 
 
+class TooLarge(Refused):
+    """The page or document is past one of our limits."""
+
+
 class Forbidden(Refused):
     """robots.txt does not allow this page."""
 
@@ -36,10 +40,27 @@ class Blocked(AutoScrapeError):
 class TryAgain(AutoScrapeError):
     """A passing fault: the task is tried again, after `wait` seconds if the site asked for that."""
 
-    def __init__(self, message: str, wait: float | None = None) -> None:
+    def __init__(self, message: str, wait: float | None = None, url: str = "") -> None:
         super().__init__(message)
         self.wait = wait
+        self.url = url
 
 
 class BrowserLost(TryAgain):
     """The browser crashed or its Grid node went away; the next try starts another."""
+
+
+class Unreachable(TryAgain):
+    """The site at `url` did not answer, or asked us to slow down."""
+
+
+class Forgotten(TryAgain):
+    """The site lost track of its visitor; the next try takes the first steps again."""
+
+
+class Diverged(AutoScrapeError):
+    """The browser disagrees with pages that came over HTTP; `tasks` are the ids to do again."""
+
+    def __init__(self, tasks: set[int]) -> None:
+        super().__init__("A page fetched over HTTP differed from the browser's.")
+        self.tasks = tasks

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+from autoscrape.errors import AutoScrapeError, Blocked, Forbidden
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.plan.plan import Plan
-from autoscrape.store.model import Advance, Task
+from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
 
 
@@ -26,6 +27,11 @@ class Job(ABC):
 
         The runner answers TryAgain, Blocked and Refused; a retry sees the last committed progress.
         """
+
+    def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
+        """The verdict on a task that no further try will finish."""
+        outcome = Outcome.BLOCKED if isinstance(error, Blocked | Forbidden) else Outcome.FAILED
+        return Advance(verdict=Verdict(outcome, str(error)))
 
     def review(self) -> Advance:
         """Called whenever no task is left: judge the whole, or add the tasks of a next phase."""

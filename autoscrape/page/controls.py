@@ -123,6 +123,11 @@ class Wording:
             for name in names
         )
 
+    def spells_out(self, names: Iterable[str]) -> bool:
+        """Whether a name holds these very words, or those of one branch of "a|b"."""
+        branches = [words for branch in self.typed.split("|") if len(words := fold(branch)) > 2]
+        return any(words in fold(name) for name in names for words in branches)
+
     def is_all_of(self, names: Iterable[str]) -> bool:
         return any(
             self._folded == fold(name) or (self._pattern and self._pattern.fullmatch(name))

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 from lxml import etree
 
 from autoscrape import limits
-from autoscrape.errors import Refused
+from autoscrape.errors import TooLarge
 from autoscrape.page import urls
 from autoscrape.page.markup import decode
 from autoscrape.page.text import clean
@@ -21,13 +21,14 @@ Element: TypeAlias = etree._Element
 T = TypeVar("T")
 
 # What only a browser knows travels as attributes of `Page.tree`. Saved HTML has none of them.
-REF = "as-ref"  # the browser's handle on a link, button, field, label or clickable element
+REF = "as-ref"  # the browser's handle on the element
 HIDDEN = "as-hidden"  # neither this element nor anything inside it can be seen
 CLICKABLE = "as-click"  # not a link or button, but has a click handler or a pointer cursor
 BOX = "as-box"  # "left top width height" in the document, on fields
 VALUE = "as-value"  # what a field holds now
 CHECKED = "as-checked"  # "1" or "0": a box, radio button or option as it is now
 OWNER = "as-form"  # REF of the form that owns a field or button
+FLOATS = "as-float"  # positioned over the page, as pop-up lists and dialogs are
 SCROLLS = "as-scroll"  # scrolling this element (or <html>) further may bring more content
 
 BLOCKS = frozenset(
@@ -36,6 +37,7 @@ BLOCKS = frozenset(
     p pre section select summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
 )
 _UNSEEN = ("head", "script", "style", "template", "iframe", "datalist")
+_EARLY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
   <output method="text" encoding="utf-8"/>
@@ -87,17 +89,19 @@ class Page:
     @classmethod
     def from_file(cls, path: Path, url: str = "") -> "Page":
         if path.stat().st_size > limits.PAGE_BYTES:
-            raise Refused(f"{path} is over the limit of {limits.PAGE_BYTES >> 20} MiB for a page.")
+            raise TooLarge(f"{path} is over the limit of {limits.PAGE_BYTES >> 20} MiB for a page.")
         return cls(url, decode(path.read_bytes()))
 
     @cached_property
     def tree(self) -> Element:
         source = (self.markup or self.html).encode("utf-8", "replace")
+        # A browser reads on past these end tags, where libxml2 would drop the rest.
+        source = _EARLY_END.sub(b"", source)
         root = etree.fromstring(source, _tools.parser) if source else None
         if root is None:
             return etree.Element("html")
         if source.count(b"<") > limits.NESTING and _tools.too_deep(root):
-            raise Refused(f"The page is nested deeper than the limit of {limits.NESTING} levels.")
+            raise TooLarge(f"The page is nested deeper than the limit of {limits.NESTING} levels.")
         if self.via != "browser":
             _guess_hidden(root)
         return root

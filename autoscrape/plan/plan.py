@@ -75,6 +75,24 @@ class Plan:
     leave_host: bool = flag(CRAWL, "Follow links to other hosts.")
 
     topic: str | None = option(TOPIC, "TEXT", "Crawl the links most relevant to this first.")
+    scorer: Literal["embedding", "tfidf", "svm", "terms", "ae-slstm", "breadth-first"] | None = (
+        option(
+            TOPIC,
+            "NAME",
+            "embedding, tfidf, svm, terms, ae-slstm or breadth-first. "
+            "Default: embedding if it is installed.",
+        )
+    )
+    scorer_model: str | None = option(
+        TOPIC, "NAME|PATH", "An embedding model's hub name or folder, or a file from `train`."
+    )
+    relevant: tuple[str, ...] = option(
+        TOPIC, "PATH", "Example pages on the topic, for svm and terms. Repeatable.", ()
+    )
+    irrelevant: tuple[str, ...] = option(
+        TOPIC, "PATH", "Example pages off the topic. Repeatable.", ()
+    )
+    terms: str | None = option(TOPIC, "FILE", "A SKOS or synonym file, for --scorer terms.")
 
     backend: Literal["auto", "selenium", "requests", "warc"] = option(
         BROWSER,

@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Setting:
-    """`label` is the field's visible label or, when `by_index`, its `--input` place, as in "i:0"."""
+    """`label` is the field's visible label or, when `by_index`, its place, as in "i:0"."""
 
     label: str
     value: str

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 import filetype
 
 from autoscrape.page.page import Document
+from autoscrape.store.model import SavedPage
 
 _UNSAFE = re.compile(r"[^\w.=+-]+")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -107,3 +108,12 @@ def _suffix(path: Path, claimed: str) -> str:
     if not re.fullmatch(r"\.[A-Za-z0-9]{1,8}", claimed):
         claimed = ""
     return claimed.lower() if not found or (found == "zip" and claimed) else f".{found}"
+
+
+def damage(page: SavedPage) -> str | None:
+    """What has happened to a saved file since it was saved, if anything."""
+    if not page.path.is_file():
+        return f"{page.file} is gone. It was {page.url}"
+    if file_hash(page.path) != page.sha256:
+        return f"{page.file} has been changed. It was {page.url}"
+    return None

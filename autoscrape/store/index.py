@@ -23,6 +23,7 @@ CREATE TABLE tasks (
 );
 CREATE UNIQUE INDEX tasks_by_key ON tasks (run, key);
 CREATE INDEX tasks_by_outcome ON tasks (run, outcome, priority DESC);
+CREATE INDEX tasks_by_rows ON tasks (run, rows) WHERE rows >= 10;
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, run INTEGER NOT NULL, file TEXT NOT NULL, role TEXT NOT NULL,
     url TEXT NOT NULL, fetched_at TEXT NOT NULL, status INTEGER NOT NULL, sha256 TEXT NOT NULL,
@@ -52,6 +53,10 @@ CREATE TRIGGER task_judged AFTER UPDATE OF outcome ON tasks BEGIN
     WHERE run = old.run AND kind = old.kind AND outcome = old.outcome;
     INSERT INTO task_counts VALUES (new.run, new.kind, new.outcome, new.count, ifnull(new.rows, 0))
     ON CONFLICT DO UPDATE SET count = count + excluded.count, rows = rows + excluded.rows;
+END;
+CREATE TRIGGER task_dropped AFTER DELETE ON tasks BEGIN
+    UPDATE task_counts SET count = count - old.count, rows = rows - ifnull(old.rows, 0)
+    WHERE run = old.run AND kind = old.kind AND outcome = old.outcome;
 END;
 CREATE TABLE page_counts (
     run INTEGER, role TEXT, via TEXT, count INTEGER, PRIMARY KEY (run, role, via)

@@ -22,6 +22,8 @@ class Outcome(StrEnum):
 
 
 MISSING = (Outcome.PENDING, Outcome.INCOMPLETE, Outcome.BLOCKED, Outcome.FAILED)
+# Kinds of task that only carry a verdict: no worker is ever given one.
+REPORTS = ("detail", "limit", "delivery")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import json
 import re
 import sqlite3
 import threading
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,8 @@ from autoscrape.store.model import MISSING, Outcome, Role, Row, SavedPage, Task,
 
 _PAGES = """SELECT pages.*, owners.kind AS owner_kind, owners.label, owners.overlapping
     FROM pages JOIN tasks AS owners ON owners.id = pages.owner WHERE pages.run = ?"""
+_IN_ORDER = " ORDER BY pages.owner, pages.position, pages.task, pages.id"
+_BY_OTHER_INDEX = _PAGES.replace("pages.run", "+pages.run")  # "+" keeps SQLite off the run's index
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,15 @@ class Counts:
     tasks: dict[tuple[str, Outcome], int]  # by kind and outcome
     pages: dict[tuple[Role, str], int]  # by role and how they were got
     rows: int
+
+    @property
+    def searches(self) -> Counter[Outcome]:
+        """A sweep stands for its searches only until it has unrolled them."""
+        found = Counter[Outcome]()
+        for (kind, outcome), count in self.tasks.items():
+            if kind == "search" or (kind == "sweep" and outcome in (*MISSING, Outcome.LIMITED)):
+                found[outcome] += count
+        return found
 
     @property
     def missing(self) -> int:
@@ -88,27 +100,39 @@ class Run:
         return Counts(
             {(row["kind"], Outcome(row["outcome"])): row["count"] for row in tasks},
             {(row["role"], row["via"]): row["count"] for row in pages},
-            sum(row["rows"] for row in tasks if row["outcome"] != Outcome.SPLIT),
+            sum(
+                row["rows"]
+                for row in tasks
+                if row["kind"] == "search" and row["outcome"] != Outcome.SPLIT
+            ),
         )
 
     def pages(self, *roles: Role, owner: int | None = None) -> Iterator[SavedPage]:
         """Saved pages and documents, in the order of their search or crawl."""
         where = f" AND role IN ({_marks(roles)})" if roles else ""
         where += "" if owner is None else f" AND pages.owner = {owner:d}"
-        order = " ORDER BY pages.owner, pages.position, pages.task, pages.id"
-        return map(self._page, self._stream(_PAGES + where + order, self.number, *roles))
+        return map(self._page, self._stream(_PAGES + where + _IN_ORDER, self.number, *roles))
 
     def data_pages(self) -> Iterator[SavedPage]:
         """The pages that hold data: not those seen on the way to a form."""
         searched = any(kind in ("search", "sweep") for kind, _ in self.counts().tasks)
-        return self.pages("result", "detail") if searched else self.pages("crawl")
+        if not searched:
+            return self.pages("crawl")
+        # The rows of a search that was split are all in its parts.
+        wanted = " AND (role = 'detail' OR role = 'result' AND owners.outcome != 'split')"
+        return map(self._page, self._stream(_PAGES + wanted + _IN_ORDER, self.number))
 
     def latest_page(self) -> SavedPage | None:
-        sql = f"{_PAGES} AND role != 'document' ORDER BY pages.id DESC LIMIT 1"
+        sql = f"{_BY_OTHER_INDEX} AND role != 'document' ORDER BY pages.id DESC LIMIT 1"
         return next(map(self._page, self.query(sql, self.number)), None)
 
+    def page_after(self, page_id: int) -> SavedPage | None:
+        """The next page or document in the order of saving."""
+        sql = f"{_BY_OTHER_INDEX} AND pages.id > ? ORDER BY pages.id LIMIT 1"
+        return next(map(self._page, self.query(sql, self.number, page_id)), None)
+
     def page_in(self, file: str) -> SavedPage | None:
-        sql = f"{_PAGES.replace('pages.run', '+pages.run')} AND file = ? LIMIT 1"
+        sql = f"{_BY_OTHER_INDEX} AND file = ? LIMIT 1"
         return next(map(self._page, self.query(sql, self.number, file)), None)
 
     def tasks(self, *outcomes: Outcome, kind: str | None = None) -> Iterator[Task]:

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,16 +17,18 @@ from autoscrape.page.page import Page
 from autoscrape.plan.secrets import Secrets
 from autoscrape.store import index
 from autoscrape.store.files import Files
-from autoscrape.store.model import FOLDERS, Advance, Capture, Outcome, Task, Verdict
+from autoscrape.store.model import FOLDERS, REPORTS, Advance, Capture, Outcome, Task, Verdict
 from autoscrape.store.run import Run, task_from
 
 _ADD_TASK = """INSERT OR IGNORE INTO tasks (run, kind, key, label, data, depth, priority, owner,
-    position, count, outcome, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+    position, count, outcome, reason, rows) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 _ADD_PAGE = """INSERT INTO pages (file, sha256, url, status, via, name, run, role, fetched_at, task,
     owner, position, row_number, row_text, relevance, facts)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 _JUDGE = """UPDATE tasks SET outcome = ?, reason = ?, stated = ?, rows = ?, capped = ?,
     overlapping = ? WHERE id = ?"""
+
+_HOLDS_PASSWORD = Verdict(Outcome.SKIPPED, "Its address holds the password, which is never stored.")
 
 
 class RunWriter(Run):
@@ -49,7 +52,7 @@ class RunWriter(Run):
             with db:
                 number = db.execute(
                     """INSERT INTO runs VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE
-                    SET plan = excluded.plan, finished_at = NULL RETURNING id""",
+                    SET finished_at = NULL RETURNING id""",
                     (number, json.dumps(plan), identity, now()),
                 ).fetchone()[0]
         super().__init__(folder, db, number)
@@ -59,8 +62,8 @@ class RunWriter(Run):
             super().close()
         self._folder_lock.release()
 
-    def commit(self, task: Task | None, advance: Advance) -> list[tuple[str, Capture]]:
-        """Files first, then the index in one transaction. Returns each capture with its file."""
+    def commit(self, task: Task | None, advance: Advance) -> None:
+        """Files first, then the index in one transaction."""
         with _storing(self.folder):
             saved = [(self._save(capture), capture) for capture in advance.captures]
         dropped: list[str] = []
@@ -73,26 +76,43 @@ class RunWriter(Run):
                 self._advance(task, advance)
             self._share(advance)
         self._remove_unused(dropped)
-        return [(about[0], capture) for about, capture in saved]
 
-    def pending(self, most: int) -> list[Task]:
+    def next_task(self, taken: Iterable[int]) -> Task | None:
         sql = """SELECT * FROM tasks WHERE run = ? AND outcome = 'pending'
-            ORDER BY priority DESC, id LIMIT ?"""
-        return [task_from(row) for row in self.query(sql, self.number, most)]
+            AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY priority DESC, id LIMIT 1"""
+        return next(map(task_from, self.query(sql, self.number, str(list(taken)))), None)
 
-    def judge_all(self, old: Iterable[Outcome], new: Outcome, reason: str | None = None) -> None:
+    def reopen_missing(self) -> None:
+        """Queue again what was given up on, behind what was never tried."""
         with self._transaction() as db:
-            db.executemany(
-                "UPDATE tasks SET outcome = ?, reason = ? WHERE run = ? AND outcome = ?",
-                [(new, reason, self.number, outcome) for outcome in old],
+            db.execute(
+                """UPDATE tasks SET outcome = 'pending', priority = priority - 1e7 WHERE run = ?
+                AND outcome IN ('failed', 'blocked', 'incomplete') AND kind NOT IN (?, ?, ?)""",
+                (self.number, *REPORTS),
             )
 
-    def start_over(self, tasks: Iterable[Task]) -> None:
+    def limit_pending(self, reason: str) -> None:
+        with self._transaction() as db:
+            db.execute(
+                """UPDATE tasks SET outcome = 'limited', reason = ?
+                WHERE run = ? AND outcome = 'pending'""",
+                (reason, self.number),
+            )
+
+    def start_over(self, ids: Iterable[int]) -> None:
         """Forget what these tasks saved, and queue them again."""
         dropped: list[str] = []
         with self._transaction() as db:
-            for task in tasks:
+            for task_id in ids:
+                task = task_from(
+                    db.execute("SELECT * FROM tasks WHERE id = ?", (task_id,)).fetchone()
+                )
                 dropped += self._drop_pages(task, "1")
+                # The keys of a search's details begin with its own.
+                db.execute(
+                    "DELETE FROM tasks WHERE run = ? AND key > ? AND key < ? AND kind = 'detail'",
+                    (self.number, f"{task.key} |", f"{task.key} }}"),
+                )
                 db.execute("DELETE FROM records WHERE task = ?", (task.id,))
                 db.execute("UPDATE tasks SET progress = NULL WHERE id = ?", (task.id,))
                 self._judge(task.id, Verdict(Outcome.PENDING))
@@ -131,13 +151,14 @@ class RunWriter(Run):
         return (capture.role, now(), *place, *row, capture.relevance, facts)
 
     def _advance(self, task: Task, advance: Advance) -> None:
+        hide = self.secrets.hide_in_page
         if advance.records:
             self._db.executemany(
                 "INSERT OR IGNORE INTO records VALUES (?, ?, ?)",
-                [(task.id, key, text) for key, text in advance.records.items()],
+                [(task.id, key, hide(text)) for key, text in advance.records.items()],
             )
         if advance.progress is not None:
-            progress = self.secrets.hide_in_page(json.dumps(advance.progress))
+            progress = hide(json.dumps(advance.progress))
             self._db.execute("UPDATE tasks SET progress = ? WHERE id = ?", (progress, task.id))
         if advance.verdict:
             self._judge(task.id, advance.verdict)
@@ -160,10 +181,14 @@ class RunWriter(Run):
             self._judge(task_id, verdict)
 
     def _task_row(self, task: Task) -> tuple[object, ...]:
-        data = json.dumps(task.data) if task.data else "{}"
+        if task.kind != "search" and (label := self.secrets.hide(task.label)) != task.label:
+            verdict = task.verdict if task.kind in REPORTS else _HOLDS_PASSWORD
+            task = replace(task, key=self.secrets.hide(task.key), label=label, verdict=verdict)
+        data = self.secrets.hide_in_page(json.dumps(task.data)) if task.data else "{}"
         what = (self.number, task.kind, task.key, task.label, data)
         where = (task.depth, task.priority, task.owner, task.position, task.count)
-        return (*what, *where, task.verdict.outcome.value, task.verdict.reason)
+        verdict = task.verdict
+        return (*what, *where, verdict.outcome.value, verdict.reason, verdict.rows)
 
     def _judge(self, task_id: int, verdict: Verdict) -> None:
         reason = self.secrets.hide(verdict.reason)

@@ -1,0 +1,66 @@
+"""What the commands that run a plan share: its searches, progress, verdict and exit code."""
+
+import logging
+import signal
+import threading
+from pathlib import Path
+from typing import Any, NoReturn
+
+import typer
+
+from autoscrape.cli.console import say, show
+from autoscrape.cli.progress import Progress
+from autoscrape.plan.inputs import describe, listed_searches, parse_fill
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.sharing import shareable
+from autoscrape.run.runner import run_plan
+
+
+def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoReturn:
+    """`how` goes to `run_plan`."""
+    if plan.dry_run:
+        from autoscrape.run.dry_run import planned_searches
+
+        for line in planned_searches(plan):
+            show(line)
+        raise typer.Exit
+    if plan.export:
+        from autoscrape.run.exporting import check_export
+
+        check_export(plan)
+    if threading.current_thread() is threading.main_thread():
+        # Being told to end is the same as Ctrl-C: the browsers must go too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Progress(plan) as progress:
+        _announce(plan)
+        try:
+            summary = run_plan(
+                plan, watch=progress.show, confirm=progress.ask, plan_file=plan_file, **how
+            )
+        except KeyboardInterrupt:
+            say("Interrupted. What was saved is kept; the same command goes on from here.")
+            raise
+    if not plan.quiet or summary.missing:
+        for line in summary.lines():
+            say(line)
+    code = summary.exit_code
+    if plan.export and summary.pages and code != 1:
+        from autoscrape.run.exporting import export_run
+
+        report = export_run(plan, summary)
+        for line in report.lines():
+            say(line)
+        code = report.exit_code or code
+    raise typer.Exit(code)
+
+
+def _announce(plan: Plan) -> None:
+    log = logging.getLogger("autoscrape")
+    if not plan.searches:
+        log.info("Crawling from %s", " and ".join(shareable(plan)["urls"]))
+        return
+    fills = [parse_fill(text) for text in shareable(plan).get("fill", ())]
+    sweeps = [*plan.each, *filter(None, [plan.each_row, plan.between])]
+    each = f", for each of {' and '.join(sweeps)}" if sweeps else ""
+    for settings in listed_searches(plan):
+        log.info("Search: %s%s", describe([*fills, *settings]), each)

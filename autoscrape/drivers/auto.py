@@ -1,0 +1,259 @@
+"""The browser's results at the cost of HTTP, wherever the two have proved to be the same.
+
+Each kind of request begins in the browser. It moves to HTTP once the browser has sent exactly the
+request that we would build, and made nothing more of the answer than we would. A page that is in
+any doubt is handed to the browser as the bytes that came, so the site is not asked twice.
+"""
+
+import contextlib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlsplit
+
+from autoscrape.drivers.browser.driver import BrowserDriver
+from autoscrape.drivers.driver import Driver, Until
+from autoscrape.drivers.entry import KEY, Entry
+from autoscrape.drivers.http import get
+from autoscrape.drivers.likeness import Likeness
+from autoscrape.drivers.plain import entered, submission
+from autoscrape.drivers.response import Response, response_behind
+from autoscrape.errors import Ambiguous, Diverged, NotOnPage
+from autoscrape.page import urls
+from autoscrape.page.native import is_checked
+from autoscrape.page.page import Element, Page
+from autoscrape.page.records import main_listing
+from autoscrape.page.submission import Request, request_for, same_request
+from autoscrape.plan.plan import Plan
+
+_FIRST_AUDIT, _RAREST_AUDIT = 8, 250
+_MOST_KINDS = 2000
+_ARGUMENTS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
+
+
+@dataclass
+class _Kind:
+    proven: bool = False
+    needs_browser: bool = False
+    likeness: Likeness = field(default_factory=Likeness)
+    fewest_rows: int | None = None  # on any page that the browser has confirmed
+    endings: set[str] = field(default_factory=set)
+    interval: int = _FIRST_AUDIT
+    # Since the last good audit:
+    pages: int = 0
+    tasks: set[int] = field(default_factory=set)
+    latest: Response | None = None
+
+
+class AutoDriver(Driver):
+    def __init__(self, plan: Plan, browser: BrowserDriver) -> None:
+        self._browser = browser
+        # Pictures and extra waits are the browser's business.
+        self._browser_only = any(
+            (
+                plan.save_screenshots,
+                plan.full_page_screenshots,
+                plan.force_page_wait,
+                plan.form_submit_wait,
+            )
+        )
+        self._kinds: dict[object, _Kind] = {}
+        self._task = 0
+        self._steady_forms: dict[str, tuple[object, Page | None]] = {}
+
+    def open(
+        self, url: str, *, beside: Page | None = None, headers: Mapping[str, str] | None = None
+    ) -> Page:
+        request = None if "#" in urls.canonical(url) else get(url.partition("#")[0])
+        return self._fetch(
+            "open",
+            request,
+            lambda: self._browser.open(url, beside=beside, headers=headers),
+            source=beside,
+            headers=headers,
+            beside=beside is not None,
+        )
+
+    def press(self, page: Page, element: Element, until: Until) -> Page:
+        href = element.get("href", "")
+        script = element.get("onclick", "") + (href if href.startswith("javascript:") else "")
+        return self._fetch(
+            ("press", element.tag, _ARGUMENTS.sub("", script)),
+            request_for(page, element) if response_behind(page) else None,
+            lambda: self._browser.press(page, element, until),
+            source=page,
+        )
+
+    def submit(self, page: Page, entry: Entry, until: Until) -> Page:
+        request, manner = None, None
+        if response_behind(page) and not any(KEY.search(s.value) for s in entry.settings):
+            # The field or option may come by script; if not, the browser will say so.
+            with contextlib.suppress(NotOnPage, Ambiguous):
+                request, manner = submission(page, entry), _manner(entered(page, entry))
+        return self._fetch(
+            ("submit", manner),
+            request,
+            lambda: self._browser.submit(page, entry, until),
+            source=page,
+        )
+
+    def fill(self, page: Page, entry: Entry) -> Page:
+        return self._browser.fill(page, entry)
+
+    def scroll(self, page: Page, rows: Sequence[Element], until: Until) -> Page | None:
+        return self._browser.scroll(page, rows, until)
+
+    def return_to(self, page: Page) -> Page:
+        return page if page.via == "http" else self._browser.return_to(page)
+
+    def still_shows(self, page: Page) -> Page | None:
+        """A form that was served twice the same holds no one-time token, and will do again."""
+        if page.via != "http" and not self._kind_of(page):
+            return self._browser.still_shows(page)
+        response = response_behind(page)
+        content = response.content() if response else None
+        earlier, earlier_page = self._steady_forms.get(page.url, (None, None))
+        self._steady_forms = {page.url: (content, earlier_page if content == earlier else page)}
+        steady = content == earlier and earlier_page is not page
+        return page if steady and page.via == "http" else None
+
+    def refreshed(self, page: Page) -> Page:
+        return self._browser.refreshed(page)
+
+    def await_person(self, page: Page, until: Until) -> Page:
+        return self._browser.await_person(page, until)
+
+    def screenshot(self, page: Page) -> bytes | None:
+        return self._browser.screenshot(page)
+
+    def styles(self, page: Page) -> str:
+        return self._browser.styles(page)
+
+    def begin_task(self, task: int) -> None:
+        self._task = task
+
+    def confirm(self, page: Page, ending: str) -> None:
+        kind, response = self._kind_of(page), response_behind(page)
+        if kind and response and ending not in kind.endings:
+            if page.via == "http":
+                self._audit(kind, response, trusted=True)
+            kind.endings.add(ending)
+
+    def confirm_rest(self) -> None:
+        for kind in self._kinds.values():
+            if kind.latest:
+                self._audit(kind, kind.latest, trusted=True)
+
+    def interrupt(self) -> None:
+        self._browser.interrupt()
+
+    def close(self) -> None:
+        self._browser.close()
+
+    def _kind_of(self, page: Page) -> _Kind | None:
+        kind: _Kind | None = page.readings.get(_Kind)
+        return kind if kind and kind.proven else None
+
+    def _fetch(
+        self,
+        action: object,
+        request: Request | None,
+        in_browser: Callable[[], Page],
+        *,
+        source: Page | None,
+        headers: Mapping[str, str] | None = None,
+        beside: bool = False,
+    ) -> Page:
+        if request is None or self._browser_only:
+            return in_browser()
+        name = (action, request.method, _address_shape(request.url))
+        if name not in self._kinds and len(self._kinds) >= _MOST_KINDS:
+            return in_browser()
+        kind = self._kinds.setdefault(name, _Kind())
+        page = None
+        if kind.proven and self._browser.can_replay:
+            self._browser.keep_alive()
+            referrer = source.url if source else None
+            response = self._browser.client().send(request, source=referrer, headers=headers)
+            page = self._judge(kind, response, beside)
+        if page is None:
+            page = in_browser()
+            self._try_out(kind, request, page)
+        page.readings[_Kind] = kind
+        return page
+
+    def _try_out(self, kind: _Kind, ours: Request, rendered: Page) -> None:
+        traffic, response = self._browser.traffic, response_behind(rendered)
+        if kind.needs_browser or rendered.status != 200 or not self._browser.can_replay:
+            return
+        alike = len(traffic.requests) == 1 and same_request(ours, traffic.requests[0])
+        if alike and traffic.bodiless and rendered.documents:
+            kind.proven = True
+        elif alike and response and self._agree(kind, response, rendered):
+            # The site has just answered the browser, and not us: it tells the two apart.
+            kind.needs_browser, kind.proven = kind.proven, not kind.proven
+        else:
+            kind.needs_browser, kind.proven = True, False
+
+    def _judge(self, kind: _Kind, response: Response, beside: bool) -> Page | None:
+        """None if the site may be refusing the client only, so that the browser must ask."""
+        if response.status in (400, 401, 403, 405, 406, 419, 422):
+            return None
+        page = response.page("http")
+        if page.documents or response.status != 200:
+            return page
+        listing = main_listing(kind.likeness.dress(page))
+        enough = (len(listing.records) if listing else 0) >= (kind.fewest_rows or 0)
+        trusted = enough and kind.likeness.vouches_for(page)
+        if not trusted or kind.pages >= kind.interval:
+            return self._audit(kind, response, trusted=trusted, beside=beside)
+        kind.pages, kind.latest = kind.pages + 1, response
+        kind.tasks.add(self._task)
+        return page
+
+    def _audit(
+        self, kind: _Kind, response: Response, *, trusted: bool, beside: bool = False
+    ) -> Page:
+        """Only a page that would have been trusted says anything about those that were."""
+        rendered = self._browser.show(response, beside=beside)
+        agreed, tasks = self._agree(kind, response, rendered), kind.tasks
+        if not agreed:
+            kind.needs_browser, kind.proven = True, False
+        if trusted:
+            kind.pages, kind.tasks, kind.latest = 0, set(), None
+            kind.interval = min(kind.interval * 4, _RAREST_AUDIT)
+            if not agreed and tasks:
+                raise Diverged(tasks | {self._task})
+        return rendered
+
+    def _agree(self, kind: _Kind, response: Response, rendered: Page) -> bool:
+        traffic = self._browser.traffic
+        if traffic.fetched_data or rendered.documents:
+            return False
+        if not kind.likeness.learn(response.page("http"), rendered):
+            return False
+        listing = main_listing(rendered)
+        rows = len(listing.records) if listing else 0
+        kind.fewest_rows = rows if kind.fewest_rows is None else min(rows, kind.fewest_rows)
+        return True
+
+
+def _address_shape(url: str) -> object:
+    parts = urlsplit(url)
+    folders = parts.path.split("/")[1:-1]
+    section = re.sub(r".*\d.*", "", folders[0]) if folders else None
+    names = frozenset(name for name, _ in parse_qsl(parts.query, keep_blank_values=True))
+    return parts.netloc, section, len(folders), names
+
+
+def _manner(values: dict[Element, str | bool]) -> object:
+    """Which fields change, and to what sort of text: a script may treat another sort otherwise."""
+    manner: set[object] = set()
+    for element, value in values.items():
+        if isinstance(value, str):
+            sorts = re.sub(r"\d", "0", re.sub("[A-Z]", "A", re.sub("[a-z]", "a", value)))
+            manner.add((element.get("name"), frozenset(sorts), min(len(value), 4)))
+        else:
+            owner = next(element.iterancestors("select"), element)
+            manner.add((owner.get("name"), value != is_checked(element)))
+    return frozenset(manner)

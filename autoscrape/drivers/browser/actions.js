@@ -1,0 +1,208 @@
+// What Python can ask of the page. One call acts, waits for the page to settle, and reports.
+
+let scrolledBox = null;
+
+function send(element, ...types) {
+  for (const type of types) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+function centreOf(element) {
+  const boxes = [...element.getClientRects()];
+  const box = boxes.find((part) => part.width && part.height) ?? element.getBoundingClientRect();
+  return [box.left + box.width / 2, box.top + box.height / 2];
+}
+
+function pinnedAncestor(element) {
+  for (let node = element; node; node = node.parentElement) {
+    if (/fixed|sticky/.test(getComputedStyle(node).position)) return node;
+  }
+  return null;
+}
+
+function scrollingBox(element) {
+  for (let node = element.parentElement; node; node = node.parentElement) {
+    const scrolls = /auto|scroll/.test(getComputedStyle(node).overflowY);
+    if (scrolls && node.scrollHeight > node.clientHeight + 1 && node !== node.ownerDocument.documentElement) return node;
+  }
+  return element.ownerDocument.scrollingElement;
+}
+
+const lifted = new Map(); // banners that let clicks through for a moment, with their style attribute
+
+const actions = {
+  nothing() {},
+
+  click(element) {
+    // A grid that draws only the rows in view must start its next page from the top.
+    if (scrolledBox && scrolledBox !== document.scrollingElement) scrolledBox.scrollTop = 0;
+    scrolledBox = null;
+    const view = element.ownerDocument.defaultView;
+    const [clientX, clientY] = centreOf(element);
+    const how = { bubbles: true, cancelable: true, composed: true, view, clientX, clientY, detail: 1 };
+    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
+      element.dispatchEvent(new (type[0] === 'p' ? PointerEvent : MouseEvent)(type, how));
+    }
+    element.dispatchEvent(new MouseEvent('click', how));
+  },
+
+  // Where the real pointer must go. A banner pinned over the spot lets that one click through.
+  aim(element) {
+    element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+    let [x, y] = centreOf(element);
+    for (const cover of element.ownerDocument.elementsFromPoint(x, y)) {
+      if (cover.contains(element) || element.contains(cover)) break;
+      if (pinnedAncestor(cover)?.contains(element) === false) {
+        lifted.set(cover, cover.getAttribute('style'));
+        cover.style.setProperty('pointer-events', 'none', 'important');
+      }
+    }
+    observer.takeRecords();
+    for (let view = element.ownerDocument.defaultView; view !== window; view = view.parent) {
+      const [left, top] = actions.corner(view.frameElement).split(' ').map(Number);
+      [x, y] = [x + left, y + top];
+    }
+    return `${x} ${y}`;
+  },
+
+  corner(frame) {
+    const box = frame.getBoundingClientRect();
+    return `${box.left + frame.clientLeft} ${box.top + frame.clientTop}`;
+  },
+
+  dropBanners() {
+    noteChanges(observer.takeRecords());
+    for (const [cover, style] of lifted) {
+      if (style === null) cover.removeAttribute('style');
+      else cover.setAttribute('style', style);
+    }
+    lifted.clear();
+    observer.takeRecords();
+  },
+
+  focus(element) {
+    element.focus();
+  },
+
+  async selectAll(element) {
+    element.focus();
+    await settle(1000, false); // an input mask moves the caret a moment after the focus
+    if (element.select) element.select();
+    else element.ownerDocument.getSelection().selectAllChildren(element);
+  },
+
+  blur(element) {
+    element.blur();
+  },
+
+  choose(option) {
+    const select = option.closest('select');
+    if (select.multiple) for (const other of select.options) other.selected &&= !other.defaultSelected;
+    option.selected = true;
+    send(select, 'input', 'change');
+  },
+
+  setValue(field, value) {
+    // Frameworks replace the element's own setter, and then take no notice of the change.
+    Reflect.set(Object.getPrototypeOf(field), 'value', value, field);
+    send(field, 'input', 'change');
+  },
+
+  // Bring the lowest row to the top of its box: as far as is possible without skipping one.
+  scroll(first, refs) {
+    const rows = refs.split(' ').map((ref) => elements.get(ref)).filter((row) => row?.isConnected);
+    const box = (scrolledBox = scrollingBox(first));
+    const boxTop = box === first.ownerDocument.scrollingElement ? 0 : box.getBoundingClientRect().top;
+    const lowest = Math.max(...rows.map((row) => row.getBoundingClientRect().top)) - boxTop;
+    const from = box.scrollTop;
+    box.scrollTo({ top: from + (lowest > 1 ? lowest : box.clientHeight), behavior: 'instant' });
+    if (box.scrollTop === from) return 'still';
+    // Scroll events and observers are served with the next frames.
+    requestAnimationFrame(() => requestAnimationFrame(() => {}));
+    return 'moved';
+  },
+
+  whyInvalid(element) {
+    const form = element.form ?? element.closest('form');
+    const field = form && !form.noValidate && [...form.elements].find((f) => f.willValidate && !f.validity.valid);
+    return field ? `${field.labels?.[0]?.innerText.trim() || field.name}: ${field.validationMessage}` : '';
+  },
+};
+
+function family(view = window) {
+  const found = [];
+  try {
+    const own = instanceIn(view.document);
+    if (own) found.push(own);
+    for (let i = 0; i < view.length; i++) found.push(...family(view[i]));
+  } catch {
+    // A frame from another origin: Python asks it separately.
+  }
+  return found;
+}
+
+function familyState() {
+  const total = {};
+  for (const member of family()) {
+    for (const [name, value] of Object.entries(member.state())) total[name] = (total[name] ?? 0) + +value;
+  }
+  return total;
+}
+
+// With `forChange`, a page that is quiet already is given the whole time to change.
+async function settle(milliseconds, forChange) {
+  const end = now() + milliseconds;
+  const start = familyState();
+  for (let before = start, calm = 0; ; ) {
+    await nextTurn();
+    const after = familyState();
+    calm = !after.working && after.pulse === before.pulse ? calm + 1 : 0;
+    const unchanged = forChange && after.additions === start.additions;
+    if ((calm >= 2 && !unchanged) || now() > end) return after;
+    if (after.working || (calm >= 2 && unchanged)) await somethingHappens();
+    before = after;
+  }
+}
+
+const stringify = JSON.stringify;
+
+async function run(request) {
+  const members = family();
+  for (const member of members) member.learn(request.idleTimers, request.endless);
+  const element = request.ref ? elements.get(request.ref) : null;
+  if (request.ref && !element?.isConnected) return stringify({ gone: true });
+  if (request.begin) for (const member of members) member.begin();
+  const result = (await actions[request.action](element, request.value)) ?? '';
+  if (!request.settle) return stringify({ result });
+  const state = await settle(request.settle, request.forChange);
+  if (state.working && !request.forChange) giveUpOnRequests();
+  if (!request.report) return stringify({ result });
+  return stringify({
+    result,
+    ...state,
+    ...snapshot(request.asFrame),
+    document: DOCUMENT,
+    url: location.href,
+    encoding: document.characterSet,
+    focused: document.activeElement ? refOf(document.activeElement) : '',
+    idleTimers: [...idleTimers].join('\n'),
+    endless: [...endless].join('\n'),
+  });
+}
+
+Object.defineProperty(document, Symbol.for('autoscrape'), {
+  value: {
+    run,
+    state,
+    begin,
+    clickable,
+    shadows,
+    element: (ref) => elements.get(ref),
+    learn(timerKeys, requestKeys) {
+      for (const key of timerKeys.split('\n')) if (key) idleTimers.add(key);
+      for (const key of requestKeys.split('\n')) if (key) endless.add(key);
+    },
+    followsScrolling: (box) =>
+      watchesViewport ||
+      (box ? [box] : [window, document, document.body]).some((t) => t?.onscroll || scrollWatched.has(t)),
+  },
+});

@@ -1,0 +1,233 @@
+// What the page is still doing: requests, timers and changes. Runs before the page's own scripts.
+
+const SHORT_TIMER = 600; // always waited for
+const LONG_TIMER = 3500; // waited for until it proves idle
+const LONGEST_TIMER = 10000; // waited for only while the expected change has not come
+const TICKING_AFTER = 400; // a timer that has repeated for this long is a clock or a poll
+
+const now = performance.now.bind(performance);
+const sleep = window.setTimeout.bind(window);
+const post = MessagePort.prototype.postMessage;
+const listen = EventTarget.prototype.addEventListener;
+
+const timers = new Map();
+const requests = new Set();
+const idleTimers = new Set(); // of earlier pages too: Python hands them on
+const endless = new Set(); // addresses that never answered, likewise
+const clickable = new WeakSet();
+const scrollWatched = new WeakSet();
+const shadows = new WeakMap();
+let firings = new Map(); // by timer or address, since the last action
+let action = { at: 0, stirred: false, answered: false };
+let pulse = 0; // counts everything that happens
+let additions = 0; // counts changes to the content, and requests
+let inBackground = false;
+let awaitsSocket = false;
+let watchesViewport = false;
+let parsedAt = document.readyState === 'loading' ? null : now();
+let wake = () => {};
+
+function stir() {
+  if (inBackground) return;
+  pulse++;
+  action.stirred = true;
+}
+
+function noteChanges(changes) {
+  if (!changes.length) return;
+  if (changes.some((change) => change.type === 'characterData' || change.addedNodes.length)) {
+    additions++;
+  }
+  stir();
+  wake();
+}
+
+const observer = new MutationObserver(noteChanges);
+const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
+observer.observe(document, EVERYTHING);
+for (const type of ['readystatechange', 'load']) {
+  listen.call(type === 'load' ? window : document, type, () => {
+    parsedAt ??= now();
+    sleep(() => wake());
+  });
+}
+
+function wrap(owner, name, around) {
+  const original = owner?.[name];
+  if (typeof original !== 'function') return;
+  owner[name] = new Proxy(original, { apply: around });
+}
+
+function isTicking(timer) {
+  if (timer.repeats && timer.delay >= SHORT_TIMER) return true;
+  return (firings.get(timer.key) ?? 0) * Math.max(timer.delay, 10) >= TICKING_AFTER;
+}
+
+function fire(timer, callback) {
+  noteChanges(observer.takeRecords());
+  const size = document.all.length;
+  const before = additions;
+  inBackground = isTicking(timer) || timer.at < action.at;
+  if (!timer.repeats) timers.delete(timer.id);
+  try {
+    return callback();
+  } finally {
+    noteChanges(observer.takeRecords());
+    inBackground = false;
+    // A loop that keeps adding elements is drawing the page, not ticking.
+    const grew = document.all.length > size;
+    firings.set(timer.key, grew ? 0 : (firings.get(timer.key) ?? 0) + 1);
+    if (grew) stir();
+    if (timer.delay >= SHORT_TIMER && !grew) {
+      const again = [...timers.values()].some((other) => other.key === timer.key);
+      // What a timer starts through a promise shows a moment later.
+      sleep(() => (again || additions === before) && idleTimers.add(timer.key));
+    }
+    wake();
+  }
+}
+
+function watchTimers(start, stop, prefix, repeats) {
+  wrap(window, start, (original, self, [code, delay, ...rest]) => {
+    const callback = typeof code === 'function' ? code : () => (0, eval)(String(code));
+    const timer = { delay: prefix === 'frame' ? 16 : Number(delay) || 0, repeats, at: now() };
+    timer.key = `${timer.delay} ${String(code).slice(0, 120).replace(/\s+/g, ' ')}`;
+    const run = (...args) => fire(timer, () => callback.apply(window, args));
+    const id = original.call(window, run, delay, ...rest);
+    timers.set((timer.id = prefix + id), timer);
+    return id;
+  });
+  wrap(window, stop, (original, self, args) => {
+    timers.delete(prefix + args[0]);
+    return original.apply(window, args);
+  });
+}
+watchTimers('setTimeout', 'clearTimeout', 'timer', false);
+watchTimers('setInterval', 'clearInterval', 'timer', true);
+watchTimers('requestAnimationFrame', 'cancelAnimationFrame', 'frame', false);
+
+function beginRequest(address) {
+  // Without its cache-buster, a poll asks for the same address again and again.
+  const key = String(address).replace(/\d{9,}|0\.\d+/g, '');
+  const request = { key, at: now(), polls: inBackground || (key && firings.get(key) >= 3) };
+  requests.add(request);
+  additions++;
+  stir();
+  return () => {
+    requests.delete(request);
+    if (key) firings.set(key, (firings.get(key) ?? 0) + 1);
+    if (!request.polls && request.at >= action.at) {
+      action.answered = true;
+      pulse++;
+    }
+    wake();
+  };
+}
+
+function tracked(promise, address) {
+  return promise.finally(beginRequest(address));
+}
+wrap(window, 'fetch', (original, self, args) =>
+  tracked(original.apply(window, args), `${args[0]?.url ?? args[0]} ${args[1]?.body ?? ''}`.slice(0, 500)),
+);
+for (const name of ['json', 'text', 'blob', 'arrayBuffer']) {
+  wrap(Response.prototype, name, (original, self) => tracked(original.call(self), ''));
+}
+const addresses = new WeakMap();
+wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
+  addresses.set(self, args[1]);
+  return original.apply(self, args);
+});
+wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
+  const end = beginRequest(`${addresses.get(self)} ${args[0] ?? ''}`.slice(-500));
+  listen.call(self, 'loadend', end, { once: true });
+  try {
+    return original.apply(self, args);
+  } catch (error) {
+    end();
+    throw error;
+  }
+});
+wrap(WebSocket.prototype, 'send', (original, self, args) => {
+  awaitsSocket ||= !inBackground;
+  stir();
+  return original.apply(self, args);
+});
+// Frameworks schedule their drawing through message channels.
+wrap(MessagePort.prototype, 'postMessage', (original, self, args) => {
+  pulse++;
+  return original.apply(self, args);
+});
+wrap(Element.prototype, 'attachShadow', (original, self, args) => {
+  const root = original.apply(self, args);
+  shadows.set(self, root);
+  observer.observe(root, EVERYTHING);
+  return root;
+});
+wrap(EventTarget.prototype, 'addEventListener', (original, self, args) => {
+  const target = self ?? window;
+  if (args[0] === 'click' || args[0] === 'mousedown') clickable.add(target);
+  if (args[0] === 'scroll' || args[0] === 'wheel') scrollWatched.add(target);
+  return original.apply(target, args);
+});
+wrap(IntersectionObserver.prototype, 'observe', (original, self, args) => {
+  watchesViewport = true;
+  return original.apply(self, args);
+});
+
+function refreshesSoon() {
+  const content = document.querySelector('meta[http-equiv=refresh i]')?.content ?? '';
+  const seconds = parseFloat(content);
+  return /url/i.test(content) && seconds <= 5 && now() < parsedAt + seconds * 1000 + 1000;
+}
+
+function state() {
+  const fresh = [...timers.values()].filter((timer) => timer.at >= action.at && !isTicking(timer));
+  const open = [...requests].filter((request) => request.at >= action.at && !request.polls);
+  const worthWaiting = (timer) =>
+    timer.delay < SHORT_TIMER || (timer.delay <= LONG_TIMER && !idleTimers.has(timer.key));
+  // A slow advertisement must not hold the page up, and document.write() reopens it for good.
+  const loading =
+    parsedAt === null || (document.readyState === 'interactive' && now() < parsedAt + 3000);
+  return {
+    pulse,
+    additions,
+    working:
+      loading ||
+      open.some((request) => !endless.has(request.key)) ||
+      fresh.some(worthWaiting) ||
+      refreshesSoon(),
+    expecting: open.length > 0 || fresh.some((timer) => timer.delay <= LONGEST_TIMER),
+    ticking: awaitsSocket || [...timers.values()].some((timer) => timer.delay <= LONGEST_TIMER),
+    stirred: action.stirred,
+    answered: action.answered,
+  };
+}
+
+function begin() {
+  action = { at: now(), stirred: false, answered: false };
+  firings = new Map();
+  awaitsSocket = false;
+}
+
+function giveUpOnRequests() {
+  for (const request of requests) if (request.key) endless.add(request.key);
+}
+
+// The next turn of the event loop, without the 4 ms that browsers add to nested timers.
+const channel = new MessageChannel();
+const turns = [];
+channel.port1.onmessage = () => turns.shift()();
+function nextTurn() {
+  return new Promise((resolve) => {
+    turns.push(resolve);
+    post.call(channel.port2, 0);
+  });
+}
+
+function somethingHappens() {
+  return new Promise((resolve) => {
+    wake = resolve;
+    sleep(resolve, 25);
+  });
+}

@@ -1,0 +1,175 @@
+"""Firefox, over the WebDriver BiDi connection of its Selenium session."""
+
+import base64
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from autoscrape.drivers.browser.session import Arrival, Frame, Session, page_script
+from autoscrape.drivers.browser.traffic import Download, Traffic
+from autoscrape.drivers.browser.wire import Message, Rejected, Wire
+from autoscrape.drivers.cookies import Cookie
+from autoscrape.drivers.faults import AGENT
+from autoscrape.errors import TryAgain
+from autoscrape.page.submission import Request
+
+_KEYS = {
+    "Backspace": "\ue003", "Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c",
+    "ArrowLeft": "\ue012", "ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015",
+}  # fmt: skip
+
+
+class Bidi(Session):
+    def __init__(self, wire_url: str, traffic: Traffic, scratch: Path, *, local: bool) -> None:
+        super().__init__(traffic, scratch)
+        self.wire = Wire(wire_url, self._on_event)
+        self._local = local
+        self.windows += (
+            w["context"] for w in self.wire.call("browsingContext.getTree")["contexts"]
+        )
+        first = Frame(self.windows[0], self.windows[0])
+        self.user_agent = f"{self.evaluate(first, 'navigator.userAgent', 30)} {AGENT}"
+        self.wire.call("emulation.setUserAgentOverride", {"userAgent": self.user_agent})
+        self.wire.call("script.addPreloadScript", {"functionDeclaration": page_script()})
+        self.wire.call("session.subscribe", {"events": ["browsingContext", "network"]})
+        self.wire.call("network.addIntercept", {"phases": ["beforeRequestSent"]})
+
+    def evaluate(self, frame: Frame, expression: str, timeout: float) -> str | None:
+        value: str | None = self._evaluate(frame, expression, timeout)
+        return value
+
+    def frame_in(self, frame: Frame, expression: str) -> Frame:
+        return Frame(
+            frame.window, self._evaluate(frame, f"{expression}.contentWindow", 10)["context"]
+        )
+
+    def navigate(self, window: str, url: str, referrer: str | None, timeout: float) -> None:
+        self.traffic.announce(window)
+        # A download or a refusal counts as a failed navigation; the events tell them apart.
+        with contextlib.suppress(Rejected):
+            self.wire.call(
+                "browsingContext.navigate", {"context": window, "url": url}, None, timeout
+            )
+
+    def new_window(self) -> str:
+        window: str = self.wire.call("browsingContext.create", {"type": "window"})["context"]
+        if window not in self.windows:
+            self.windows.append(window)
+        return window
+
+    def close_window(self, window: str) -> None:
+        self.windows.remove(window)
+        self.wire.send("browsingContext.close", {"context": window})
+
+    def click(self, window: str, x: float, y: float) -> None:
+        moves: list[Message] = [{"type": "pointerMove", "x": int(x), "y": int(y)}]
+        moves += ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
+        self._perform(window, "pointer", moves)
+
+    def type(self, window: str, keys: Sequence[str]) -> None:
+        strokes = ("keyDown", "keyUp")
+        moves = [{"type": kind, "value": _KEYS.get(key, key)} for key in keys for kind in strokes]
+        self._perform(window, "key", moves)
+
+    def cookies(self) -> list[Cookie]:
+        return [
+            Cookie(
+                c["name"],
+                c["value"]["value"],
+                c["domain"],
+                c["path"],
+                c["secure"],
+                c["httpOnly"],
+                0,
+            )
+            for c in self.wire.call("storage.getCookies")["cookies"]
+        ]
+
+    def screenshot(self, window: str, *, full_page: bool) -> bytes:
+        how = {"context": window, "origin": "document" if full_page else "viewport"}
+        return base64.b64decode(self.wire.call("browsingContext.captureScreenshot", how)["data"])
+
+    def _evaluate(self, frame: Frame, expression: str, timeout: float) -> Any:
+        how = {"target": {"context": frame.id}, "awaitPromise": True, "userActivation": True}
+        reply = self.wire.call("script.evaluate", {"expression": expression, **how}, None, timeout)
+        if reply["type"] == "exception":
+            raise TryAgain(f"The page could not be read ({reply['exceptionDetails']['text']}).")
+        return reply["result"].get("value")
+
+    def _perform(self, window: str, device: str, moves: list[Message]) -> None:
+        source = {"type": device, "id": device, "actions": moves}
+        self.wire.call("input.performActions", {"context": window, "actions": [source]})
+
+    def _on_event(self, event: Message) -> None:
+        about, traffic = event["params"], self.traffic
+        context = about.get("context")
+        match event["method"].partition(".")[2]:
+            case "beforeRequestSent":
+                self._on_request(about)
+            case "responseStarted":
+                self._on_response(about)
+            case "responseCompleted":
+                traffic.end(about["request"]["request"])
+            case "fetchError":
+                traffic.end(about["request"]["request"])
+                is_page = about["navigation"] and traffic.end(f"page {context}")
+                if is_page and "ABORT" not in about["errorText"] and not traffic.downloads:
+                    traffic.page_failed(about["request"]["url"], about["errorText"])
+            case "navigationStarted" if about["url"].startswith("http"):
+                traffic.announce(context)
+            case "domContentLoaded" | "navigationFailed" if about["url"] != "about:blank":
+                traffic.loaded = True
+                traffic.end(context)
+                traffic.end(f"page {context}")
+            case "contextCreated" if not about.get("parent") and context not in self.windows:
+                self.windows.append(context)
+                traffic.announce(context)
+            case "contextDestroyed" if context in self.windows:
+                self.windows.remove(context)
+                traffic.end(f"page {context}")
+            case "userPromptOpened":
+                if about["type"] == "alert":
+                    traffic.alerts.append(about["message"])
+                accept = about["type"] in ("alert", "beforeunload") or traffic.pressed
+                self.wire.send(
+                    "browsingContext.handleUserPrompt", {"context": context, "accept": accept}
+                )
+            case "downloadWillBegin":
+                traffic.downloads[about["url"]] = Download(about["url"], about["suggestedFilename"])
+                traffic.start(about["url"], essential=True)
+                traffic.end(f"page {context}")
+            case "downloadEnd":
+                file = Path(about["filepath"]) if self._local and about.get("filepath") else None
+                traffic.download_ended(about["url"], file, whole=about["status"] == "complete")
+
+    def _on_request(self, about: Message) -> None:
+        sent, traffic, context = about["request"], self.traffic, about["context"]
+        allowed = True
+        if about["navigation"] and sent["url"].startswith("http"):
+            whole_page = context in self.windows
+            request = Request(sent["method"], sent["url"], None, None)
+            follows = about["redirectCount"] > 0
+            allowed = traffic.allows(request, whole_page=whole_page, redirected=follows)
+            traffic.end(context)
+            traffic.end(f"page {context}")
+            if allowed:
+                traffic.start(f"page {context}", essential=whole_page)
+        elif sent.get("destination") == "script":
+            traffic.start(sent["request"], essential=False)
+        if about["isBlocked"]:
+            verb = "continueRequest" if allowed else "failRequest"
+            self.wire.send(f"network.{verb}", {"request": sent["request"]})
+
+    def _on_response(self, about: Message) -> None:
+        response, context = about["response"], about["context"]
+        headers = {h["name"].lower(): h["value"]["value"] for h in response["headers"]}
+        headers.pop("set-cookie", None)
+        if about["navigation"] and context in self.windows:
+            self.arrivals[context] = Arrival(response["status"], headers)
+            if response["status"] in (204, 205):
+                self.traffic.end(f"page {context}")
+        elif about["request"].get("initiatorType") in ("fetch", "xmlhttprequest"):
+            self.traffic.data_arrived(
+                response["url"], response["status"], headers.get("retry-after")
+            )

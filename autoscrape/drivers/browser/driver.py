@@ -1,0 +1,285 @@
+"""The driver that does everything in a real browser."""
+
+import functools
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar, cast
+
+from autoscrape.drivers.browser.filling import Filling, is_sent_by_enter
+from autoscrape.drivers.browser.launch import Browser, Launcher
+from autoscrape.drivers.browser.tab import Tab
+from autoscrape.drivers.browser.traffic import Traffic
+from autoscrape.drivers.browser.wire import Overdue, Rejected
+from autoscrape.drivers.cookies import Cookie
+from autoscrape.drivers.driver import Driver, Rules, Until
+from autoscrape.drivers.entry import Entry
+from autoscrape.drivers.http import Client, get
+from autoscrape.drivers.response import Response, made_from, response_behind
+from autoscrape.drivers.styles import Styles
+from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain
+from autoscrape.page.choices import closer
+from autoscrape.page.controls import Control, controls
+from autoscrape.page.page import REF, Element, Page
+from autoscrape.plan.plan import Plan
+
+_SCROLL_SILENCE = 0.6  # some pages look at their scroll position on a timer
+_PERSON = 15 * 60
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _recovering(method: Method) -> Method:
+    """A browser that is lost or stuck is put away, and the next call starts another."""
+
+    @functools.wraps(method)
+    def guarded(self: "BrowserDriver", *args: Any, **kwargs: Any) -> Any:
+        try:
+            return method(self, *args, **kwargs)
+        except BrowserLost:
+            self._put_away()
+            raise
+        except (Rejected, Overdue) as error:
+            self._put_away()
+            raise BrowserLost(f"The browser failed ({error}).") from None
+
+    return cast(Method, guarded)
+
+
+class BrowserDriver(Driver):
+    def __init__(self, plan: Plan, rules: Rules, launcher: Launcher, client: Client) -> None:
+        self.traffic = Traffic(rules)  # of the last action
+        self._plan = plan
+        self._rules = rules
+        self._launcher = launcher
+        self._client = client
+        self._browser: Browser | None = None
+        self._started: Tab | None = None
+        self._own_windows: list[str] = []  # the main one, and the one for pages opened beside it
+        self._lent: set[Cookie] | None = None  # the cookies as the HTTP client was given them
+        self._styles = Styles(lambda url: self.client().send(get(url), is_page=False))
+
+    @property
+    def can_replay(self) -> bool:
+        return self._started is not None and self._started.session.can_replay
+
+    @_recovering
+    def client(self) -> Client:
+        """The HTTP client, as the same visitor. The browser takes its cookies back when it acts."""
+        if self._lent is None and self._started:
+            self._lent = set(self._started.session.cookies())
+            self._client.replace_cookies(self._lent)
+        return self._client
+
+    @_recovering
+    def open(
+        self, url: str, *, beside: Page | None = None, headers: Mapping[str, str] | None = None
+    ) -> Page:
+        self._rules.admit(url)
+        tab = self._begin(headers=headers or {})
+        self._use_window(beside is not None)
+        page = tab.go(url, beside.url if beside else None)
+        if not self.can_replay and "html" not in page.headers.get("content-type", "html"):
+            # Firefox shows text and pictures itself, and has no way to hand their bytes over.
+            return page if page.documents else self.client().send(get(url)).page("http")
+        return page
+
+    @_recovering
+    def show(self, response: Response, *, beside: bool = False) -> Page:
+        """Render bytes that we already hold, without asking the site for them again."""
+        tab = self._begin(prepared=response)
+        self._use_window(beside)
+        return tab.go(response.url, None)
+
+    @_recovering
+    def press(self, page: Page, element: Element, until: Until) -> Page:
+        live = self._live(page)
+        element = element if live is page else _counterpart(Control(page, element), live)
+        self._take_turn(live)
+        return self._click(element, until, natural=False)
+
+    @_recovering
+    def fill(self, page: Page, entry: Entry) -> Page:
+        page = self._live(page)
+        for setting in entry.settings:
+            page = Filling(self._begin(), page, entry, setting).fill()
+        return page
+
+    @_recovering
+    def submit(self, page: Page, entry: Entry, until: Until) -> Page:
+        page = self._live(page)
+        if entry.settings and entry.submitter(page) is None:
+            self._rules.pace(page.url)  # such a form searches as it is typed in
+        for number, setting in enumerate(entry.settings, 1):
+            before, page = page, Filling(self._begin(), page, entry, setting).fill()
+            if number == len(entry.settings) and is_sent_by_enter(setting, before, page, until):
+                return page
+        if entry.on_filled:
+            entry.on_filled(page)
+        try:
+            button = entry.submitter(page)
+        except NotOnPage:
+            if entry.settings and until(page):
+                return page  # the form sent itself when its last field changed
+            raise
+        tab = self._take_turn(page)
+        if button is None:
+            return self._press_enter(page, entry, until)
+        after = self._click(button, until, natural=entry.natural_click)
+        if not tab.stirred and not until(after) and (why := tab.do("whyInvalid", button)):
+            raise Refused(f"The form would not be sent. {why}")
+        return after
+
+    @_recovering
+    def scroll(self, page: Page, rows: Sequence[Element], until: Until) -> Page | None:
+        tab = self._begin()
+        if not tab.shows(page):
+            return self._live(page)
+        refs = " ".join(row.get(REF, "") for row in rows[-500:])
+        self._rules.pace(page.url)
+        if tab.do("scroll", rows[0], refs) == "still":
+            return None
+        return tab.wait(until, ticking_silence=_SCROLL_SILENCE)
+
+    @_recovering
+    def return_to(self, page: Page) -> Page:
+        tab = self._begin()
+        if tab.shows(page):
+            tab.close_popups(keep=[*self._own_windows, tab.window])
+            now = tab.wait()
+            if now.text != page.text:
+                control = closer(page, now)
+                tab.do("nothing", now.tree)
+                now = tab.act("click", control.element) if control else tab.type(["Escape"])
+            if set(page.lines) <= set(now.lines) or not response_behind(page):
+                return made_from(response_behind(page), now)
+        return self._again(page)
+
+    @_recovering
+    def still_shows(self, page: Page) -> Page | None:
+        tab = self._begin()
+        return tab.wait() if tab.shows(page) else None
+
+    @_recovering
+    def refreshed(self, page: Page) -> Page:
+        tab = self._tab()
+        return tab.wait() if page.html and tab.shows(page) else page
+
+    @_recovering
+    def await_person(self, page: Page, until: Until) -> Page:
+        page, deadline = self._live(page), time.monotonic() + _PERSON
+        while not until(page) and time.monotonic() < deadline:
+            tab = self._begin(pressed=True)
+            try:
+                page = tab.wait(None, {"forChange": True, "settle": 1000})
+            except TryAgain as error:
+                if isinstance(error, BrowserLost):
+                    raise
+        return page
+
+    @_recovering
+    def screenshot(self, page: Page) -> bytes | None:
+        self._live(page)
+        tab = self._tab()
+        return tab.session.screenshot(tab.window, full_page=self._plan.full_page_screenshots)
+
+    def styles(self, page: Page) -> str:
+        return self._styles.of(page)
+
+    def keep_alive(self) -> None:
+        if self._browser:
+            self._browser.keep_alive()
+
+    def interrupt(self) -> None:
+        if tab := self._started:
+            tab.session.wire.cut()
+
+    def close(self) -> None:
+        self._put_away()
+        self._client.close()
+
+    def _put_away(self) -> None:
+        tab, browser = self._started, self._browser
+        self._started = self._browser = self._lent = None
+        if tab:
+            tab.session.wire.close()
+        if browser:
+            browser.close()
+
+    def _tab(self) -> Tab:
+        if not self._started:
+            self._browser = self._launcher.browser()
+            session = self._browser.start(self.traffic)
+            self._started = Tab(session, self._browser, self._plan.page_timeout)
+            self._own_windows = session.windows[:1]
+            self._client.identity = {
+                "User-Agent": session.user_agent,
+                "Accept-Language": "en-US,en;q=0.9",
+            }
+        return self._started
+
+    def _begin(self, **about: Any) -> Tab:
+        tab = self._tab()
+        self.keep_alive()
+        if self._lent is not None:
+            now = set(self._client.cookies)
+            places = {cookie.place for cookie in now}
+            gone = [cookie for cookie in self._lent if cookie.place not in places]
+            tab.session.change_cookies(list(now - self._lent), gone)
+            self._lent = None
+        self.traffic = tab.session.traffic = Traffic(self._rules, **about)
+        return tab
+
+    def _take_turn(self, page: Page) -> Tab:
+        """A press may ask for a page by script, which no rule would see in time."""
+        if page.url.startswith("http"):
+            self._rules.pace(page.url)
+        return self._begin(paced=True, pressed=True)
+
+    def _use_window(self, beside: bool) -> None:
+        tab = self._tab()
+        self._own_windows = [w for w in self._own_windows if w in tab.session.windows]
+        while len(self._own_windows) <= beside:
+            self._own_windows.append(tab.session.new_window())
+        if not beside:
+            tab.close_popups(keep=self._own_windows)
+        tab.window = self._own_windows[beside]
+
+    def _live(self, page: Page) -> Page:
+        return page if self._tab().shows(page) else self._again(page)
+
+    def _again(self, page: Page) -> Page:
+        response = response_behind(page)
+        if not response or not self.can_replay:
+            raise TryAgain("The page is no longer open.", 0)
+        return self.show(response)
+
+    def _click(self, element: Element, until: Until, *, natural: bool) -> Page:
+        """By script, which is quicker; with the pointer if asked, or if the page took no notice."""
+        tab = self._tab()
+        if not natural:
+            page = tab.act("click", element, until=until)
+            if tab.stirred or until(page) or element.get("type") in ("checkbox", "radio"):
+                return page
+        return tab.click(element, until)
+
+    def _press_enter(self, page: Page, entry: Entry, until: Until) -> Page:
+        tab = self._tab()
+        typed = [entry.field(page, setting) for setting in entry.settings] or entry.form(
+            page
+        ).fields
+        boxes = [f.element for f in typed if f.kind in ("text", "password") and f.face is None]
+        if not boxes or until(page):
+            return tab.wait(until)
+        tab.do("focus", boxes[-1])
+        return tab.type(["Enter"], until)
+
+
+def _counterpart(control: Control, page: Page) -> Element:
+    """The same control on another rendering of its page."""
+
+    def likes(of: Page) -> list[Element]:
+        return [c.element for c in controls(of) if (c.name, c.href) == (control.name, control.href)]
+
+    theirs, ours = likes(page), likes(control.page)
+    if control.element not in ours or len(theirs) != len(ours):
+        raise TryAgain(f'"{control.name}" is not on the page as the browser shows it.', 0)
+    return theirs[ours.index(control.element)]

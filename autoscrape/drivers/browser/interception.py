@@ -1,0 +1,177 @@
+"""Chromium pauses each request for a page and each answer, and these are the decisions."""
+
+import base64
+import time
+from urllib.parse import unquote, urlsplit
+
+from autoscrape import limits
+from autoscrape.drivers.browser.session import Arrival, Session
+from autoscrape.drivers.browser.wire import Message, Overdue, Rejected
+from autoscrape.drivers.faults import too_many_redirects, too_slow, unreachable
+from autoscrape.drivers.http import redirected
+from autoscrape.drivers.response import REDIRECTS, Body, Response
+from autoscrape.errors import AutoScrapeError
+from autoscrape.page.submission import Request
+from autoscrape.plan.plan import Plan
+
+# The body is handed over unpacked, and its cookies have been taken already.
+_SPENT_HEADERS = {"content-encoding", "content-length", "transfer-encoding", "set-cookie"}
+
+
+class Interception:
+    """Bodies pass through us: limits hold, documents stay exact, and POSTs need no repeating."""
+
+    def __init__(self, session: Session, plan: Plan) -> None:
+        self._session = session
+        self._timeout = plan.page_timeout
+        self._proxy = urlsplit(plan.proxy or "")
+        self._wants_media = plan.load_images
+        self._hops = 0
+
+    def enable(self) -> None:
+        patterns = [
+            {"resourceType": "Document", "requestStage": s} for s in ("Request", "Response")
+        ]
+        if not self._wants_media:
+            patterns.append({"resourceType": "Media"})
+        if self._proxy.username:
+            patterns.append({"urlPattern": "*"})
+        asks = bool(self._proxy.username)
+        self._session.wire.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": asks})
+
+    def handle(self, paused: Message) -> None:
+        wire, began = self._session.wire, time.monotonic()
+        excused = wire.excused
+        method, params = self._decide(paused)
+        wire.excused = excused + time.monotonic() - began
+        if method == "failRequest":
+            self._session.traffic.end(f"page {paused['frameId']}")
+        wire.send(f"Fetch.{method}", {"requestId": paused["requestId"], **params})
+
+    def _decide(self, paused: Message) -> tuple[str, Message]:
+        if "authChallenge" in paused:
+            return "continueWithAuth", {"authChallengeResponse": self._credentials(paused)}
+        if paused["resourceType"] != "Document":
+            unwanted = paused["resourceType"] == "Media" and not self._wants_media
+            return ("failRequest", {"errorReason": "BlockedByClient"}) if unwanted else _GO_ON
+        whole_page = paused["frameId"] in self._session.windows
+        if "responseStatusCode" not in paused and "responseErrorReason" not in paused:
+            return self._on_request(paused, whole_page)
+        try:
+            return self._on_response(paused, whole_page)
+        except (Rejected, Overdue):
+            error: AutoScrapeError | OSError = unreachable(paused["request"]["url"], "it broke off")
+        except (AutoScrapeError, OSError) as refusal:
+            error = refusal
+        if whole_page:
+            self._session.traffic.obstacle = error
+        return _STAY
+
+    def _on_request(self, paused: Message, whole_page: bool) -> tuple[str, Message]:
+        traffic, sent = self._session.traffic, paused["request"]
+        traffic.end(paused["frameId"])
+        if whole_page:
+            traffic.start(f"page {paused['frameId']}", essential=True)
+            if response := traffic.prepared:
+                traffic.prepared = None
+                return self._show(response, paused["frameId"])
+        follows = "redirectedRequestId" in paused
+        if not traffic.allows(_request(sent), whole_page=whole_page, redirected=follows):
+            return _STAY
+        if whole_page:
+            self._hops = self._hops + 1 if follows else 0
+        if whole_page and traffic.headers:
+            return "continueRequest", {"headers": _entries({**sent["headers"], **traffic.headers})}
+        return _GO_ON
+
+    def _on_response(self, paused: Message, whole_page: bool) -> tuple[str, Message]:
+        traffic, url = self._session.traffic, paused["request"]["url"]
+        if "responseErrorReason" in paused:
+            if whole_page:
+                traffic.failed_at = url  # the event that follows names the cause
+            return _GO_ON
+        status = paused["responseStatusCode"]
+        headers: dict[str, str] = {}
+        for header in paused["responseHeaders"]:
+            if (name := header["name"].lower()) != "set-cookie":
+                headers[name] = header["value"]
+        if status in REDIRECTS and "location" in headers:
+            redirected(_request(paused["request"]), status, headers["location"])
+            if self._hops + 1 >= limits.REDIRECTS:
+                raise too_many_redirects(url)
+            return _GO_ON
+        if not whole_page and ("html" in headers.get("content-type", "html") or status >= 300):
+            traffic.data_arrived(
+                url, status if traffic.pressed else 200, headers.get("retry-after")
+            )
+            return _GO_ON
+        response = Response(url, status, headers, self._read(paused, headers))
+        if document := response.document("browser"):
+            is_decoration = not whole_page and headers.get("content-type", "").startswith(
+                ("image", "text/plain")
+            )
+            if not is_decoration:
+                traffic.documents.append(document)
+        if document or status in (204, 205, 304):
+            traffic.bodiless = response if whole_page else traffic.bodiless
+            return _STAY
+        return self._show(response, paused["frameId"])
+
+    def _read(self, paused: Message, headers: dict[str, str]) -> Body:
+        wire, body = self._session.wire, Body(headers, self._session.scratch)
+        deadline = time.monotonic() + self._timeout
+        stream = wire.call("Fetch.takeResponseBodyAsStream", {"requestId": paused["requestId"]})
+        reading = {"handle": stream["stream"], "size": 2**20}
+        try:
+            while True:
+                # A large document may take its time for as long as it keeps coming.
+                left = self._timeout if body.path else deadline - time.monotonic()
+                part = wire.call("IO.read", reading, timeout=left)
+                data = part["data"]
+                body.write(base64.b64decode(data) if part.get("base64Encoded") else data.encode())
+                if part["eof"]:
+                    body.close()
+                    return body
+        except Overdue:
+            body.discard()
+            raise too_slow(paused["request"]["url"], self._timeout) from None
+        finally:
+            wire.send("IO.close", {"handle": stream["stream"]})
+
+    def _show(self, response: Response, frame: str) -> tuple[str, Message]:
+        if frame in self._session.windows:
+            self._session.arrivals[frame] = Arrival(response.status, response.headers, response)
+        headers = {n: v for n, v in response.headers.items() if n not in _SPENT_HEADERS}
+        # Judged by its content, this is a page, whatever it was called.
+        headers.pop("content-disposition", None)
+        if "html" not in headers.get("content-type", ""):
+            headers["content-type"] = "text/html"
+        return "fulfillRequest", {
+            "responseCode": response.status,
+            "responsePhrase": "OK",
+            "responseHeaders": _entries(headers),
+            # Without a body, the browser would show an error page of its own.
+            "body": base64.b64encode(response.content() or b" ").decode(),
+        }
+
+    def _credentials(self, paused: Message) -> Message:
+        if paused["authChallenge"].get("source") != "Proxy":
+            return {"response": "CancelAuth"}
+        name, password = (
+            unquote(part or "") for part in (self._proxy.username, self._proxy.password)
+        )
+        return {"response": "ProvideCredentials", "username": name, "password": password}
+
+
+_GO_ON: tuple[str, Message] = ("continueRequest", {})
+_STAY: tuple[str, Message] = ("failRequest", {"errorReason": "Aborted"})  # the window is unchanged
+
+
+def _entries(headers: dict[str, str]) -> list[Message]:
+    return [{"name": name, "value": value} for name, value in headers.items()]
+
+
+def _request(sent: Message) -> Request:
+    parts = (base64.b64decode(part.get("bytes", "")) for part in sent.get("postDataEntries", ()))
+    body = b"".join(parts) if sent["method"] == "POST" else None
+    return Request(sent["method"], sent["url"], body, sent["headers"].get("Content-Type"))

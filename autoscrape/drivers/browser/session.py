@@ -1,0 +1,85 @@
+"""What the driver needs of a browser. Chromium offers it over DevTools, Firefox over BiDi."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from autoscrape.drivers.browser.traffic import Traffic
+from autoscrape.drivers.browser.wire import Wire
+from autoscrape.drivers.cookies import Cookie
+from autoscrape.drivers.response import Response
+
+HANDLE = "document[Symbol.for('autoscrape')]"
+
+
+@cache
+def page_script() -> str:
+    parts = (
+        files(__package__).joinpath(f"{name}.js") for name in ("activity", "snapshot", "actions")
+    )
+    source = "\n".join(part.read_text(encoding="utf-8") for part in parts)
+    return f"() => {{ if ({HANDLE}) return;\n{source}\n}}"
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Somewhere that scripts run: a window's own document, or a frame from another origin."""
+
+    window: str
+    id: str
+
+
+@dataclass
+class Arrival:
+    """How a window's present document came."""
+
+    status: int
+    headers: dict[str, str]
+    response: Response | None = None
+
+
+class Session(ABC):
+    wire: Wire
+    user_agent: str
+    can_replay = False  # whether a response that we hold can stand in for the site's
+
+    def __init__(self, traffic: Traffic, scratch: Path) -> None:
+        self.traffic = traffic
+        self.scratch = scratch
+        self.windows: list[str] = []  # oldest first
+        self.arrivals: dict[str, Arrival] = {}
+
+    @abstractmethod
+    def evaluate(self, frame: Frame, expression: str, timeout: float) -> str | None: ...
+
+    @abstractmethod
+    def frame_in(self, frame: Frame, expression: str) -> Frame:
+        """The frame inside the element that an expression gives."""
+
+    @abstractmethod
+    def navigate(self, window: str, url: str, referrer: str | None, timeout: float) -> None: ...
+
+    @abstractmethod
+    def new_window(self) -> str: ...
+
+    @abstractmethod
+    def close_window(self, window: str) -> None: ...
+
+    @abstractmethod
+    def click(self, window: str, x: float, y: float) -> None: ...
+
+    @abstractmethod
+    def type(self, window: str, keys: Sequence[str]) -> None:
+        """Each key is one character, or a name such as "Enter"."""
+
+    @abstractmethod
+    def cookies(self) -> list[Cookie]: ...
+
+    def change_cookies(self, new: Sequence[Cookie], gone: Sequence[Cookie]) -> None:  # noqa: B027
+        """Needed only where pages can come over HTTP, which takes `can_replay`."""
+
+    @abstractmethod
+    def screenshot(self, window: str, *, full_page: bool) -> bytes: ...

@@ -1,0 +1,108 @@
+"""A WebSocket to the browser. DevTools and BiDi both send numbered commands, and events between."""
+
+import contextlib
+import json
+import socket
+import time
+from collections.abc import Callable
+from typing import Any
+
+import websocket
+
+from autoscrape.errors import BrowserLost
+
+Message = dict[str, Any]
+
+
+class Rejected(Exception):
+    """The browser would not carry out a command, mostly because its document has gone."""
+
+
+class Overdue(Exception):
+    """No reply came in time."""
+
+
+class Wire:
+    """Has one owner, and handles events only while that owner waits for something."""
+
+    def __init__(self, url: str, on_event: Callable[[Message], None]) -> None:
+        try:
+            self._socket = websocket.create_connection(
+                url, 30, suppress_origin=True, skip_utf8_validation=True, http_no_proxy=["*"]
+            )
+        except (OSError, websocket.WebSocketException) as error:
+            raise BrowserLost(f"Cannot listen to the browser at {url} ({error}).") from None
+        self._on_event = on_event
+        self._last_id = 0
+        self._replies: dict[int, Message | None] = {}
+        self._sessions: dict[int, str | None] = {}  # of the calls that wait
+        self.excused = 0.0  # time spent on events, such as a long download, which no wait counts
+
+    def clock(self) -> float:
+        return time.monotonic() - self.excused
+
+    def send(self, method: str, params: Message | None = None, session: str | None = None) -> int:
+        self._last_id += 1
+        message = {"id": self._last_id, "method": method, "params": params or {}}
+        try:
+            self._socket.send(json.dumps(message | ({"sessionId": session} if session else {})))
+        except (OSError, websocket.WebSocketException):
+            raise _lost() from None
+        return self._last_id
+
+    def call(
+        self,
+        method: str,
+        params: Message | None = None,
+        session: str | None = None,
+        timeout: float = 30,
+    ) -> Message:
+        number, deadline = self.send(method, params, session), self.clock() + timeout
+        self._replies[number], self._sessions[number] = None, session
+        try:
+            while (reply := self._replies[number]) is None:
+                if self.clock() >= deadline:
+                    raise Overdue(method)
+                self.pump(deadline - self.clock())
+        finally:
+            del self._replies[number], self._sessions[number]
+        if "error" in reply:
+            raise Rejected(reply.get("message") or reply["error"])
+        result: Message = reply["result"]
+        return result
+
+    def abandon_calls(self, session: str) -> None:
+        """Their window or frame has gone, so no reply will come."""
+        for number, reply in self._replies.items():
+            if self._sessions[number] == session:
+                self._replies[number] = reply or {"error": "gone"}
+
+    def pump(self, seconds: float) -> bool:
+        """Handle one message, if one comes in time."""
+        try:
+            self._socket.settimeout(max(seconds, 0.001))
+            text = self._socket.recv()
+        except websocket.WebSocketTimeoutException:
+            return False
+        except (OSError, websocket.WebSocketException):
+            raise _lost() from None
+        if not text:
+            raise _lost()
+        message = json.loads(text)
+        if "method" in message:
+            self._on_event(message)
+        elif message.get("id") in self._replies:
+            self._replies[message["id"]] = message
+        return True
+
+    def cut(self) -> None:
+        """Safe from any thread."""
+        with contextlib.suppress(OSError, AttributeError):
+            self._socket.sock.shutdown(socket.SHUT_RDWR)  # type: ignore[union-attr]
+
+    def close(self) -> None:
+        self._socket.shutdown()
+
+
+def _lost() -> BrowserLost:
+    return BrowserLost("The browser stopped answering.")

@@ -1,0 +1,86 @@
+"""What every way of getting pages offers, and the rules that it works under."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
+
+from autoscrape.drivers.entry import Entry
+from autoscrape.page.page import Element, Page
+
+# The evidence that an action has had its effect.
+Until = Callable[[Page], bool]
+
+
+class Rules(Protocol):
+    """Where and when a request may go. All workers share one."""
+
+    def admit(self, url: str, address: str | None = None) -> None:
+        """Raise Refused for a place that no site may lead us to."""
+
+    def obey_robots(self, url: str) -> None:
+        """Raise Forbidden if robots.txt rules the page out."""
+
+    def pace(self, url: str) -> None:
+        """Return when it is our turn to ask this host for a page."""
+
+
+class Driver(ABC):
+    """One visitor's view of a site. Each call returns the page as it then stands."""
+
+    @abstractmethod
+    def open(
+        self, url: str, *, beside: Page | None = None, headers: Mapping[str, str] | None = None
+    ) -> Page:
+        """Go to an address; with `beside`, as a link from that page that leaves it open."""
+
+    @abstractmethod
+    def press(self, page: Page, element: Element, until: Until) -> Page: ...
+
+    @abstractmethod
+    def submit(self, page: Page, entry: Entry, until: Until) -> Page:
+        """Fill in a form and send it."""
+
+    @abstractmethod
+    def fill(self, page: Page, entry: Entry) -> Page:
+        """Fill in a form without sending it."""
+
+    @abstractmethod
+    def styles(self, page: Page) -> str: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def scroll(self, page: Page, rows: Sequence[Element], until: Until) -> Page | None:
+        """Scroll past these rows. None if nothing moved."""
+        return None
+
+    def return_to(self, page: Page) -> Page:
+        """Leave whatever was opened from a page, without asking the site for it again."""
+        return page
+
+    def still_shows(self, page: Page) -> Page | None:
+        """A page in its present state, if its form can be used again without a reload."""
+        return None
+
+    def await_person(self, page: Page, until: Until) -> Page:
+        """Let someone work the browser until the page is as wanted."""
+        return page
+
+    def refreshed(self, page: Page) -> Page:
+        """The page after whatever has happened on it since."""
+        return page
+
+    def screenshot(self, page: Page) -> bytes | None:
+        return None
+
+    def interrupt(self) -> None:  # noqa: B027
+        """From another thread: end whatever is being waited for."""
+
+    def begin_task(self, task: int) -> None:  # noqa: B027
+        """Say whose pages come next, in case they must be fetched again."""
+
+    def confirm(self, page: Page, ending: str) -> None:  # noqa: B027
+        """Raise Diverged unless a browser agrees about the page on which paging ended."""
+
+    def confirm_rest(self) -> None:  # noqa: B027
+        """The same for the pages since the last audit."""

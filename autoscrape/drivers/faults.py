@@ -1,0 +1,55 @@
+"""How we name ourselves to sites, and their failures to users, whichever driver met them."""
+
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from autoscrape import limits
+from autoscrape.errors import Refused, TooLarge, TryAgain, Unreachable
+from autoscrape.page import urls
+
+AGENT = "AutoScrape/2.0"
+
+
+def unreachable(url: str, detail: str) -> Unreachable:
+    message = f"Cannot reach {urls.origin(url)} ({detail}). Check the address and the connection."
+    return Unreachable(message, url=url)
+
+
+def too_slow(url: str, seconds: float) -> TryAgain:
+    return TryAgain(f"{url} did not finish within {seconds:g} s. Allow more with --page-timeout.")
+
+
+def too_large(what: str, most: int) -> TooLarge:
+    return TooLarge(f"The {what} is larger than the limit of {most >> 20} MiB.")
+
+
+def too_many_redirects(url: str) -> Refused:
+    return Refused(f"More than {limits.REDIRECTS} redirects, ending at {url}.")
+
+
+def bad_certificate(url: str, detail: str) -> Refused:
+    return Refused(
+        f"The certificate of {urls.hostname(url)} cannot be trusted ({detail}). If you are sure "
+        "of the site, add --ignore-certificate-errors; the run will record that."
+    )
+
+
+def passing_fault(url: str, status: int, retry_after: str | None) -> TryAgain | None:
+    """The error for a status that may well be different next time."""
+    message = f"The site answered HTTP {status} for {url}."
+    if status in (429, 503):
+        return Unreachable(message, _seconds(retry_after), url)
+    return TryAgain(message) if status >= 500 or status == 408 else None
+
+
+def _seconds(retry_after: str | None) -> float | None:
+    value = (retry_after or "").strip()
+    if value.isdecimal():
+        return float(value)
+    try:
+        moment = parsedate_to_datetime(value)
+    except ValueError:
+        return None
+    return max(
+        0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+    )

@@ -1,0 +1,180 @@
+"""Plain HTTP, with one visitor's cookies."""
+
+import math
+import os
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import certifi
+import pycurl
+
+from autoscrape import limits
+from autoscrape.drivers.cookies import Cookie
+from autoscrape.drivers.driver import Rules
+from autoscrape.drivers.faults import (
+    AGENT,
+    bad_certificate,
+    too_many_redirects,
+    too_slow,
+    unreachable,
+)
+from autoscrape.drivers.response import REDIRECTS, Body, Response
+from autoscrape.errors import Refused
+from autoscrape.page import urls
+from autoscrape.page.submission import Request
+from autoscrape.plan.plan import Plan
+
+_ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+
+
+class Client:
+    def __init__(self, plan: Plan, rules: Rules, scratch: Path) -> None:
+        self.identity = {"User-Agent": f"Mozilla/5.0 (compatible; {AGENT})"}
+        self._plan = plan
+        self._rules = rules
+        self._scratch = scratch
+        self._url = ""
+        self._deadline = 0.0
+        self._headers: dict[str, str] = {}
+        self._body = Body({}, scratch)
+        self._obstacle: Exception | None = None
+        self._curl = pycurl.Curl()
+        options = {
+            pycurl.COOKIEFILE: "",
+            pycurl.ACCEPT_ENCODING: "",
+            pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
+            pycurl.NOSIGNAL: True,
+            pycurl.CAINFO: os.environ.get("SSL_CERT_FILE") or certifi.where(),
+            pycurl.SSL_VERIFYPEER: not plan.ignore_certificate_errors,
+            pycurl.SSL_VERIFYHOST: 0 if plan.ignore_certificate_errors else 2,
+            pycurl.CONNECTTIMEOUT_MS: int(plan.page_timeout * 1000),
+            pycurl.LOW_SPEED_LIMIT: 1,
+            pycurl.LOW_SPEED_TIME: math.ceil(plan.page_timeout),
+            pycurl.BUFFERSIZE: 2**18,
+            pycurl.HEADERFUNCTION: self._on_header,
+            pycurl.WRITEFUNCTION: self._on_data,
+            pycurl.PREREQFUNCTION: self._on_connected,
+        }
+        if plan.proxy:
+            options |= {pycurl.PROXY: plan.proxy, pycurl.NOPROXY: ""}
+        for option, value in options.items():
+            self._curl.setopt(option, value)
+
+    def send(
+        self,
+        request: Request,
+        *,
+        source: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        is_page: bool = True,
+    ) -> Response:
+        """Follow redirects one by one, so that the rules see each. `source` is the referrer."""
+        for hop in range(limits.REDIRECTS + 1):
+            self._rules.admit(request.url)
+            if is_page:
+                self._rules.obey_robots(request.url)
+                if hop == 0:
+                    self._rules.pace(request.url)
+            response = self._exchange(request, self._header_lines(request, source, headers or {}))
+            location = response.headers.get("location")
+            if response.status not in REDIRECTS or not location:
+                return response
+            response.body.discard()
+            request = redirected(request, response.status, location)
+        raise too_many_redirects(request.url)
+
+    @property
+    def cookies(self) -> list[Cookie]:
+        return [Cookie.from_line(line) for line in self._curl.getinfo(pycurl.INFO_COOKIELIST)]
+
+    def replace_cookies(self, cookies: Iterable[Cookie]) -> None:
+        self._curl.setopt(pycurl.COOKIELIST, "ALL")
+        for cookie in cookies:
+            self._curl.setopt(pycurl.COOKIELIST, cookie.line().encode())
+
+    def close(self) -> None:
+        self._curl.close()
+
+    def _header_lines(
+        self, request: Request, source: str | None, extra: Mapping[str, str]
+    ) -> list[bytes]:
+        headers = {**self.identity, "Accept": _ACCEPT, "Expect": "", **extra}
+        if source:
+            home = urls.origin(source)
+            at_home = urls.origin(request.url) == home
+            headers["Referer"] = source.partition("#")[0] if at_home else f"{home}/"
+            if request.method == "POST":
+                headers["Origin"] = home
+        if request.content_type:
+            headers["Content-Type"] = request.content_type
+        return [
+            " ".join(f"{name}: {value}".splitlines()).encode() for name, value in headers.items()
+        ]
+
+    def _exchange(self, request: Request, header_lines: list[bytes]) -> Response:
+        curl = self._curl
+        self._url, self._headers, self._obstacle = request.url, {}, None
+        self._body = body = Body(self._headers, self._scratch)
+        self._deadline = time.monotonic() + self._plan.page_timeout
+        curl.setopt(pycurl.URL, request.url.encode())
+        curl.setopt(pycurl.HTTPHEADER, header_lines)
+        if request.method == "POST":
+            curl.setopt(pycurl.POSTFIELDS, request.body or b"")
+        else:
+            curl.setopt(pycurl.HTTPGET, True)
+        try:
+            curl.perform()
+        except pycurl.error as error:
+            body.discard()
+            raise self._obstacle or self._fault(*error.args) from None
+        body.close()
+        return Response(request.url, curl.getinfo(pycurl.RESPONSE_CODE), self._headers, body)
+
+    def _fault(self, code: int, detail: str) -> Exception:
+        if code == pycurl.E_PEER_FAILED_VERIFICATION:
+            return bad_certificate(self._url, detail)
+        if code == pycurl.E_OPERATION_TIMEDOUT:
+            return too_slow(self._url, self._plan.page_timeout)
+        return unreachable(self._url, detail)
+
+    # libcurl calls these. They cannot raise, so each keeps its reason and returns "stop".
+
+    def _on_connected(self, address: str, *_: object) -> int:
+        try:
+            # A name can resolve differently the second time; this is the address really reached.
+            self._rules.admit(self._url, address)
+        except Refused as error:
+            self._obstacle = error
+            return pycurl.PREREQFUNC_ABORT
+        return pycurl.PREREQFUNC_OK
+
+    def _on_header(self, line: bytes) -> None:
+        name, colon, value = line.decode(errors="replace").partition(":")
+        if colon and name.lower() != "set-cookie":
+            self._headers[name.lower()] = value.strip()
+
+    def _on_data(self, chunk: bytes) -> int:
+        try:
+            self._body.write(chunk)
+        except (Refused, OSError) as error:
+            self._obstacle = error
+            return 0
+        # A large document may take its time for as long as it keeps coming.
+        if not self._body.path and time.monotonic() > self._deadline:
+            self._obstacle = too_slow(self._url, self._plan.page_timeout)
+            return 0
+        return len(chunk)
+
+
+def redirected(request: Request, status: int, location: str) -> Request:
+    url = urls.resolve(request.url, location)
+    if not url:
+        raise Refused(f"{request.url} redirects to {location[:200]}, which is not a web address.")
+    keeps_body = status in (307, 308)
+    return replace(request, url=url) if keeps_body else get(url)
+
+
+def get(url: str) -> Request:
+    return Request("GET", url, None, None)

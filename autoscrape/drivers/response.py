@@ -1,0 +1,126 @@
+"""What a server sent, and whether it is a page or a document: judged by content, not by name."""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from email.message import Message
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote, urlsplit
+
+import filetype
+from w3lib.encoding import html_to_unicode
+
+from autoscrape import limits
+from autoscrape.drivers.faults import too_large
+from autoscrape.page.markup import as_dom
+from autoscrape.page.page import Document, Page
+
+REDIRECTS = (301, 302, 303, 307, 308)
+_OPENS_AS_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I)
+_OPENS_WITH_TAG = re.compile(rb"(\xef\xbb\xbf)?\s*<")
+_HEAD_BYTES = 2048
+
+
+class Body:
+    """Bytes as they arrive: a page stays in memory, a document goes to disk."""
+
+    def __init__(self, headers: dict[str, str], scratch: Path) -> None:
+        self._headers = headers
+        self._scratch = scratch
+        self._judged = False
+        self._file: IO[bytes] | None = None
+        self._size = 0
+        self.data = bytearray()
+        self.path: Path | None = None
+
+    def write(self, chunk: bytes) -> None:
+        self._size += len(chunk)
+        if self._file:
+            self._file.write(chunk)
+        else:
+            self.data += chunk
+            if not self._judged and self._size >= _HEAD_BYTES:
+                self._judge()
+        most = limits.DOWNLOAD_BYTES if self.path else limits.PAGE_BYTES
+        promised = self._headers.get("content-length", "") if self._judged else ""
+        if self._size > most or (promised.isdecimal() and int(promised) > most):
+            self.discard()
+            raise too_large("download" if self.path else "page", most)
+
+    def close(self) -> None:
+        if not self._judged:
+            self._judge()
+        if self._file:
+            self._file.close()
+
+    def discard(self) -> None:
+        if self._file and self.path:
+            self._file.close()
+            self.path.unlink(missing_ok=True)
+
+    def _judge(self) -> None:
+        self._judged = True
+        if not _is_page(self._headers, bytes(self.data[:_HEAD_BYTES])):
+            self._file = tempfile.NamedTemporaryFile(dir=self._scratch, delete=False)  # noqa: SIM115
+            self.path = Path(self._file.name)
+            self._file.write(self.data)
+            self.data.clear()
+
+
+def _is_page(headers: dict[str, str], head: bytes) -> bool:
+    kind = headers.get("content-type", "").lower()
+    attached = headers.get("content-disposition", "").lower().startswith("attachment")
+    if _OPENS_AS_HTML.match(head):
+        # Spreadsheets are often HTML tables in disguise, but a PDF never is.
+        return not attached or "pdf" in kind
+    if attached:
+        return False
+    if _OPENS_WITH_TAG.match(head):
+        return not kind or "html" in kind or "pdf" in kind
+    return not head or ("html" in kind and not filetype.guess(head))
+
+
+@dataclass(frozen=True)
+class Response:
+    url: str  # after redirects
+    status: int
+    headers: dict[str, str]  # names in lower case
+    body: Body
+
+    def content(self) -> bytes:
+        return self.body.path.read_bytes() if self.body.path else bytes(self.body.data)
+
+    def text(self) -> str:
+        return html_to_unicode(self.headers.get("content-type"), self.content())[1]
+
+    def document(self, via: str) -> Document | None:
+        if not self.body.path or self.status >= 300:
+            return None
+        disposition = Message()
+        disposition["content-disposition"] = self.headers.get("content-disposition", "")
+        name = disposition.get_filename() or unquote(urlsplit(self.url).path.rpartition("/")[2])
+        return Document(self.url, name or "document", self.body.path, via)
+
+    def page(self, via: str) -> Page:
+        """For a document, a blank page that carries it."""
+        if self.body.path:
+            document = self.document(via)
+            documents = (document,) if document else ()
+            return Page(self.url, "", "", via, self.status, self.headers, documents=documents)
+        encoding, markup = html_to_unicode(self.headers.get("content-type"), self.content())
+        page = Page(self.url, "", markup, via, self.status, self.headers, encoding)
+        page.tree  # noqa: B018 (refuses deep nesting, over which a browser's parser takes minutes)
+        page.html = as_dom(markup)
+        return made_from(self, page)
+
+
+def made_from(response: Response | None, page: Page) -> Page:
+    """Remember the bytes behind a page, from which a browser can show it with no new request."""
+    page.readings[Response] = response
+    return page
+
+
+def response_behind(page: Page) -> Response | None:
+    response: Response | None = page.readings.get(Response)
+    return response

@@ -1,0 +1,31 @@
+"""What a value that the user typed means for one field."""
+
+from autoscrape.errors import NotOnPage
+from autoscrape.page.dates import date_spelling, parse_typed_date
+from autoscrape.page.finding import find_option, is_true
+from autoscrape.page.forms import Field
+from autoscrape.page.page import Element, Page
+from autoscrape.page.text import quoted
+
+
+def text_for(page: Page, field: Field, value: str) -> str:
+    """The value as the field wants it typed: a date in the site's own spelling."""
+    day = parse_typed_date(value) if field.kind != "password" else None
+    if day is None or field.element.get("type", "").lower() == "date":
+        return day.isoformat() if day else value
+    spelling = date_spelling(page, field)
+    return day.strftime(spelling) if spelling else value
+
+
+def choices_for(field: Field, value: str, *, by_place: bool) -> dict[Element, bool]:
+    """The option, radio button or checkbox that the value sets."""
+    if field.kind == "checkbox":
+        return {field.element: is_true(value)}
+    if field.kind == "radio" and by_place and value.isdecimal():
+        if int(value) >= len(field.options):
+            raise NotOnPage(
+                f'The radio group "{field.label}" has no button {value}. Counting from 0, '
+                f"they are {quoted(option.text for option in field.options)}."
+            )
+        return {field.options[int(value)].element: True}
+    return {find_option(field, value).element: True}

@@ -1,0 +1,77 @@
+"""Getting from one page of a list to the next, by button or by scrolling."""
+
+import re
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page.controls import Control
+from autoscrape.page.page import SCROLLS, Page
+from autoscrape.page.records import Listing, Record, listings, main_listing
+from autoscrape.page.statements import statements
+
+BARREN_PAGES = 3  # paging ends after this many with no new record
+_CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One page of a list."""
+
+    page: Page
+    listing: Listing | None
+
+    @classmethod
+    def first(cls, page: Page, like: str | None = None) -> "Sheet":
+        """Where the page says how many rows it shows, the list of that length is the one."""
+        listing = (like and main_listing(page, like)) or main_listing(page)
+        says = statements(page)
+        shown = says.last - says.first + 1 if says.first and says.last else says.total
+        if listing and shown and len(listing.records) != shown:
+            fitting = (other for other in listings(page)[:3] if len(other.records) == shown)
+            if says.last or len(listing.records) > shown:
+                listing = next(fitting, None if shown == 1 else listing)
+        return cls(page, listing)
+
+    def then(self, page: Page) -> "Sheet":
+        """A later page, read the same way."""
+        return (
+            Sheet(page, main_listing(page, self.listing.shape))
+            if self.listing
+            else Sheet(page, None)
+        )
+
+    @property
+    def records(self) -> list[Record]:
+        return self.listing.records if self.listing else []
+
+    @cached_property
+    def keys(self) -> tuple[int, ...]:
+        """What tells this page from others: its records or, where none can be made out, lines."""
+        if self.listing:
+            return tuple(record.key for record in self.records)
+        return tuple(zlib.crc32(_CLOCK.sub("", line).encode()) for line in self.page.lines)
+
+    def is_followed_by(self, page: Page) -> bool:
+        later = self.then(page)
+        return bool(later.listing) == bool(self.listing) and later.keys != self.keys
+
+
+def turn(visitor: Visitor, sheet: Sheet, control: Control) -> Sheet:
+    if control.element.tag == "link" and control.url:
+        return sheet.then(visitor.open(control.url))
+    return sheet.then(visitor.press(sheet.page, control.element, sheet.is_followed_by))
+
+
+def scroll(visitor: Visitor, sheet: Sheet, *, has_next: bool) -> Sheet:
+    """The list after scrolling on. Beside a Next button, only a list's own box can hide rows."""
+    if not sheet.listing:
+        return sheet
+    container = sheet.listing.container
+    boxes = [box for box in (container, *container.iterancestors()) if SCROLLS in box.attrib]
+    if not boxes or (has_next and boxes[0].tag == "html"):
+        return sheet
+    rows = [record.elements[0] for record in sheet.records]
+    page = visitor.driver.scroll(sheet.page, rows, sheet.is_followed_by)
+    return sheet.then(page) if page else sheet

@@ -1,0 +1,197 @@
+"""Walking through one search's result pages, to a verdict."""
+
+from collections.abc import Callable, Generator, Sequence
+
+from autoscrape.errors import Blocked, Forgotten, Refused, TryAgain
+from autoscrape.jobs.details import Details
+from autoscrape.jobs.filters import dropped_filter, ignored_dates
+from autoscrape.jobs.paging import BARREN_PAGES, Sheet, scroll, turn
+from autoscrape.jobs.tally import Ending, Tally
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page import trouble
+from autoscrape.page.controls import Control, Wording, controls
+from autoscrape.page.page import Page
+from autoscrape.page.pager import next_control, pager_links
+from autoscrape.page.statements import statements
+from autoscrape.page.text import quoted
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.settings import Setting
+from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.run import Run
+
+
+class Walk:
+    """A resumed walk goes back to where it was, and saves only pages that have new records."""
+
+    def __init__(
+        self, plan: Plan, run: Run, task: Task, settings: Sequence[Setting], visitor: Visitor
+    ) -> None:
+        self.tally = Tally(
+            **task.progress, seen=set(run.records(task.id)) if task.progress else set()
+        )
+        self.turned = False
+        self._plan = plan
+        self._settings = settings
+        self._visitor = visitor
+        self._wording = Wording(plan.next_match) if plan.next_match else None
+        self._scrolled = False
+        self._details = None
+        if plan.result_page_links:
+            self._details = Details(Wording(plan.result_page_links), run, task, self.tally, visitor)
+
+    def through(
+        self, sheet: Sheet, search_again: Callable[[], Sheet]
+    ) -> Generator[Advance, None, Verdict]:
+        tally = self.tally
+        while True:
+            ending, last = yield from self._pass(sheet)
+            if not tally.another_pass(ending, scrolled=self._scrolled):
+                break
+            sheet = search_again()
+        self._visitor.driver.confirm(last.page, ending.name)
+        verdict = tally.verdict(ending, self._plan.cap)
+        if verdict.outcome != Outcome.INCOMPLETE and (gap := self._gap(last, ending)):
+            return tally.judged(Outcome.INCOMPLETE, gap)
+        return verdict
+
+    def _pass(self, sheet: Sheet) -> Generator[Advance, None, tuple[Ending, Sheet]]:
+        tally = self.tally
+        number, sheet = yield from self._regain(sheet)
+        visited: set[int] = set()
+        barren = 0
+        while True:
+            visited.add(hash(sheet.keys))
+            is_new, sheet = yield from self._keep(sheet, number)
+            barren = 0 if is_new or number <= tally.furthest else barren + 1
+            control = next_control(sheet.page, self._wording, number)
+            tally.finish_page(number, sheet, _address(control))
+            if barren == BARREN_PAGES:
+                return Ending.BARREN, sheet
+            later = sheet
+            if tally.rows != tally.stated:
+                later = scroll(self._visitor, sheet, has_next=control is not None)
+            if later.keys != sheet.keys and later.listing:
+                self._scrolled = True
+                if control is None and number > self._plan.formdepth > 0:
+                    return Ending.FORMDEPTH, sheet
+                number += control is None
+            else:
+                control = next_control(later.page, self._wording, number)
+                if control is None:
+                    return Ending.LAST_PAGE, sheet
+                if number > self._plan.formdepth > 0:
+                    return Ending.FORMDEPTH, sheet
+                self.turned = True
+                later = turn(self._visitor, later, control)
+                number += 1
+                if (yield from self._is_blank(later, sheet, number)):
+                    return Ending.BLANK, later
+            if hash(later.keys) in visited:
+                return Ending.REPEAT, later
+            sheet = later
+
+    def _keep(self, sheet: Sheet, number: int) -> Generator[Advance, None, tuple[bool, Sheet]]:
+        """Save a page if it has anything new, then what its rows lead to."""
+        tally = self.tally
+        if why := dropped_filter(sheet, tally, self._settings):
+            tally.rewind()
+            yield Advance(progress=tally.progress())
+            raise Forgotten(f"The site dropped the search on page {number}: {why}.")
+        if why := ignored_dates(sheet, self._settings):
+            raise Refused(f"On page {number}, {why}.")
+        new, grown = tally.count(sheet)
+        if new:
+            capture = self._visitor.capture(sheet.page, "result", position=tally.saved)
+            capture.replaces = grown
+            texts = {record.key: record.text for record in sheet.records}
+            records = {key: texts.get(key, "") for key in new}
+            yield Advance([capture], records=records, progress=tally.progress())
+        if self._details:
+            sheet = yield from self._details.fetch(
+                sheet, tally.saved if new else min(number, tally.saved)
+            )
+        return bool(new), sheet
+
+    def _regain(self, first: Sheet) -> Generator[Advance, None, tuple[int, Sheet]]:
+        """Reach the first unfinished page: by its address, or by the pager's longest steps."""
+        tally = self.tally
+        if tally.next_url and tally.done:
+            url, tally.next_url = tally.next_url, None
+            # If the address leads nowhere, the next try must not use it again.
+            yield Advance(progress=tally.progress())
+            sheet = first.then(self._visitor.open(url))
+            self.turned = True
+            number = statements(sheet.page).page or tally.done + 1
+            if not sheet.listing or sheet.keys == first.keys or number != tally.done + 1:
+                raise TryAgain("The place in the results could not be regained.", 0)
+            tally.next_url = url
+            return number, sheet
+        number, sheet = 1, first
+        while True:
+            steps = {
+                int(link.text): link
+                for link in pager_links(sheet.page)
+                if link.text.isdecimal() and number < int(link.text) <= tally.done + 1
+            }
+            if not steps or self._scrolled:
+                return number, sheet
+            number, self.turned = max(steps), True
+            later = turn(self._visitor, sheet, steps[number])
+            if not later.listing or later.keys == sheet.keys:
+                tally.rewind()
+                yield Advance(progress=tally.progress())
+                raise TryAgain("The place in the results could not be regained.", 0)
+            sheet = later
+
+    def _is_blank(self, later: Sheet, sheet: Sheet, number: int) -> Generator[Advance, None, bool]:
+        """Whether paging has run off the end. A page that is empty too early is a fault."""
+        tally, page = self.tally, later.page
+        if later.listing and page.status < 400:
+            return False
+        if page.status != 404:
+            raise_complaint(page)
+        if not sheet.listing and not statements(page).empty and page.status < 400:
+            return False
+        if tally.expects_more and not tally.capped and not statements(page).capped:
+            raise TryAgain(f"Page {number} of the results had no rows.")
+        tally.capped = tally.capped or statements(page).capped
+        full_page = len(sheet.records) * (number - 1) >= tally.rows
+        if tally.stated is None and full_page and tally.doubted != number:
+            tally.doubted = number
+            yield Advance(progress=tally.progress())
+            raise TryAgain(f"Page {number} of the results had no rows.")
+        return True
+
+    def _gap(self, last: Sheet, ending: Ending) -> str | None:
+        """What the user's own words left unfetched."""
+        tally = self.tally
+        if tally.details_missing:
+            return f"{tally.details_missing} of its detail pages or documents are missing"
+        if self._details and tally.rows > 1 and not tally.has_details:
+            names = quoted(c.name for c in controls(last.page) if c.visible and c.name)
+            return f'no link matches "{self._plan.result_page_links}"; the links are {names}'
+        if self._wording and ending == Ending.LAST_PAGE and tally.rows != tally.stated:
+            other = next_control(last.page)
+            if other and tally.furthest == 1:
+                return f'nothing matches "{self._wording.typed}"; the pager has "{other.name}"'
+        return None
+
+
+def raise_complaint(page: Page) -> None:
+    """For a page without records: raise if it is an error, not an answer."""
+    if words := trouble.session_lost(page):
+        raise Forgotten(f'The site says "{words}".')
+    if page.status in (401, 403):
+        raise Blocked(f"The site answered HTTP {page.status} for {page.url}.")
+    if page.status >= 400:
+        raise TryAgain(f"The site answered HTTP {page.status} for {page.url}.")
+    alerts = filter(trouble.is_complaint, page.alerts)
+    if words := trouble.complaint(page) or next(alerts, None):
+        raise TryAgain(f'The site says "{words}".')
+
+
+def _address(control: Control | None) -> str | None:
+    """Where Next leads, if going there is all that it does."""
+    if control is None or control.url in (None, control.page.url):
+        return None
+    return None if "onclick" in control.element.attrib else control.url

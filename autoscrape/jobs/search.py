@@ -1,0 +1,222 @@
+"""Find the form, and send each search."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import Any
+
+from autoscrape.drivers.entry import Entry
+from autoscrape.errors import Ambiguous, AutoScrapeError, Forgotten, NotOnPage, UsageError
+from autoscrape.jobs.answers import answered, no_results
+from autoscrape.jobs.crawl import CrawlJob
+from autoscrape.jobs.paging import Sheet
+from autoscrape.jobs.results import Walk, raise_complaint
+from autoscrape.jobs.tally import Tally
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page import urls
+from autoscrape.page.controls import Control, Wording
+from autoscrape.page.forms import Form
+from autoscrape.page.page import Page
+from autoscrape.page.purpose import purpose
+from autoscrape.page.statements import statements
+from autoscrape.plan.inputs import describe, from_environment, listed_searches, parse_fill
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.settings import Setting
+from autoscrape.plan.sharing import shareable
+from autoscrape.store.model import Advance, Capture, Outcome, Task, Verdict
+from autoscrape.store.run import Run
+
+_LEADS_TO_SEARCH = re.compile(r"search|look ?up|find|such|recherche|busca|cerca|zoek", re.I)
+
+
+@dataclass
+class _OpenForm:
+    """A form that the last search left ready for the next."""
+
+    url: str
+    labels: list[str]
+    page: Page
+
+
+class SearchJob(CrawlJob):
+    """Its "page" tasks look for the form, breadth first; its "search" tasks work it."""
+
+    def __init__(self, plan: Plan, run: Run) -> None:
+        super().__init__(plan, run)
+        self._fills = [parse_fill(text) for text in plan.fill]
+        self._shown_fills = [parse_fill(text) for text in shareable(plan).get("fill", ())]
+        self._shape: str | None = None  # of the last list of results
+
+    def searches_at(self, form_url: str) -> Advance:
+        """The tasks for a form that has just been found."""
+        searches = listed_searches(self.plan)
+        return Advance(tasks=[self.search_task(form_url, settings) for settings in searches])
+
+    def search_task(self, form_url: str, settings: Sequence[Setting], **data: Any) -> Task:
+        values = [astuple(setting) for setting in settings]
+        label = describe([*self._shown_fills, *settings])
+        label += f" at {form_url}" if len(self.plan.urls) > 1 else ""
+        key = f"{form_url} {json.dumps(values, ensure_ascii=False)}"
+        return Task("search", key, label, {"form": form_url, "settings": values, **data})
+
+    def form_with(self, visitor: Visitor, form_url: str, settings: Sequence[Setting]) -> Form:
+        visitor.memory.pop("open form", None)
+        entry = self._entry(settings)
+        return entry.form(visitor.driver.fill(visitor.open(form_url), entry))
+
+    def labels(self) -> list[str]:
+        """The labels by which the form can be known."""
+        return [setting.label for setting in self._fills]
+
+    def conclude(self, task: Task, verdict: Verdict) -> Advance:
+        return Advance(verdict=verdict)
+
+    def begin(self) -> Advance:
+        starts = super().begin().tasks
+        return Advance(tasks=[replace(task, data={"start": task.key}) for task in starts])
+
+    def work(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
+        if task.kind == "search":
+            yield from self._search(task, visitor)
+        elif self.run.note(f"form from {task.data['start']}"):
+            yield Advance(verdict=Verdict(Outcome.COMPLETE, "the form was found elsewhere"))
+        else:
+            yield from super().work(task, visitor)
+
+    def visit(self, task: Task, page: Page, visitor: Visitor, advance: Advance) -> None:
+        entry = self._entry(())
+        try:
+            form = entry.form(page)
+        except NotOnPage as error:
+            if task.depth == 0:
+                advance.notes[f"no form at {task.key}"] = str(error)
+            advance.captures.append(visitor.capture(page, "crawl"))
+            if self.plan.form_match and task.depth < self.deepest:
+                self.queue(task, page, self.choice.on(page), advance)
+            return
+        self._check(form, visitor)
+        found = self.searches_at(task.label)
+        advance.captures.append(visitor.capture(page, "form"))
+        advance.tasks += found.tasks
+        advance.notes |= {**found.notes, f"form from {task.data['start']}": task.label}
+        visitor.memory["unused form"] = (task.label, page)
+
+    def queue(self, task: Task, page: Page, links: dict[str, Control], advance: Advance) -> None:
+        words = Wording(self.plan.form_match or "")
+        for key, control in links.items():
+            likely = words.is_in(control.names) or _LEADS_TO_SEARCH.search(control.name)
+            priority = 4 * self.choice.goes_first(control) + 2 * bool(likely) - task.depth - 10
+            url = control.url or key
+            advance.tasks.append(Task("page", key, url, task.data, task.depth + 1, priority))
+
+    def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
+        if task.kind == "page":
+            return super().give_up(task, error)
+        if isinstance(error, NotOnPage | Ambiguous) and self.run.counts().searches.total() == 1:
+            raise error
+        advance = super(CrawlJob, self).give_up(task, error)
+        if task.kind == "search" and advance.verdict and task.progress.get("saved"):
+            tally = Tally(**task.progress)
+            blocked = advance.verdict.outcome == Outcome.BLOCKED
+            outcome = Outcome.BLOCKED if blocked else Outcome.INCOMPLETE
+            advance.verdict = tally.judged(outcome, str(error))
+        return advance
+
+    def review(self) -> Advance:
+        """A start address that led to no form is a failure, not a crawl."""
+        verdicts = {}
+        for start in map(urls.canonical, self.plan.urls):
+            why, task = self.run.note(f"no form at {start}"), self.run.task(start)
+            if why and task and not self.run.note(f"form from {start}"):
+                verdicts[task.id] = Verdict(Outcome.FAILED, why)
+        return Advance(verdicts=verdicts)
+
+    def _entry(self, settings: Sequence[Setting]) -> Entry:
+        # Only what the user typed may name the environment; --input is the part set by index.
+        typed = [*self._fills, *(setting for setting in settings if setting.by_index)]
+        expanded = (
+            replace(setting, value=from_environment(setting.value)) if setting in typed else setting
+            for setting in (*self._fills, *settings)
+        )
+        plan = self.plan
+        button = (plan.submit, plan.form_submit_button_selector, plan.form_submit_natural_click)
+        return Entry(tuple(expanded), plan.form_match, *button, labels=tuple(self.labels()))
+
+    def _check(self, form: Form, visitor: Visitor) -> None:
+        kind = purpose(form, self._entry(()).fields(form.page))
+        if kind not in ("search", "other") and not self.plan.submit:
+            raise UsageError(
+                f'The form "{form.name}" at {form.page.url} looks like a {kind} form, so it was '
+                "not sent. To send it all the same, name its button with --submit."
+            )
+        visitor.note_passwords(form.page, self._entry(()))
+        masked = (
+            replace(s, value="${SECRET}") if s.value in visitor.secrets else s
+            for s in self._shown_fills
+        )
+        self._shown_fills = list(masked)
+
+    def _search(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
+        entry = self._entry([Setting(*setting) for setting in task.data["settings"]])
+        walk = Walk(self.plan, self.run, task, entry.settings, visitor)
+        pictures: list[Capture] = []
+        if self.plan.save_screenshots or self.plan.full_page_screenshots:
+            entry = replace(entry, on_filled=lambda p: pictures.append(visitor.capture(p, "form")))
+
+        def send() -> tuple[Page, Sheet]:
+            before, after = self._send(task.data["form"], entry, visitor)
+            return before, Sheet.first(after, walk.tally.shape or self._shape)
+
+        before, sheet = send()
+        files = [visitor.capture(document, "document") for document in sheet.page.documents]
+        if pictures or files:
+            yield Advance([*pictures, *files])
+        verdict = no_results(before, sheet, entry, walk.tally)
+        if verdict is None:
+            self._shape = sheet.listing.shape if sheet.listing else self._shape
+            verdict = yield from walk.through(sheet, lambda: send()[1])
+        elif verdict.outcome == Outcome.EMPTY:
+            visitor.driver.confirm(sheet.page, verdict.outcome)
+        if not walk.turned and not self.plan.then and not self.plan.result_page_links:
+            labels = [setting.label for setting in entry.settings]
+            visitor.memory["open form"] = _OpenForm(task.data["form"], labels, before)
+        advance = self.conclude(task, verdict)
+        if walk.tally.saved:
+            walk.tally.start_afresh()
+            advance.progress = (
+                walk.tally.progress() if verdict.outcome == Outcome.INCOMPLETE else {}
+            )
+        yield advance
+
+    def _send(self, url: str, entry: Entry, visitor: Visitor) -> tuple[Page, Page]:
+        """The form's page, and what the search turned it into."""
+        kept = visitor.memory.pop("open form", None)
+        labels = [setting.label for setting in entry.settings]
+        if kept and (kept.url, kept.labels) == (url, labels):
+            before = visitor.driver.still_shows(kept.page)
+            if before and _has_form(entry, before):
+                after = visitor.submit(before, entry, answered(before))
+                # The same rows again may be the last search's, left standing.
+                stale = Sheet.first(before, self._shape).listing and not answered(before)(after)
+                if not stale:
+                    return before, after
+        found_at, before = visitor.memory.pop("unused form", ("", None))
+        if found_at != url:
+            before = visitor.open(url)
+        if not _has_form(entry, before):
+            raise_complaint(before)
+            raise Forgotten(f"The form is no longer at {url}.")
+        visitor.note_passwords(before, entry)
+        after = visitor.submit(before, entry, answered(before))
+        if self.plan.then and not statements(after).empty and not after.alerts:
+            after = visitor.take_steps(after, self.plan.then)
+        return before, after
+
+
+def _has_form(entry: Entry, page: Page) -> bool:
+    try:
+        entry.form(page)
+    except NotOnPage:
+        return False
+    return True

@@ -1,0 +1,24 @@
+"""The searches that a plan would send."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from autoscrape.jobs.sweep import SweepJob
+from autoscrape.plan.plan import Plan
+from autoscrape.run.look import visiting
+from autoscrape.run.runner import job_for
+from autoscrape.store.writer import RunWriter
+
+
+def planned_searches(plan: Plan) -> Iterator[str]:
+    """The site is asked only for the options behind `*` and --exhaust."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        RunWriter(Path(scratch), {}, "") as run,
+        visiting(plan) as visitor,
+    ):
+        job = job_for(plan)(plan, run)
+        if isinstance(job, SweepJob):
+            for url in plan.urls:
+                yield from job.listed(url, visitor)

@@ -1,0 +1,33 @@
+"""One look at a site, outside any run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from autoscrape.errors import AutoScrapeError
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page.page import Page
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.secrets import Secrets
+from autoscrape.run.fleet import Fleet
+
+
+@contextmanager
+def visiting(plan: Plan) -> Iterator[Visitor]:
+    with Fleet(replace(plan, workers=1)) as fleet:
+        yield fleet.visitor(Secrets())
+
+
+def look(plan: Plan) -> Page:
+    """The plan's first address, after its first steps."""
+    with visiting(plan) as visitor:
+        return start_page(plan, visitor)
+
+
+def start_page(plan: Plan, visitor: Visitor) -> Page:
+    page = visitor.open(plan.urls[0])
+    if page.status >= 400:
+        raise AutoScrapeError(
+            f"The site answered HTTP {page.status} for {page.url}. Check the address."
+        )
+    return page

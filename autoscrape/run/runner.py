@@ -1,0 +1,160 @@
+"""Run a plan to its end, or until it is stopped."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from autoscrape.errors import UsageError
+from autoscrape.jobs.job import Job
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.plan_file import plan_toml, with_paths
+from autoscrape.plan.sharing import identity, shareable
+from autoscrape.run.delivery import Courier, is_address
+from autoscrape.run.fleet import Fleet
+from autoscrape.run.politeness import Stopped
+from autoscrape.run.queue import Queue
+from autoscrape.run.summary import Summary, summarise
+from autoscrape.run.worker import Health, Worker
+from autoscrape.store.graph import save_graph
+from autoscrape.store.run import Run
+from autoscrape.store.writer import RunWriter
+
+log = logging.getLogger(__name__)
+
+JobMaker = Callable[[Plan, Run], Job]
+# Called a few times a second with the run and the label of its latest task. False stops the run.
+Watcher = Callable[[Run, str], bool | None]
+_TICK = 0.2
+_PATIENCE = 5.0  # seconds for a stopped worker to let go
+
+
+def run_plan(
+    plan: Plan,
+    *,
+    job: JobMaker | None = None,
+    watch: Watcher | None = None,
+    confirm: Callable[[str], bool] | None = None,
+    delay: Callable[[], float | None] | None = None,
+    job_identity: str = "",
+    retry: int | None = None,
+    plan_file: Path | None = None,
+) -> Summary:
+    """Begin or resume the run of a checked plan. `retry` names a run to take up again.
+
+    `plan_file` receives the plan, less its secrets.
+    KeyboardInterrupt goes on up, once the browsers are gone and the run is fit to resume.
+    """
+    make_job = job or job_for(plan, confirm)
+    # Until the form has been seen, any value to be typed into it may be a password.
+    stored = _stored(plan, lambda _: plan.searches)
+    if plan_file:
+        save_plan(plan, plan_file)
+    with (
+        Fleet(plan, delay) as fleet,
+        RunWriter(folder_of(plan), stored, identity(plan) + job_identity, number=retry) as run,
+    ):
+        only_retries = run.resumed and run.next_task(()) is None
+        if run.resumed:
+            log.info("Resuming run %d in %s.", run.number, run.folder)
+            run.reopen_missing()
+        if plan.ignore_certificate_errors:
+            run.restate(run.plan | {"ignore_certificate_errors": True})
+        the_job = make_job(plan, run)
+        run.commit(None, the_job.begin())
+        queue, health = Queue(run, the_job, plan.max_pages), Health()
+        courier = Courier(plan, run) if is_address(plan.output) else None
+
+        def state_plan() -> None:
+            run.restate(_stored(plan, run.secrets.__contains__))
+            if plan_file:
+                save_plan(plan, plan_file, run.secrets.__contains__)
+
+        queue.on_form = state_plan
+        visitors = (fleet.visitor(run.secrets) for _ in range(fleet.size))
+        workers = [Worker(the_job, queue, v, fleet.politeness, health) for v in visitors]
+
+        def tick() -> bool:
+            if courier:
+                courier.deliver()
+            return watch is None or watch(run, queue.latest) is not False
+
+        _work(workers, queue, fleet, tick)
+        queue.end_at_limit()
+        delivered = courier is None or courier.deliver_rest()
+        if plan.save_graph:
+            save_graph(run)
+        # A run that met passing faults gets one more go from the same command.
+        if delivered and run.next_task(()) is None and (only_retries or not health.gave_up):
+            run.finish()
+        return summarise(run)
+
+
+def job_for(plan: Plan, confirm: Callable[[str], bool] | None = None) -> JobMaker:
+    if plan.exhaust:
+        from autoscrape.jobs.exhaust import ExhaustJob
+
+        return lambda plan, run: ExhaustJob(plan, run, confirm=confirm or (lambda _: False))
+    if plan.searches:
+        from autoscrape.jobs.sweep import SweepJob
+
+        return SweepJob
+    if plan.topic:
+        from autoscrape.jobs.topic import TopicJob
+        from autoscrape.topic.choose import scorer_for
+
+        return partial(TopicJob, scorer=scorer_for(plan))
+    from autoscrape.jobs.crawl import CrawlJob
+
+    return CrawlJob
+
+
+def folder_of(plan: Plan) -> Path:
+    """Files on their way to an address wait in the default folder."""
+    return Path(Plan.output if is_address(plan.output) else plan.output).expanduser()
+
+
+def save_plan(plan: Plan, path: Path, is_secret: Callable[[str], bool] | None = None) -> None:
+    try:
+        path.write_text(plan_toml(plan, path.parent, is_secret), encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}. Choose another name.") from None
+
+
+def _stored(plan: Plan, is_secret: Callable[[str], bool]) -> dict[str, object]:
+    return with_paths(shareable(plan, is_secret), os.path.abspath)
+
+
+def _work(workers: list[Worker], queue: Queue, fleet: Fleet, tick: Callable[[], bool]) -> None:
+    failures: list[BaseException] = []
+
+    def work(worker: Worker) -> None:
+        try:
+            worker.work()
+        except Stopped:
+            pass
+        except BaseException as error:
+            if not fleet.politeness.stopping.is_set():
+                failures.append(error)
+                queue.close()
+                fleet.stop()
+
+    threads = [threading.Thread(target=work, args=[worker], daemon=True) for worker in workers]
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            while thread.is_alive() and not failures:
+                if not tick():
+                    return
+                thread.join(_TICK)
+    finally:
+        if any(thread.is_alive() for thread in threads):
+            fleet.stop()
+            queue.close()
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join(_PATIENCE)
+    if failures:
+        raise failures[0]

@@ -1,0 +1,176 @@
+"""A run's verdict: what it got, what is missing, and what to do about it."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autoscrape.plan.checks import plan_as_stored
+from autoscrape.store.model import MISSING, Outcome, Task
+from autoscrape.store.run import Run
+from autoscrape.topic.harvest import Harvest, harvest
+
+if TYPE_CHECKING:
+    from autoscrape.extract.report import Report
+
+_LISTED = 20
+_ROLES = {
+    "crawl": "crawled page",
+    "form": "form page",
+    "result": "result page",
+    "detail": "detail page",
+    "document": "document",
+}
+_WAYS = {"browser": "in the browser", "http": "over HTTP", "warc": "from the archive"}
+_NOTEWORTHY = (Outcome.BLOCKED, Outcome.FAILED, Outcome.INCOMPLETE, Outcome.SKIPPED)
+
+
+@dataclass(frozen=True)
+class Summary:
+    folder: Path
+    number: int
+    finished: bool
+    began: bool  # the site answered, and its form took a search
+    searches: dict[str, int]  # by outcome
+    others: dict[str, int]  # the same, for pages, details and the rest
+    pages: dict[str, int]  # by role
+    fetched: dict[str, int]  # by how they were got
+    rows: int
+    tasks: list[Task]  # what is missing or was passed over; in a small run, every search
+    remarks: list[str]
+    harvest: Harvest | None
+    export: "Report | None" = None  # of --export, from Python
+
+    @property
+    def source(self) -> str:
+        return f"{self.folder}@{self.number}"
+
+    @property
+    def missing(self) -> int:
+        return sum(counts.get(o, 0) for counts in (self.searches, self.others) for o in MISSING)
+
+    @property
+    def retry(self) -> str | None:
+        return f"autoscrape retry {shlex.quote(self.source)}" if self.missing else None
+
+    @property
+    def exit_code(self) -> int:
+        if not self.missing:
+            return 0
+        return 3 if self.began else 1
+
+    def lines(self) -> Iterator[str]:
+        if self.searches:
+            outcomes = ", ".join(f"{n:,} {outcome}" for outcome, n in self.searches.items())
+            yield f"Searches: {outcomes}. {counted(self.rows, 'row')}."
+        saved = ", ".join(counted(count, _ROLES[role]) for role, count in self.pages.items())
+        yield f"Saved in {self.folder} (run {self.number}): {saved or 'nothing'}."
+        if self.fetched:
+            yield f"Fetched: {', '.join(f'{n:,} {_WAYS[via]}' for via, n in self.fetched.items())}."
+        yield from map(_task_line, self.tasks)
+        noteworthy = sum(c.get(o, 0) for c in (self.searches, self.others) for o in _NOTEWORTHY)
+        if (unlisted := noteworthy - sum(t.verdict.outcome in _NOTEWORTHY for t in self.tasks)) > 0:
+            yield f"  and {unlisted:,} more: autoscrape status {shlex.quote(self.source)} --all"
+        if self.harvest:
+            share = f"{self.harvest.relevant:,} of {counted(self.harvest.scored, 'page')}"
+            yield f"Estimated harvest rate: {self.harvest.rate:.2f} ({share}). The best:"
+            yield from (f"  {page.relevance:.2f}  {page.url}" for page in self.harvest.best)
+        yield from self.remarks
+        yield self.conclusion
+
+    @property
+    def conclusion(self) -> str:
+        if pending := self.searches.get(Outcome.PENDING, 0) + self.others.get(Outcome.PENDING, 0):
+            return f"Unfinished: {pending:,} not yet tried. To go on: {self.retry}"
+        if self.missing:
+            return f"Something is missing. To fetch only that: {self.retry}"
+        if Outcome.LIMITED in (*self.searches, *self.others):
+            return "Your own limit was reached. Nothing within it is known to be missing."
+        if unverified := self.searches.get(Outcome.UNVERIFIED):
+            return (
+                f"Nothing is known to be missing, but {counted(unverified, 'search')} could not "
+                "be checked against a total (unverified)."
+            )
+        if self.searches and Outcome.UNVERIFIED not in self.others:
+            return "Complete: every search agrees with what the site says it has."
+        return "Nothing is known to be missing."
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "run": self.number,
+            "finished": self.finished,
+            "complete": not self.missing,
+            "searches": self.searches,
+            "others": self.others,
+            "pages": self.pages,
+            "fetched": self.fetched,
+            "rows": self.rows,
+            "tasks": [
+                {"kind": task.kind, "label": task.label}
+                | {
+                    key: getattr(task.verdict, key)
+                    for key in ("outcome", "reason", "stated", "rows")
+                }
+                for task in self.tasks
+            ],
+            "harvest": self.harvest
+            and {
+                "rate": self.harvest.rate,
+                "best": [{"url": p.url, "relevance": p.relevance} for p in self.harvest.best],
+            },
+            "remarks": self.remarks,
+            "retry": self.retry,
+        }
+
+
+def summarise(run: Run, most: int | None = _LISTED) -> Summary:
+    """`most` bounds the tasks that are listed; None lists every search and every gap."""
+    counts = run.counts()
+    searches, others, pages, fetched = (Counter[str]() for _ in range(4))
+    searches.update({outcome.value: count for outcome, count in counts.searches.items()})
+    for (kind, outcome), count in counts.tasks.items():
+        if kind not in ("search", "sweep"):
+            others[outcome.value] += count
+    for (role, via), count in counts.pages.items():
+        pages[role] += count
+        fetched[via] += count
+    tasks = list(islice(run.tasks(*_NOTEWORTHY), most))
+    for (kind, outcome), count in counts.tasks.items():
+        few = most is None or searches.total() <= most
+        wanted = few if kind == "search" else kind not in ("page", "detail", "redirect", "sweep")
+        if wanted and outcome not in _NOTEWORTHY and (kind == "search" or count == 1):
+            tasks += islice(run.tasks(outcome, kind=kind), most)
+    remarks = []
+    if run.plan.get("ignore_certificate_errors"):
+        remarks.append("Certificates were not checked (--ignore-certificate-errors).")
+    return Summary(
+        run.folder,
+        run.number,
+        run.finished,
+        bool(searches if plan_as_stored(run.plan).searches else pages),
+        dict(searches),
+        dict(others),
+        dict(pages),
+        dict(fetched),
+        counts.rows,
+        sorted(tasks, key=lambda task: task.id),
+        remarks,
+        harvest(run.pages("crawl")) if "topic" in run.plan else None,
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")
+
+
+def _task_line(task: Task) -> str:
+    verdict = task.verdict
+    evidence = []
+    if task.kind == "search" and verdict.rows:
+        of = "" if verdict.stated is None else f" of {verdict.stated:,}"
+        evidence.append(f"{verdict.rows:,}{of} rows")
+    evidence += filter(None, [verdict.reason])
+    return f"  {verdict.outcome}: {task.label}" + (f" ({'; '.join(evidence)})" if evidence else "")
