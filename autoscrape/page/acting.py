@@ -30,7 +30,7 @@ _COMMANDS = Vocabulary("""
 """)
 # These act alone or on a thing of the site's own; "Delete key (history)" is a document.
 _VERBS = Vocabulary("""
-    delete, remove, destroy, trash, subscribe, deactivate, löschen, entfernen, supprimer, signaler,
+    delete, remove, destroy, subscribe, deactivate, löschen, entfernen, supprimer, signaler,
     eliminar, borrar, denunciar, excluir, apagar, remover, elimina, cancella, rimuovi, segnala,
     verwijder, verwijderen, radera, ta bort, slet, slett, poista, usuń, zgłoś, smazat, törlés, sil,
     salir, sair, esci, abstimmen, voter, votar, vota, głosuj, удалить, видалити, выход, голосовать,
@@ -47,10 +47,10 @@ _NOUNS = Vocabulary(
 )
 _AGREES = re.compile(
     r"(vote|like|follow|watch|flag|cancel|approve)(\.\w+)?(\?|/?$)|=vote|abuse|spam|token=|nonce="
-    r"|\b(post|comment|msg|message|thread|topic)s?(_?id)?[=/]|[?&;]p=|/report/?$"
+    r"|\b(post|comment|msg|message|thread|topic)s?(_?id)?[=/]|[?&;]p=|/vote/"
 )
 _DEED = (
-    r"(?:delete|remove|destroy|trash)(?:[-_]?(?:all|item|record|post|comment|user|account|cookies))?"
+    r"(?:delete|remove|destroy)(?:[-_]?(?:all|item|record|post|comment|user|account|cookies))?"
     r"|unsubscribe|unwatch|unfollow|(?:up|down)[-_]?vote|vote[-_]?(?:up|down)|buy[-_]now"
     r"|add[-_]?to[-_]?(?:cart|basket|wishlist)|(?:cart|basket|wishlist)[/_-]add|add_product"
     r"|mark[-_]?(?:all|as|forums?)?[-_]?read|report[-_]?(?:abuse|spam|post)"
@@ -59,11 +59,11 @@ _LEAVING = r"(?:\w*[-_.]|do|user)?(?:log|sign)[-_]?(?:out|off)|abmelden|deconnex
 _ACTING_ADDRESS = re.compile(
     rf"(?:(?:^|/)(?:{_DEED}|{_LEAVING})(?:\.\w+)?(?:$|[?;]|/(?:$|[?\d]|\w{{16}}))"
     rf"|[?&;](?:(?:a|act|action|do|op|cmd|mode|task|sa|func|method)=)?(?:{_DEED}|{_LEAVING})(?:$|[=&;])"
-    r"|[?&;]mark=(?:forum|topic|all|read))"
+    r"|[?&;](?:mark=(?:forum|topic|all|read)|action=trash))"
 )
 # Most addresses have none of these, and are spared the slower pattern.
 _HINT = re.compile("out|off|del|remov|destr|trash|un[swf]|vote|buy|add|mark|report|meld|decon|uitl")
-_DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|csv|txt|zip|html?)($|\?)|/wiki/[^?]*$")
+_DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|csv|txt|zip)($|\?)|^[^?]*(\.html?|/wiki/[^?]*)$")
 _METHODS = ("data-method", "data-turbo-method")
 
 
@@ -78,18 +78,21 @@ def acts(control: Control) -> bool:
     address = element.get("href", "").partition("#")[0].lower()
     name = control.text or control.name
     words = bare_words(name) if len(name) <= _LONGEST_COMMAND and not name.endswith("()") else ""
-    if (leaves := _LEAVES.starts(words)) and (leaves == words or name[-1] in ")]"):
-        return True
     by_address = _HINT.search(address) and _ACTING_ADDRESS.search(address)
     if not (by_address or _is_command(words, address, element.get("rel", ""))):
         return False
-    return not _DOCUMENT.search(address) or bool(re.search(rf"\b(?:{_LEAVING})\.htm", address))
+    leaves = _LEAVES.is_all_of(words) or re.search(rf"\b(?:{_LEAVING})\.htm", address)
+    return bool(leaves) or not _DOCUMENT.search(address)
 
 
 def _is_command(words: str, address: str, rel: str) -> bool:
     if _COMMANDS.starts(words):
         return True
+    if leaving := _LEAVES.starts(words):
+        rest = words.removeprefix(leaving).split()
+        return len(rest) <= 2 or "your" in rest
     if verb := _VERBS.starts(words):
-        rest = words.removeprefix(verb).strip()
-        return not rest or rest.isdecimal() or bool(_OWN_THINGS.starts(rest))
+        thing = words.removeprefix(verb).strip()
+        names_one = " " not in thing and bool(re.search(r"[?\d]", address))
+        return not thing or names_one or bool(_OWN_THINGS.starts(thing))
     return bool(_NOUNS.is_all_of(words) and ("nofollow" in rel or _AGREES.search(address)))

@@ -43,9 +43,13 @@ UNDO = Vocabulary("""
 ASIDE = Vocabulary("""
     advanced, help, tips, options, more, less, fewer, hide, toggle, expand, collapse, calendar,
     picker, choose, select all, today, add, save, print, export*, csv, excel, copy, share, menu,
-    columns, filters, map, voice, password, next, previous, prev, first, last, page, erweitert*,
-    hilfe, kalender, drucken, nächste*, mehr, avancée, aide, calendrier, imprimer, suivant*,
-    précédent*, avanzad*, avanzat*, ayuda, calendario, imprimir, siguiente, anterior, расширенн*
+    columns, show filters, map, voice, password, history, erweitert*, hilfe, kalender, drucken,
+    mehr, avancée, aide, calendrier, imprimer, avanzad*, avanzat*, ayuda, calendario, imprimir,
+    расширенн*
+""")
+_TURNS = Vocabulary("""
+    next, previous, prev, first, last, page, go to, filters, nächste*, suivant*, précédent*,
+    siguiente, anterior
 """)
 
 
@@ -58,5 +62,5 @@ def sends(name: str) -> bool:
 
 
 def is_aside(words: str) -> bool:
-    """Whether plain words name a side job, as "Search tips" does and "Apply filters" does not."""
-    return bool(ASIDE.find(words)) and not words.startswith(("apply", "search by", "find by"))
+    """Whether bare words name a side job, as "Search tips" and "Next page" do."""
+    return bool(ASIDE.find(words) or _TURNS.starts(words))

@@ -109,9 +109,16 @@ def _order(page: Page) -> dict[Element, int]:
 
 
 def _is_sender(form: Form, button: Control) -> bool:
-    return sends(words_on(button)) or (
-        form.element.tag == "form" and native.submits(button.element)
-    )
+    return sends(words_on(button)) or (_is_native(form, button) and not _is_side_job(button))
+
+
+def _is_native(form: Form, button: Control) -> bool:
+    return form.element.tag == "form" and native.submits(button.element)
+
+
+def _is_side_job(button: Control) -> bool:
+    words = words_on(button)
+    return is_aside(words) or (not words and bool(button.text) and set(button.text) <= _ARROWS)
 
 
 def words_on(button: Control) -> str:
@@ -136,19 +143,17 @@ def _senders(form: Form, filled: Sequence[Field]) -> list[Control]:
     usable = [
         button
         for button in form.buttons
-        if _may_send(form, button)
-        and names[words_on(button)] <= _MOST_NAMESAKES
-        and not (has_login_box and LOG_IN.find(words_on(button)))
+        if names[words_on(button)] <= _MOST_NAMESAKES or SEARCH.starts(words_on(button))
+        if not (has_login_box and LOG_IN.find(words_on(button))) and _may_send(form, button)
     ]
-    senders = [button for button in usable if _is_sender(form, button)]
-    if senders or not fields:
-        return senders or usable[:1]
+    if senders := [button for button in usable if _is_sender(form, button)]:
+        return senders
     # A button in words of its own, such as "Fetch permits", counts if it is alone and close by.
-    near = common_ancestor(field.element for field in fields)
-    reach = (
-        form.region if form.element.tag == "form" else next(islice(near.iterancestors(), 1), near)
-    )
-    close = [b for b in usable if _is_worded_button(b) and reach in b.element.iterancestors()]
+    holder = form.region
+    if form.element.tag != "form":
+        near = common_ancestor(field.element for field in fields)
+        holder = next(near.iterancestors(), near)
+    close = [b for b in usable if _stands_out(form, b) and holder in b.element.iterancestors()]
     return close if len(close) == 1 else []
 
 
@@ -170,10 +175,8 @@ def _may_send(form: Form, button: Control) -> bool:
         return False
     if element.get("role") == "tab" or element.get("aria-haspopup", "false") != "false":
         return False
-    if not words and button.text and set(button.text) <= _ARROWS:
-        return native.submits(element) and len(form.buttons) == 1
-    if is_aside(words):
-        return native.submits(element) and len(form.buttons) == 1 and form.element.tag == "form"
+    if form.element.tag != "form" and margin_of(element) is not margin_of(form.fields[0].element):
+        return False
     return not _is_in_results(form, element)
 
 
@@ -184,7 +187,10 @@ def _is_in_results(form: Form, element: Element) -> bool:
     return bool(form.fields) and next(table.iter("input", "select", "textarea"), None) is None
 
 
-def _is_worded_button(button: Control) -> bool:
+def _stands_out(form: Form, button: Control) -> bool:
     element = button.element
     pressed = element.tag in ("button", "input") or "onclick" in element.attrib
-    return pressed and bool(bare_words(button.name)) and "aria-expanded" not in element.attrib
+    worded = bool(bare_words(button.name)) and not _is_side_job(button)
+    return _is_native(form, button) or (
+        pressed and worded and "aria-expanded" not in element.attrib
+    )

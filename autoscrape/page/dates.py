@@ -95,7 +95,7 @@ def _from_template(text: str) -> str | None:
     for found in _TEMPLATE.finditer(text[:300].lower()):
         first, _, gap, second, _, other_gap, third, _ = found.groups()
         parts = (first, second, third)
-        if not (gap and other_gap) and min(map(len, parts)) < 2:
+        if not (gap.strip() and other_gap.strip()) and min(map(len, parts)) < 2:
             continue
         codes = [_code(part, parts) for part in parts]
         if sorted(code.lower().replace("b", "m") for code in codes) == ["%d", "%m", "%y"]:

@@ -168,7 +168,7 @@ class Field:
         page, first = self.page, self._edge(first=True)
         group, beside = labels.group_name(page, first), labels.before(page, first)
         if beside == self.options[0].text:
-            beside = ""
+            beside = labels.before(page, next(first.iterancestors()))
         fieldset = next(first.iterancestors("fieldset"), None)
         leads_group = fieldset is None or next(fieldset.iter(*labels.FIELD_TAGS), first) in (
             first,

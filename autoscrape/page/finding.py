@@ -5,6 +5,7 @@ is an error that lists what was there.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 from autoscrape.errors import Ambiguous, NotOnPage, UsageError
 from autoscrape.page import native
@@ -18,6 +19,7 @@ from autoscrape.page.page import Element, Page
 from autoscrape.page.purpose import purpose
 from autoscrape.page.text import clean, fold, quoted
 
+_LARGEST_CAPTION = 20  # elements
 _TRUE = ("true", "yes", "y", "1", "on", "x", "checked")
 _FALSE = ("false", "no", "n", "0", "off", "", "unchecked")
 
@@ -252,8 +254,17 @@ def _boxes(page: Page, text: str, least: Match) -> list[Control]:
 def _plain_elements(page: Page, text: str) -> list[Control]:
     """Elements that show exactly this text: a handler may sit anywhere above them."""
     wanted = fold(text)
-    starts = (e for e in page.tree.iter() if (own := fold(e.text or "")) and wanted.startswith(own))
-    return [Control(page, e) for e in starts if page.visible(e) and fold(page.text_of(e)) == wanted]
+    found: dict[Element, None] = {}
+    for element in page.tree.iter():
+        if (own := fold(element.text or "")) and own in wanted and page.visible(element):
+            around = (element, *islice(element.iterancestors(), 2))
+            found |= dict.fromkeys([e for e in around if _shows_only(page, e, wanted)][:1])
+    return [Control(page, element) for element in found]
+
+
+def _shows_only(page: Page, element: Element, folded: str) -> bool:
+    is_small = next(islice(element.iter(), _LARGEST_CAPTION, None), None) is None
+    return is_small and fold(page.text_of(element)) == folded
 
 
 def _submits_a_form(control: Control) -> bool:

@@ -1,10 +1,13 @@
 """A form's names and values, chosen and encoded as the HTML standard says."""
 
+import codecs
 import math
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 import webencodings
+from webencodings.labels import LABELS
 
 from autoscrape.page import native
 from autoscrape.page.page import Element
@@ -94,11 +97,21 @@ def _standard_spelling(encoding: webencodings.Encoding) -> str:
 
 
 def encoding_named(*names: str) -> webencodings.Encoding:
-    known = (
-        webencodings.lookup(name) or webencodings.lookup(name.replace("_", "-")) for name in names
-    )
+    """The first that exists, by its name on the web or in Python. No form is sent in UTF-16."""
+    known = (webencodings.lookup(name) or _by_python_name(name) for name in names)
     encoding = next(filter(None, known), webencodings.UTF8)
     return webencodings.UTF8 if encoding.name.startswith("utf-16") else encoding
+
+
+@lru_cache(maxsize=64)
+def _by_python_name(name: str) -> webencodings.Encoding | None:
+    try:
+        codec = codecs.lookup(name).name
+    except (LookupError, ValueError):
+        return None
+    others = (webencodings.lookup(label) for label in LABELS)
+    same = (other for other in others if other and other.codec_info.name == codec)
+    return webencodings.lookup(codec.replace("_", "-")) or next(same, None)
 
 
 def encode(text: str, encoding: webencodings.Encoding) -> bytes:

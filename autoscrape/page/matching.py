@@ -33,9 +33,9 @@ class Typed:
         starts, ends = (
             edge.isdigit() or edge != edge.upper() for edge in (self._bare[:1], self._bare[-1:])
         )
-        start = r"(?<!\w)" * starts + re.escape(self._bare)
-        self._start = re.compile(start + r"(?!\d)" * self._bare[-1:].isdigit())
-        self._whole = re.compile(start + r"(?!\w)" * ends)
+        start = r"(?<!\w)(?<!\d[.,])" * starts + re.escape(self._bare)
+        start += r"(?![.,]?\d)" * self._bare[-1:].isdigit()
+        self._start, self._whole = re.compile(start), re.compile(start + r"(?!\w)" * ends)
 
     def match(self, names: Iterable[str]) -> Match:
         """The best match with any of these."""

@@ -45,9 +45,8 @@ def _owners_by_place(elements: list[Element]) -> dict[Element, Element | None]:
     latest = table = None
     for element in elements:
         if element.tag == "form":
-            latest, parent = element, element.getparent()
-            among_rows = parent is not None and parent.tag in _TABLE_PARTS
-            table = next(element.iterancestors("table"), None) if among_rows else None
+            latest = element
+            table = next(element.iterancestors("table"), None) if _among_rows(element) else None
             continue
         owner = next(element.iterancestors("form"), None)
         left_open = owner is None and table is not None and table in element.iterancestors("table")
@@ -79,8 +78,12 @@ def _still_around(control: Element, owned: dict[Element, Element | None]) -> Ele
     """A </form> inside a block leaves the rest of that block in the form."""
     previous, form = next(reversed(owned.items()), (control, None))
     blocks = set(takewhile(lambda block: block is not form, previous.iterancestors()))
-    inside = form is not None and form in control.iterancestors("form")
+    inside = form is not None and not _among_rows(form) and form in control.iterancestors("form")
     return form if inside and blocks.intersection(control.iterancestors()) else None
+
+
+def _among_rows(form: Element) -> bool:
+    return next(form.iterancestors(), form).tag in _TABLE_PARTS
 
 
 def control_type(element: Element) -> str:

@@ -100,11 +100,13 @@ def _signs_in_field(field: Field, among: int) -> Iterator[tuple[str, Sign]]:
         yield "message", ("contact", 4 if words.MESSAGE.find(both) else 2)
     if field.kind == "text" and (control == "email" or words.EMAIL.find(both) or "@" in prompt):
         insists = among <= 3 or field.required
-        yield "email", ("subscribe" if among <= 3 else "contact", 3 if insists else 2)
+        yield "email", ("subscribe" if among <= 3 else "contact", 3 if insists else 1.5)
     if field.kind == "text" and words.ABOUT_YOU.find(said):
         yield "you", ("contact", 1.5)
     if field.kind in ("text", "select") and words.PURCHASE.find(both):
         yield "purchase", ("order", 3)
+    if among == 2 and (control == "tel" or words.PHONE.find(both)) and field.required:
+        yield "phone", ("contact", 1)
     if field.kind == "text" and among <= 2 and words.USER_NAME.is_all_of(name):
         yield "user", ("login", 1)
 

@@ -62,11 +62,8 @@ BUTTONS = {
 # These act even where the button goes on to mention a search, as "Save search" does.
 KEEPS = Vocabulary("save, delete, remove, subscribe, unsubscribe, sign up, create alert, email me")
 APPLIES_FOR = Vocabulary("apply now, apply for, check out, get started, quote, updates, cart")
-SENDS_AWAY = Vocabulary("""
-    send, request, senden, absenden, abschicken, envoyer, enviar, invia, verzend*, verstuur*,
-    skicka, lähetä, wyślij, odeslat, odoslať, küld*, trimite, gönder, отправить, выслать, изпрати,
-    надіслати
-""")
+# In most languages "send" is also the plain word for "submit", and says nothing.
+SENDS_AWAY = Vocabulary("send, request, выслать, изпрати")
 
 # What an address, a class or a heading says that the form is.
 PLACES = {
@@ -126,4 +123,5 @@ PURCHASE = Vocabulary("""
     promo code, menge, quantité, cantidad, quantidade, quantità, aantal, ilość, množstv*,
     количество, 数量
 """)
+PHONE = Vocabulary("*phone*, tel, telefon*, teléfono, mobile, телефон*")
 USER_NAME = Vocabulary("user, user name, user id, login, user login, account")

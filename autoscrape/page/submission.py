@@ -24,7 +24,7 @@ _POSTBACK_OPTIONS = re.compile(
     rf"WebForm_PostBackOptions\({_TEXT},{_TEXT},\s*\w+\s*,{_TEXT},{_TEXT},\s*\w+\s*,\s*(\w+)"
 )
 _CANCELS = re.compile(r"(?:^|[;:])\s*(?:return\s*(?:false|!1)|\w+\.preventDefault\(\))")
-_COORDINATE = re.compile(rb'((?:^|[?&.])[xy]=|[."][xy]"\r\n\r\n)-?\d+')
+_POINT = re.compile(rb'(\bx(?:=|"\r\n\r\n))-?\d+((?:&|\r\n[^"]*")[^&="]*\by(?:=|"\r\n\r\n))-?\d+')
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _essence(request: Request) -> tuple[str, bytes, bytes, str]:
 
 
 def _without_point(data: bytes) -> bytes:
-    return _COORDINATE.sub(rb"\1", data)
+    return _POINT.sub(rb"\1\2", data)
 
 
 def _texts(call: re.Match[str]) -> list[str]:

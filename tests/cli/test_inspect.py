@@ -1,0 +1,63 @@
+import json
+import shlex
+
+from tests.support.pages import portal
+from tests.support.records import records
+
+ROWS = "".join(f"<tr><td>Lee {n}</td><td>Ely</td></tr>" for n in range(6))
+LISTING = f"""<p>Showing 1-6 of 45 results</p><table><tr><th>Name</th><th>Town</th></tr>{ROWS}
+    </table><a href="?page=2">Next</a>"""
+FORMS = """<input title=Filter><form hidden><input type=password></form><form><h2>Permits</h2>
+    <label>Owner's $name <input></label><label>Filed <input placeholder=dd/mm/yyyy></label>
+    <label>Type <select><option>Any<option>Roof</select></label><button>Search</button></form>"""
+HTTP = ("--backend", "requests")
+
+
+def test_json_is_a_line_for_each_file(cli, tmp_path):
+    (tmp_path / "forms.html").write_text(FORMS)
+    (tmp_path / "list.html").write_text(LISTING)
+    first, second = map(
+        json.loads, cli("inspect", "forms.html", "list.html", "--json").out.splitlines()
+    )
+    assert (first["source"], first["next"]) == ("forms.html", None)
+    assert [form["purpose"] for form in first["forms"]] == ["login", "search", "search"]
+    assert [field["index"] for field in first["forms"][1]["fields"]] == ["i:0", "i:1", "s:0"]
+    assert shlex.split(first["command"])[2:4] == ["--fill", "Owner's $name=a"]
+    assert second["next"] == {"text": "Next", "href": "?page=2"}
+    assert (second["total"], second["records"]) == (45, 6)
+    assert "--maxdepth 0" in second["command"]
+
+
+def test_the_text_shows_fields_pager_and_total_and_cannot_drive_the_terminal(cli, tmp_path):
+    (tmp_path / "page.html").write_text("<title>a&#27;[2J</title>" + FORMS + LISTING)
+    out = " ".join(cli("inspect", "page.html").out.split())
+    assert 'Form "Permits" (search)' in out
+    assert 'i:1 Filed date, sent as dd/mm/yyyy s:0 Type select: "Any" and "Roof"' in out
+    assert 'Total: 45 Next: "Next"' in out
+    assert "\x1b" not in out
+
+
+def test_a_bad_source_is_named_and_the_rest_are_read(cli, tmp_path):
+    (tmp_path / "empty.html").touch()
+    result = cli("inspect", "missing.html", ".", "empty.html", "--json")
+    assert result.code == 2
+    assert "Cannot read missing.html" in result.err
+    assert "is a folder" in result.err
+    assert json.loads(result.out)["forms"] == []
+
+
+def test_the_command_to_try_works(cli, site, tmp_path):
+    url = portal(site, records(3, "Adams"))
+    command = json.loads(cli("inspect", url, *HTTP, "--json").out)["command"]
+    assert cli(*shlex.split(command)[1:]).code == 0
+    assert (tmp_path / "records.csv").read_text().count("Adams") == 3
+
+
+def test_first_steps_are_taken_and_their_password_is_not_shown(cli, site):
+    site.add("/in", FORMS)
+    url = site.add("/", """<form method=post action=/in><label>Key <input type=password name=k>
+        </label><button>Log in</button></form>""")  # fmt: skip
+    result = cli("inspect", url, *HTTP, "--first", "fill:Key=hunter2", "--first", "click:Log in")
+    assert 'Form "Permits"' in result.out
+    assert "click:Log in" in result.out
+    assert "hunter2" not in result.out + result.err
