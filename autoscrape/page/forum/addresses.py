@@ -5,7 +5,17 @@ import re
 from autoscrape.page import urls
 from autoscrape.page.page import Element, Page
 
-_SESSION = re.compile(r"(?<=[?&;])(?:s|sid|\w*sess\w*)=[0-9a-z]{20,}(?:[&;]|(?=#|$))", re.IGNORECASE)
+PROFILE = re.compile(
+    r"(?:^|[/=])(?:u|users?|members?|memberlist|profiles?|people|author)(?:[/.;?&]|-\d|$)|/[~@]\w",
+    re.IGNORECASE,
+)
+_SESSION = re.compile(
+    r"(?<=[?&;])(?:s|sid|\w*sess\w*)=[0-9a-z]{20,}(?:[&;]|(?=#|$))", re.IGNORECASE
+)
+_PAGING = re.compile(
+    r"&(?:page\w*|pg|start|offset|from|st|post|p)=\d+|[/_-](?:page|seite|p)[/_-]?\d+(?=[/.?]|$)/?"
+    r"|(?<=\d)\.\d+$"
+)
 
 
 def without_session(url: str) -> str:
@@ -23,8 +33,21 @@ def address_of(page: Page, link: Element | None) -> str | None:
     href = "" if link is None else link.get("href", "").strip()
     if href in ("", "#"):
         return None
-    if href[0] == "#":
-        return page.url.partition("#")[0] + href
-    if page.base or re.match(r"\w+:", href):
-        return urls.resolve(page.base, href)
-    return href
+    if not page.url:
+        return href if urls.resolve("http://unknown.invalid/", href) else None
+    # A <base> would send "#post-7" to another page.
+    url = urls.resolve(page.url if href[0] == "#" else page.base, href)
+    return url and without_session(url)
+
+
+def stated_address(page: Page) -> str:
+    """Where a page says that it is; empty if it does not."""
+    claims = page.tree.xpath(
+        "head/link[@rel='canonical']/@href | head/meta[@property='og:url']/@content"
+    )
+    return next(filter(None, (urls.resolve(page.base, claim) for claim in claims)), "")
+
+
+def without_paging(url: str) -> str:
+    """What the addresses of one thread's pages have in common."""
+    return _PAGING.sub("", key_of(url).replace("?", "?&")).rstrip("/?")

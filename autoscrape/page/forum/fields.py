@@ -14,7 +14,9 @@ from autoscrape.page.page import BLOCKS, Element
 
 Slots = dict[Trail, dict[int, Element]]
 
-_PROSE = frozenset({"p", "ul", "ol", "pre", "blockquote", "div", "h1", "h2", "h3", "h4", "h5", "h6"})
+_PROSE = frozenset(
+    {"p", "ul", "ol", "pre", "blockquote", "div", "h1", "h2", "h3", "h4", "h5", "h6"}
+)
 _NEVER_BODY = frozenset({"a", "b", "i", "u", "em", "strong", "code", "pre", "ul", "ol", "li"})
 PERSON = re.compile(
     r"author|user(?! ?content)|member|profil|poster|nick|creator|autor|auteur|pseudo|byline|/u/|/~|/@"
@@ -125,7 +127,9 @@ def link_of(outline: Outline, element: Element) -> Element | None:
     """The link that an element's name is in."""
     start, end = outline.extent[element]
     link = outline.pieces[start].link if start < end else None
-    return link if link is not None and name_in(outline, link) == name_in(outline, element) else None
+    return (
+        link if link is not None and name_in(outline, link) == name_in(outline, element) else None
+    )
 
 
 def author_trail(outline: Outline, found: Slots, count: int) -> tuple[Trail | None, float]:
@@ -208,7 +212,9 @@ def _as_date(own: list[Stamp]) -> float:
     precise = sum(bool(s.when.exact or (s.when.date and s.when.date.has_clock)) for s in own)
     rough = sum(bool(s.when.date and s.when.date.kinds == "MY") for s in own)
     aside = sum(stamp.aside for stamp in own)
-    order = max(in_order([stamp.when.iso(datetime.now(), o) for stamp in own]) for o in ("DMY", "MDY"))
+    order = max(
+        in_order([stamp.when.iso(datetime.now(), o) for stamp in own]) for o in ("DMY", "MDY")
+    )
     return 1 + 2 * order + (precise - 2 * rough - 5 * aside) / len(own)
 
 

@@ -1,12 +1,15 @@
 """One post, read from its frame by a layout."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from itertools import islice
 
 from autoscrape.page import urls
 from autoscrape.page.forum import fields
-from autoscrape.page.forum.addresses import address_of
+from autoscrape.page.forum.addresses import PROFILE, address_of, without_session
 from autoscrape.page.forum.layout import Frame, Layout, follow, locate, parts
 from autoscrape.page.forum.outline import Outline, Piece, lines, naming, step
 from autoscrape.page.forum.stamps import Stamp, When, stamps
@@ -16,7 +19,6 @@ _ACTION = re.compile(r"quot|repl[yi]|report|edit|delet|like|react|share|bookmark
 _PERMALINK = re.compile(r"perma|post ?(?:count|num)|link to|\banchor", re.IGNORECASE)
 _RULE = re.compile(r"[-_=—–~*]{2,}")
 _TITLE = re.compile(r"title|subject|\b(?:topic|thread|discussion) (?:link|name)")
-_PROFILE = re.compile(r"\b(?:u|users?|members?|memberlist|profiles?|people|author)\b|/[~@]", re.I)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,22 @@ class Post:
     ending: str = ""  # last lines set apart: a signature, if the author's other posts have them
     mentions: tuple[tuple[str, str], ...] = ()  # the name and address of each profile it links to
     more: dict[str, Value] = field(default_factory=dict)
+
+
+def identities(posts: Sequence[Post]) -> list[str]:
+    """What each post of a page is known by, on whichever page or address it shows up again."""
+    seen: Counter[str] = Counter()
+    found = []
+    for post in posts:
+        when = post.when
+        lasting = when and (when.exact or (when.date and not when.date.relative and when.text))
+        anchor = (post.url or "").partition("#")[2] or post.url
+        name = repr((post.author, lasting or "", anchor, post.text))
+        seen[name] += 1
+        found.append(
+            blake2b(f"{seen[name]}{name}".encode(errors="replace"), digest_size=8).hexdigest()
+        )
+    return found
 
 
 def read_post(outline: Outline, frame: Frame, layout: Layout) -> Post | None:
@@ -78,7 +96,7 @@ def title_link(outline: Outline, frame: Frame, layout: Layout) -> Element | None
             and not href.startswith(("#", "javascript", "mailto"))
             and href.partition("#")[2] not in anchors
             and not _ACTION.search(naming(link))
-            and (_is_heading(link, piece) or (number < named_at and not _PROFILE.search(href)))
+            and (_is_heading(link, piece) or (number < named_at and not PROFILE.search(href)))
             and not _names_post(href, anchors)
         ):
             return link
@@ -122,7 +140,7 @@ def _profile(outline: Outline, frame: Frame, body: Element | None, author: Eleme
         return url
     name, at = fields.name_in(outline, author), outline.extent[author][0]
     for _, link in parts(outline, frame, body):
-        if link.tag == "a" and _PROFILE.search(link.get("href", "")):
+        if link.tag == "a" and PROFILE.search(link.get("href", "")):
             start, end = outline.extent[link]
             pictured = start == end and abs(start - at) < 4 and link.find(".//img") is not None
             if pictured or name.casefold() in re.split(r"[/=?&.]", link.get("href", "").casefold()):
@@ -132,7 +150,9 @@ def _profile(outline: Outline, frame: Frame, body: Element | None, author: Eleme
 
 def _could_be_name(outline: Outline, element: Element) -> bool:
     name, names = fields.name_in(outline, element), naming(element)
-    elsewhere = "href" in element.attrib and not fields.PERSON.search(f"{names} {element.get('href')}")
+    elsewhere = "href" in element.attrib and not fields.PERSON.search(
+        f"{names} {element.get('href')}"
+    )
     other = fields.NOT_A_NAME.search(names) and "name" not in names
     return bool(name) and name.count(" ") < 4 and not elsewhere and not other
 
@@ -163,7 +183,9 @@ def _text(
             whole = [n for n in near if outline.pieces[n].line == line]
             short = sum(len(outline.pieces[n].text.strip()) for n in whole) < 120
             left_out.update(whole if short else label)
-    return [p for n, p in enumerate(outline.pieces[start:end], start) if p.worth and n not in left_out]
+    return [
+        p for n, p in enumerate(outline.pieces[start:end], start) if p.worth and n not in left_out
+    ]
 
 
 def _ending(outline: Outline, pieces: list[Piece], body: Element | None) -> list[Piece]:
@@ -173,7 +195,9 @@ def _ending(outline: Outline, pieces: list[Piece], body: Element | None) -> list
             return pieces[number:]
     for child in reversed(outline.children(body) if body is not None else []):
         start, end = outline.extent[child]
-        boxed = child.tag == "div" and child.attrib and pieces and pieces[-1] in outline.inside(child)
+        boxed = (
+            child.tag == "div" and child.attrib and pieces and pieces[-1] in outline.inside(child)
+        )
         if child.tag == "hr" or boxed:
             ending = [p for p in outline.pieces[start : outline.extent[body][1]] if p.worth]  # type: ignore[index]
             return ending if len(ending) < len(pieces) else []
@@ -185,7 +209,7 @@ def _mentions(outline: Outline, pieces: list[Piece]) -> tuple[tuple[str, str], .
     found = []
     for link in links:
         name, url = fields.name_in(outline, link), address_of(outline.page, link)
-        personal = _PROFILE.search(f"{naming(link)} {link.get('href')}") or "mention" in naming(link)
+        personal = PROFILE.search(link.get("href", "")) or re.search("mention|user", naming(link))
         local = "//" not in link.get("href", "") or (
             url and outline.page.url and urls.same_site(url, outline.page.url)
         )
@@ -198,7 +222,9 @@ def _anchors(frame: Frame) -> list[str]:
     """The names by which an address can point at the post; an empty anchor may precede it."""
     before = [e for e in islice(frame[0].itersiblings(preceding=True), 1) if e.tag == "a"]
     inside = (e for part in (*before, *frame) for e in islice(part.iter(), 80))
-    names = (e.get(key, "") for e in inside for key in (("name", "id") if e.tag == "a" else ("id",)))
+    names = (
+        e.get(key, "") for e in inside for key in (("name", "id") if e.tag == "a" else ("id",))
+    )
     return [name for name in names if re.search(r"\d", name)]
 
 
@@ -227,4 +253,6 @@ def _permalink(
             best, most = link, score
     if best is not None:
         return address_of(outline.page, best)
-    return f"{outline.page.url.partition('#')[0]}#{anchors[0]}" if anchors else None
+    return (
+        f"{without_session(outline.page.url).partition('#')[0]}#{anchors[0]}" if anchors else None
+    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from autoscrape.page.forum import fields
+from autoscrape.page.forum.crumbs import crumbs
 from autoscrape.page.forum.layout import (
     Frame,
     Framing,
@@ -23,11 +24,15 @@ from autoscrape.page.forum.post import Post, read_post, title_link
 from autoscrape.page.forum.stamps import stamps
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import Element, Page, once
+from autoscrape.page.text import clean
 
 _MARK_LENGTHS = (4, 2, 1)
 _MOST_TRIED = 12
 _ENOUGH = 3  # posts on a page, for its layout to be trusted
 _SAMPLE = 40
+_PAGE_NUMBER = re.compile(
+    r" [|(–—-] ?(?:page|seite|página|pagina) \d+(?: \w+ \d+)?\)?", re.IGNORECASE
+)
 _NEAR = 25  # pieces of text between a lone post and its date
 
 
@@ -67,6 +72,27 @@ def find_posts(page: Page, habits: Habits | None = None) -> list[Post]:
         for frame in part.frames
         if (post := read_post(outline, frame, part.layout))
     ]
+
+
+def thread_title(page: Page) -> str:
+    """The page's <title> adds the site's name; the heading that it contains does not."""
+    outline = outline_of(page)
+    shared = page.tree.xpath("string(head/meta[@property='og:title']/@content)")
+    title = f"{page.title} {clean(shared)}".casefold()
+    headings = [e for e in page.tree.iter("h1", "h2", "h3") if e in outline.extent][:30]
+    texts = [(text, e.tag) for e in headings if (text := outline.text(e))]
+    within = [text for text, _ in texts if text.casefold() in title]
+    above = {outline.text(link) for link in crumbs(page)[:-1]}
+    own = [text for text in within if text not in above]
+    # Of a site's name and a thread's, the thread's comes later and is repeated in subjects.
+    uses = Counter(text.removeprefix("Re: ") for text, _ in texts)
+    best = max(
+        reversed(own),
+        key=lambda text: (uses[text] > 1, title.startswith(text.casefold())),
+        default="",
+    )
+    main = next((text for text, tag in reversed(texts) if tag == "h1" and text not in above), "")
+    return _PAGE_NUMBER.sub("", best or main or clean(shared) or page.title)
 
 
 @once

@@ -1,0 +1,1 @@
+"""Saved forum pages to posts: tables or RDF, pseudonymised unless asked otherwise."""

@@ -1,0 +1,72 @@
+"""Reading one board: its pages, for as long as they may list something new."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from autoscrape.jobs.forum.earlier import Earlier
+from autoscrape.jobs.forum.reader import Reader, insist_on_entry
+from autoscrape.jobs.forum.tasks import again, task_for
+from autoscrape.page.forum.posts import thread_title
+from autoscrape.page.page import Page
+from autoscrape.store.model import Advance, Outcome, Task, Verdict
+
+_NOTHING = "no board or thread is listed there; check the patterns or XPaths"
+
+
+def read_board(task: Task, reader: Reader, earlier: Earlier) -> Iterator[Advance]:
+    known = earlier.within(task.key)
+    # The posts that its total has gained, and that no thread seen so far accounts for.
+    unexplained = earlier.growth(task)
+    if unexplained == 0 and all(child.kind == "thread" for child in known):
+        yield _ending(list(map(again, known)), {"threads": len(known)})
+        return
+    seen: dict[str, Task] = {}
+    threads = 0
+    for leaf in reader.leaves(task, task.data["url"], 1):
+        new = [child for child in _children(task, reader, leaf.page) if child.key not in seen]
+        if not new and leaf.number > 1:
+            break
+        if not new:
+            insist_on_entry(leaf.page)
+        captures = [reader.visitor.capture(leaf.page, "crawl", position=leaf.number)]
+        boards = [child for child in new if child.kind == "board"]
+        if not task.depth and not task.data.get("second visit") and 0 < len(boards) < len(new):
+            # An entry page's threads are mostly those of its boards, which claim them first.
+            yield replace(_ending(boards, {"threads": 0, "deferred": True}), captures=captures)
+            return
+        seen.update((child.key, child) for child in new)
+        threads += len(new) - len(boards)
+        yield Advance(captures, new, progress={"threads": threads})
+        if unexplained is not None:
+            unexplained -= sum(earlier.share_of(child) for child in new if child.kind == "thread")
+            if unexplained == 0:
+                rest = [again(child) for child in known if child.key not in seen]
+                yield _ending(rest, {"threads": threads + sum(c.kind == "thread" for c in rest)})
+                return
+    if seen or task.depth:
+        yield _ending([], {"threads": threads})
+    else:
+        yield Advance(verdict=Verdict(Outcome.FAILED, _NOTHING))
+
+
+def second_visit(entry: Task) -> Task:
+    """For the threads that an entry page lists and no board does."""
+    data = entry.data | {"second visit": True}
+    return replace(again(entry), key=f"{entry.key} again", data=data)
+
+
+def _children(board: Task, reader: Reader, page: Page) -> list[Task]:
+    if not board.data["title"]:  # no row names an entry page
+        board = replace(board, data=board.data | {"title": thread_title(page)})
+    listed = reader.guide.listed(page)
+    return [
+        *(task_for("board", row, board) for row in listed.boards),
+        *(task_for("thread", row, board) for row in listed.threads),
+        *(task_for("thread", row, board, stray=True) for row in listed.strays),
+    ]
+
+
+def _ending(tasks: list[Task], progress: dict[str, Any]) -> Advance:
+    verdict = Verdict(Outcome.UNVERIFIED, rows=progress["threads"])
+    return Advance(tasks=tasks, progress=progress, verdict=verdict)

@@ -1,0 +1,139 @@
+"""From any page of a forum to its entry page and the patterns of its links."""
+
+import re
+from dataclasses import replace
+
+from autoscrape.errors import AutoScrapeError
+from autoscrape.jobs.forum.site_map import Sample, SiteMap
+from autoscrape.page import urls
+from autoscrape.page.controls import controls
+from autoscrape.page.forum.addresses import address_of, key_of, without_paging, without_session
+from autoscrape.page.forum.crumbs import crumbs
+from autoscrape.page.forum.flipping import next_page
+from autoscrape.page.forum.patterns import patterns_for
+from autoscrape.page.page import Page
+from autoscrape.page.purpose import acts
+from autoscrape.plan.forum_plan import ForumPlan
+
+_HOME = re.compile(
+    r"\W*(?:(?:all |the )?(?:forums?|boards?|categories|foren|foros?|форум\w?|论坛)|community|home"
+    r"|(?:forum |board )?index|accueil|startseite|inicio|foren.?übersicht|index du forum)\W*",
+    re.IGNORECASE,
+)
+_MOST_WAYS_UP = 8
+
+
+def learn(site: SiteMap, url: str, page: Page) -> ForumPlan:
+    start = site.add(url, page)
+    site.explore(start)
+    trail = _explored(site, _crumb_links(start.page))
+    candidates = [*_explored(site, _ways_up(start.page)), *trail, start]
+    indexes = list(dict.fromkeys(sample for sample in candidates if sample.is_index))
+    if not indexes:
+        return _one_thread(start)
+    entry = _highest(indexes, trail)
+    tree = [
+        *entry.and_below(),
+        *(
+            s
+            for crumb in trail
+            if crumb.is_index
+            for s in crumb.and_below()
+            if crumb is not trail[0] or crumb is entry or not entry.boards
+        ),
+    ]
+    boards = [pattern for sample in tree for pattern in sample.patterns(sample.boards)]
+    plan = ForumPlan((without_session(entry.page.url),), tuple(dict.fromkeys(boards)))
+    # Where the entry page lists threads, only the trail of crumbs shows that there are boards.
+    boards += [
+        pattern
+        for crumb in trail
+        if crumb.threads
+        and crumb is not entry
+        and not entry.boards
+        and not plan.is_board(crumb.url)
+        for pattern in patterns_for([(crumb.url, crumb.names[-1])])
+    ]
+    # Beside a list of boards, links to threads are mostly shortcuts to their latest posts.
+    leaves = [sample for sample in tree if sample.threads and not sample.boards] or tree
+    threads = [pattern for sample in leaves for pattern in sample.patterns(sample.threads)]
+    return _sealed(replace(plan, boards=_fewest(boards), threads=_fewest(threads)), tree, url)
+
+
+def _one_thread(start: Sample) -> ForumPlan:
+    if start.has_posts:
+        raise AutoScrapeError(
+            f"{start.url} is a thread, but no page above it lists threads. Start from the forum's "
+            f"front page; or save this thread alone with: autoscrape {start.url} --maxdepth 0"
+        )
+    raise AutoScrapeError(
+        f"No forum was found at {start.url}: none of the lists on or above it leads to posts. "
+        "Start from a thread, log in with --first, or give XPaths with --config."
+    )
+
+
+def _explored(site: SiteMap, links: dict[str, str]) -> list[Sample]:
+    """The nearest are explored first, so that the rest need fewer requests."""
+    found = []
+    for url, words in reversed(links.items()):
+        if sample := site.sample(url):
+            sample.names = sample.names or (words,)
+            site.explore(sample)
+            found.append(sample)
+    return found[::-1]
+
+
+def _crumb_links(page: Page) -> dict[str, str]:
+    links = ((address_of(page, link), page.text_of(link)) for link in crumbs(page))
+    here = without_paging(page.url)
+    return {
+        url: words
+        for url, words in links
+        if url and urls.same_site(url, page.url) and without_paging(url) != here
+    }
+
+
+def _ways_up(page: Page) -> dict[str, str]:
+    """Links that say they lead home, the logo, and the folders above; the highest first."""
+    own = [c for c in controls(page) if c.url and urls.same_site(c.url, page.url) and not acts(c)]
+    named = {c.url or "": c.name for c in (*own[:1], *(c for c in own if _HOME.fullmatch(c.name)))}
+    # Folders are guesses, worth a request only when the page offers no trail.
+    steps = page.url.partition("?")[0].split("/")
+    ends = range(3, 4 if crumbs(page) else len(steps))
+    folders = {"/".join(steps[:end]) + "/": "" for end in ends}
+    ways = {key_of(url): (url, words) for url, words in (folders | named).items()}
+    return dict(sorted(ways.values(), key=lambda way: len(way[0]))[:_MOST_WAYS_UP])
+
+
+def _highest(indexes: list[Sample], trail: list[Sample]) -> Sample:
+    """The page that lists the most boards, or one that lists that page. Ties go to the higher."""
+
+    def boards_on(sample: Sample) -> set[str]:
+        return {key_of(row.url) for column in sample.boards for row in column.rows}
+
+    def merit(sample: Sample) -> tuple[int, bool, int]:
+        return len(boards_on(sample)), sample in trail[:1], -len(sample.url)
+
+    flat = not any(sample.boards for sample in indexes)
+    best = max(indexes, key=(lambda s: (0, False, -len(s.url))) if flat else merit)
+    for _ in indexes:
+        above = [s for s in indexes if s is not best and key_of(best.url) in boards_on(s)]
+        if not above or best in trail[:1]:
+            break
+        best = max(above, key=merit)
+    return best
+
+
+def _sealed(plan: ForumPlan, tree: list[Sample], url: str) -> ForumPlan:
+    turns = ((sample, next_page(sample.page, sample.url, 1)) for sample in tree)
+    pages = [
+        pattern
+        for sample, control in turns
+        if control and control.url
+        for pattern in patterns_for([(control.url, "")], sample.names)
+    ]
+    return replace(plan, pages=_fewest(pages), learned=plan.seal, learned_from=url)
+
+
+def _fewest(patterns: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(patterns))

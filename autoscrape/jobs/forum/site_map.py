@@ -1,0 +1,151 @@
+"""A sample of a forum's pages, sorted into index pages, thread pages and the rest."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from autoscrape.errors import Refused
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page import urls
+from autoscrape.page.controls import Control
+from autoscrape.page.forum.addresses import key_of
+from autoscrape.page.forum.layout import mark_of
+from autoscrape.page.forum.outline import outline_of
+from autoscrape.page.forum.patterns import local, patterns_for
+from autoscrape.page.forum.posts import Habits, find_posts
+from autoscrape.page.forum.rows import Column, Row, columns
+from autoscrape.page.page import Page
+from autoscrape.page.purpose import acts
+
+MOST_SAMPLES = 50
+_COLUMNS, _PER_COLUMN, _LEVELS = 4, 3, 4
+
+
+@dataclass(eq=False)
+class Sample:
+    url: str
+    page: Page
+    has_posts: bool
+    boards: list[Column] = field(default_factory=list)  # its lists that lead to index pages
+    threads: list[Column] = field(default_factory=list)
+    below: list["Sample"] = field(default_factory=list)
+    names: tuple[str, ...] = ()  # of the boards on the way here
+    explored: bool = False
+
+    @property
+    def is_index(self) -> bool:
+        return bool(self.boards or self.threads)
+
+    @cached_property
+    def layout(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(mark_of(piece.block, 2) for piece in outline_of(self.page).pieces)
+
+    def patterns(self, lists: list[Column]) -> list[str]:
+        links = ([(row.url, row.title) for row in column.rows] for column in lists)
+        return [pattern for some in links for pattern in patterns_for(some, self.names)]
+
+    def and_below(self) -> Iterator["Sample"]:
+        seen, waiting = set(), [self]
+        while waiting:
+            if (sample := waiting.pop(0)) not in seen:
+                seen.add(sample)
+                waiting += sample.below
+                yield sample
+
+
+class SiteMap:
+    def __init__(self, visitor: Visitor, habits: Habits) -> None:
+        self.samples: dict[str, Sample | None] = {}
+        self._visitor = visitor
+        self._habits = habits
+        self._thread_patterns: set[str] = set()
+
+    def add(self, url: str, page: Page) -> Sample:
+        self._habits.learn(page)
+        sample = Sample(url, page, bool(find_posts(page, self._habits)))
+        sample = self.samples.setdefault(key_of(page.url), sample) or sample
+        self.samples[key_of(url)] = sample
+        return sample
+
+    def sample(self, url: str) -> Sample | None:
+        key = key_of(url)
+        if key not in self.samples and len(self.samples) < MOST_SAMPLES:
+            self.samples[key] = None
+            try:
+                page = self._visitor.open(url)
+            except Refused:
+                return None
+            if page.status < 400 and urls.same_site(url, page.url):
+                self.add(url, page)
+        return self.samples.get(key)
+
+    def explore(self, sample: Sample, levels: int = _LEVELS) -> None:
+        """Open a few links of each list on the page. What most of them lead to, all of them do."""
+        if sample.explored or not levels:
+            return
+        sample.explored = True
+        for column in columns(sample.page)[:_COLUMNS]:
+            # A thread's "similar threads" do not make it an index.
+            if sample.has_posts and not self._outweighs_posts(sample, column):
+                continue
+            if all(self._is_known_thread(row.url) for row in column.rows):
+                sample.threads.append(column)
+                continue
+            reached = [self._follow(sample, row, levels) for row in _spread(sample.page, column)]
+            found = [other for other in reached if other and other is not sample]
+            indexes = [other for other in found if other.is_index]
+            threads = [other for other in found if self._is_thread(other)]
+            if indexes and len(indexes) >= len(threads):
+                sample.boards.append(column)
+                sample.below += indexes
+            elif threads and 2 * len(threads) >= len(found):
+                sample.threads.append(column)
+                sample.below += threads
+                self._thread_patterns.update(sample.patterns([column]))
+
+    def _follow(self, sample: Sample, row: Row, levels: int) -> Sample | None:
+        other = self.sample(row.url)
+        if other:
+            other.names = other.names or (*sample.names, row.title)
+            self.explore(other, levels - 1)
+        return other
+
+    def _outweighs_posts(self, sample: Sample, column: Column) -> bool:
+        """A board may show a notice or its rules in the form of a post."""
+        posts = find_posts(sample.page, self._habits)
+        return (
+            len(posts) == 1
+            and len(column.rows) > 1
+            and not self._is_known_thread(sample.url)
+            and not self._like_threads(sample)
+            and all(row.counts for row in column.rows)
+            and not posts[0].url
+        )
+
+    def _is_known_thread(self, url: str) -> bool:
+        return any(re.fullmatch(pattern, local(url)) for pattern in self._thread_patterns)
+
+    def _is_thread(self, sample: Sample) -> bool:
+        return not sample.is_index and (sample.has_posts or self._like_threads(sample))
+
+    def _like_threads(self, sample: Sample) -> bool:
+        """Whether it has the layout of another thread page, apart from what every page has."""
+        others = {other for other in self.samples.values() if other and other is not sample}
+        everywhere = frozenset.intersection(sample.layout, *(other.layout for other in others))
+        own = sample.layout - everywhere
+        return any(
+            other.has_posts and len(own & other.layout) > 0.7 * len(own | other.layout - everywhere)
+            for other in others
+        )
+
+
+def _spread(page: Page, column: Column) -> list[Row]:
+    """The fullest row, which has further pages if any has, and the rows at both ends."""
+    harmless = [
+        row
+        for row, link in zip(column.rows, column.links, strict=True)
+        if not acts(Control(page, link))
+    ]
+    fullest = sorted(harmless, key=lambda row: -sum(row.counts.values()))[:1]
+    return list({row.url: row for row in (*fullest, *harmless[:1], *harmless[-1:])}.values())

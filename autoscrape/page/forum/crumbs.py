@@ -1,0 +1,42 @@
+"""The trail of links from a forum's entry page down to the page in hand."""
+
+import re
+
+from autoscrape.page.forum.outline import naming, outline_of
+from autoscrape.page.page import Element, Page, once, select
+
+_TRAIL = re.compile(r"crumb|linktree|navigate section|\bnavlinks?\b|\bnavbit|\bpathway|\btrail\b")
+_ARROW = re.compile(r"[»›>→/]+|->|::")
+
+
+@once
+def crumbs(page: Page) -> list[Element]:
+    """Its links, the highest first: in an element that is named as a trail, or between arrows."""
+    outline = outline_of(page)
+    named = select(page.tree, "//body//*[@class or @id or @aria-label or @itemtype][.//a]")
+    for element in named:
+        words = f"{naming(element)} {element.get('aria-label', '')} {element.get('itemtype', '')}"
+        if element in outline.extent and _TRAIL.search(words.lower()):
+            parent = element.getparent()
+            # Where each crumb bears the name, the trail is their parent.
+            whole = (
+                parent
+                if parent is not None
+                and len(element.findall(".//a")) == 1
+                and element.tag in ("li", "span")
+                else element
+            )
+            links = [a for a in whole.iter("a") if a.get("href") and a in outline.extent]
+            if 0 < len(links) <= 12:
+                return links
+    pieces = outline.pieces[:300]
+    links = []
+    for piece, after in zip(pieces, pieces[1:], strict=False):
+        arrowed = after.link is None and _ARROW.match(after.text.strip())
+        if piece.link is not None and not piece.text.strip().isdigit() and (arrowed or links):
+            links.append(piece.link)
+            if not arrowed:
+                break
+        elif links and not _ARROW.match(piece.text.strip()):
+            break
+    return list(dict.fromkeys(links))
