@@ -3,17 +3,18 @@
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from autoscrape.page import native
 from autoscrape.page.button_words import LOG_IN, SEARCH, UNDO, is_aside, sends
 from autoscrape.page.controls import Control
 from autoscrape.page.fields import Field
-from autoscrape.page.forms import Form, buttons_outside, common_ancestor, margin_of
+from autoscrape.page.forms import Form, buttons_outside, margin_of, owner_of
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.vocabulary import bare_words
 
 _MOST_NAMESAKES = 4  # more buttons of one name than this belong to the rows of a list
+_NEARBY = 80  # elements; a widget between a field and its button may take dozens
 _LINKS_OF_A_PAGE = 15
 _ARROWS = set("<>«»‹›←→|.… ×✕x+-")
 
@@ -104,8 +105,13 @@ def _prominence(box: list[Field]) -> tuple[bool, float]:
 
 
 @once
+def _sequence(page: Page) -> list[Element]:
+    return [element for element in page.tree.iter() if element.tag != "option"]
+
+
+@once
 def _order(page: Page) -> dict[Element, int]:
-    return {element: place for place, element in enumerate(page.tree.iter())}
+    return {element: place for place, element in enumerate(_sequence(page))}
 
 
 def _is_sender(form: Form, button: Control) -> bool:
@@ -148,25 +154,19 @@ def _senders(form: Form, filled: Sequence[Field]) -> list[Control]:
     ]
     if senders := [button for button in usable if _is_sender(form, button)]:
         return senders
-    # A button in words of its own, such as "Fetch permits", counts if it is alone and close by.
-    holder = form.region
-    if form.element.tag != "form":
-        near = common_ancestor(field.element for field in fields)
-        holder = next(near.iterancestors(), near)
-    close = [b for b in usable if _stands_out(form, b) and holder in b.element.iterancestors()]
-    return close if len(close) == 1 else []
+    # A button in words of its own, such as "Fetch permits", counts if it has no rival.
+    others = [button for button in usable if _stands_out(form, button)]
+    return others if len({words_on(button) for button in others}) == 1 else []
 
 
 def _senders_outside(form: Form) -> list[Control]:
-    around = set(islice(form.region.iterancestors(), 2))
-    return [
-        button
-        for button in buttons_outside(form.page)
-        if around.intersection(islice(button.element.iterancestors(), 3))
-        and margin_of(button.element) is margin_of(form.element)
-        and sends(words_on(button))
-        and _may_send(form, button)
-    ]
+    """A script may send a form from a button that stands just after it."""
+    outside = buttons_outside(form.page)
+    if not (outside and form.fields):
+        return []
+    start = _order(form.page)[form.fields[-1].element]
+    near = (outside.get(element) for element in _sequence(form.page)[start : start + _NEARBY])
+    return [b for b in near if b and sends(words_on(b)) and _may_send(form, b)]
 
 
 def _may_send(form: Form, button: Control) -> bool:
@@ -175,16 +175,26 @@ def _may_send(form: Form, button: Control) -> bool:
         return False
     if element.get("role") == "tab" or element.get("aria-haspopup", "false") != "false":
         return False
-    if form.element.tag != "form" and margin_of(element) is not margin_of(form.fields[0].element):
+    if form.fields and next(element.iterancestors("table"), None) in _result_tables(form.page):
         return False
-    return not _is_in_results(form, element)
+    return owner_of(button) is form.element or _is_beside_fields(form, element)
 
 
-def _is_in_results(form: Form, element: Element) -> bool:
-    table = next(element.iterancestors("table"), None)
-    if table is None or next(table.iter("th"), None) is None:
-        return False
-    return bool(form.fields) and next(table.iter("input", "select", "textarea"), None) is None
+def _is_beside_fields(form: Form, button: Element) -> bool:
+    """With no <form> to tie them, a button is a field's only if nothing much stands between."""
+    place, sequence = _order(form.page)[button], _sequence(form.page)
+    behind = reversed(sequence[max(place - _NEARBY, 0) : place])
+    between = takewhile(lambda element: element not in _result_tables(form.page), behind)
+    near = (*between, *sequence[place : place + _NEARBY // 10])
+    fields = (element for element in near if element in form.parts)
+    return any(margin_of(field) is margin_of(button) for field in fields)
+
+
+@once
+def _result_tables(page: Page) -> frozenset[Element]:
+    """Tables with headers and no fields, whose buttons open or sort their rows."""
+    headed = {next(cell.iterancestors("table"), cell) for cell in page.tree.iter("th")}
+    return frozenset(t for t in headed if next(t.iter("input", "select", "textarea"), None) is None)
 
 
 def _stands_out(form: Form, button: Control) -> bool:

@@ -8,7 +8,7 @@ from itertools import chain
 from autoscrape.page import labels, urls
 from autoscrape.page.fields import Field
 from autoscrape.page.native import control_type
-from autoscrape.page.page import Page
+from autoscrape.page.page import Page, once
 from autoscrape.page.vocabulary import Vocabulary, bare_words
 
 _ISO = re.compile(r"(?P<y>\d{4})-(?P<m>\d\d?)-(?P<d>\d\d?)")
@@ -44,9 +44,7 @@ def parse_typed_date(text: str, month_first: bool = False) -> date | None:
 
 def date_spelling(page: Page, field: Field) -> str | None:
     """The strftime pattern that a field asks for, or None if nothing on the page says."""
-    return _own_spelling(page, field) or next(
-        filter(None, map(_from_template, _notes(page, field))), None
-    )
+    return _own_spelling(page, field) or _noted_spelling(page)
 
 
 def is_date(field: Field) -> bool:
@@ -66,11 +64,13 @@ def _own_spelling(page: Page, field: Field) -> str | None:
     return next(filter(None, chain(map(_from_template, clues), shown)), None)
 
 
-def _notes(page: Page, field: Field) -> Iterator[str]:
-    """A form often states the spelling once, in a note or on the first of two fields."""
-    form = next(field.element.iterancestors("form"), page.tree)
-    hints = (hint for other in form.iter("input") for hint in labels.hints(other))
-    return filter(_YEAR_LETTERS.search, chain(hints, page.lines_of(form)))
+@once
+def _noted_spelling(page: Page) -> str | None:
+    """A page often states the spelling once, in a note or on the first of two fields."""
+    hints = (hint for other in page.tree.iter("input") for hint in labels.hints(other))
+    notes = filter(_YEAR_LETTERS.search, chain(hints, page.lines))
+    stated = set(filter(None, map(_from_template, notes)))
+    return stated.pop() if len(stated) == 1 else None
 
 
 def _clues(page: Page, field: Field) -> Iterator[str]:
@@ -135,12 +135,20 @@ def _shows_month_first(first: str, second: str) -> bool | None:
     return is_day[1] if is_day[0] != is_day[1] else None
 
 
+@once
+def _orders_shown(page: Page) -> dict[str, set[bool]]:
+    """For each separator, whether the page's unmistakable dates put the month first."""
+    orders: dict[str, set[bool]] = {gap: set() for gap in "-./"}
+    for first, gap, second, _ in _EXAMPLE.findall(page.text):
+        if len(first) <= 2 and (month_first := _shows_month_first(first, second)) is not None:
+            orders[gap].add(month_first)
+    return orders
+
+
 def _page_puts_month_first(field: Field, gap: str) -> bool | None:
     """By the other dates on the page, or else by its language and country."""
-    others = (found for found in _EXAMPLE.findall(field.page.text) if found[1] == gap)
-    orders = {_shows_month_first(first, second) for first, _, second, _ in others} - {None}
-    if len(orders) == 1:
-        return orders.pop()
+    if len(orders := _orders_shown(field.page)[gap]) == 1:
+        return True in orders
     stated = (element.get("lang") for element in field.element.iterancestors())
     language = next(filter(None, stated), "").strip().lower().replace("_", "-")
     domain = urls.hostname(field.page.url).rpartition(".")[2] if field.page.url else ""

@@ -10,6 +10,8 @@ from autoscrape.page.button_words import sends
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.fields import Field, kind_of
 from autoscrape.page.page import Element, Page, once
+from autoscrape.page.purpose_words import BUTTONS
+from autoscrape.page.vocabulary import bare_words
 
 _INDEX_LETTERS = {
     "text": "i",
@@ -34,8 +36,13 @@ class Form:
     def buttons(self) -> list[Control]:
         """What can be pressed in it, other than links to other pages and parts of its fields."""
         shown = _buttons_by_form(self.page).get(self.element, [])
-        in_fields = {e for field in self.fields for part in field.parts for e in part.iter()}
-        return [b for b in shown if b.element not in in_fields and (b.visible or not self.visible)]
+        return [b for b in shown if b.element not in self.parts and (b.visible or not self.visible)]
+
+    @cached_property
+    def parts(self) -> frozenset[Element]:
+        """Every element that helps to draw one of its fields."""
+        drawn = (part for field in self.fields for part in (*field.parts, *field.radios))
+        return frozenset(inner for part in drawn for inner in part.iter())
 
     @cached_property
     def region(self) -> Element:
@@ -183,13 +190,23 @@ def _groups(page: Page, loose: list[Field]) -> dict[Element, list[Field]]:
         return {}
     with_button: set[Element] = set()
     for button in controls(page):
-        if _is_button(button) and button.visible and _owner(button) is None and sends(button.name):
+        if (
+            _is_button(button)
+            and button.visible
+            and owner_of(button) is None
+            and _ends_form(button)
+        ):
             with_button.update(button.element.iterancestors())
     groups: dict[Element, list[Field]] = defaultdict(list)
     for field in loose:
         holders = (e for e in field.element.iterancestors() if e in with_button or _is_apart(e))
         groups[next(holders, page.tree)].append(field)
     return groups
+
+
+def _ends_form(button: Control) -> bool:
+    deeds = (BUTTONS[purpose] for purpose in ("subscribe", "registration", "contact", "order"))
+    return sends(button.name) or any(deed.starts(bare_words(button.name[:80])) for deed in deeds)
 
 
 def _is_apart(element: Element) -> bool:
@@ -205,10 +222,11 @@ def _is_margin(element: Element) -> bool:
 def _is_button(control: Control) -> bool:
     href = (control.href or "#").strip().lower()
     scripted = "onclick" in control.element.attrib or control.element.get("role") == "button"
-    return scripted or not href or href.startswith(("#", "javascript:"))
+    return scripted or href in ("", "#", "#!") or href.startswith("javascript:")
 
 
-def _owner(control: Control) -> Element | None:
+def owner_of(control: Control) -> Element | None:
+    """The <form> that a control belongs to."""
     around = next(control.element.iterancestors("form"), None)
     return native.owners(control.page).get(control.element, around)
 
@@ -218,13 +236,14 @@ def _buttons_by_form(page: Page) -> dict[Element | None, list[Control]]:
     holders = {form.element for form in forms(page) if form.element.tag != "form"}
     buttons = defaultdict(list)
     for control in filter(_is_button, controls(page)):
-        owner = _owner(control)
+        owner = owner_of(control)
         if owner is None and holders:
             owner = next((e for e in control.element.iterancestors() if e in holders), None)
         buttons[owner].append(control)
     return buttons
 
 
-def buttons_outside(page: Page) -> list[Control]:
-    """The buttons that belong to no form."""
-    return [button for button in _buttons_by_form(page).get(None, []) if button.visible]
+@once
+def buttons_outside(page: Page) -> dict[Element, Control]:
+    """The visible buttons that belong to no form."""
+    return {b.element: b for b in _buttons_by_form(page).get(None, []) if b.visible}

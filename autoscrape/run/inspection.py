@@ -22,7 +22,7 @@ from autoscrape.plan.sharing import command_line, shareable
 
 Findings = dict[str, Any]
 _FILE_ENDINGS = (".html", ".htm", ".xhtml", ".php", ".asp", ".aspx", ".jsp")
-_MOST_FIELDS_TRIED = 10
+_MOST_TRIED = 10
 
 
 def inspect_source(source: str, options: dict[str, Any]) -> Findings:
@@ -103,7 +103,7 @@ def _plan_to_try(page: Page, plan: Plan) -> Plan:
     searches = [f for f in forms(page) if f.visible and f.fields and purpose(f) == "search"]
     searches.sort(key=lambda form: (margin_of(form.element) is not None, -len(form.fields)))
     listed = shows_results(page)
-    for form in searches:
+    for form in searches[:_MOST_TRIED]:
         is_side_box = len(form.fields) == 1 or margin_of(form.element) is not None
         if not (listed and is_side_box) and (search := next(_searches(form, plan), None)):
             return replace(search, export="records.csv")
@@ -117,8 +117,8 @@ def _searches(form: Form, plan: Plan) -> Iterator[Plan]:
     usable = [field for field in fields_in_play(form) if _example(field) and not field.disabled]
     usable.sort(key=lambda field: (not field.required, field.kind != "text" or is_date(field)))
     required = [field for field in usable if field.required]
-    alone = [[field] for field in usable[:_MOST_FIELDS_TRIED]]
-    for fields in [required[:_MOST_FIELDS_TRIED], *alone] if required else alone:
+    alone = [[field] for field in usable[:_MOST_TRIED]]
+    for fields in [required[:_MOST_TRIED], *alone] if required else alone:
         labels = [field.label if "=" not in field.label else field.index for field in fields]
         for match in (None, form.name):
             if _leads_to(form, fields, match, labels):

@@ -193,7 +193,8 @@ def test_the_button_that_sends_is_chosen(html):
 def test_a_live_filter_has_no_button():
     [found] = forms(page("""<nav><a href=#>Search</a></nav><div><label>Filter <input></label></div>
         <button>CSV</button><table><tr><th>Name<tr><td>Lee <button>View</button></table>
-        <button>1</button><button>Next</button><button>»</button>"""))  # fmt: skip
+        <button>1</button><button>Next</button><button>»</button>
+        <a href=#top>Go up</a><p>We use cookies. <button>OK</button></p>"""))  # fmt: skip
     assert submit_button(found) is None
 
 

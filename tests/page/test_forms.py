@@ -150,7 +150,8 @@ def test_a_widget_with_no_control_is_a_select_without_options(html):
 def test_hidden_forms_are_listed_and_formless_groups_come_last():
     found = read("""<header><input title=Site></header><form hidden><input title=User></form>
         <div><input title=Name><input title=Town><button>Search</button></div>
-        <div><input title=Number><button>Look up</button></div><form><input title=Email></form>""")
+        <div><input title=Number><button>Subscribe</button></div>
+        <form><input title=Email></form>""")
     assert [([field.label for field in form.fields], form.visible) for form in found] == [
         (["User"], False),
         (["Email"], True),
