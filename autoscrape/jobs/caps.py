@@ -8,7 +8,7 @@ from autoscrape.store.run import Run, task_from
 
 _PROBES = 3  # this many searches that prove whole clear the rest
 # The index holds only searches of ten rows or more; fewer tie by chance all the time.
-_HIGHEST = """SELECT * FROM tasks
+_HIGHEST = """SELECT * FROM tasks INDEXED BY tasks_by_rows
     WHERE run = ? AND rows >= 10 AND kind = 'search' ORDER BY rows DESC LIMIT 200"""
 
 

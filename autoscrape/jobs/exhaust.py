@@ -13,8 +13,9 @@ from math import prod
 from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.jobs.caps import is_round
 from autoscrape.jobs.choices import choices
+from autoscrape.jobs.narrowing import Way, halves
 from autoscrape.jobs.queries import Family, Query
-from autoscrape.jobs.splitting import CAPS, Way
+from autoscrape.jobs.splitting import CAPS
 from autoscrape.jobs.survey import Choice, Survey
 from autoscrape.jobs.sweep import Settings, SweepJob
 from autoscrape.jobs.visitor import Visitor
@@ -90,7 +91,7 @@ class ExhaustJob(SweepJob):
             return [query.having(label, value) for value in values]
         if way == Way.HALVES and not query.span:
             since, until = self._survey(query.form).dates
-            return self.halves(search, Range((since, until), *_ALL_TIME, dates=True))
+            return halves(self.run, search, Range((since, until), *_ALL_TIME, dates=True))
         return super().parts(way, search, visitor)
 
     def falls_short(self, verdict: Verdict) -> bool:

@@ -1,21 +1,20 @@
 """Cutting a capped search into parts, and checking that the parts hold all that it did."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from enum import StrEnum
 
 from autoscrape.errors import AutoScrapeError, Refused, TryAgain
 from autoscrape.jobs.caps import suspicion
-from autoscrape.jobs.prefixes import WILDCARDS, Prefix
+from autoscrape.jobs.narrowing import Way, acts_as_prefix, halves, longer, may_be_misread
+from autoscrape.jobs.prefixes import WILDCARDS
 from autoscrape.jobs.queries import Family, Query, answering, cut_key
 from autoscrape.jobs.search import SearchJob
+from autoscrape.jobs.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.dates import is_date
 from autoscrape.page.finding import find_field
 from autoscrape.page.text import quoted
 from autoscrape.plan.inputs import VARIABLE, parse_fill
-from autoscrape.plan.ranges import Range
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sweeps import EVERY_OPTION, split_each
 from autoscrape.store.model import MISSING, Advance, Outcome, Task, Verdict
@@ -23,18 +22,11 @@ from autoscrape.store.run import task_from
 
 CAPS = "unstated caps"  # the note of the counts that the site has been found to stop at
 _AFTER_SEARCHES = -0.25
-_FRACTION = re.compile(r"\d[.,]\d\d?(?![\d.,])")
+_SKIMMED = "its total is over the cap"
 _NARROW = "To split it, add --between or an --each that gives a prefix"
 # A split search stays `capped` until its parts have been checked.
 _UNCHECKED = """SELECT * FROM tasks INDEXED BY tasks_by_outcome
     WHERE run = ? AND outcome = 'split' AND capped ORDER BY id DESC"""
-
-
-class Way(StrEnum):
-    OPTIONS = "by the options of a field"
-    HALVES = "by halving the range"
-    LETTERS = "by a longer prefix"
-    RARE_LETTERS = "by rare characters"
 
 
 class SplittingJob(SearchJob):
@@ -45,8 +37,8 @@ class SplittingJob(SearchJob):
 
     def ways(self, query: Query, verdict: Verdict) -> list[Way]:
         """How a search that ended like this might be cut, best first."""
-        halves = [Way.HALVES] if query.span and query.span.low < query.span.high else []
-        return halves + ([Way.LETTERS, Way.RARE_LETTERS] if self.prefixes(query) else [])
+        ranged = [Way.HALVES] if query.span and query.span.low < query.span.high else []
+        return ranged + ([Way.LETTERS, Way.RARE_LETTERS] if self.prefixes(query) else [])
 
     def prefixes(self, query: Query) -> list[Setting]:
         """The settings that may be the start of something longer."""
@@ -59,33 +51,29 @@ class SplittingJob(SearchJob):
 
     def parts(self, way: Way, search: Task, visitor: Visitor) -> list[Query]:
         query = Query.of(search)
-        if way == Way.HALVES:
-            assert query.span
-            return self.halves(search, query.span)
-        return self._longer(search, visitor, rare=way == Way.RARE_LETTERS)
-
-    def halves(self, search: Task, span: Range) -> list[Query]:
-        query = Query.of(search)
-        if self._range_is_ignored(search):
-            return []
-        middle = (span.low + span.high) // 2
-        # Between 500 and 501 lies 500.50, so with such records the halves share their middle.
-        finer = not span.dates and not span.decimals and self._has_fractions(search)
-        if finer and middle == span.low:
-            return []
-        ends = [(span.low, middle), (middle + (not finer), span.high)]
-        return [replace(query, span=span.part(*pair), long_shot=False) for pair in ends]
+        if way == Way.HALVES and query.span:
+            return halves(self.run, search, query.span)
+        for setting in self.prefixes(query):
+            if acts_as_prefix(self.run, search, setting) and (
+                query.lengthened or self._takes_text(query, setting.label, visitor)
+            ):
+                return longer(self.run, search, setting, rare=way == Way.RARE_LETTERS)
+        return []
 
     def work(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
         if "cut" in task.data:
             yield self._cut(task, visitor)
             return
         try:
-            yield from super().work(task, visitor)
+            for advance in super().work(task, visitor):
+                yield advance
+                if verdict := self._known_to_be_capped(task, advance):
+                    yield self.conclude(task, verdict)
+                    return
         except (TryAgain, Refused) as error:
-            if not (advance := self.on_rejection(task, error)):
+            if not (answer := self.on_rejection(task, error)):
                 raise
-            yield advance
+            yield answer
 
     def on_rejection(self, task: Task, error: AutoScrapeError) -> Advance | None:
         """For a search that was a guess, the site's objection is an answer and not a fault."""
@@ -119,9 +107,13 @@ class SplittingJob(SearchJob):
             if isinstance(result, Task):
                 advance.tasks.append(result)
                 waiting.add(search.id)
+            elif result.outcome == Outcome.INCOMPLETE and search.verdict.reason == _SKIMMED:
+                # Its own later pages may have what its parts lack.
+                advance.verdicts[search.id] = Verdict(Outcome.PENDING)
+                waiting.add(search.id)
             else:
                 advance.verdicts[search.id] = result
-        if not advance.tasks and not self.plan.cap:
+        if not waiting and not self.plan.cap:
             self.look_for_cap(advance)
         return advance
 
@@ -154,6 +146,18 @@ class SplittingJob(SearchJob):
             verdict = _as_split(verdict)
         advance.verdicts[search.id] = verdict
 
+    def _known_to_be_capped(self, task: Task, advance: Advance) -> Verdict | None:
+        """With a total to check its halves against, a range's later pages would be wasted."""
+        if "span" not in task.data or not advance.records or task.progress:
+            return None
+        tally = Tally(**(advance.progress or {}))
+        cap = self.plan.cap or tally.cap
+        if not cap or tally.approximate or (tally.stated or 0) <= cap:
+            return None
+        verdict = tally.judged(Outcome.INCOMPLETE, _SKIMMED, capped=True)
+        can_halve = Way.HALVES in self.ways(Query.of(task), verdict)
+        return verdict if can_halve and self.falls_short(verdict) else None
+
     def _cut(self, task: Task, visitor: Visitor) -> Advance:
         search = self.run.task(task.data["cut"])
         assert search
@@ -170,7 +174,7 @@ class SplittingJob(SearchJob):
         verdict, cuts = search.verdict, family.cuts(search)
         total = verdict.stated if (verdict.stated or 0) > (verdict.rows or 0) else None
         holders = answering(below)
-        if self._may_be_misread(search):
+        if may_be_misread(search):
             *_, whole = family.above(search)
             total, holders = None, answering(family.below(whole))
         elif not below:
@@ -196,50 +200,9 @@ class SplittingJob(SearchJob):
         checked = f"all {total} records" if total else "its records; there is no total to check"
         return replace(verdict, reason=f"its parts hold {checked}", capped=False)
 
-    def _longer(self, search: Task, visitor: Visitor, *, rare: bool) -> list[Query]:
-        query, records = Query.of(search), self.run.records(search.id).values()
-        for setting in self.prefixes(query):
-            prefix = Prefix.read(setting.value)
-            if self._can_lengthen(search, setting, visitor):
-                values = prefix.unlikely() if rare else prefix.likely(records)
-                part = replace(query, lengthened=setting.label, long_shot=rare)
-                return [part.having(setting.label, value) for value in values]
-        return []
-
-    def _can_lengthen(self, search: Task, setting: Setting, visitor: Visitor) -> bool:
-        query, prefix = Query.of(search), Prefix.read(setting.value)
-        shown = prefix.following(self.run.records(search.id).values())
-        if query.lengthened:
-            parent = next(Family(self.run).above(search))
-            if Query.of(parent).value(setting.label) in [setting.value + w for w in WILDCARDS]:
-                return False  # the whole name, with no wildcard
-            ignored = bool(search.verdict.rows) and self._same_records(search, parent)
-            return bool(shown) or (prefix.ends_plainly and not ignored)
-        if not (prefix.wildcard or len(prefix.stem) <= 2 or any(map(str.isalnum, shown))):
-            return False
-        field = find_field(self.form_with(visitor, query.form, query.settings), setting.label)
+    def _takes_text(self, query: Query, label: str, visitor: Visitor) -> bool:
+        field = find_field(self.form_with(visitor, query.form, query.settings), label)
         return field.kind == "text" and not is_date(field)
-
-    def _may_be_misread(self, search: Task) -> bool:
-        """Then its records need only be somewhere in the whole, and its total is another's."""
-        query = Query.of(search)
-        value = query.value(query.lengthened) if query.lengthened else None
-        return value is not None and not Prefix.read(value).ends_plainly
-
-    def _range_is_ignored(self, search: Task) -> bool:
-        """Two halves of a range have no record in common, unless the site paid it no heed."""
-        family = Family(self.run)
-        parent = next(family.above(search), None)
-        halves = [family.parts(cut) for cut in family.cuts(parent)] if parent else []
-        return bool(search.verdict.rows) and any(
-            len(pair) == 2 and self._same_records(*pair) for pair in halves
-        )
-
-    def _has_fractions(self, search: Task) -> bool:
-        return any(map(_FRACTION.search, self.run.records(search.id).values()))
-
-    def _same_records(self, one: Task, other: Task) -> bool:
-        return self.run.records(one.id).keys() == self.run.records(other.id).keys()
 
 
 def _cut_task(search: Task, attempt: int | str, ways_tried: int = 0) -> Task:

@@ -1,0 +1,70 @@
+"""The narrower searches that together cover a capped one, and when narrowing is pointless."""
+
+import re
+from dataclasses import replace
+from enum import StrEnum
+
+from autoscrape.jobs.prefixes import WILDCARDS, Prefix
+from autoscrape.jobs.queries import Family, Query
+from autoscrape.plan.ranges import Range
+from autoscrape.plan.settings import Setting
+from autoscrape.store.model import Task
+from autoscrape.store.run import Run
+
+_FRACTION = re.compile(r"\d[.,]\d\d?(?![\d.,])")
+
+
+class Way(StrEnum):
+    OPTIONS = "by the options of a field"
+    HALVES = "by halving the range"
+    LETTERS = "by a longer prefix"
+    RARE_LETTERS = "by rare characters"
+
+
+def halves(run: Run, search: Task, span: Range) -> list[Query]:
+    middle = (span.low + span.high) // 2
+    # Between 500 and 501 lies 500.50, so with such records the halves share their middle.
+    whole_numbers = not span.dates and not span.decimals
+    share = whole_numbers and any(map(_FRACTION.search, run.records(search.id).values()))
+    if (share and middle == span.low) or _range_is_ignored(run, search):
+        return []
+    ends = [(span.low, middle), (middle if share else middle + 1, span.high)]
+    return [replace(Query.of(search), span=span.part(*pair), long_shot=False) for pair in ends]
+
+
+def longer(run: Run, search: Task, setting: Setting, *, rare: bool) -> list[Query]:
+    prefix = Prefix.read(setting.value)
+    values = prefix.unlikely() if rare else prefix.likely(run.records(search.id).values())
+    part = replace(Query.of(search), lengthened=setting.label, long_shot=rare)
+    return [part.having(setting.label, value) for value in values]
+
+
+def acts_as_prefix(run: Run, search: Task, setting: Setting) -> bool:
+    """Whether the site can be taken to have matched the value as the start of something."""
+    prefix = Prefix.read(setting.value)
+    shown = prefix.following(run.records(search.id).values())
+    if not Query.of(search).lengthened:
+        return bool(prefix.wildcard) or len(prefix.stem) <= 2 or any(map(str.isalnum, shown))
+    parent = next(Family(run).above(search))
+    if Query.of(parent).value(setting.label) in [setting.value + mark for mark in WILDCARDS]:
+        return False  # the whole name, with no wildcard
+    return bool(shown) or (prefix.ends_plainly and not _same_records(run, search, parent))
+
+
+def may_be_misread(search: Task) -> bool:
+    """Whether the site may have dropped its last character, and answered another search."""
+    query = Query.of(search)
+    value = query.value(query.lengthened) if query.lengthened else None
+    return value is not None and not Prefix.read(value).ends_plainly
+
+
+def _range_is_ignored(run: Run, search: Task) -> bool:
+    """Two halves of a range have other records, unless the site paid it no heed."""
+    family = Family(run)
+    parent = next(family.above(search), None)
+    siblings = [family.parts(cut) for cut in family.cuts(parent)] if parent else []
+    return any(len(pair) == 2 and _same_records(run, *pair) for pair in siblings)
+
+
+def _same_records(run: Run, one: Task, other: Task) -> bool:
+    return bool(one.verdict.rows) and run.records(one.id).keys() == run.records(other.id).keys()
