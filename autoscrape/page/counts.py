@@ -14,7 +14,8 @@ _OVER = (
 )
 _THINGS = (
     r"(?:(?:search )?results?|records?|entries|entry|rows?|items?|match(?:es)?|hits?"
-    r"|(?:such)?ergebnis(?:sen?)?|treffern?|eintrag(?:en?)?|datensatz(?:en?)?|resultate?n?|resultats"
+    r"|(?:such)?ergebnis(?:sen?)?|treffern?|eintrag(?:en?)?|datensatz(?:en?)?|resultate?n?"
+    r"|resultats"
     r"|enregistrements?|reponses?|elements?|entrees?|lignes?|resultados?|regist(?:r?os?)"
     r"|coincidencias?|elementos?|risultat[oi]|element[oi]|(?:zoek)?resultaten|rijen|wynik(?:i|ow)?"
     r"|rekord(?:y|ow)?|traff(?:ar)?|treff|resultater|vysledk[uy]|zaznam[uy]?"
@@ -35,12 +36,14 @@ _SHOWING = (
 )
 _OF = (
     r"(?:out of|of|von|sur|de|di|su|van|ze?|av|af|из|/)"
-    r"(?:\s*(?:a total of|total|insgesamt|un total de|um total de|un totale di|in totaal|totalt|de))?"
+    r"(?:\s*(?:a total of|total|insgesamt|un total de|um total de|un totale di|in totaal|totalt"
+    r"|de))?"
 )
 _TO = r"(?:-|to|through|thru|bis|a|al|au|ate|tot(?: en met)?|t/m|do|till?|az|по|до)"
 _PAGE = r"\b(?:page|pg\.?|seite|pagina|pag\.|strona|strana|stranka|sida|side|страница)"
 _FIRST = (
-    r"(?:first|top|most recent|ersten|primer[oa]s|primeir[oa]s|prim[ie]|eerste|pierwsz\w+|forsta"
+    r"(?:first|top(?! \d+ (?:search|quer))|most recent|ersten|primer[oa]s|primeir[oa]s|prim[ie]"
+    r"|eerste|pierwsz\w+|forsta"
     r"|forste|prvnich|первые)"
 )
 _WORD = r"[^\W\d][\w'()-]*"
@@ -55,7 +58,11 @@ _TOTAL = (
     r"(?P<plus> ?\+| or more)?)"
 )
 _COUNT = rf"(?<!\w){_START}{_TOTAL}"
-_MONTH = r"(?:jan|ene|genn|fe[bv]|mar[czs]?[oh]?\b|a[pbv]r|ma[iy]o?\b|ju[nli]|a[ug][go]|aout|sep|set\w+bro|o[ck]t|out\w+|nov|d[ei][cz]\w*(?:er|re|ro)\b)"
+_YEAR = r"(?:19[5-9]|20[0-4])\d "
+_MONTH = (
+    r"(?:jan|ene|genn|fe[bv]|mar[czs]?[oh]?\b|a[pbv]r|ma[iy]o?\b|ju[nli]|a[ug][go]|aout|sep"
+    r"|o[ck]t|nov|d[ei][cz]\w*(?:er|re|ro)\b)"
+)
 _SPAN = rf"{_START}{_number('first')}\s*{_TO}\s*(?:{_WORD} )??{_number('last')}"
 
 RANGE = Phrases(rf"{_SPAN}\s*(?:(?!{_MONTH}|de ){_WORD} ){{0,2}}?[(,]?{_OF}\s*{_TOTAL}")
@@ -74,13 +81,16 @@ TOTALS = (
     Phrases(rf"{_WE_FOUND}:?\s(?:a total of |insgesamt )?{_TOTAL}(?! (?:ms|sec))"),
     Phrases(rf"(?:{_SHOWING} all|{_SHOWING}(?= \S+ {_THINGS} for)) {_TOTAL}"),
     Phrases(
-        rf"(?m:^|(?<=[|(.] )|(?<=\())(?:(?:total|number of|total number of|anzahl(?: der)?|nombre d[e']"
-        rf"|(?:numero|total) d[ei]|totale|aantal|liczba|antal|pocet) ?)?{_THINGS}(?: count| in total)?"
+        rf"(?m:^|(?<=[|(.] )|(?<=\())(?:(?:total|number of|total number of|anzahl(?: der)?"
+        rf"|nombre d[e']"
+        rf"|(?:numero|total) d[ei]|totale|(?:totaal )?aantal|liczba|antal"
+        rf"|pocet) ?)?{_THINGS}(?: count| in total)?"
         rf"(?: ?:\s?| \((?=[\d,. ]+\))){_TOTAL}(?!\s*{_TO}\s*\d)"
     ),
     Phrases(rf"\btotal number of {_WORD}(?: {_WORD})?:\s?{_TOTAL}"),
     Phrases(rf"\d \({_TOTAL} total\)"),
-    Phrases(rf"{_COUNT} ?(?:total |matching )?{_THINGS}"),
+    Phrases(rf"(?!{_YEAR}){_COUNT} ?(?:total |matching )?{_THINGS}"),
+    Phrases(rf"(?m:^){_TOTAL} (?:in )?total(?m:$)"),
     Phrases(
         rf"(?m:^)(?:total|totale|totaal|gesamt|insgesamt|razem|всего):? {_TOTAL}(?m:(?: {_WORD})?$)"
     ),
@@ -92,7 +102,8 @@ BARE_COUNT = Phrases(rf"\W*{_TOTAL} (?!pages?\b|per\b){_WORD}(?: {_WORD})?\.?")
 NO_TOTAL_BEFORE = Phrases(
     rf"(?:\b(?:show|display|view|list|load|next|previous|last|latest|up to|at most|max\w*\.?"
     rf"|maximum of|limit\w*(?: to| of| is)?|than|exceeds?|contains?|holds?|includes?|search|browse"
-    rf"|for|from|all|export|download|selected|page|pages|steps?|sections?|chapters?|slides?|photos?"
+    rf"|for|in|since|year|number|from|all|export|download|selected|page|pages|steps?|sections?"
+    rf"|chapters?|slides?|photos?"
     rf"|images?|ages?|every|per page|bis zu|hochstens|enthalt|jusqu'a|contient|hasta|contiene"
     rf"|{_FIRST})|\d ?{_TO}|\d {_OF}):? $"
 )
@@ -112,9 +123,11 @@ CAPS = (
     Phrases(rf"\b{_SHOWN_FIRST}(?! (?:char|letter|digit|day|week|month|year|word))"),
     Phrases(rf"{_number('cap')} (?:premier|primer[oa]s|primeir[oa]s)"),
     Phrases(
-        rf"\b(?:at most|up to|no more than|max(?:imum|imal|imaal|imo|\.)?(?: of| de)?|limit of"
+        rf"\b(?:at most|up to|no more than|max(?:imum|imal|imaal|imo|\.)?(?: of| de)?|limit(?: of"
+        rf"|:)?"
         rf"|(?:limited|capped|restricted|truncated) (?:to|at)|hochstens|bis zu|limitee?s? a"
-        rf"|limitad[oa]s? a|limitat[aeio] a|al massimo|beperkt tot|auf(?= \S+ \w+ be(?:grenz|schrank)))"
+        rf"|limitad[oa]s? a|limitat[aeio] a|al massimo|beperkt tot"
+        rf"|auf(?= \S+ \w+ be(?:grenz|schrank)))"
         rf" {_number('cap')}(?: (?:matching )?{_THINGS}|(?! \w)| (?:are|can|will|per search))"
         r"(?! (?:per|pro|par|por|a) (?:page|seite|pagina))"
     ),
@@ -133,7 +146,9 @@ STANDING = Phrases(
 CUT_SHORT = Phrases(
     r"\btoo many (?:\w+ )?(?:results|records|matches|hits|rows|items|entries)"
     r"|\bmore \w+ (?:\w+ ){0,2}than (?:can|could|we can) (?:be )?(?:show|display|list|return)"
-    r"|\bsearch (?:is|was) too broad|\bnot all (?:\w+ ){1,2}(?:are|were|could be) (?:shown|displayed)"
+    r"|\bmore (?:\w+ )?exist\b|\b(?:narrow|refine) your search to see (?:more|all|the rest)"
+    r"|\bsearch (?:is|was) too broad|\bnot all (?:\w+ ){1,2}(?:are|were|could be) (?:shown"
+    r"|displayed)"
     r"|\b(?:results?|list) (?:\w+ ){0,2}(?:truncated|been limited|were limited|was limited|cut off)"
     r"|(?:exceed(?:s|ed)|reached) the (?:\w+ )?(?:maximum|limit)|\b(?:result|record) limit"
     r" (?:\w+ ){0,4}(?:reached|exceeded)|maximum (?:\w+ ){0,4}(?:reached|exceeded)",

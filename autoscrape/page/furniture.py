@@ -10,7 +10,7 @@ from autoscrape.page.phrases import LOADING, MORE, NOTHING_FOUND
 _TAGS = frozenset({"nav", "header", "footer", "aside", "select", "button", "svg", "menu"})
 _ROLES = frozenset(
     {"navigation", "menu", "menubar", "tablist", "toolbar", "listbox", "radiogroup", "banner"}
-    | {"contentinfo", "complementary"}
+    | {"contentinfo"}
 )
 _NAMES = re.compile(
     r"\b(?:\w*nav|navbar|navigation|\w*menu|breadcrumbs?|pagination|pager|paginator|paging|facets?"
@@ -48,7 +48,12 @@ def is_furniture(element: Element) -> bool:
     if not _names_furniture(element.get("class"), element.get("id")):
         return False
     content = element.iter("body", "main", "h1", "article", "th")
-    return next(content, None) is None
+    return next(content, None) is None and not _wraps_page(element)
+
+
+def _wraps_page(element: Element) -> bool:
+    near_top = any(e.tag == "body" for e in outwards(element, 2))
+    return near_top and bool(element.xpath("(.//*)[20] and count(.//*) > 0.8 * count(//body//*)"))
 
 
 @lru_cache(maxsize=4096)

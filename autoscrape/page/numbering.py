@@ -17,7 +17,7 @@ from autoscrape.page.turns import Turn, number_in, turn_in
 _PAGER_NAME = re.compile(r"pagina|pager|paging|\bpages\b|page ?(?:nav|link|num|list|item|btn)")
 _CURRENT_NAME = re.compile(r"\b(?:active|current|curr?|selected|this page|on)\b")
 _BARE_NUMBER = re.compile(r"\d+(?: ?[-–] ?\d+)?")
-_RECORD_RANGE = re.compile(r"\W*(\d+) ?[-–] ?(\d+)\W*")
+_RECORD_RANGE = re.compile(r"\W*(\d{1,9}) ?[-–] ?(\d{1,9})\W*")
 _MOST_PARTS = 5000
 
 

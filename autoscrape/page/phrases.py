@@ -36,13 +36,13 @@ def _plain_letters() -> dict[int, str]:
 NOTHING_FOUND = Phrases(
     r"\b(?:no|zero) (?:(?!more|further|other|additional|longer|for |to |of |in |on )[\w'-]+ ){0,3}?"
     r"(?:results?|records?|matches|hits|entries|rows|items|data)\b"
-    r"(?! (?:selected|checked|per|will|is (?:stored|shared)|entry))",
-    r"\bno (?!more|further|other)(?:[\w'-]+ ){1,4}?(?:found|match(?:ed|es|ing)?|(?:meets?|met) "
+    r"(?! (?:yet|selected|checked|per|will|is (?:stored|shared)|entry))",
+    r"\bno (?!more|further|other)(?:[\w'-]+ ){1,4}?(?:found|located|match(?:ed|es|ing)?|(?:meets?|met) "
     r"(?:your|the)|returned|to (?:display|show))\b",
     r"\bnone (?:\w+ )?found|\bno such \w+|(?:n't|not) find anything",
     r"\bnothing (?:was )?(?:found|match|to (?:show|display))",
     r"(?:not|n't|unable to) (?:find|match|return|locate|yield|produce) any",
-    r"(?:search|query) (?:returned|found|matched) no",
+    r"(?:search|query|we) (?:returned|found|matched) no",
     r"\bthere (?:are|were) no [\w ]{1,30} (?:for|that|with) (?:your|this|that|these|the)",
     r"\bkeine?n? (?!weitere)(?:\w+ ){0,2}?(?:\w*ergebnis|treffer|eintrag|daten(?:satz\w*)?\b"
     r"|resultat|gefunden)|\bnichts gefunden",
@@ -51,7 +51,8 @@ NOTHING_FOUND = Phrases(
     r"\bno se (?:han? )?(?:encontr|hall)|\b(?:sin|no hay|no existen) (?:resultados|registros|datos"
     r"|coincidencias)|\bningun (?:resultado|registro|dato)",
     r"\bnessuna? (?:\w+ )?(?:risultat|record|element|dato|corrispondenz|trovat)"
-    r"|\bnon (?:sono stati trovati|ha prodotto (?:alcun )?risultat|ci sono risultati)",
+    r"|\balcun risultat"
+    r"|\bnon (?:sono stati trovati|ha prodotto risultat|ci sono risultati)",
     r"\bnenhuma? (?:\w+ )?(?:resultado|regist|dado|encontrad|foi encontrad)"
     r"|\bnao foram encontrad|\bsem (?:resultados|regist)",
     r"\bgeen (?:\w+ )?(?:\w*resultaten|gegevens|records|treffers|gevonden)|\bniets gevonden",

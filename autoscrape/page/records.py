@@ -16,8 +16,10 @@ from autoscrape.page.tables import is_table, read_table
 _COUNTER_HEADER = Phrases(r"\W*(?:|n[or°º]|row|line|rank|s[lr]?\W*no|lp|lfd\W*nr)\W*")
 _COUNTER = re.compile(r"#?(\d{1,7})(?:[.)]?$|[.)] )")
 _RESULTS_NAME = re.compile(r"result|record|\bhits?\b")
+_LIST_NAME = re.compile(r"results|records|\blist\b|\bcards\b")
 _RECORD_NAME = re.compile(r"^(?:li|article)\b|(?:card|item|result|record|hit|entry)$", re.I)
 _ROOMY = 25  # lines in a record that may really be a section with a list of its own
+_MOST_FORKS = 48  # each branching level reads the text below it again; real pages have far fewer
 _COLUMNS = "columns "
 
 
@@ -70,10 +72,10 @@ def shows_results(page: Page) -> bool:
 def _candidates(page: Page) -> Iterator[tuple[list[Row], list[str]]]:
     # A list grouped under headings repeats its table, header and all.
     headed: dict[tuple[Element, tuple[str, ...]], list[Row]] = {}
-    waiting = [(page.tree, page.tree)]  # each with the record that it is part of
+    waiting = [(page.tree, page.tree, 0)]  # each with the record it is part of, and its forks
     while waiting:
-        element, owner = waiting.pop()
-        if is_furniture(element):
+        element, owner, forks = waiting.pop()
+        if forks > _MOST_FORKS or is_furniture(element):
             continue
         runs: list[list[Row]] = []
         if not is_table(element):
@@ -89,7 +91,8 @@ def _candidates(page: Page) -> Iterator[tuple[list[Row], list[str]]]:
             )
             inside = list(filter(page.visible, select(element, "tr/* | */tr/* | form | div")))
         yield from ((rows, []) for rows in runs)
-        waiting += _unread(inside, runs, owner)
+        forks += len(inside) > 1 or is_table(element)
+        waiting += ((child, record, forks) for child, record in _unread(inside, runs, owner))
     yield from ((rows, list(headers)) for (_, headers), rows in headed.items())
 
 
@@ -108,17 +111,23 @@ def _unread(
 
 def _lone_result(page: Page, parent: Element, children: list[Element]) -> list[list[Row]]:
     """One card repeats nothing, but its name and its container's can say what it is."""
-    if "results" not in name_of(parent):
+    if not _LIST_NAME.search(name_of(parent)):
         return []
     cards = [child for child in children if len(child) and _RECORD_NAME.search(kind(child))]
     rows = rows_of(page, [cards]) if len(cards) == 1 else []
-    return [rows] if rows and len(rows[0].lines) <= _ROOMY and not frames_list(rows[0]) else []
+    fewest = 1 if "results" in name_of(parent) else 3
+    sized = rows and fewest <= len(rows[0].lines) <= _ROOMY
+    return [rows] if sized and not (frames_list(rows[0]) or are_fields(rows)) else []
 
 
 def _is_plain_list(rows: list[Row]) -> bool:
     """Whether a table without column headers lists things, instead of laying the page out."""
-    if len(rows) < 2 or are_fields(rows):
+    if not rows or are_fields(rows):
         return False
+    if len(rows) == 1:
+        alone = rows[0]
+        named = any(_LIST_NAME.search(name_of(e)) for e in outwards(alone.elements[0], 3))
+        return named and 2 < len(alone.lines) <= len(alone.cells) and not frames_list(alone)
     sizes = sorted(len(row.lines) for row in rows)
     if len(rows) > 3:
         return sizes[-1] <= 3 * sizes[-2] or sizes[-1] < sum(sizes) / 2

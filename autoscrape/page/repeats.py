@@ -15,7 +15,7 @@ Build = frozenset[str]  # the kinds of element inside one
 
 _NEVER_RECORDS = frozenset(
     {"br", "hr", "img", "input", "label", "option", "td", "th", "tr", "thead", "tbody", "b", "i"}
-    | {"em", "strong", "code", "pre", "link", "meta", "fieldset", "button", "dt", "dd"}
+    | {"em", "strong", "code", "pre", "link", "meta", "dt", "dd"}
 )
 _PASSING_CLASS = re.compile(
     r"odd|even(?!t)|alt(?:ernat|row|$)|first|last|active|selected|current|hover|focus|load(?:ing|ed)",
@@ -26,7 +26,7 @@ _PARTS = 24  # how many of an element's descendants are enough to tell its build
 
 def kind(element: Element) -> str:
     """Its tag and its first class that is neither a stripe, a state nor a serial number."""
-    return _kind(element.tag, element.get("class"))
+    return _kind(str(element.tag), element.get("class"))
 
 
 @lru_cache(maxsize=4096)

@@ -106,12 +106,12 @@ def _are_menu(page: Page, rows: Sequence[Row], texts: list[str]) -> bool:
     for place, (row, text) in enumerate(zip(rows, texts, strict=True)):
         links = list(islice(row.elements[0].iter("a", "button"), 40))
         if "".join(map(page.text_of, links)).replace(" ", "") == text.replace(" ", ""):
-            hrefs.append(links[0].get("href", ""))
+            hrefs.append(links[0].get("href", "")[:300])
             rich = len(row.lines) > len(links) or len(text) > 30 * len(links)
             telling += rich or bool(DIGIT.search(text + hrefs[-1].split("/", 3)[-1]))
         elif place > len(hrefs):  # one entry, the current page's, may be no link
             return False
-    folders = {href.partition("?")[0].rstrip("/").rpartition("/")[0] for href in hrefs}
+    folders = {re.sub(r"=[^=]*$|/?[^/=]*/?$", "", href, count=1) for href in hrefs}
     filed = len(folders) == 1 and "" not in folders and len(hrefs) > 4
     return not filed and telling < 0.8 * len(hrefs)
 
@@ -119,8 +119,9 @@ def _are_menu(page: Page, rows: Sequence[Row], texts: list[str]) -> bool:
 def _are_facts(page: Page, rows: Sequence[Row], texts: list[str]) -> bool:
     """Whether they are the labelled values of a single record."""
     labels = {match[1] for text in texts if (match := _LABELLED.match(text))}
-    if len(labels) >= max(2, 0.7 * len(rows)) and not _starts_with_link(rows[0].elements[0]):
-        return True
+    values = {text.partition(":")[2] for text in texts}
+    if min(len(labels), len(values)) >= max(2, 0.7 * len(rows)):
+        return not _starts_with_link(rows[0].elements[0])
     parts = [row.elements if len(row.elements) > 1 else list(row.elements[0]) for row in rows]
     two = all(len(part) == 2 or (len(part) > 2 and part[0].tag == "dt") for part in parts)
     return two and parts[0][0].tag not in HEADINGS and are_pairs(page, parts)

@@ -9,7 +9,7 @@ from autoscrape.page.furniture import name_of
 from autoscrape.page.page import Page, once
 from autoscrape.page.pairs import DIGIT, pairs
 from autoscrape.page.phrases import NOTHING_FOUND, Phrases, plain
-from autoscrape.page.text import clean
+from autoscrape.page.text import clean, fold
 from autoscrape.page.voice import HEDGE, Line, asserts, own_lines, sentences
 
 _LONGEST_LINE = 400  # anything longer is an article or a help text
@@ -37,7 +37,7 @@ def statements(page: Page) -> Statements:
     if said.empty and not counts.ABOUT_SEARCH.are_in(said.empty) and len(pairs(page)) > 3:
         return Statements()  # "No violations found" is a fact about the one record shown
     if said.total is None and not (said.empty or said.capped):
-        return _with_bare_count(said, lines)
+        return _with_bare_count(replace(said, empty=_in_place_of_rows(lines)), lines)
     return said
 
 
@@ -76,7 +76,7 @@ class _Passage:
 
 
 def _near_numbers(said: list[str]) -> list[str]:
-    """Sentences with a number, and fragments beside them. A lone number joins the words after it."""
+    """Sentences with a number, and fragments beside them. A lone number joins the next words."""
     numbered = [False, *(DIGIT.search(sentence) is not None for sentence in said), False]
     kept: list[str] = []
     for place, sentence in enumerate(said):
@@ -149,7 +149,7 @@ def _with_position(said: Statements, passage: _Passage) -> Statements:
     for phrases in (counts.PAGE_OF, counts.OF_PAGES):
         for match in passage.find(phrases):
             page, pages = _number(match["page"]), _number(match["pages"])
-            if page <= pages:
+            if 0 < page <= pages:
                 sure = None if match.groupdict().get("roughly") else pages
                 return replace(
                     said, page=page, pages=sure, quote=said.quote or passage.quote(match)
@@ -197,3 +197,9 @@ def _with_bare_count(said: Statements, lines: list[Line]) -> Statements:
             if match and match["total"] != "0":
                 return replace(said, total=_number(match["total"]), quote=line.text)
     return said
+
+
+def _in_place_of_rows(lines: list[Line]) -> str | None:
+    """A bare "Not found" heads an error page too, but there it spans no table's columns."""
+    across = (line.text for line in lines if "colspan" in line.elements[0].attrib)
+    return next((text for text in across if fold(text).rstrip(".") == "not found"), None)

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
-from autoscrape.page.furniture import name_of
+from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.page import Element, Page, select
 from autoscrape.page.pairs import DIGIT, are_pairs
 from autoscrape.page.phrases import Phrases
@@ -131,10 +132,10 @@ def _holds_filters(page: Page, row: Row) -> bool:
 
 def _head_apart(page: Page, table: Element, width: int) -> list[Row]:
     """Scrolling grids keep their header in a table of its own, just before the body's."""
-    for wrapper in [table, *table.iterancestors()][:4]:
-        before = wrapper.getprevious()
-        for other in [] if before is None else select(before, "(descendant-or-self::table)[1]"):
-            if len(select(other, "(tr | */tr)[position() < 5]")) < 4:
+    for wrapper in outwards(table, 3):
+        for before in islice(wrapper.itersiblings(preceding=True), 2):
+            other = next(before.iter("table"), None)
+            if other is not None and next(islice(other.iter("tr"), 3, None), None) is None:
                 heads, body = _split_head(page, _html_rows(page, other))
                 return heads if heads and not body and len(heads[-1].cells) >= width else []
     return []
@@ -195,7 +196,9 @@ def _records(page: Page, body: list[Row], columns: int) -> list[Row]:
 
 def _is_band(row: Row, width: int, under_tall_cell: bool) -> bool:
     if any(_span(cell, "colspan") > 1 for cell in row.cells):
-        return len(row.lines) == 1 or len(row.cells) <= width / 2
+        # A sealed case may have only its number and one wide cell.
+        numbered = _span(row.cells[0], "colspan") == 1 and DIGIT.search(row.lines[0])
+        return len(row.lines) == 1 or (len(row.cells) <= width / 2 and not numbered)
     return len(row.cells) <= 1 and not under_tall_cell
 
 

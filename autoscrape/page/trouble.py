@@ -17,6 +17,7 @@ from autoscrape.page.trouble_words import (
     BROKEN_HEADLINE,
     EXPIRED,
     INSTRUCTION,
+    INTERSTITIAL_TITLE,
     REJECTED,
     REQUEST,
 )
@@ -35,6 +36,8 @@ _OBJECTIONS = (REJECTED, INSTRUCTION, REQUEST)
 @once
 def challenge(page: Page) -> str | None:
     """The words of a CAPTCHA, bot wall or refusal that stands between a visitor and the page."""
+    if INTERSTITIAL_TITLE.are_all_of(page.title) and "challenge" in page.html:
+        return page.title
     if len(page.html) < _SMALL_PAGE and not _hints_at_block(page):
         return None
     for sentence, line in _matching(page, BLOCKED, BLOCKED_HEADLINE):
@@ -127,9 +130,13 @@ def _is_alarm(line: Line) -> bool:
 
 def _is_value(page: Page, line: Line) -> bool:
     """Whether it is one of a record's facts, as in "Outcome: Access denied"."""
-    values = {value for _, value in pairs(page)}
-    among_facts = len(values) > 1 and not values.isdisjoint(outwards(line.elements[-1], 1))
-    return among_facts and not _is_alarm(line)
+    return not _facts(page).isdisjoint(outwards(line.elements[-1], 1)) and not _is_alarm(line)
+
+
+@once
+def _facts(page: Page) -> set[Element]:
+    """A single pair may be "Error: ..."."""
+    return {value for _, value in pairs(page)} if len(pairs(page)) > 1 else set()
 
 
 def _is_no_hint(page: Page, sentence: str, line: Line) -> bool:

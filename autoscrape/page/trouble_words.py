@@ -10,17 +10,24 @@ def _headline(*alternatives: str) -> Phrases:
 
 BLOCKED = Phrases(
     r"\b(?:verify|verifying|confirm|prove|show us|make sure|making sure) (?:that )?you(?: are|'re) "
-    r"(?:a )?(?:human|not a (?:ro)?bot|real person)|\bare you a (?:ro)?bot\b|\bi(?:'m| am) not a robot"
-    r"|\b(?:complete|solve|enter|pass) (?:the|this) (?:\w+ )?(?:\w*captcha|security check|challenge)"
-    r"|\b(?:type|enter) the (?:characters|letters|code|text) (?:you see|shown|in the (?:image|picture))"
+    r"(?:a )?(?:human|not a (?:ro)?bot|real person)|\bare you a (?:ro)?bot\b"
+    r"|\bi(?:'m| am) not a robot"
+    r"|\b(?:complete|solve|enter|pass) (?:the|this) (?:\w+ )?(?:\w*captcha|security check"
+    r"|challenge)"
+    r"|\b(?:type|enter) the (?:characters|letters|code|text) (?:you see|shown|in the (?:image"
+    r"|picture))"
     r"|captcha (?:\w+ ){0,2}(?:required|failed|incorrect|invalid)|(?:incorrect|invalid) captcha"
     r"|\bchecking (?:your browser|if the site connection)|enable javascript and cookies to continue"
-    r"|\b(?:unusual|automated|suspicious) (?:traffic|activity|requests|queries) (?:from|detected|has)"
-    r"|\bdetected (?:unusual|automated|suspicious)|\btoo many (?:requests|searches|queries) (?:from|in)"
-    r"|\b(?:you|your (?:ip|address|ip address|access|request)) (?:ha(?:ve|s) been|was|is|are(?: being)?) "
+    r"|\b(?:unusual|automated|suspicious) (?:traffic|activity|requests|queries) (?:from|detected"
+    r"|has)"
+    r"|\bdetected (?:unusual|automated|suspicious)"
+    r"|\btoo many (?:requests|searches|queries) (?:from|in)"
+    r"|\b(?:you|your (?:ip|address|ip address|access|request)) (?:ha(?:ve|s) been|was|is"
+    r"|are(?: being)?) "
     r"(?:temporarily )?(?:blocked|banned|rate.limited|denied)|the requested url was rejected"
     r"|\byou(?: have|'ve)? (?:made|sent) too many|\byou (?:do not|don't) have permission to access"
-    r"|\byou(?: have|'ve) (?:exceeded|reached) (?:the|your) (?:\w+ ){0,3}(?:searches|requests|rate limit)"
+    r"|\byou(?: have|'ve) (?:exceeded|reached) (?:the|your) (?:\w+ ){0,3}(?:searches|requests"
+    r"|rate limit)"
     r"|access to this (?:page|site) has been denied",
     r"\bkein (?:roboter|bot)\b|dass sie ein mensch sind|\bpas un robot|vous etes (?:un )?humain"
     r"|\bno (?:soy|eres|es) un robot|que (?:eres|es) (?:un )?humano|\bnon (?:sono|sei) un robot"
@@ -30,7 +37,8 @@ BLOCKED = Phrases(
 )
 BLOCKED_HEADLINE = _headline(
     r"access (?:is )?(?:denied|blocked|forbidden)|forbidden|too many (?:requests|searches)(?:,.*)?"
-    r"|rate limit (?:exceeded|reached)|request (?:blocked|rejected)|(?:human|bot) verification"
+    r"|rate limit (?:exceeded|reached)|request (?:blocked|rejected|unsuccessful)"
+    r"|(?:human|bot) verification"
     r"|captcha|pardon our interruption",
     r"zugriff verweigert|zu viele anfragen|acces (?:refuse|interdit)|trop de requetes"
     r"|acceso denegado|demasiadas (?:solicitudes|peticiones)|accesso negato|troppe richieste"
@@ -38,6 +46,7 @@ BLOCKED_HEADLINE = _headline(
     r"|te veel (?:verzoeken|aanvragen)|odmowa dostepu|atkomst nekad|pristup odepren"
     r"|доступ запрещен|слишком много запросов",
 )
+INTERSTITIAL_TITLE = _headline(r"just a moment|attention required|security check|one more step")
 EXPIRED = Phrases(
     r"(?:^\W*|\b(?:your|the|this) (?:\w+ )?)session (?:\w+ ){0,3}?(?:expired|timed.out|invalid"
     r"|no longer (?:valid|active)|lost|not found)|\byour (?:\w+ )?session (?:\w+ ){0,2}(?:ended"
@@ -45,9 +54,11 @@ EXPIRED = Phrases(
     r"|\b(?:your search|(?:this|the) (?:page|form|search)|^page) (?:has )?expired"
     r"|\b(?:log|sign) ?(?:in|on) again|\b(?:log|sign) back in"
     r"|\byou(?: have|'ve| were| are)(?: been)? (?:\w+ly )?(?:logged|signed) (?:out|off)"
-    r"|validation of viewstate mac failed|csrf (?:token|verification) (?:\w+ )?(?:failed|expired|mis)",
+    r"|validation of viewstate mac failed"
+    r"|csrf (?:token|verification) (?:\w+ )?(?:failed|expired|mis)",
     r"\b(?:sitzung|session) (?:\w+ ){0,4}(?:abgelaufen|ungultig)|\berneut an(?:melden|\W*$)"
-    r"|\bsession (?:a |est )?expiree?\b|\breconnecter|\bsesion (?:ha )?(?:expirad|caducad|expiro|finalizad)"
+    r"|\bsession (?:a |est )?expiree?\b|\breconnecter"
+    r"|\bsesion (?:ha )?(?:expirad|caducad|expiro|finalizad)"
     r"|\b(?:vuelva|vuelve) a iniciar sesion|\bsessione (?:\w+ ){0,3}scaduta|\bsessao (?:\w+ )?expir"
     r"|\bsessie (?:is )?verlopen|\bopnieuw in(?: te )?loggen|\blog opnieuw in|\bsesja wygasla"
     r"|\bsession(?:en)? har (?:gatt|lopt) ut|\bsession(?:en)? er udlobet|\bokten (?:er|har) utlopt"
@@ -55,13 +66,18 @@ EXPIRED = Phrases(
 )
 BROKEN = Phrases(
     r"\b(?:an?|unexpected|internal|unknown) (?:\w+ ){0,2}error (?:has )?occurr?ed"
-    r"|\bsomething went wrong|\bthere (?:was|has been) an? (?:\w+ )?(?:error|problem) (?:\w+ing|with your)"
-    r"|^server error in\b|^(?:fatal|parse|database|sql) error:|^traceback \(most|\bsqlstate\[|\bora-\d{5}"
+    r"|\bsomething went wrong|\bthere (?:was|has been) an? (?:\w+ )?(?:error|problem) (?:\w+ing"
+    r"|with your)"
+    r"|^server error in\b|^(?:fatal|parse|database|sql) error:"
+    r"|^traceback \(most|\bsqlstate\[|\bora-\d{5}"
     r"|\b(?:unable to|could not|couldn't|cannot|failed to) (?:process|complete|load|fetch|retrieve"
     r"|connect to) (?:your|the|this|data|results|records)|^error (?:loading|fetching|establishing)"
-    r"|\b(?:request|search|query) (?:could not be (?:processed|completed)|(?:has )?(?:failed|timed out))"
-    r"|\b(?:site|website|system|service|server|database|portal|search|we) ?(?:is|are|'re) (?:\w+ly )?"
-    r"(?:unavailable|down|offline|(?:too )?busy|(?:under|undergoing|closed for) (?:\w+ )?maintenance"
+    r"|\b(?:request|search|query) (?:could not be (?:processed|completed)|(?:has )?(?:failed"
+    r"|timed out))"
+    r"|\b(?:site|website|system|service|server|database|portal|search|we) ?(?:is|are"
+    r"|'re) (?:\w+ly )?"
+    r"(?:unavailable|down|offline|(?:too )?busy|(?:under|undergoing"
+    r"|closed for) (?:\w+ )?maintenance"
     r"|experiencing)|^down for maintenance|\bplease try again later",
     r"\bfehler (?:ist )?aufgetreten|\bvorubergehend nicht (?:verfugbar|erreichbar)"
     r"|\bwegen wartungsarbeiten|\berreur (?:\w+ )?(?:est survenue|s'est produite)"
@@ -73,9 +89,11 @@ BROKEN = Phrases(
     r"|\bdoslo k chybe|произошла ошибка",
 )
 BROKEN_HEADLINE = _headline(
-    r"(?:internal |application |runtime |database |system |unexpected )(?:server )?error|server error"
+    r"(?:internal |application |runtime |database |system |unexpected )(?:server )?error"
+    r"|server error"
     r"|(?:service )?(?:temporarily )?unavailable(?<!^unavailable)|bad gateway|gateway time.?out"
-    r"|bad request|page not found|(?<=\d\W)not found|(?:site )?under maintenance|maintenance mode",
+    r"|bad request|page not found|(?<=\d\W)not found|(?:site )?under maintenance|maintenance mode"
+    r"|scheduled maintenance|(?:database|server) (?:unavailable|connection failed)",
     r"(?:interner )?serverfehler|wartungsarbeiten|seite nicht gefunden|erreur (?:interne|serveur)"
     r"|service indisponible|page introuvable|error interno(?: del servidor)?|servicio no disponible"
     r"|(?:sitio )?en mantenimiento|errore interno(?: del server)?|(?:sito )?in manutenzione"
@@ -84,21 +102,25 @@ BROKEN_HEADLINE = _headline(
 _FIELD = r"(?:date|search|query|input|value|format|entry|range|characters?|parameters?|criteria)"
 REJECTED = Phrases(
     rf"^\W*(?:error\W+)?invalid \w+|\binvalid (?:\w+ )?{_FIELD}\b|\bis not (?:a )?valid\b"
-    rf"|\b{_FIELD} (?:\w+ ){{0,2}}(?:is|was) (?:invalid|too (?:short|long|wide|large))"
+    rf"|\b{_FIELD} (?:\w+ ){{0,2}}(?:(?:is|was) invalid|too (?:short|long|wide|large))"
     r"|\bplease correct the|\bcould not be (?:parsed|understood)|\bnot recogni[sz]ed as a valid",
-    r"^\W*ungultige[rs]? |\bist ungultig|\b(?:date|valeur|format|saisie) (?:est )?(?:invalide|non valide"
+    r"^\W*ungultige[rs]? |\bist ungultig|\b(?:date|valeur|format|saisie) (?:est )?(?:invalide"
+    r"|non valide"
     r"|incorrecte?)|\b(?:fecha|valor|formato|data) (?:no (?:es )?valid|invalid|non (?:e )?valid)"
     r"|^\W*(?:ongeldige?|nieprawidlow\w+|ogiltigt?|ugyldig|neplatn\w+|неверн\w+|некорректн\w+) ",
 )
 INSTRUCTION = Phrases(
     r"\b(?:enter|type|provide|specify|select|choose|fill in) (?:at least|a valid|a minimum)"
     r"|\byou must (?:enter|provide|specify|select|choose|fill)\b|\b(?:is|are) required\W*$"
-    r"|\bmust (?:be|contain|have|not) (?:at least|a valid|a number|before|after|earlier|later|in the"
-    r"|exceed|be)|\bcannot (?:exceed|be (?:blank|empty|before|after|in the))|\bat least \w+ (?:char|letter)",
+    r"|\bmust (?:be|contain|have|not) (?:at least|a valid|a number|before|after|earlier|later"
+    r"|in the"
+    r"|exceed|be)|\bmust be (?:[dmy]{2,4}\W){2}|\b(?:cannot|may not) (?:exceed"
+    r"|be (?:blank|empty|before|after|in the))|\bat least \w+ (?:char|letter)",
     r"\bmindestens \w+ (?:zeichen|buchstaben|such)|\bpflichtfeld\W*$"
     r"|\bau moins \w+ (?:caracteres|lettres|critere)|\best obligatoire"
     r"|\b(?:al|pelo) menos \w+ (?:caracteres|letras|criterio)|\b(?:es|e) obr?l?igatorio"
-    r"|\balmeno \w+ (?:caratteri|lettere|criterio)|\b(?:minimaal|minstens|ten minste) \w+ (?:tekens|letters)"
+    r"|\balmeno \w+ (?:caratteri|lettere|criterio)"
+    r"|\b(?:minimaal|minstens|ten minste) \w+ (?:tekens|letters)"
     r"|\bis verplicht|\bco najmniej \w+ znak|\bmin[d]?st \w+ (?:tecken|tegn)|\balespon \w+ znak"
     r"|не менее \w+ символ",
 )

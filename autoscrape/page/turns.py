@@ -23,7 +23,7 @@ class Turn(Enum):
     LAST = auto()
 
 
-_TO = r"(?:(?:go|skip|move|jump) to |show |view |(?:gehe )?zur |aller a la |ir a la |vai alla |naar )?"
+_TO = r"(?:(?:(?:go|skip|move) to|show|view|(?:gehe )?zur|(?:aller|ir) a la|vai alla|naar) )?"
 _PAGE = (
     r"(?:pages?|seite|pagina|pag|strona|strana|stranka|sida|side|sivu|oldal|sayfa|страница"
     r"|results?|records|rows|items|entries|posts|matches|set|ergebnisse|treffer|eintrage|beitrage"
@@ -44,14 +44,17 @@ _WORDS = {
         r"next|older|forward|nachste[rns]?|weiter|vor|vorwarts|altere|suivante?s?|suiv|plus anciens"
         r"|siguientes?|sig|proxim[oa]s?|seguintes?|seguent|successiv[aoei]|succ|avanti|prossim[ao]"
         r"|volgende|oudere|nastepn[aey]|dalej|nasta|næste|neste|seuraava|dalsi|dalsia|nasledujici"
-        r"|kovetkezo|urmatoare?a?|urmatorul|inainte|sonraki|ileri|sljedeca|sledeca|naprej|επόμεν[ηο]"
-        r"|следующ(?:ая|ие|ий)|след|далее|дальше|вперед|наступна|далі|следваща|التالي(?:ة)?|הבא|بعدی"
+        r"|kovetkezo|urmatoare?a?|urmatorul|inainte|sonraki|ileri|sljedeca|sledeca|naprej"
+        r"|επόμεν[ηο]"
+        r"|следующ(?:ая|ие|ий)|след|далее|дальше|вперед|наступна|далі|следваща|التالي(?:ة)?|הבא"
+        r"|بعدی"
         r"|berikutnya|selanjutnya|tiếp|trang sau|ถัดไป|अगला|다음(?: ?페이지)?"
         r"|下一?[页頁]|后一?页|次(?:へ|のページ|ページ|の ?\d+ ?件)?(?:へ|を表示)?"
     ),
     Turn.BACK: _turning(
         r"prev|previous|back|newer|first|zuruck|vorherige[rn]?|erste[rn]?|precedente?s?|premiere?"
-        r"|anterior(?:es)?|primer[ao]|primeir[ao]|indietro|prima|vorige|eerste|poprzedni[ae]|pierwsza"
+        r"|anterior(?:es)?|primer[ao]|primeir[ao]|indietro|prima|vorige|eerste|poprzedni[ae]"
+        r"|pierwsza"
         r"|foregaende|forrige|forsta|forste|predchozi|prvni|предыдущ\w+|пред|назад|первая"
         r"|上一?[页頁]|首页|前(?:へ|のページ)?|이전"
     ),
@@ -63,7 +66,8 @@ _WORDS = {
     Turn.SEQUEL: Phrases(
         r"next (?:post|article|entry|story|chapter|comic|episode|issue)|nachste[rs] "
         r"(?:artikel|beitrag|kapitel)|(?:article|chapitre) suivant|(?:articulo|entrada) siguiente"
-        r"|articolo successivo|proximo (?:artigo|post)|volgende? (?:artikel|bericht)|次の記事|下一篇"
+        r"|articolo successivo|proximo (?:artigo|post)|volgende? (?:artikel|bericht)"
+        r"|次の記事|下一篇"
     ),
 }
 _FORWARD = ">›→▶►▸❯〉⟩＞⇒➔➜➡⟶˃"

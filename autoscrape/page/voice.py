@@ -17,7 +17,7 @@ _QUOTED = frozenset({"textarea", "code", "blockquote", "svg", "button"})
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?])\s+|(?<=\d[.!?])\s+(?=[^\W\d])")
 _ASIDE_NAME = re.compile(r"\bfacet (?:list|item|value|count)|\b(?:mini ?)?(?:cart|basket)$")
 HEDGE = Phrases(
-    r"\b(?:if|when|whenever|unless|in case|should you|will|may|might|about to|how to|marked"
+    r"\b(?:if|when|whenever|unless|in case|should you|will|may(?! not)|might|about to|how to|marked"
     r"|wenn|falls|sofern|sollten?|lorsque|en cas|cuando|qualora|caso|indien|jesli|jezeli|hvis"
     r"|pokud|если)\b",
     r"^\W*(?:si|se|als|om) (?:no|non|nao|aucun|vous|votre|su|la|il|er|u|uw|inga|du|hay|ci)\b",

@@ -1,3 +1,4 @@
+# ruff: noqa: UP031
 import random
 
 import pytest
@@ -59,6 +60,7 @@ def around(outer, inner):
 
 LAYOUTS = {
     "table": around(f"<table><thead>{HEAD}</thead><tbody>%s</tbody></table>", rows),
+    "in a landmark": around(f"<div role=complementary><table>{HEAD}%s</table></div>", rows),
     "no header": around("<table>%s</table>", rows),
     "bold header": around("<table><tr><td><b>No</b><td><b>Who</b><td><b>At</b>%s</table>", rows),
     "plain header": around("<table><tr><td>Permit<td>Holder<td>Town%s</table>", rows),
@@ -206,6 +208,9 @@ def test_furniture_is_no_listing(name):
         f"<table>{HEAD}{row(1)}</table>",
         f"<div id=results>{card(1)}</div>",
         f"<div class=search-results><p>1 result</p>{card(1)}</div>",
+        f"<div><table>{HEAD}</table></div><div hidden></div><div><table>{row(1)}</table></div>",
+        f"<div class=grid-records><table>{row(1)}</table></div>",
+        "<ul class=list><li><h3>P-1</h3><p>Ada</p><p>Ashgrove</p></li></ul>",
         "<ul class=results><li><a href=/1>P-1</a> Ada</li></ul>",
     ],
 )
@@ -222,7 +227,7 @@ def test_a_single_result_is_a_listing_of_one(content):
         f"<table>{HEAD}<tr><td>Loading…</table>",
         f"<table hidden>{HEAD}{rows(range(4))}</table>",
         "<ul class=results><li>No results found</li></ul>",
-        "<div id=results><div class=alert><h4>Sorry</h4><p>Your session has expired.</p></div></div>",
+        "<div id=results><div class=alert><h4>Sorry</h4><p>Your session expired.</p></div></div>",
     ],
 )
 def test_an_empty_list_is_no_listing(content):
@@ -247,6 +252,23 @@ def test_rows_with_gaps_or_words_like_a_notice_are_records():
         "<tr><td>P-1<td colspan=2>No records found<tr><td>P-2<td><td><tr><td>Total Wine<td>x<td>y"
     )
     assert len(main_listing(page_with(f"<table>{HEAD}{body}</table>")).records) == 3
+
+
+def test_a_row_with_only_its_number_and_one_wide_cell_is_a_record():
+    body = "<tr><td>P-1<td>a<td>b<td>c<tr><td>P-2<td colspan=3>Sealed<tr><td>P-3<td>a<td>b<td>c"
+    assert len(main_listing(page_with(f"<table>{HEAD[:-5]}<th>Fee{body}</table>")).records) == 3
+
+
+@pytest.mark.parametrize(
+    "item", ["<li>{name}: approved", "<li><a href='/show?who={name}'>{name}</a>"]
+)
+def test_names_without_numbers_are_records(item):
+    assert len(main_listing(page_with(f"<ul>{each(item)(range(7))}</ul>")).records) == 7
+
+
+def test_a_wrapper_of_the_whole_page_is_no_furniture_whatever_its_name():
+    page = Page("http://x.test/", f"<div class=menu-open>{LAYOUTS['cards'](range(9))}</div>")
+    assert len(main_listing(page).records) == 9
 
 
 def keys(header, names, href=""):

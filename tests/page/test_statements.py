@@ -120,6 +120,10 @@ def test_reads_a_total(html):
         "Wenn keine Treffer gefunden werden, ändern Sie die Suche.",
         "There is no fee for records.",
         "No more results",
+        "No results yet",
+        "2024 Results",
+        "Permits issued in 2020 matching your search",
+        "Top 10 searches this week",
         "No items in your cart",
         "<div id=basket>0 items</div>",
         "<div class='results hide'>No results found</div>",
@@ -168,6 +172,7 @@ def test_reads_the_page_number(html):
         "No licensees match your search.",
         "No such person is on file.",
         "None found",
+        "We found no permits for zzz",
         "Your search did not return any results.",
         "Your search returned no results, please try again if you wish.",
         "We couldn’t find anything for that.",
@@ -249,6 +254,11 @@ def test_a_fact_about_one_record_does_not_say_that_the_search_found_nothing():
     facts = "".join(f"<dt>{label}<dd>1" for label in ("Permit", "Holder", "Town", "Fee"))
     assert said(f"<dl>{facts}</dl><p>No violations found.</p>").empty is None
     assert said(f"<dl>{facts}</dl><p>No results found.</p>").empty == "No results found."
+
+
+def test_not_found_means_no_results_only_in_the_place_of_rows():
+    assert said("<table><tr><td colspan=3>Not found</table>").empty == "Not found"
+    assert said("<h1>Not found</h1>").empty is None
 
 
 def test_a_total_outweighs_a_widget_with_no_data():

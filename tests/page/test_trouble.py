@@ -47,6 +47,9 @@ SAYINGS = {
         "The system is down for maintenance.",
         "The database is temporarily unavailable and will be back soon.",
         "Invalid date",
+        "Search term too short",
+        "The date range may not exceed 31 days.",
+        "Error: database unavailable",
         "Enter at least 3 characters.",
         "Es ist ein Fehler aufgetreten.",
         "Une erreur est survenue.",
@@ -107,6 +110,12 @@ def test_hints_warnings_and_contact_forms_are_no_trouble(html):
 
 def test_a_captcha_with_nothing_else_to_do_is_a_challenge():
     assert challenge(page(f"<h1>One more step</h1><form>{WIDGET}</form>")) == "One more step"
+
+
+def test_a_waiting_room_that_runs_a_check_is_a_challenge():
+    waiting = "<title>Just a moment...</title><script src=/%s.js></script>"
+    assert challenge(Page("http://x.test/", waiting % "challenge")) == "Just a moment..."
+    assert challenge(Page("http://x.test/", waiting % "app")) is None
 
 
 def test_a_marked_objection_counts_even_above_results():
