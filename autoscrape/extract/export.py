@@ -45,7 +45,7 @@ def write(
     with _writing(target), tempfile.TemporaryFile() as spool:
         table = _spooled(records, columns, spool)
         if target and format in _BINARY:
-            with _replacing(target) as partial:
+            with replacing(target) as partial:
                 _BINARY[format](table, partial)
         else:
             # Without the mark, Excel reads UTF-8 as the local code page.
@@ -119,7 +119,7 @@ def text_output(target: Path | None, encoding: str = "utf-8") -> Iterator[Any]:
     with _writing(target):
         if target:
             with (
-                _replacing(target) as partial,
+                replacing(target) as partial,
                 partial.open("w", encoding=encoding, errors="replace", newline="") as out,
             ):
                 yield out
@@ -145,19 +145,20 @@ def _writing(target: Path | None) -> Iterator[None]:
 
 
 @contextmanager
-def _replacing(target: Path) -> Iterator[Path]:
+def replacing(target: Path) -> Iterator[Path]:
     """A new file that takes the target's place only once it is whole."""
     if target.exists() and not target.is_file():  # a pipe or a device
         yield target
         return
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".partial-{os.urandom(6).hex()}")
-    try:
-        partial.touch()
-        if target.exists():
-            shutil.copymode(target, partial)
-        yield partial
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    place = target.resolve()
+    partial = place.with_name(f".partial-{os.urandom(6).hex()}")
+    with _writing(target):
+        place.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.touch()
+            if place.exists():
+                shutil.copymode(place, partial)
+            yield partial
+            partial.replace(place)
+        finally:
+            partial.unlink(missing_ok=True)
