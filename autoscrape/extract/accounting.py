@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 
 from autoscrape.extract.matching import Matches
@@ -178,7 +179,7 @@ def _alike(
     sample = matched[:: len(matched) // _SAMPLE + 1]
     kinds = {name for element in sample if "." in (name := kind(element))}
     builds = [_build(element) for element in sample]
-    others = [element for element in _neighbours(page, matched) if element not in holders]
+    others = [element for element in _neighbours(page, matched, kinds) if element not in holders]
     if not others or not (spans or _are_records(page, sample, others)):
         return
     for element in others:
@@ -193,17 +194,18 @@ def _alike(
             yield element
 
 
-def _neighbours(page: Page, matched: list[Element]) -> Iterator[Element]:
+def _neighbours(page: Page, matched: list[Element], kinds: set[str]) -> Iterator[Element]:
     """Elements of their tag, beside them or in another group of the same list."""
-    parents = {parent for element in matched if (parent := element.getparent()) is not None}
-    places = {place for parent in parents if "." in (place := _place(parent))}
-    known = dict.fromkeys(parents, True)
+    place_of = cache(_place)
+    parents = {element.getparent() for element in matched}
+    places = {place_of(parent) for parent in parents if parent is not None}
     for element in page.tree.iter(str(matched[0].tag)):
-        if (parent := element.getparent()) is not None:
-            if parent not in known:
-                known[parent] = _place(parent) in places
-            if known[parent]:
-                yield element
+        parent = element.getparent()
+        if parent is None or (place := place_of(parent)) not in places:
+            continue
+        # With no class to go by, any two parts of a page are in the same place.
+        if parent in parents or "." in place or kind(element) in kinds:
+            yield element
 
 
 def _place(element: Element) -> str:

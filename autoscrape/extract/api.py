@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from autoscrape.errors import UsageError
 from autoscrape.extract import syntax
 from autoscrape.extract.export import choose_format, write
-from autoscrape.extract.extraction import Extraction, Options
+from autoscrape.extract.extraction import Extraction
+from autoscrape.extract.options import Options
 from autoscrape.extract.reading import Reading, read_page
 from autoscrape.extract.report import Report
 from autoscrape.extract.sources import PROVENANCE, check_source, has_details, sample_pages

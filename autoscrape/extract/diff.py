@@ -10,8 +10,9 @@ from autoscrape.extract.api import Source, resolve_template
 from autoscrape.extract.changes import Change, changes
 from autoscrape.extract.export import format_named
 from autoscrape.extract.exported import read_records
-from autoscrape.extract.extraction import Extraction, Options
+from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.matching import Values
+from autoscrape.extract.options import Options
 from autoscrape.extract.report import Report
 from autoscrape.extract.sources import PROVENANCE, check_source, sample_pages
 from autoscrape.extract.tables import cell_text

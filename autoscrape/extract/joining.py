@@ -19,6 +19,7 @@ _SCHEMA = """CREATE TABLE opened (
     CREATE INDEX by_place ON opened (owner, position, number);"""
 _SELECT = "SELECT id, position, number, text, role, file, url, records FROM opened WHERE owner = ?"
 _SAME_TEXT = 95
+_SPLIT = 0  # stands for the owner
 
 
 class Opened:
@@ -27,6 +28,7 @@ class Opened:
     def __init__(self, row_columns: Sequence[str]) -> None:
         self._row_columns = row_columns
         self._db = scratch_database(_SCHEMA)
+        self.split: set[int] = set()  # searches whose rows are read from their parts instead
 
     def close(self) -> None:
         self._db.close()
@@ -36,7 +38,7 @@ class Opened:
         about = (page.role, str(page.path), page.url, json.dumps(records))
         self._db.execute(
             "INSERT INTO opened VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-            (page.owner, page.position, *row, *about),
+            (_SPLIT if page.owner in self.split else page.owner, page.position, *row, *about),
         )
 
     def joined(self, page: SavedPage, row: PageRow | None) -> list[Values]:
@@ -54,7 +56,8 @@ class Opened:
         return [gain | {"_documents": documents} for gain in gains or [{}]]
 
     def left_over(self) -> Iterator[str]:
-        rows = self._db.execute("SELECT file FROM opened WHERE NOT joined AND text IS NOT NULL")
+        sql = "SELECT file FROM opened WHERE NOT joined AND text IS NOT NULL AND owner != ?"
+        rows = self._db.execute(sql, (_SPLIT,))
         return (file for (file,) in rows)
 
     def _opened_from(self, page: SavedPage, row: PageRow) -> list[tuple[Any, ...]]:

@@ -1,13 +1,20 @@
 """Accounting across pages: what only shows when one page is set beside the others."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from autoscrape.errors import Refused
 from autoscrape.extract import headers
 from autoscrape.extract.accounting import counts_cells
-from autoscrape.extract.reading import Reading, matched_shape, rows_shaped, says_nothing_found
+from autoscrape.extract.options import Options
+from autoscrape.extract.reading import (
+    Reading,
+    matched_shape,
+    read_page,
+    rows_shaped,
+    says_nothing_found,
+)
 from autoscrape.extract.report import Report
 from autoscrape.extract.scratch import scratch_database
 from autoscrape.extract.sources import SourcePage
@@ -27,23 +34,33 @@ class Ledger:
         self, template: Outline, report: Report, workers: Workers, *, subset: bool
     ) -> None:
         self.template = template
-        self._report = report
-        self._workers = workers
+        self.report = report
+        self.workers = workers
         self._subset = subset
         self._headers: Sequence[str] = template.headers
         self._db = scratch_database(_SCHEMA)
         self._fullest: dict[str, tuple[int, Path]] = {}  # by role: the page with the most records
 
-    def enter(self, page: SourcePage, reading: Reading | Refused) -> None:
-        report, saved = self._report, page.saved
-        if isinstance(reading, Refused):
-            report.skipped.append(f"{page.path}: {reading}")
-            return
+    def read(
+        self, pages: Iterable[SourcePage], options: Options, *, rows: bool = False
+    ) -> Iterator[tuple[SourcePage, Reading]]:
+        """The pages that can be read, for the caller to `enter`. The others are noted."""
+
+        def arguments(page: SourcePage) -> tuple[object, ...]:
+            url = page.saved.url if page.saved else options.base_url
+            return self.template.text, page.path, "" if options.raw_links else url, rows
+
+        for page, reading in self.workers.map(read_page, pages, arguments):
+            if isinstance(reading, Refused):
+                self.report.skipped.append(f"{page.path}: {reading}")
+            else:
+                yield page, reading
+
+    def enter(self, page: SourcePage, reading: Reading) -> None:
+        report, saved = self.report, page.saved
         role, count = saved.role if saved else _LOOSE, len(reading.records)
         report.pages += 1
-        if not count:
-            report.unmatched.add(str(page.path))
-        elif count > self._fullest.get(role, (0,))[0]:
+        if count > self._fullest.get(role, (0,))[0]:
             self._fullest[role] = (count, page.path)
         if not self._subset:
             report.missed.add_rows(page.path, reading.missed)
@@ -54,9 +71,9 @@ class Ledger:
         self._db.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", entry)
 
     def begin(self, run: Run) -> None:
-        self._report.runs.append(f"run {run.number} of {run.folder}, begun {run.started_at}")
+        self.report.runs.append(f"run {run.number} of {run.folder}, begun {run.started_at}")
         if run.counts().missing:
-            self._report.partial.append(str(run))
+            self.report.partial.append(str(run))
 
     def end(self, run: Run) -> None:
         """Set each search's records beside the number that the scrape counted."""
@@ -67,56 +84,62 @@ class Ledger:
         for task in run.tasks(Outcome.COMPLETE, Outcome.UNVERIFIED, kind="search") if most else ():
             sums = "SELECT sum(records + missed) FROM pages WHERE search = ?"
             accounted, rows = self._db.execute(sums, (task.id,)).fetchone()[0], task.verdict.rows
-            if accounted is None or not rows or self._subset or self._report.skipped:
+            if accounted is None or not rows or self._subset or self.report.skipped:
                 continue
             verified = task.verdict.outcome == Outcome.COMPLETE and most > 1
             if accounted < rows and (verified or not accounted):
                 said = f"{task.label}: the search found {rows:,}, the template {accounted:,}"
-                self._report.missed.add(said, rows - accounted)
+                self.report.missed.add(said, rows - accounted)
         self._note_if_wrong_template()
         self._db.execute("DELETE FROM pages")
 
     def settle(self) -> None:
         self._check_unmatched()
         self._note_if_wrong_template()
-        self._report.wrong_template &= not self._fullest
+        self.report.wrong_template &= not self._fullest
         self._db.close()
 
     def _compare_headers(self, page: SourcePage, now: Sequence[str]) -> None:
         before = self._headers = self._headers or now
         if now and now != before and headers.gist(now) != headers.gist(before):
             moved = counts_cells(self.template) and headers.have_moved(before, now)
-            tally = self._report.moved if moved else self._report.reworded
+            tally = self.report.moved if moved else self.report.reworded
             tally.add(f'{page.path}: "{" | ".join(now)}" instead of "{" | ".join(before)}"')
 
     def _check_unmatched(self) -> None:
         """A page with no match has lost rows if it holds the list that was read on its fellows."""
+        for role in ("result", "detail", "crawl", _LOOSE):
+            for _, path in self._unmatched(role):
+                if role in self._fullest or not self._fullest:
+                    self.report.unmatched.add(str(path))
+                else:
+                    self.report.passed_over[role] += 1
         for role, (most, fullest) in () if self._subset else self._fullest.items():
             if next(self._unmatched(role), None) is None:
                 continue
             if role == "detail" and most == 1:
                 for _, path in self._unmatched(role):
-                    self._report.missed.add(f"{path}: the whole detail page")
+                    self.report.missed.add(f"{path}: the whole detail page")
             elif shape := self._shape(fullest):
                 self._count_rows(shape, role)
 
     def _shape(self, path: Path) -> str | None:
         try:
-            return self._workers.call(matched_shape, self.template.text, path)
+            return self.workers.call(matched_shape, self.template.text, path)
         except Refused:
             return None
 
     def _count_rows(self, shape: str, role: str) -> None:
-        pages = self._workers.map(rows_shaped, self._unmatched(role), lambda page: (shape, page[1]))
+        pages = self.workers.map(rows_shaped, self._unmatched(role), lambda page: (shape, page[1]))
         for (number, path), rows in pages:
             if not isinstance(rows, Refused):
-                self._report.missed.add_rows(path, rows)
+                self.report.missed.add_rows(path, rows)
                 self._db.execute("UPDATE pages SET missed = ? WHERE rowid = ?", (len(rows), number))
 
     def _note_if_wrong_template(self) -> None:
         if not self._fullest and not self._subset:
-            answers = self._workers.map(says_nothing_found, self._unmatched("%"), lambda p: p[1:])
-            self._report.wrong_template |= any(empty is False for _, empty in answers)
+            answers = self.workers.map(says_nothing_found, self._unmatched("%"), lambda p: p[1:])
+            self.report.wrong_template |= any(empty is False for _, empty in answers)
 
     def _unmatched(self, role: str) -> Iterator[tuple[int, Path]]:
         sql = "SELECT rowid, file FROM pages WHERE NOT records AND role LIKE ?"

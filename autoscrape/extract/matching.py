@@ -18,7 +18,8 @@ Values = dict[str, Any]  # a string for each name, or a list where it was captur
 # Hext does not say where it matched, so elements get a number, which the template also captures.
 _MARK = "as-at"
 # Hext reads these characters one way when they are written as references, and another when not.
-_CONTROL = re.compile("[\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff]")
+_NONCHARACTERS = "".join(chr(plane << 16 | end) for plane in range(17) for end in (0xFFFE, 0xFFFF))
+_CONTROL = re.compile(f"[\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef{_NONCHARACTERS}]")
 _TOO_DEEP = ">".join("*" * (limits.NESTING + 1))
 
 

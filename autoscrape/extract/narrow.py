@@ -29,6 +29,8 @@ def candidates(tree: LexborHTMLParser, rules: Iterable[Rule]) -> list[LexborNode
 
 def cut_down(tree: LexborHTMLParser, roots: list[Rule]) -> None:
     """Remove from the tree what can have no effect on the records."""
+    if any(map(_takes_text_nodes, roots)):
+        return
     whole: set[LexborNode] = set()
     kept: set[LexborNode] = set()
     counted: set[LexborNode | None] = {tree.root}  # parents whose children keep their places
@@ -99,14 +101,25 @@ def _below(nodes: list[LexborNode], tops: set[LexborNode]) -> list[LexborNode]:
 
 
 def _reads_content(rule: Rule) -> bool:
-    return bool(_LOOKS_INSIDE.search(rule.traits)) or any(c.source[0] == "@" for c in rule.clauses)
+    return (
+        bool(_LOOKS_INSIDE.search(rule.traits))
+        or any(clause.source[0] == "@" for clause in rule.clauses)
+        or any(map(_takes_text_nodes, rule.children + rule.nested))
+    )
+
+
+def _takes_text_nodes(rule: Rule) -> bool:
+    """To Hext, `*` is any node, unless the rule asks for an attribute."""
+    return rule.tag == "*" and not any(map(_condition, rule.clauses))
 
 
 def _selector(rule: Rule, lookahead: int = _LOOKAHEAD) -> str:
     """CSS for all that the rule matches, and perhaps more."""
     parts = [rule.tag if _NAME.fullmatch(rule.tag) else "*", *map(_condition, rule.clauses)]
     if lookahead:
-        needed = (child for child in rule.children if not child.optional)
+        needed = (
+            child for child in rule.children if not child.optional and not _takes_text_nodes(child)
+        )
         parts += dict.fromkeys(f":has(> {_selector(child, lookahead - 1)})" for child in needed)
     return "".join(parts)
 
@@ -117,4 +130,4 @@ def _condition(clause: Clause) -> str:
     if clause.operator in (None, "=~") or clause.piped:
         return f"[{clause.source}]"
     words = filter(_PLAIN_WORD.fullmatch, (clause.value or "").split(" "))
-    return "".join(f'[{clause.source}*="{word}"]' for word in words)
+    return "".join(f'[{clause.source}*="{word}"]' for word in words) or f"[{clause.source}]"

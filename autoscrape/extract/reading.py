@@ -8,7 +8,7 @@ from pathlib import Path
 from autoscrape.errors import Refused
 from autoscrape.extract.accounting import account_for
 from autoscrape.extract.matching import Matches, Values, find_matches
-from autoscrape.extract.merged import repeats_merged, unmerge
+from autoscrape.extract.merged import as_requested
 from autoscrape.extract.syntax import Outline, outline
 from autoscrape.page import urls
 from autoscrape.page.markup import as_dom
@@ -83,9 +83,7 @@ def _load(source: Path | str, url: str = "") -> Page:
 
 
 def _match(template: Outline, page: Page) -> Matches:
-    return find_matches(
-        template, unmerge(page.html) if repeats_merged(template.text) else page.html
-    )
+    return find_matches(template, as_requested(template.text, page.html))
 
 
 def _absolute(base: str, link: str | list[str]) -> str | list[str]:

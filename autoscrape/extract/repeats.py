@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Sequence
 
+from autoscrape.extract.headers import gist
 from autoscrape.extract.matching import Values
-from autoscrape.extract.reading import PageRow
-from autoscrape.extract.scratch import digest, scratch_database
+from autoscrape.extract.reading import PageRow, Reading
+from autoscrape.extract.scratch import Seen, digest, scratch_database
 from autoscrape.page.text import fold
 from autoscrape.store.model import SavedPage
 from autoscrape.store.run import Run
@@ -82,6 +83,36 @@ class Repeats:
                 data.get("asked", _VALUE_IN_LABEL.findall(page.search or "")),
             )
         return self._asked[1]
+
+
+class Listed:
+    """The records of result pages. A detail page may show its row again, or the list behind it."""
+
+    def __init__(self, link_columns: Sequence[str]) -> None:
+        self._link_columns = link_columns
+        self._records = Seen()
+        self._headers: list[str] = []
+
+    def close(self) -> None:
+        self._records.close()
+
+    def less_echoes(self, page: SavedPage, reading: Reading) -> Reading:
+        if page.role != "detail":
+            self._headers = self._headers or gist(reading.headers)
+            self._records.add(reading.records)
+            if self._link_columns:  # on its own page, a row links nowhere
+                self._records.add(map(self._unlinked, reading.records))
+            return reading
+        if self._headers and reading.headers and gist(reading.headers) != self._headers:
+            return Reading([])  # some other table, which only has as many cells
+        own = [n for n, record in enumerate(reading.records) if record not in self._records]
+        if len(own) == len(reading.records):
+            return reading
+        rows = [reading.rows[n] for n in own] if reading.rows else []
+        return Reading([reading.records[n] for n in own], rows=rows)
+
+    def _unlinked(self, record: Values) -> Values:
+        return {name: value for name, value in record.items() if name not in self._link_columns}
 
 
 def _sets_apart(value: str, shown: str, *, linked: bool) -> bool:

@@ -1,5 +1,6 @@
 """What an extraction gave, and what it did not."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -40,6 +41,7 @@ class Report:
     merged: int = 0  # repeats that were left out
     irrelevant: int = 0  # pages below --min-relevance
     unmatched: Tally = field(default_factory=Tally)  # pages
+    passed_over: Counter[str] = field(default_factory=Counter)  # pages of a kind it is not for
     skipped: list[str] = field(default_factory=list)  # pages that could not be read, and why
     missed: Tally = field(default_factory=Tally)  # rows
     shifted: Tally = field(default_factory=Tally)  # rows
@@ -67,14 +69,17 @@ class Report:
 
     def lines(self) -> Iterator[str]:
         yield from (f"Read {run}." for run in self.runs)
-        if self.unmatched and self.unmatched.count == self.pages:
+        pages = self.pages - self.passed_over.total()
+        if self.unmatched and not self.records:
             yield (
                 f"{self.template} matched 0 of {counted(self.pages, 'saved page')}; "
                 f"first page tried: {self.unmatched.examples[0]}"
             )
         else:
-            yield f"{counted(self.records, 'record')} from {counted(self.pages, 'page')}."
+            yield f"{counted(self.records, 'record')} from {counted(pages, 'page')}."
             yield from self.unmatched.lines(f"No match on {counted(self.unmatched.count, 'page')}:")
+        if details := self.passed_over["detail"]:
+            yield f"Nothing was taken from {counted(details, 'detail page')}; see --details."
         if self.merged:
             yield f"Left out {counted(self.merged, 'repeated row')}; --keep-repeats keeps them."
         if self.irrelevant:

@@ -1,6 +1,7 @@
 """Room for what would not stay small in memory."""
 
 import sqlite3
+from collections.abc import Iterable
 from hashlib import blake2b
 
 
@@ -12,5 +13,23 @@ def scratch_database(schema: str) -> sqlite3.Connection:
 
 
 def digest(value: object) -> bytes:
-    """A short stand-in for strings, or for lists and tuples of them."""
+    """A short stand-in for strings, or for lists and dictionaries of them."""
     return blake2b(ascii(value).encode(), digest_size=16).digest()
+
+
+class Seen:
+    """A set of any size."""
+
+    def __init__(self) -> None:
+        self._db = scratch_database("CREATE TABLE seen (key BLOB PRIMARY KEY) WITHOUT ROWID")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, values: Iterable[object]) -> None:
+        self._db.executemany("INSERT OR IGNORE INTO seen VALUES (?)", ([digest(v)] for v in values))
+
+    def __contains__(self, value: object) -> bool:
+        return bool(
+            self._db.execute("SELECT 1 FROM seen WHERE key = ?", [digest(value)]).fetchone()
+        )

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from autoscrape.extract.api import export, records
-from autoscrape.store.model import Outcome
+from autoscrape.page.page import Page
+from autoscrape.store.model import Capture, Outcome
 from tests.extract.saved import (
     TEMPLATE,
     column,
@@ -174,3 +175,32 @@ def test_an_automatic_export_of_empty_searches_is_empty():
     nothing = search("Name=X", "<p>Sorry.</p>", outcome=Outcome.EMPTY)
     report = export(None, run("out", nothing), "a.json")
     assert (Path("a.json").read_text(), report.lost) == ("[]\n", False)
+
+
+def test_a_list_template_takes_nothing_from_detail_pages_that_show_rows_again():
+    rows = people(1, 2, 3)
+    history = table([("2020", "Fined", "100"), ("2021", "Warned", "0")], ["Year", "Action", "Sum"])
+    pages = [table(rows) + "<dialog open>Ann</dialog>", table(rows[1:2]), history]
+    opened = (detail(html, n, rows[n - 1]) for n, html in enumerate(pages, 1))
+    extraction = records(TEMPLATE, run("out", search("Name=S", table(rows), *opened, rows=3)))
+    assert column(extraction) == ["L0001", "L0002", "L0003"]
+    assert not extraction.report.lost
+    assert "Nothing was taken from 3 detail pages" in str(extraction.report)
+
+
+def test_a_crawled_page_under_two_addresses_is_read_once():
+    pages = (
+        Capture(Page(f"https://example.org/{name}", table(people(1))), "crawl") for name in "ab"
+    )
+    assert column(extracted(search("start", *pages, kind="page"))) == ["L0001"]
+
+
+def test_details_that_a_split_search_opened_again_in_its_parts_are_no_loss():
+    [row] = people(1)
+    whole, part = (
+        search(f"Name={name}", table([row]), detail(facts("Ann"), 1, row), outcome=outcome)
+        for name, outcome in {"S": Outcome.SPLIT, "Sm": Outcome.COMPLETE}.items()
+    )
+    extraction = records(TEMPLATE, run("out", whole, part), details=DETAILS)
+    assert column(extraction, "detail_name") == ["Ann"]
+    assert not extraction.report.lost

@@ -18,7 +18,15 @@ ATTRIBUTES = [
 LEAVES = [
     *("x", "y z", " ", "\n", "\n\nw", "Müller", "&lt;b&gt;", "&nbsp;", "<br>", "<!-- c -->"),
     *("<img class=a href=i>", "<script>a<b</script>", "<template><p>t</p></template>"),
-    *("&#13;", "&#1;", "&#x92;", "\x92", "<textarea>\n<p></textarea>", "<input type=hidden>"),
+    *(
+        "&#13;",
+        "&#1;",
+        "&#x1fffe;",
+        "&#x92;",
+        "\x92",
+        "<textarea>\n<p></textarea>",
+        "<input type=hidden>",
+    ),
     '<svg viewBox="0 1"><a xlink:href="#s" class="a"><title>s</title></a></svg>',
     "<select><option class=a>1<option>2</select>",
 ]
@@ -85,6 +93,13 @@ def compare_with_plain_hext(seed):
 
 def test_any_template_gives_plain_hexts_records_on_any_page():
     assert sum(map(compare_with_plain_hext, range(200))) > 400
+
+
+def test_a_star_still_matches_text_and_comments():
+    template, html = "<p><+* @strip-tags:part /></p>", "<p>one<!-- two --></p><p>1<b>2</b></p>"
+    expected = hext.Rule(template).extract(hext.Html(html))
+    assert len(expected) == 2
+    assert find_matches(outline(template), html).records == expected
 
 
 def test_hext_is_shown_only_what_the_template_can_touch(monkeypatch):
