@@ -13,7 +13,6 @@ from autoscrape.page.page import Page
 from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Advance, Outcome, Task
 from autoscrape.store.run import Run
-from autoscrape.topic.choose import scorer_for
 from autoscrape.topic.ranking import Ranking
 from autoscrape.topic.reading import Mention, gist, mentions
 from autoscrape.topic.scorers.scorer import Scorer
@@ -25,11 +24,11 @@ _START, _PREFERRED = 1000.0, 100.0
 
 
 class TopicJob(CrawlJob):
-    def __init__(self, plan: Plan, run: Run, scorer: Scorer | None = None) -> None:
+    def __init__(self, plan: Plan, run: Run, scorer: Scorer) -> None:
         if plan.max_pages and plan.maxdepth is None:
             plan = replace(plan, maxdepth=-1)  # a good trail is long, and the budget will end it
         super().__init__(plan, run)
-        self._ranking = Ranking(plan.topic or "", scorer or scorer_for(plan))
+        self._ranking = Ranking(plan.topic or "", scorer)
         self._by_relevance = plan.scorer != "breadth-first"
         self._preferred: set[str] = set()  # by --link-priority
         self._earlier = run.earlier()

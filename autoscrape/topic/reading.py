@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from urllib.parse import unquote
 
 from lxml import etree
 
-from autoscrape.page.controls import Control
+from autoscrape.page.controls import Control, controls
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import BLOCKS, Element, Page, once
 from autoscrape.page.text import clean
@@ -20,7 +20,7 @@ _PROSE = 80  # a shorter line is a label, a date or a heading
 _ITEM = 400  # the longest card or row that is all about its link
 _DESCRIPTION = 100
 _SAYS_NOTHING = re.compile(
-    r"\w*\d\w*|\w|click|here|read|more|learn|see|view|show|open|continue|reading|details?|full|link"
+    r"\w*\d\w*|[a-z]|click|here|read|more|learn|see|view|show|open|continue|reading|details?|full|link"
     r"|this|the|story|article|report|document|file|page|download|pdf|html|docx?|xlsx?|[km]b|next"
 )
 
@@ -48,7 +48,10 @@ def gist(page: Page) -> str:
     layout = _layout(page)
     content = layout.content if layout.content.strip() else layout.text
     lines = dict.fromkeys(map(clean, content[: GIST * 10].split("\n")))
-    ordered = sorted(lines, key=lambda line: len(line) < _PROSE)
+    # A line that is only a link speaks of another page.
+    links = {link.text for link in controls(page)}
+    own = [line for line in lines if line and line not in links] or lines
+    ordered = sorted(own, key=lambda line: len(line) < _PROSE)
     return "\n".join(filter(None, [page.title, *ordered]))[:GIST]
 
 
@@ -58,11 +61,12 @@ def mentions(page: Page, links: Iterable[tuple[str, Control]]) -> list[Mention]:
     named = [(key, link, link.name[:_DESCRIPTION]) for key, link in links]
     # Words that lead to several places, as "Read more" does, describe none: in any language.
     places = Counter(name for name, _ in {(name, key) for key, _, name in named})
+    shared = _shared((key, link.element) for key, link, _ in named)
     best: dict[str, tuple[tuple[bool, bool], Mention]] = {}
     for key, link, name in named:
         in_menu = link.element in layout.furniture
-        around = "" if in_menu else _surroundings(layout, link.element)
-        tells = places[name] == 1 and not all(map(_SAYS_NOTHING.fullmatch, words(name)))
+        around = "" if in_menu else _surroundings(layout, link.element, shared)
+        tells = places[name] == 1 and _tells(name)
         text = name if tells else around[:_DESCRIPTION] or f"{name} {_file_words(link)}".strip()
         merit = (tells, not in_menu)
         if key not in best or merit > best[key][0]:
@@ -70,18 +74,43 @@ def mentions(page: Page, links: Iterable[tuple[str, Control]]) -> list[Mention]:
     return [mention for _, mention in best.values()]
 
 
-def _surroundings(layout: _Layout, link: Element) -> str:
-    """The card, row or list item that holds a link; in a longer text, the words next to it."""
+def _shared(links: Iterable[tuple[str, Element]]) -> set[Element]:
+    """The elements that hold links to more than one place."""
+    first: dict[Element, str] = {}
+    shared: set[Element] = set()
+    for key, link in links:
+        for ancestor in takewhile(lambda element: element not in shared, link.iterancestors()):
+            if ancestor not in first:
+                first[ancestor] = key
+            elif first[ancestor] != key:
+                shared.add(ancestor)
+    return shared
+
+
+def _surroundings(layout: _Layout, link: Element, shared: set[Element]) -> str:
+    """The card or row that is all about a link or, in a longer text, the words next to it."""
     if link not in layout.spans:
         return ""
     start, end = layout.spans[link]
-    for ancestor in islice(link.iterancestors(), 6):
-        first, last = layout.spans[ancestor]
+
+    def between(first: int, last: int) -> str:
+        before = layout.text[first : min(start, first + _ITEM)]
+        return clean(f"{before} {layout.text[end : min(last, end + _ITEM)]}")
+
+    ancestors = list(islice(link.iterancestors(), 6))
+    own = [link, *(ancestor for ancestor in ancestors if ancestor not in shared)][-1]
+    if _tells(around := between(*layout.spans[own])):
+        return around
+    for first, last in map(layout.spans.__getitem__, ancestors):
         if last - first > _ITEM:
-            return clean(layout.text[max(first, start - 80) : min(last, end + 40)])[:_ITEM]
-        if len(clean(layout.text[first:start] + layout.text[end:last])) > 15:
-            return clean(layout.text[first:last])
+            return between(max(first, start - 80), min(last, end + 40))
+        if _tells(around := between(first, last)):
+            return around
     return ""
+
+
+def _tells(text: str) -> bool:
+    return not all(map(_SAYS_NOTHING.fullmatch, words(text)))
 
 
 def _file_words(link: Control) -> str:

@@ -91,7 +91,7 @@ def train(
     texts = [[words.rows(pair.topic), words.rows(pair.text)] for pair in pairs]
     scale = scale_of([*pairs, *checks])
     targets = np.interp([pair.score for pair in pairs], scale, (0, 1)).astype(np.float32)
-    steps = -(-len(pairs) // BATCH)
+    steps = max(1, len(pairs) // BATCH, min(20, len(pairs) // 8))  # few pairs, small batches
     batches = _batches(len(pairs), steps, rng)
     best: list[tuple[Network, Fit]] = []
 

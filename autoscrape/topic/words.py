@@ -39,8 +39,8 @@ class WordVectors:
                     word, _, rest = line.strip().replace("\t", " ").partition(" ")
                     word = word.casefold()
                     wanted = len(found) < COMMON_WORDS or word in needed
-                    # Phrases and punctuation never come out of `words`; "400000 300" is a header.
-                    if not wanted or word in found or words(word) != [word] or rest.isdigit():
+                    is_header = number == 1 and rest.isdigit()  # word2vec's "400000 300"
+                    if is_header or not wanted or word in found or words(word) != [word]:
                         continue
                     if (vector := _vector(rest.split(), width, f"{path}, line {number}")).size:
                         found[word], width = vector, vector.size

@@ -9,7 +9,7 @@ import numpy as np
 from autoscrape.topic.scorers.scorer import Scorer
 from autoscrape.topic.words import stems
 
-_EVEN_COSINE = 0.06  # scores 0.5: a long page is never close to a topic of a few words
+_EVEN_COSINE = 0.035  # scores 0.5: a long page is never close to a topic of a few words
 
 
 class TfIdfScorer(Scorer):

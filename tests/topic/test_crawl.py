@@ -1,0 +1,222 @@
+"""The real command, on small sites."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from autoscrape.topic import choose
+from autoscrape.topic.harvest import harvest
+from tests.support.command import wait_until
+from tests.support.site import Response
+
+WATER = "Tap water from the wells has lead and arsenic, and the pipes leak water."
+SPORT = "The football league coach saw a goal in the stadium match."
+TFIDF = ("--topic", "water", "--scorer", "tfidf")
+
+
+def page(title, text="", *links):
+    """A link is its path, which is also its words."""
+    anchors = "".join(f'<li><a href="/{link}">{link.replace("-", " ")}</a>' for link in links)
+    return f"<title>{title}</title><p>{text}</p><ul>{anchors}</ul>"
+
+
+@pytest.fixture
+def town(site):
+    """The two pages on water are the middle links, so neither plain order finds them first."""
+    site.add("/football-league", page("Football", SPORT, "coach"))
+    site.add("/water-wells", page("Wells", WATER, "lead"))
+    site.add("/lead", page("Lead", WATER))
+    for path in ("/coach", "/stadium"):
+        site.add(path, page(path, SPORT))
+    return site.add("/", page("Town", "News", "football-league", "water-wells", "stadium"))
+
+
+@pytest.fixture
+def examples(tmp_path):
+    (tmp_path / "on").mkdir()
+    (tmp_path / "on/wells.html").write_text(page("Wells", WATER))
+    (tmp_path / "off.txt").write_text(SPORT)
+    (tmp_path / "terms.txt").write_text("water, wells, lead, tap\nfootball, league")
+    return "--relevant", "on", "--irrelevant", "off.txt"
+
+
+def assert_finds_the_water(result):
+    assert result.code == 0
+    assert result.crawled == ["/", "/water-wells", "/lead"]
+    assert {saved.facts["title"] for saved in harvest(result.pages(), 2).best} == {"Wells", "Lead"}
+
+
+def test_the_budget_goes_to_the_topic(scrape_http, town):
+    assert_finds_the_water(result := scrape_http(town, *TFIDF, "--max-pages", 3))
+    assert harvest(result.pages()).relevant >= 2
+
+
+def test_with_no_budget_every_page_is_fetched_once_by_several_workers(scrape_http, site, town):
+    result = scrape_http(town, *TFIDF, "--workers", 3)
+    assert len(site.requests()) == len(result.crawled) == 6
+    relevance = {saved.facts["title"]: saved.relevance for saved in result.pages()}
+    assert relevance["Football"] == 0 < 0.5 < relevance["Lead"] <= 1
+
+
+def test_breadth_first_keeps_the_pages_order_and_still_scores(scrape_http, town):
+    result = scrape_http(town, "--topic", "water", "--scorer", "breadth-first")
+    assert result.crawled == [
+        "/",
+        "/football-league",
+        "/water-wells",
+        "/stadium",
+        "/coach",
+        "/lead",
+    ]
+    assert harvest(result.pages()).scored == 6
+
+
+def test_the_default_scorer_goes_by_meaning(scrape_http, town, encoder):
+    assert_finds_the_water(scrape_http(town, "--topic", "aquifer pollution", "--max-pages", 3))
+
+
+def test_a_model_is_read_from_a_folder(scrape_http, town, encoder, tmp_path):
+    from huggingface_hub import try_to_load_from_cache
+
+    tokenizer = try_to_load_from_cache("Xenova/all-MiniLM-L6-v2", "tokenizer.json")
+    shutil.copytree(Path(tokenizer).parent, tmp_path / "model")
+    options = ("--topic", "aquifer pollution", "--max-pages", 3, "--scorer-model", "model")
+    assert_finds_the_water(scrape_http(town, *options))
+    (tmp_path / "model/onnx/model_quantized.onnx").write_text("cut short")
+    assert "not a sentence-embedding model" in scrape_http(town, *options).err
+
+
+def test_a_hub_out_of_reach_is_named(scrape_http, town, monkeypatch):
+    def offline(*_):
+        raise ConnectionError("no route")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    result = scrape_http(town, "--topic", "water", "--scorer-model", "someone/model")
+    assert result.code == 1
+    assert "someone/model: no route" in result.err
+
+
+def test_without_the_extra_the_run_says_that_it_uses_tfidf(scrape_http, town, monkeypatch):
+    monkeypatch.setattr(choose, "find_spec", lambda name: None)
+    assert_finds_the_water(result := scrape_http(town, "--topic", "water", "--max-pages", 3))
+    assert "TF-IDF" in result.err
+    asked = scrape_http(town, "--topic", "water", "--scorer", "embedding")
+    assert asked.code == 2
+    assert "autoscrape[topic]" in asked.err
+
+
+def test_the_svm_learns_from_examples_what_the_topic_does_not_say(scrape_http, town, examples):
+    options = ("--topic", "utilities", "--scorer", "svm", "--max-pages", 3)
+    assert_finds_the_water(scrape_http(town, *options, *examples))
+
+
+def test_the_terms_network_counts_related_terms(scrape_http, town, examples):
+    options = ("--topic", "tap", "--scorer", "terms", "--terms", "terms.txt", "--max-pages", 3)
+    assert_finds_the_water(scrape_http(town, *options, *examples))
+
+
+def test_a_trained_model_steers_the_crawl(cli, scrape_http, town, lessons):
+    cli("train", *lessons, "-o", "model.npz", "--epochs", 20)
+    options = ("--scorer", "ae-slstm", "--scorer-model", "model.npz", "--max-pages", 3)
+    assert_finds_the_water(scrape_http(town, "--topic", "arsenic", *options))
+    assert "no word of" in scrape_http(town, "--topic", "zebra", *options).err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--scorer", "svm", "--relevant", "on"), "needs --irrelevant"),
+        (("--scorer", "svm", "--relevant", "gone", "--irrelevant", "on"), "There is no gone"),
+        (("--scorer", "tfidf", "--terms", "terms.txt"), "no use for --terms"),
+        (("--scorer", "ae-slstm", "--scorer-model", "off.txt"), "not a model"),
+        (("--scorer-model", "on"), "has no tokenizer.json"),
+        (("--topic", "?!"), "has no words"),
+    ],
+)
+def test_wrong_options_are_refused_before_any_request(
+    scrape_http, site, town, examples, options, message
+):
+    result = scrape_http(town, "--topic", "water", *options)
+    assert (result.code, site.log) == (2, [])
+    assert message in result.err
+
+
+def test_link_priority_outranks_the_topic(scrape_http, town):
+    result = scrape_http(town, *TFIDF, "--link-priority", "stadium", "--max-pages", 3)
+    assert result.crawled == ["/", "/stadium", "/water-wells"]
+
+
+def test_a_long_list_off_the_topic_does_not_use_up_the_budget(scrape_http, site, town):
+    @site.route("/scores")
+    def scores(request):
+        rows = "".join(f"<li>Match {request.page} of team {name}" for name in "ABCDE")
+        return f"<ul>{rows}</ul><a rel=next href='{request.url(page=request.page + 1)}'>Next</a>"
+
+    result = scrape_http(f"{site.url}/scores", town, *TFIDF, "--max-pages", 4)
+    assert result.crawled == ["/scores", "/", "/water-wells", "/lead"]
+
+
+def test_a_budget_lifts_the_default_depth_but_not_a_typed_one(scrape_http, site):
+    for n in range(15):
+        site.add(f"/water-{n}", page(n, f"{WATER} {n}", "sport", f"water-{n + 1}"))
+    start = f"{site.url}/water-0"
+    assert len(scrape_http(start, *TFIDF, "--max-pages", 14).crawled) == 14
+    assert len(scrape_http(start, *TFIDF, "--max-pages", 14, "--maxdepth", 2).crawled) == 3
+
+
+def test_a_resumed_run_remembers_the_votes(spawn, scrape_http, site):
+    """Only both votes, one from before the interruption, put "both" ahead of "late"."""
+    first = site.add("/first", page("A", WATER, "both"))
+    for path in ("/both", "/late"):
+        site.add(path, page(path))
+
+    @site.route("/second")
+    def second(request):
+        if len(site.requests("/second")) == 1:
+            site.closing.wait()
+        return page("B", f"{WATER} {WATER} Water!", "late", "both")
+
+    arguments = (first, f"{site.url}/second", *TFIDF)
+    process = spawn(*arguments, "--backend", "requests")
+    wait_until(lambda: site.requests("/second"))
+    process.kill()
+    process.wait()
+    assert scrape_http(*arguments).crawled == ["/first", "/second", "/both", "/late"]
+
+
+@pytest.fixture
+def cached(site):
+    """/ has an ETag and /water a date. Changing `versions` changes a page."""
+    versions = {"/": "1", "/water": "Mon, 04 May 2020 10:00:00 GMT"}
+
+    @site.route(*versions)
+    def answer(request):
+        version, is_home = versions[request.path], request.path == "/"
+        if request.headers.get("If-None-Match" if is_home else "If-Modified-Since") == version:
+            return Response("", 304)
+        body = page("Café", f"{WATER} {version}", "water")
+        return Response(body, headers={"ETag" if is_home else "Last-Modified": version})
+
+    return versions
+
+
+def test_a_repeated_run_downloads_only_what_changed(scrape_http, site, cached):
+    first = scrape_http(site.url, *TFIDF).pages()
+    for _ in range(2):
+        again = scrape_http(site.url, *TFIDF).pages()
+        assert [saved.status for saved in again] == [304, 304]
+        assert [(p.sha256, p.relevance) for p in again] == [(p.sha256, p.relevance) for p in first]
+    cached["/water"] = "Tue, 05 May 2020 10:00:00 GMT"
+    changed = scrape_http(site.url, *TFIDF)
+    assert [saved.status for saved in changed.pages()] == [304, 200]
+    assert "05 May" in changed.html()[1]
+
+
+def test_a_saved_copy_that_was_lost_or_edited_is_fetched_again(scrape_http, site, cached):
+    home, water = scrape_http(site.url, *TFIDF).pages()
+    home.path.unlink()
+    water.path.write_text("edited")
+    again = scrape_http(site.url, *TFIDF)
+    assert [saved.status for saved in again.pages()] == [200, 200]
+    assert all(WATER in html for html in again.html())
