@@ -13,17 +13,31 @@ from autoscrape.page.markup import as_dom
 
 REQUEST = "# merged cells: repeat"
 _REQUESTED = re.compile(rf"^\s*{REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
-# `@inner-html` is the source as written, which in a file from elsewhere may lack its end tags.
+# `@inner-html` is the source as written, which in a file from elsewhere may lack end tags.
 TIDY_REQUEST = "# markup: tidy"
 _TIDY = re.compile(rf"^\s*{TIDY_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
+_EMPTY = re.compile(
+    r"<(a|b|i|em|strong|u|font|small|span|div|p|ul|li|td|label|button|ins|iframe|script|textarea)"
+    r"""(?:\s[^<>]*["'\s])?\s?/>|<script\b.*?(?:</script|\Z)""",
+    re.IGNORECASE | re.DOTALL,
+)
 _SPAN = re.compile(r"""span\s*=\s*["']?\s*(?!1\b)\d""", re.IGNORECASE)
 _WIDEST = 1000  # as in the HTML standard
 
 
 def as_requested(template: str, html: str) -> str:
     """The markup that the template's comments ask to be run on."""
-    html = unmerge(html) if repeats_merged(template) else html
-    return as_dom(html) if _TIDY.search(template) else html
+    html = tidy(html) if _TIDY.search(template) else html
+    return unmerge(html) if repeats_merged(template) else html
+
+
+def tidy(html: str) -> str:
+    return as_dom(close_empty(html))
+
+
+def close_empty(html: str) -> str:
+    """XML tools write `<iframe/>`, which HTML leaves open to swallow the rest of the page."""
+    return _EMPTY.sub(lambda tag: f"{tag[0][:-2]}></{tag[1]}>" if tag[1] else tag[0], html)
 
 
 def repeats_merged(template: str) -> bool:

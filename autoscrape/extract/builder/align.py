@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from autoscrape.extract.builder.labels import Labels
+from autoscrape.extract.builder.labels import Labels, bare
 from autoscrape.extract.builder.marks import classes, shape
 from autoscrape.extract.builder.view import Scope, lineage, position, text_of
 from autoscrape.page.page import Element
@@ -19,11 +19,11 @@ class Aligner:
         self.scopes = scopes
         self.labels = labels
         self.doubtful: set[tuple[Element, int]] = set()  # a target, and a record that is unclear
-        self._looks: dict[tuple[int, str, bool], dict[Look, list[Element]]] = {}
+        self._looks: dict[tuple[int, str, str], dict[Look, list[Element]]] = {}
 
-    def counterparts(self, target: Element, home: int, prefixed: bool = False) -> Found:
-        looks = {number: self._by_look(number, target.tag, prefixed) for number in self.scopes}
-        look = self.look(target, self.scopes[home], prefixed)
+    def counterparts(self, target: Element, home: int, own: str = "") -> Found:
+        looks = {number: self._by_look(number, target.tag, own) for number in self.scopes}
+        look = self.look(target, self.scopes[home], own)
         # Whatever stands beside the target in some record is another field.
         others = {other for here in looks.values() if look in here for other in here} - {look}
         found = {home: target}
@@ -33,30 +33,30 @@ class Aligner:
             if look in here:
                 match = self._among_twins(target, looks[home][look], here[look], number)
             else:
-                match = self._variant(target, home, look, number, others, prefixed)
+                match = self._variant(target, home, look, number, others, own)
             if match is not None:
                 found[number] = match
         return found
 
-    def same(self, target: Element, home: int, number: int, prefixed: bool = False) -> bool:
+    def same(self, target: Element, home: int, number: int, own: str = "") -> bool:
         """Whether that record has an element that looks just like the target."""
-        look = self.look(target, self.scopes[home], prefixed)
-        return look in self._by_look(number, target.tag, prefixed)
+        look = self.look(target, self.scopes[home], own)
+        return look in self._by_look(number, target.tag, own)
 
-    def look(self, element: Element, scope: Scope, prefixed: bool) -> Look:
-        label = self.labels.of(element, scope, prefixed)
+    def look(self, element: Element, scope: Scope, own: str) -> Look:
+        label = self.labels.of(element, scope, own)
         *inner, root = lineage(element, scope)
         # A record's own classes tell its state, not which field this is.
-        own = root.tag if root is scope[0] else _kind(root)
-        return (label and label.text.strip(" :\xa0"), *map(_kind, inner), own)
+        outer = root.tag if root is scope[0] else _kind(root)
+        return (label and bare(label.text), *map(_kind, inner), outer)
 
-    def _by_look(self, number: int, tag: str, prefixed: bool) -> dict[Look, list[Element]]:
-        key = (number, tag, prefixed)
+    def _by_look(self, number: int, tag: str, own: str) -> dict[Look, list[Element]]:
+        key = (number, tag, own)
         if key not in self._looks:
             scope = self.scopes[number]
             self._looks[key] = defaultdict(list)
             for element in (inner for root in scope for inner in root.iter(tag)):
-                self._looks[key][self.look(element, scope, prefixed)].append(element)
+                self._looks[key][self.look(element, scope, own)].append(element)
         return self._looks[key]
 
     def _among_twins(
@@ -85,24 +85,31 @@ class Aligner:
         look: Look,
         number: int,
         others: set[Look],
-        prefixed: bool,
+        own: str,
     ) -> Element | None:
         """The same field in another wrapper, or in the same place with another class."""
         free = [
             (other, elements[0])
-            for other, elements in self._by_look(number, target.tag, prefixed).items()
+            for other, elements in self._by_look(number, target.tag, own).items()
             if other not in others and other[0] == look[0]
         ]
-        named = look[0] or classes(target)
-        moved = [element for other, element in free if other[1] == look[1]]
-        if len(moved) == 1 and (named or not any(other[:2] == look[:2] for other in others)):
+        moved = [element for other, element in free if _named(other) == _named(look)]
+        if len(moved) != 1 and (look[0] or classes(target)):
+            moved = [element for other, element in free if other[1] == look[1]]
+        if len(moved) == 1 and not any(_named(other) == _named(look) for other in others):
             return moved[0]
         route = _route(target, self.scopes[home])
         return next((e for _, e in free if _route(e, self.scopes[number]) == route), None)
 
 
 def _kind(element: Element) -> Hashable:
-    return element.tag, classes(element), *map(element.get, _IDENTIFYING)
+    given = (classes(element), *map(element.get, _IDENTIFYING))
+    return (element.tag, *given) if any(given) else element.tag
+
+
+def _named(look: Look) -> Look:
+    """Without the wrappers that have no name."""
+    return (*look[:2], *(step for step in look[2:] if not isinstance(step, str)))
 
 
 def _route(element: Element, scope: Scope) -> list[int]:

@@ -1,9 +1,10 @@
 """What a record's rule must demand, so that it matches every record and nothing else."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from autoscrape.extract.builder import marks
 from autoscrape.extract.builder.marks import Mark
@@ -24,24 +25,29 @@ class Demand:
 
 
 def identify(rule: Rule, heads: Sequence[Element], cells: Cells) -> None:
-    """Make the one demand that is wise even where nothing else on these pages would match."""
+    """Make the demands that are wise even where nothing else on these pages would match."""
     if rule.tag == "tr":
         # Three cells keep out headers, bands and the label-and-value rows of other pages.
         last = range(min(3, len(cells(heads[0]))), 0, -1)
         options = [_of_child(rule, place, "td", _ANY, cells) for place in last]
     else:
         options = [_own(rule, mark) for mark in marks.names(heads[0]) if mark.cost < 3.7]
-    for demand in sorted(options, key=lambda demand: demand.cost > 3.7):
-        if all(map(demand.holds, heads)):
-            return demand.apply()
-    return None
+    true = [demand for demand in options if all(map(demand.holds, heads))]
+    # A second name that many records share is no passing state, and keeps look-alikes out.
+    second = [demand for demand in true[1:2] if demand.cost < 1.9 and len(heads) > 2]
+    for demand in true[:1] + second * (rule.tag != "tr"):
+        demand.apply()
 
 
-def exclude(rule: Rule, heads: Sequence[Element], strays: Sequence[Element], cells: Cells) -> None:
+def exclude(
+    rule: Rule, heads: Sequence[Element], strays: Sequence[Element], cells: Cells, spanning: bool
+) -> None:
     """Add demands that every record meets, until the strays are kept out or none would help."""
     strays = spread(strays, 300)
     some = spread(heads, 20)
-    options = [d for d in _demands(rule, heads[0], strays, cells) if all(map(d.holds, some))]
+    options = [
+        d for d in _demands(rule, heads[0], strays, cells, spanning) if all(map(d.holds, some))
+    ]
     failing = {d: {stray for stray in strays if not d.holds(stray)} for d in options}
     left = set(strays)
     while left and failing:
@@ -55,7 +61,7 @@ def exclude(rule: Rule, heads: Sequence[Element], strays: Sequence[Element], cel
 
 
 def _demands(
-    rule: Rule, head: Element, strays: Sequence[Element], cells: Cells
+    rule: Rule, head: Element, strays: Sequence[Element], cells: Cells, spanning: bool
 ) -> Iterator[Demand]:
     own = marks.names(head)
     own += [
@@ -71,12 +77,16 @@ def _demands(
         options += [marks.has_shape(marks.shape(text_of(child)) or "^$", 3.5)]
         others = (cells(stray)[place - 1 : place] for stray in strays[:3])
         titles = {text for other in others for cell in other if 0 < len(text := text_of(cell)) < 40}
-        options += [marks.negated(marks.has_text(title, 0), 1) for title in sorted(titles)]
+        options += [
+            marks.negated(marks.has_text(title, 0), 1.5)
+            for title in sorted(titles)
+            if not re.search(r"\d", title)
+        ]
         yield from (_of_child(rule, place, child.tag, mark, cells) for mark in options)
     for inner in islice(head.iterdescendants(), 40):
         for mark in [*marks.names(inner)[:1], Mark("", 3, _ANY.holds)]:
             yield _of_descendant(rule, inner.tag, mark)
-    for step in (2, 3, 4):
+    for step in (2, 3, 4) if spanning else ():
         yield _own(rule, _every(step, position(head) % step))
 
 
@@ -88,11 +98,10 @@ def _faults(strays: Sequence[Element], cells: Cells) -> Iterator[tuple[Mark, flo
     )
     for width in sorted({len(cells(stray)) for stray in strays})[:8]:
         yield Mark(f":child-count({width})", 0, lambda e, n=width: len(cells(e)) == n), 2.8  # type: ignore[misc]
-    for stray in strays[:8]:
-        if opening := text_of(stray).split()[:2]:
-            words_only = [word for word in opening if not any(map(str.isdigit, word))]
-            if words_only[:1] == opening[:1]:
-                yield marks.begins_with(" ".join(words_only), 0), 4.5
+    for stray in strays if len(strays) < 4 else ():
+        words_only = takewhile(lambda word: not re.search(r"\d", word), text_of(stray).split()[:3])
+        if opening := " ".join(words_only):
+            yield marks.begins_with(opening, 0), 4.5
 
 
 def _every(step: int, offset: int) -> Mark:
@@ -109,23 +118,28 @@ def _own(rule: Rule, mark: Mark) -> Demand:
 
 
 def _of_child(rule: Rule, place: int, tag: str, mark: Mark, cells: Cells) -> Demand:
-    existing = rule.children.get(place)
+    pin, cost = f":nth-child({place})", mark.cost + (1.2 + 0.4 * place if rule.tag == "tr" else 2.5)
 
     def holds(element: Element) -> bool:
-        found = cells(element)[place - 1 : place]
-        # Hext fails an empty element whose rule has rules inside it, however optional they are.
-        return any(
-            e.tag == tag and mark.holds(e) and (not nests or len(e) or e.text) for e in found
-        )
+        return any(e.tag == tag and mark.holds(e) for e in cells(element)[place - 1 : place])
 
     def apply() -> None:
-        child = rule.child(place, tag, f":nth-child({place})")
+        child = rule.child(place, tag, pin)
         child.tag, child.optional = tag, False
         _add(child, mark.test)
 
-    nests = existing is not None and bool(existing.searches or existing.children)
-    pinned = 1.5 + 0.15 * place if rule.tag == "tr" else 2.5
-    return Demand(pinned + mark.cost + 2 * nests, holds, apply)
+    def apply_apart() -> None:
+        rule.searches.append(Rule(tag, [pin, *filter(None, [mark.test])]))
+
+    def holds_inside(element: Element) -> bool:
+        inner = (e for e in element.iterdescendants(tag) if position(e) == place)
+        return holds(element) or any(map(mark.holds, inner))
+
+    # Hext fails an empty element whose rule has rules inside it, however optional they are.
+    taken = rule.children.get(place)
+    if taken and (taken.searches or taken.children or taken.tests[0] != pin):
+        return Demand(cost + 1, holds_inside, apply_apart)
+    return Demand(cost, holds, apply)
 
 
 def _of_descendant(rule: Rule, tag: str, mark: Mark) -> Demand:

@@ -11,6 +11,7 @@ from autoscrape.extract.builder import fields
 from autoscrape.extract.builder.draft import Draft
 from autoscrape.extract.builder.fields import Field
 from autoscrape.extract.builder.finish import finish
+from autoscrape.extract.builder.labels import pieces_of
 from autoscrape.extract.builder.records import Records, of_listing, whole_pages
 from autoscrape.extract.builder.spots import Pick
 from autoscrape.extract.builder.template import Template
@@ -74,7 +75,7 @@ def _labelled(page: Page) -> dict[str, str]:
     outside = (pair for pair in pairs(page) if listed.isdisjoint(lineage(pair[0])))
     found = {page.text_of(label).strip(" :"): page.text_of(value) for label, value in outside}
     for element in _labelled_lines(page, listed):
-        found |= {str(k): v for k, v in fields.pieces_of(element).items() if isinstance(k, str)}
+        found |= {str(k): v for k, v in pieces_of(element).items() if isinstance(k, str)}
     return found
 
 
@@ -86,7 +87,7 @@ def _labelled_lines(page: Page, skipped: frozenset[Element] = frozenset()) -> It
         if element in skipped or not page.visible(element) or is_furniture(element):
             continue
         if fields.has_own_text(element) and len(element) < 100:
-            pieces = fields.pieces_of(element)
+            pieces = pieces_of(element)
             if any(isinstance(k, str) and v and len(k.split()) < 5 for k, v in pieces.items()):
                 yield element
         waiting += reversed(element)
@@ -145,11 +146,11 @@ def _facts(draft: Draft) -> Iterator[Field]:
         for element in root.iterdescendants():
             if element in done or (element not in values and element not in lines):
                 continue
-            prefixed = element in lines and fields.has_own_label(draft, element, home)
-            peers = draft.counterparts(element, home, prefixed)
+            own = fields.own_label(draft, element, home) if element in lines else ""
+            peers = draft.counterparts(element, home, own)
             done.update(peers.values())
             if element in lines:
-                yield from fields.split(draft, peers, home, prefixed)
+                yield from fields.split(draft, peers, home)
                 continue
             title = page.text_of(values[element])
             yield Field(title, home, Pick(element))

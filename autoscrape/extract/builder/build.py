@@ -12,7 +12,7 @@ from autoscrape.extract.builder.labels import Labels
 from autoscrape.extract.builder.readings import Ask, Reading, describe, place, read_example
 from autoscrape.extract.builder.records import Records, records_like, shared_row, whole_pages
 from autoscrape.extract.builder.rule import RECORD, is_quotable
-from autoscrape.extract.builder.spots import Pick, key
+from autoscrape.extract.builder.spots import Pick, key, settled
 from autoscrape.extract.builder.template import Template
 from autoscrape.extract.builder.view import as_seen, spread
 from autoscrape.page.page import Page
@@ -59,13 +59,14 @@ def build_template(
 def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Template:
     """Each example gives one record's elements by column, from the trees of `as_seen(page)`."""
     _check(examples)
+    examples = [{column: settled(pick) for column, pick in e.items()} for e in examples]
     records = _records([as_seen(page) for page in pages], examples)
     homes = [_home(records, example) for example in examples]
     draft = Draft(records, homes)
     for column in dict.fromkeys(column for example in examples for column in example):
         shown = {home: e[column] for home, e in zip(homes, examples, strict=True) if column in e}
         home = next(iter(shown))
-        draft.add(column, home, shown.pop(home), shown)
+        draft.add(column, home, shown.pop(home), shown or None)
     return finish(draft)
 
 
@@ -96,7 +97,7 @@ def _records(pages: Sequence[Page], examples: Sequence[Example]) -> Records:
         return records
     # Of the other pages, those that lack most of the fields are of another kind.
     aligner = Aligner(dict(enumerate(records.scopes)), Labels(records.scopes, listed=False))
-    found = [aligner.counterparts(pick.element, 0, pick.prefixed) for pick in picks[0]]
+    found = [aligner.counterparts(pick.element, 0, pick.label) for pick in picks[0]]
     alike = [
         scope
         for number, scope in enumerate(records.scopes)
@@ -134,7 +135,7 @@ def _ranked(pages: Sequence[Page], column: str, readings: Sequence[Reading]) -> 
         return near or options
     # A page of one record may show a value several times, and some places are steadier.
     draft = Draft(whole_pages([records.page_of(s[0]) for s in records.scopes], in_body=False), [0])
-    costed = [replace(p, cost=0.6 * p.cost + draft.fragility(column, 0, p)) for p in options]
+    costed = [replace(p, cost=0.8 * p.cost + draft.fragility(column, 0, p)) for p in options]
     return sorted(costed, key=lambda pick: pick.cost)
 
 

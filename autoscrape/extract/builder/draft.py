@@ -1,12 +1,12 @@
 """A template in the making: columns are added one by one, each checked against every record."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autoscrape.errors import NotOnPage
 from autoscrape.extract.builder import marks, parts
 from autoscrape.extract.builder.align import Aligner, Found
-from autoscrape.extract.builder.labels import PREFIX, Label, Labels
+from autoscrape.extract.builder.labels import PREFIX, Label, Labels, bare
 from autoscrape.extract.builder.locate import Locator, locate
 from autoscrape.extract.builder.marks import Mark
 from autoscrape.extract.builder.parts import Cut
@@ -49,13 +49,18 @@ class Draft:
     ) -> Found:
         """Add the column that `pick` shows in record `home`. Returns its element in each record."""
         rule, roots, aligner = self._surroundings(pick.element, home)
-        wanted = aligner.counterparts(pick.element, home, pick.prefixed)
+        wanted = aligner.counterparts(pick.element, home, pick.label)
+        if pick.label and self.records.listed and len(wanted) == 1 < len(roots) and also is None:
+            # Words that come in no other record are not a label.
+            pick = replace(pick, label="")
+            wanted = aligner.counterparts(pick.element, home)
+        wanted = dict(roots) if pick.element is roots[home] and not pick.label else wanted
         wanted |= {n: other.element for n, other in (also or {}).items() if n in roots}
         wanted = {n: e for n, e in wanted.items() if n in roots and roots[n] in lineage(e)}
-        if not pick.attribute:
+        if not (pick.attribute or pick.label):
             wanted = self._lifted(wanted, roots, home, aligner)
-        pick = Pick(wanted[home], pick.attribute, pick.part, prefixed=pick.prefixed)
-        label = self.labels.of(pick.element, aligner.scopes[home], pick.prefixed)
+        pick = replace(pick, element=wanted[home])
+        label = self.labels.of(pick.element, aligner.scopes[home], pick.label)
         known = {p.element: p.part for p in (also or {}).values() if p.part}
         cut = self._cut(name, pick, list(wanted.values()), known)
         read = wanted
@@ -64,27 +69,29 @@ class Draft:
             if label and _needs_wrapper(label, locator) and cut == Cut():
                 cut, read = parts.after_label(label, locator.path[label.level]), roots
             else:
+                if locator.counts_siblings and rule is self.rules[0] and self.records.listed:
+                    _require_same_count(rule, roots, wanted)
                 rule = locator.attach(rule)
         rule.captures.append(cut.capture(name, list(wanted.values())))
         doubts = sum(target is pick.element for target, _ in aligner.doubtful)
         self.columns.append(Column(name, {n: read[n] for n in wanted}, doubts))
         return wanted
 
-    def counterparts(self, element: Element, home: int, prefixed: bool = False) -> Found:
+    def counterparts(self, element: Element, home: int, own: str = "") -> Found:
         """The same field in each record; in a table, that is in the same column."""
         row = self.scopes[home][0]
         if self.records.tabular and row in lineage(element)[1:]:
             rows = {n: self.records.cells(scope[0]) for n, scope in self.scopes.items()}
-            return self._column(rows, element, home)[2].counterparts(element, home, prefixed)
-        return self.aligner.counterparts(element, home, prefixed)
+            return self._column(rows, element, home)[2].counterparts(element, home, own)
+        return self.aligner.counterparts(element, home, own)
 
     def fragility(self, name: str, home: int, pick: Pick) -> float:
         """How likely a rule for this pick is to fail on other pages, as a cost."""
         roots = self._members[0][1]
         if pick.element is roots[home]:
             return 20
-        wanted = self.aligner.counterparts(pick.element, home, pick.prefixed)
-        label = self.labels.of(pick.element, self.scopes[home], pick.prefixed)
+        wanted = self.aligner.counterparts(pick.element, home, pick.label)
+        label = self.labels.of(pick.element, self.scopes[home], pick.label)
         missing = 1 - len(wanted) / len(roots)
         return locate(roots, wanted, home, name, label).cost + 8 * missing
 
@@ -131,7 +138,7 @@ class Draft:
 
     def _follower(self, sibling: Element, home: int) -> tuple[Rule, Found]:
         prefix = PREFIX.match(text_of(sibling))
-        labelled = self.aligner.counterparts(sibling, home, True) if prefix else {}
+        labelled = self.aligner.counterparts(sibling, home, bare(prefix[0])) if prefix else {}
         aligned = labelled if len(labelled) > 1 else self.aligner.counterparts(sibling, home)
         roots = {n: e for n, e in aligned.items() if e in self.scopes[n][1:]}
         rivals = {e for scope in self.scopes.values() for e in scope[1:] if e.tag == sibling.tag}
@@ -144,23 +151,16 @@ class Draft:
         return Rule(sibling.tag, tests, optional=True), roots
 
     def _lifted(self, wanted: Found, roots: Found, home: int, aligner: Aligner) -> Found:
-        """A link or a bold face around a value may be missing elsewhere; its wrapper is not."""
-        while wanted[home] is not roots[home]:
-            inner, outer = wanted[home], lineage(wanted[home])[1]
-            is_root = outer is roots[home]
-            if text_of(outer) != text_of(inner) or (
-                is_root and outer.tag not in ("td", "th", "dd")
-            ):
-                break
-            wider = roots if is_root else aligner.counterparts(outer, home)
-            if not all(n in wider and text_of(wider[n]) == text_of(e) for n, e in wanted.items()):
-                break
-            label = self.labels.of(inner, aligner.scopes[home])
-            plain = not any(mark.cost < 2.5 for mark in marks.names(inner))
-            if not (is_root or (label and label.level) or (plain and inner.tag in _DECORATION)):
-                break
-            wanted = {n: e for n, e in wider.items() if n in roots}
-        return wanted
+        """A value that fills its cell, or the space after its label, is read from there."""
+        line = lineage(wanted[home], (roots[home],))
+        label = self.labels.of(wanted[home], aligner.scopes[home])
+        outer = line[label.level] if label and label.element is not None else line[-1]
+        if outer.tag not in ("td", "th") and not (label and label.element is not None):
+            return wanted
+        wider = roots if outer is roots[home] else aligner.counterparts(outer, home)
+        same = all(n in wider and text_of(wider[n]) == text_of(e) for n, e in wanted.items())
+        named = label and marks.names(wanted[home]) and marks.names(wanted[home])[0].cost < 1
+        return {n: e for n, e in wider.items() if n in roots} if same and not named else wanted
 
     def _cut(self, name: str, pick: Pick, peers: list[Element], known: dict[Element, str]) -> Cut:
         inner = (e for peer in peers if len(peer) for e in select(peer, _UNSEEN))
@@ -179,7 +179,18 @@ class Draft:
         return cut
 
 
-_DECORATION = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "nobr", "mark"})
+def _require_same_count(record: Rule, roots: Found, wanted: Found) -> None:
+    """A record with other parts is better missed, which `extract` counts, than read askew."""
+    parents = [lineage(element)[1] for element in wanted.values()]
+    if len(parents) < len(roots) or len({len(parent) for parent in parents}) > 1:
+        return
+    count = marks.has_children(len(parents[0]), 0).test
+    if parents[0] in roots.values():
+        record.tests += [count] * (count not in record.tests)
+        return
+    shared = [mark.test for mark in marks.names(parents[0]) if all(map(mark.holds, parents))]
+    if not any(search.tests == [count, *shared[:1]] for search in record.searches):
+        record.searches.append(Rule(parents[0].tag, [count, *shared[:1]]))
 
 
 def _needs_wrapper(label: Label, locator: Locator) -> bool:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from autoscrape.extract.builder.align import Found
 from autoscrape.extract.builder.draft import Draft
-from autoscrape.extract.builder.labels import PREFIX
+from autoscrape.extract.builder.labels import PREFIX, pieces_of
 from autoscrape.extract.builder.marks import classes, names
-from autoscrape.extract.builder.spots import Pick
+from autoscrape.extract.builder.spots import Pick, is_dressing
 from autoscrape.extract.builder.view import lineage, text_of
 from autoscrape.page.furniture import words_of
-from autoscrape.page.page import BLOCKS, Element
+from autoscrape.page.page import Element
 from autoscrape.page.repeats import HEADINGS
 from autoscrape.page.text import clean
 
@@ -38,15 +38,14 @@ def fields_in(draft: Draft, element: Element, home: int, done: set[Element]) -> 
             continue
         if not _WORDS.search(text_of(current)) or _is_label(draft, current):
             continue
-        prefixed = has_own_label(draft, current, home)
-        peers = draft.counterparts(current, home, prefixed)
+        peers = draft.counterparts(current, home, own_label(draft, current, home))
         if _is_container(peers):
             waiting += reversed(current)
             continue
         peers = {number: peer for number, peer in peers.items() if peer not in done}
         done.update(peers.values())
         if not _is_caption(peers):
-            yield from split(draft, peers, home, prefixed)
+            yield from split(draft, peers, home)
 
 
 def links_in(draft: Draft, element: Element) -> Iterator[Element]:
@@ -57,7 +56,7 @@ def links_in(draft: Draft, element: Element) -> Iterator[Element]:
             yield link
 
 
-def split(draft: Draft, peers: Found, home: int, prefixed: bool) -> Iterator[Field]:
+def split(draft: Draft, peers: Found, home: int) -> Iterator[Field]:
     """One field for each label or line, if all the records agree on those; else one in all."""
     element = peers[home]
     pieces = {number: pieces_of(peer) for number, peer in peers.items()}
@@ -70,35 +69,15 @@ def split(draft: Draft, peers: Found, home: int, prefixed: bool) -> Iterator[Fie
         yield Field(name_for(draft, element, home), home, Pick(element))
         return
     for key in keys:
+        label = key if isinstance(key, str) else ""
         picks = {
-            number: Pick(peers[number], part=pieces[number][key], prefixed=prefixed)
+            number: Pick(peers[number], part=pieces[number][key], label=label)
             for number in (home, *pieces)
             if pieces[number].get(key)
         }
         if picks:
             first = next(iter(picks))
-            name = key if isinstance(key, str) else name_for(draft, element, home)
-            yield Field(name, first, picks.pop(first), picks)
-
-
-def pieces_of(element: Element) -> dict[str | int, str]:
-    """Its text by label; and before the first label, by line."""
-    lines = [element.text or ""]
-    for child in element:
-        text = "" if child.tag in ("script", "style") else text_of(child)
-        labels = PREFIX.fullmatch(clean(text + (child.tail or "").strip()[:1].strip(" ")))
-        if child.tag == "br" or labels or PREFIX.fullmatch(clean(text)):
-            lines.append("")
-        lines[-1] += (f" {text} " if child.tag in BLOCKS else text) + (child.tail or "")
-    pieces: dict[str | int, str] = {}
-    key: str | int = 0
-    for number, line in enumerate(filter(None, map(clean, lines))):
-        if label := PREFIX.match(line):
-            key, line = label[0].strip(" :："), line[label.end() :]
-        elif isinstance(key, int):
-            key = number
-        pieces[key] = f"{pieces.get(key, '')} {line}".strip()
-    return pieces
+            yield Field(label or name_for(draft, element, home), first, picks.pop(first), picks)
 
 
 def name_for(draft: Draft, element: Element, home: int) -> str:
@@ -116,12 +95,13 @@ def name_for(draft: Draft, element: Element, home: int) -> str:
     return _TAG_NAMES[tags[-1]] if tags else "text"
 
 
-def has_own_label(draft: Draft, element: Element, home: int) -> bool:
-    """Whether it is one of several lines that each start with a label of their own."""
-    pieces = pieces_of(element) if has_own_text(element) else {}
-    if len(pieces) != 1 or 0 in pieces:
-        return False
-    return not draft.records.listed or len(draft.counterparts(element, home, True)) > 1
+def own_label(draft: Draft, element: Element, home: int) -> str:
+    """Its label, if it is one of several lines that each start with their own."""
+    keys = list(pieces_of(element)) if has_own_text(element) else []
+    if len(keys) != 1 or not isinstance(keys[0], str):
+        return ""
+    recurs = not draft.records.listed or len(draft.counterparts(element, home, keys[0])) > 1
+    return keys[0] if recurs else ""
 
 
 def has_own_text(element: Element) -> bool:
@@ -139,6 +119,10 @@ def _is_container(peers: Found) -> bool:
             and all(len(e) for e in peers.values())
             and ":" not in own.pop()
         )
+    if all(
+        len(e) == 1 and is_dressing(e[0]) and e.tag not in ("li", "div") for e in peers.values()
+    ):
+        return False
     counts = {len(e) for e in peers.values()}
     kinds = {(child.tag, classes(child)) for e in peers.values() for child in e}
     labelled = any(PREFIX.match(text_of(child)) for e in peers.values() for child in e[:2])

@@ -6,24 +6,28 @@ from collections.abc import Iterator
 from autoscrape.extract import merged
 from autoscrape.extract.builder import anchor
 from autoscrape.extract.builder.draft import Draft
+from autoscrape.extract.builder.marks import classes
 from autoscrape.extract.builder.rule import write
 from autoscrape.extract.builder.template import Match, Template, trace
-from autoscrape.extract.builder.view import spread, text_of
+from autoscrape.extract.builder.view import source_of, spread, text_of
 from autoscrape.page.page import Element
 from autoscrape.page.text import clean, printable
 
 
 def finish(draft: Draft) -> Template:
     records, rules = draft.records, draft.rules
-    if records.listed:
-        matches = _keep_to_records(draft)
-    else:
-        matches = _keep_to_pages(draft)
+    matches = _keep_to_records(draft) if records.listed else _keep_to_pages(draft)
+    text = write(rules)
     titles = [printable(title).replace("|", "/") for title in records.headers]
-    comments = [f"# headers: {' | '.join(titles)}\n"] * bool(titles)
-    comments += [f"{merged.REQUEST}\n"] * records.tabular
+    source = source_of(records.pages[0])
+    comments = {
+        f"# headers: {' | '.join(titles)}": bool(titles),
+        merged.REQUEST: records.tabular,
+        merged.TIDY_REQUEST: "@inner-html" in text or merged.close_empty(source) != source,
+    }
+    head = "".join(f"{comment}\n" for comment, needed in comments.items() if needed)
     columns = [column.name for column in draft.columns]
-    return Template("".join(comments) + write(rules), columns, list(_faults(draft, matches)), rules)
+    return Template(head + text, columns, list(_faults(draft, matches)), rules)
 
 
 def _run(draft: Draft) -> dict[Element, Match]:
@@ -38,16 +42,31 @@ def _keep_to_records(draft: Draft) -> dict[Element, Match]:
     cells = records.cells if records.tabular else list
     anchor.identify(rule, heads, cells)
     matches = _run(draft)
-    known = set(heads)
-    strays = [head for head in matches if head not in known and text_of(head).strip()]
+    strays = _strays(draft, matches)
     if len(draft.rules) > 1:
         # A follower that passed for a first element would cut its record short.
         followers = (e for scope in spread(records.scopes, 50) for e in scope[1:])
         strays += (e for e in followers if e.tag == rule.tag and e not in matches)
     if not strays:
         return matches
-    anchor.exclude(rule, heads, strays, cells)
+    anchor.exclude(rule, heads, strays, cells, spanning=len(records.scopes[0]) > 1)
     return _run(draft)
+
+
+def _strays(draft: Draft, matches: dict[Element, Match]) -> list[Element]:
+    """The matches that are not records. One with their names and most of their fields is one."""
+    heads = {scope[0] for scope in draft.records.scopes}
+    shared = frozenset.intersection(*map(classes, heads))
+    fewest = min((len(matches[head].cells) for head in heads if head in matches), default=0)
+
+    def passes(match: Match) -> bool:
+        head = match.elements[0]
+        named = bool(shared) and shared <= classes(head) and not draft.records.headers
+        full = len(match.cells) >= max(2, min(fewest, len(draft.columns) / 2))
+        return named and full and not match.repeated and draft.records.page_of(head).visible(head)
+
+    others = (match for head, match in matches.items() if head not in heads)
+    return [m.elements[0] for m in others if text_of(m.elements[0]).strip() and not passes(m)]
 
 
 def _keep_to_pages(draft: Draft) -> dict[Element, Match]:
@@ -68,9 +87,7 @@ def _faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
     lost = [heads[number] for number in sorted(expected) if heads[number] not in matches]
     if lost:
         yield f"It misses records such as {_excerpt(lost[0])}. Give one as a further example."
-    known = set(heads)
-    strays = [head for head in matches if head not in known and text_of(head).strip()]
-    if strays and draft.records.listed:
+    if draft.records.listed and (strays := _strays(draft, matches)):
         yield f"It also matches {len(strays)} that may not be records: {_excerpt(strays[0])}."
     repeated = Counter(name for match in matches.values() for name in match.repeated)
     for column in draft.columns:
@@ -84,7 +101,7 @@ def _faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
         if repeated[column.name]:
             yield f'"{column.name}" has several values in {repeated[column.name]} of the records.'
         elif wrong:
-            yield f'"{column.name}" may be wrong or missing in records such as {_excerpt(wrong[0])}.'
+            yield f'"{column.name}" may be wrong in records such as {_excerpt(wrong[0])}.'
         elif column.doubtful:
             yield (
                 f'"{column.name}" is known only by its place, and some records have fewer parts. '

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from autoscrape.extract.builder.view import Scope, collapse, lineage, text_of
 from autoscrape.page.furniture import name_of
-from autoscrape.page.page import Element
+from autoscrape.page.page import BLOCKS, Element
+from autoscrape.page.text import clean
 
 LONGEST = 60
 PREFIX = re.compile(r"[^:：\d]{1,40}[:：](?!//)")
@@ -19,7 +20,17 @@ _REACH = 3  # how many levels above a value its label may stand
 class Label:
     text: str
     level: int  # of the element that it announces: 0 for the value, 1 for its parent
-    element: Element | None = None  # the sibling before that one; else that one starts with it
+    element: Element | None = None  # the sibling before that one; else it is inside that one
+
+    @property
+    def firm(self) -> bool:
+        """Whether the markup says that it is a label, so that it is unlikely to be a value."""
+        if self.element is None:
+            return True
+        marked = self.element.tag in ("th", "td", "dt", "label") or _NAMED.search(
+            name_of(self.element)
+        )
+        return bool(marked) or ":" in self.text + (self.element.tail or "")
 
 
 class Labels:
@@ -35,10 +46,10 @@ class Labels:
         self._bold = Counter(text for found in texts for text in found)
         self._often = max(2, len(scopes) // 3)
 
-    def of(self, element: Element, scope: Scope, prefixed: bool = False) -> Label | None:
-        """`prefixed` says that the element's own text may start with its label."""
-        if prefixed and (own := PREFIX.match(text_of(element))):
-            return Label(own[0], 0)
+    def of(self, element: Element, scope: Scope, own: str = "") -> Label | None:
+        """`own` is a label to look for inside the element instead, as in "Status: Active"."""
+        if own:
+            return Label(own, 0) if carries(element, own) else None
         for level, step in enumerate(lineage(element, scope)[:_REACH]):
             if step in scope and len(scope) == 1:
                 break
@@ -70,15 +81,64 @@ class Labels:
             return value.tag not in ("dt", "label") and not _NAMED.search(name_of(value))
         if self._listed:
             return self._bold[text] >= self._often
-        return (label.tag == "th" and value.tag != "th") or _is_plain_label(label, value, text)
+        return (label.tag == "th" and value.tag != "th") or _is_plain_label(label, value)
 
 
-def _is_plain_label(label: Element, value: Element, text: str) -> bool:
+def pieces_of(element: Element) -> dict[str | int, str]:
+    """Its text by label; and before the first label, by line."""
+    lines = [element.text or ""]
+    for child in element:
+        text = "" if child.tag in ("script", "style") else text_of(child)
+        colon = ":" * (child.tail or "").lstrip().startswith(":")
+        if child.tag == "br" or PREFIX.fullmatch(clean(text + colon)):
+            lines.append("")
+        lines[-1] += (f" {text} " if child.tag in BLOCKS else text) + (child.tail or "")
+    pieces: dict[str | int, str] = {}
+    key: str | int = 0
+    for number, line in enumerate(filter(None, map(clean, lines))):
+        if label := PREFIX.match(line):
+            key, line = bare(label[0]), line[label.end() :]
+        elif isinstance(key, int):
+            key = number
+        pieces[key] = f"{pieces.get(key, '')} {line}".strip()
+    return pieces
+
+
+def bare(label: str) -> str:
+    return clean(label).strip(" :：")
+
+
+def label_before(element: Element) -> str:
+    """The words just before it in its parent's text, as in `Name: <b>Ada</b>`."""
+    before = element.getprevious()
+    if before is None:
+        return bare(lineage(element)[1].text or "")
+    return bare(before.tail or "") or bare(text_of(before))
+
+
+def carries(element: Element, label: str) -> bool:
+    texts = (element.text, *(child.tail for child in element))
+    starts = (PREFIX.match(clean(text)) for text in texts if text)
+    in_text = any(start and bare(start[0]) == label for start in starts)
+    return in_text or label_inside(element, label) is not None
+
+
+def label_inside(element: Element, label: str) -> Element | None:
+    small = (child for child in element if len(child) < 2 and not (len(child) and len(child[0])))
+    return next((child for child in small if bare(text_of(child)) == label), None)
+
+
+def is_wordy(label: Element) -> bool:
+    """A few plain words, and no link."""
+    text = text_of(label)
+    plain = len(text.split()) <= 5 and not re.search(r"\d\d|^[\W\d]*$", text)
+    return plain and label.tag not in ("h1", "button") and next(label.iter("a"), None) is None
+
+
+def _is_plain_label(label: Element, value: Element) -> bool:
     """On the page of one record, the first of a pair is a label if it is a few plain words."""
-    if re.search(r"\d\d|^\W*$", text) or len(text.split()) > 5 or label.find(".//a") is not None:
-        return False
     row = label.getparent()
-    if row is None or label.tag in ("a", "h1", "button"):
+    if row is None or not is_wordy(label):
         return False
     if label.tag in ("b", "strong") or (len(label) == 1 and label[0].tag in ("b", "strong")):
         return True

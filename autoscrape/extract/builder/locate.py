@@ -1,12 +1,13 @@
 """The simplest and most lasting rule that finds one field inside each record."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, islice
 
 from autoscrape.extract.builder import marks
 from autoscrape.extract.builder.align import Found
-from autoscrape.extract.builder.labels import Label
+from autoscrape.extract.builder.labels import Label, bare, label_inside
 from autoscrape.extract.builder.marks import Mark
 from autoscrape.extract.builder.rule import Rule, equals
 from autoscrape.extract.builder.view import lineage, position, text_of
@@ -14,7 +15,9 @@ from autoscrape.page.page import Element
 
 _NEAR = 3  # levels above the target that may be named as direct parents
 _CLUES = 26  # the cheapest so many are tried, in threes
+_LABEL = 0.95  # only a name that says the same as the column is a better clue
 _ERROR = 40  # the cost of getting every record wrong
+_DIGIT = marks.has_shape(r"\d", 2.9)
 _TELLING_TAGS = frozenset({"h1", "title", "time", "address"})
 
 
@@ -28,6 +31,7 @@ class Clue:
     holds: Callable[[Element], bool] = field(compare=False)
     far: bool = False  # that ancestor may be any distance away
     label: Element | None = None  # the test is for this, the sibling before
+    inner: Element | None = None  # or for this, a child
 
     @property
     def reach(self) -> int:
@@ -41,6 +45,12 @@ class Locator:
     clues: Sequence[Clue] | None  # None: by position all the way
     cost: float
     errors: float
+
+    @property
+    def counts_siblings(self) -> bool:
+        """Whether one sibling more or less would make it find the wrong element."""
+        by_place = self.clues is None or _by_place_alone(self.clues)
+        return by_place and len(list(self.path[1].iterchildren(self.path[0].tag))) > 1
 
     def attach(self, record: Rule) -> Rule:
         """Add its rules to the record's, and return the one for the target."""
@@ -60,8 +70,13 @@ class Locator:
         return target
 
     def _rule(self, level: int) -> Rule:
-        own = (c for c in self.clues or () if c.level == level and c.label is None and c.test)
-        return Rule(self.path[level].tag, [clue.test for clue in own])
+        rule = Rule(self.path[level].tag)
+        for clue in (clue for clue in self.clues or () if clue.level == level):
+            if clue.inner is not None:
+                rule.children[0] = Rule(clue.inner.tag, [clue.test])
+            elif clue.label is None and clue.test:
+                rule.tests.append(clue.test)
+        return rule
 
     def _parent(self, level: int, child: Rule) -> Rule:
         parent = self._rule(level)
@@ -87,6 +102,9 @@ def locate(
     right = _bits([wanted.get(number) is element for number, element in pool])
     whole_page = path[-1].tag in ("body", "html")
 
+    # Where records have more or fewer parts, a position is safe only with the right kind of text.
+    uneven = len({len(lineage(element)[1]) for element in wanted.values()}) > 1
+
     def errors(hits: int) -> float:
         return ((right & ~hits).bit_count() + 2 * (hits & ~right).bit_count()) / len(roots)
 
@@ -96,7 +114,9 @@ def locate(
 
     route = [(step.tag, position(step)) for step in reversed(path[:-1])]
     pinned = {_follow(root, route) for root in roots.values()}
-    best = judged(None, 5 + 1.5 * len(route), _bits([element in pinned for _, element in pool]))
+    best = judged(
+        None, 5 + 1.5 * len(route) + 6 * uneven, _bits([element in pinned for _, element in pool])
+    )
     clues = sorted(_clues(path, column, label), key=lambda clue: clue.cost)[:_CLUES]
     passing = [(clue, _passing(clue, path, roots, pool)) for clue in clues]
     for size in range(4):
@@ -110,17 +130,27 @@ def locate(
                 together = [clue for clue, _ in chosen]
                 if _fit(together):
                     cost += _vagueness(together, path[0], whole_page, label)
+                    cost += 6 * (uneven and _by_place_alone(together))
                     best = min(best, judged(together, cost, hits), key=lambda found: found.cost)
     return best
 
 
 def _vagueness(clues: list[Clue], target: Element, whole_page: bool, label: Label | None) -> float:
     """What is unique here by luck will not be elsewhere, and a label is never to be ignored."""
-    labelled = any(clue.label is not None or clue.test.startswith("@text^") for clue in clues)
-    near = [clue for clue in clues if not clue.far and clue.test and not clue.test.startswith(":")]
-    if labelled or target.tag in _TELLING_TAGS:
+    if any(
+        clue.label is not None or (clue.test[:1] == "@" and clue.cost == _LABEL) for clue in clues
+    ):
+        return 0
+    near = [c.cost for c in clues if c.level < _NEAR and c.test and c.test[0] not in ":@"]
+    if target.tag in _TELLING_TAGS or min(near, default=9) < _LABEL:
         return 0
     return (0 if near else 3 if whole_page else 2) + (label is not None) * (1 if near else 4)
+
+
+def _by_place_alone(clues: Sequence[Clue]) -> bool:
+    tests = [clue.test for clue in clues if clue.level == 0]
+    telling = (test for test in tests if test[0] != ":" and test != _DIGIT.test)
+    return bool(tests) and not any(telling)
 
 
 def _fit(clues: Sequence[Clue]) -> bool:
@@ -135,26 +165,48 @@ def _fit(clues: Sequence[Clue]) -> bool:
 
 def _clues(path: list[Element], column: str, label: Label | None) -> Iterator[Clue]:
     target, inside = path[0], path[:-1]
+    value = text_of(target)
     for level, step in enumerate(inside):
-        named = marks.names(step, column)[:3]
+        named = marks.names(step, column, value)[:3]
         if level < _NEAR:
             tag = [Mark("", 1.5 if step.tag in _TELLING_TAGS else 2.5, lambda _: True)]
             own = [*named, *marks.places(step), *(tag if level else _contents(target))]
             yield from (Clue(level, m.cost + 0.4 * level, m.test, m.holds) for m in own)
         for mark in named[:2] if level else ():
-            yield Clue(level, mark.cost + 0.5 + 0.12 * level, mark.test, mark.holds, far=True)
+            yield Clue(level, mark.cost + 0.2 + 0.15 * level, mark.test, mark.holds, far=True)
     if label and label.element is not None and label.level + 1 < len(inside):
         test = equals("@text", label.text)
-        yield Clue(label.level, 0.7, test, _after(label.element, label.text), label=label.element)
+        cost = _LABEL if label.firm or marks.resembles(column, label.text) else _LABEL + 1.5
+        yield Clue(label.level, cost, test, _after(label.element, label.text), label=label.element)
     elif label and label.element is None and label.level < len(inside):
-        mark = marks.begins_with(label.text, 0.7)
-        yield Clue(label.level, mark.cost, mark.test, mark.holds)
+        yield _holding(label, path[label.level])
+
+
+def _holding(label: Label, element: Element) -> Clue:
+    inner = None if label.level else label_inside(element, label.text)
+    if inner is not None:
+        text = marks.has_text(text_of(inner), 0)
+        return Clue(
+            0,
+            _LABEL,
+            text.test,
+            lambda e: any(len(c) < 2 and text.holds(c) for c in e.iterchildren(inner.tag)),
+            inner=inner,
+        )
+    whole = text_of(element)
+    written = re.search(r"\s+".join(map(re.escape, bare(label.text).split())) + r"\s*[:：]?", whole)
+    words = written[0].rstrip() if written else label.text
+    alone = whole.startswith(words) and element.find("br") is None
+    mark = (marks.begins_with if alone else marks.contains)(words, _LABEL)
+    return Clue(label.level, mark.cost, mark.test, mark.holds)
 
 
 def _contents(target: Element) -> Iterator[Mark]:
     yield marks.has_children(len(target), 4.5)
-    pattern = marks.shape(text_of(target))
-    if pattern:
+    text = text_of(target)
+    if re.search("[0-9]", text) and len(text) < 30:
+        yield _DIGIT
+    if pattern := marks.shape(text):
         yield marks.has_shape(pattern, 4.6)
 
 

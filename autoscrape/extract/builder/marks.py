@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from autoscrape.extract.builder.rule import equals, is_name, is_quotable, starts
+from lxml import etree
+
+from autoscrape.extract.builder.rule import equals, is_name, is_quotable, literal, starts
 from autoscrape.extract.builder.view import position, text_of
 from autoscrape.page.furniture import words_of
 from autoscrape.page.page import Element
@@ -19,15 +21,20 @@ _PASSING = re.compile(
 _NAMES_OF_DATA = re.compile(r"\b(?:first|last) (?:name|seen|date|updated|modified)\b")
 # Looks, which a site shares between unrelated elements.
 _STYLING = re.compile(
-    r"(?:col|row|text|font|[mp][trblxy]?|[dwh]|bg|align|justify|float|pull|flex|grid|clear\w*"
-    r"|container|wrap\w*|inner|left|right|center|bold|small|medium|large|hidden|span|no|u)\b"
+    r"(?:(?:col|row|text|font|[mp][trblxy]?|[dwhu]|bg|align|justify|float|pull|flex|grid|clear\w*"
+    r"|container|wrap\w*|inner|left|right|center|top|bottom|middle|start|end|between|items|bold"
+    r"|weight|small|medium|large|hidden|span|no|xs|sm|md|lg|xl|auto|block|inline|relative|muted"
+    r"|uppercase|black|white|gr[ae]y|red|green|blue|primary|secondary|success|danger)(?: |$))+"
 )
+# Names for a case that only some records are in.
+_OCCASIONAL = re.compile(r"\b(?:special|sale|promo\w*|discount\w*|featured|sticky|with|no|not)\b")
 _GENERATED = re.compile(r"\d{3}|\d[A-Za-z]+\d|^(?:css|sc|jsx|jss|svelte|ember)-|[a-z][A-Z]{3}[a-z]")
 _SERIAL = re.compile(r"([A-Za-z][A-Za-z_-]*?[A-Za-z_-]?)\d{2,}")
 _MEANINGFUL = re.compile(
     r"itemprop|itemtype|property|name|headers|role|rel|col-id"
     r"|data-(?:label|title|th|field|col\w*|test\w*|test-id|qa|cy|role|name|type|automation\S*)"
 )
+_STRING = etree.XPath("string()", smart_strings=False)
 # The first that a text matches is its shape. Each reads the same in Hext and in Python.
 SHAPES = (
     r"^\S+@\S+$",
@@ -50,11 +57,15 @@ class Mark:
     holds: Callable[[Element], bool] = field(compare=False)
 
 
-def names(element: Element, column: str = "") -> list[Mark]:
-    """The marks that the page's author gave it, best first; better still if like the column."""
+def names(element: Element, column: str = "", value: str = "") -> list[Mark]:
+    """The marks that the page's author gave it, best first; better still if like the column.
+
+    One that spells out the record's own `value` would hold for no other record.
+    """
     found = [
         Mark(mark.test, mark.cost - 0.6 * resembles(column, mark.test), mark.holds)
         for mark in _names(element)
+        if not (len(value) > 3 and resembles(value, mark.test.partition("=")[2]))
     ]
     return sorted(found, key=lambda mark: mark.cost)
 
@@ -68,10 +79,14 @@ def _names(element: Element) -> Iterator[Mark]:
             yield _begins("id", serial[1], 2.2)
         elif name == "id" and _is_control_id(value):
             yield _ends("id", "_" + value.rpartition("_")[2])
-        elif (name == "id" or _MEANINGFUL.fullmatch(name)) and 0 < len(value) < 80:
-            if not _GENERATED.search(value):
-                cost = {"itemprop": 0.8, "role": 2.5, "rel": 2.5}.get(name, 1.2)
-                yield has_value(name, value, cost + 1.5 * any(map(str.isdigit, value)))
+        elif (name == "id" or _MEANINGFUL.fullmatch(name)) and _is_lasting(value):
+            cost = {"itemprop": 0.8, "role": 2.5, "rel": 2.5}.get(name, 1.2)
+            odd = any(map(str.isdigit, value)) or _OCCASIONAL.search(words_of(value))
+            yield has_value(name, value, cost + 1.5 * bool(odd))
+
+
+def _is_lasting(value: str) -> bool:
+    return 0 < len(value) < 80 and not _GENERATED.search(value)
 
 
 def _is_control_id(value: str) -> bool:
@@ -87,11 +102,11 @@ def _class_cost(word: str) -> float:
         return 0
     if _GENERATED.search(word):
         return 0 if re.search(r"(?:^|[-_a-z])\d{3,}$", word) else 3.6
-    if (_STYLING.match(words) and len(words.split()) < 4 and not word.startswith("col-")) or (
-        word.startswith("col-") and re.search(r"\d|-(?:xs|sm|md|lg|xl|auto)\b", word)
-    ):
+    if _STYLING.fullmatch(words):
         return 3
-    return 1.5 + 1.2 * any(map(str.isdigit, word)) + 0.5 * ("--" in word)
+    # Of several names, the plainest is the likeliest to be on the next page too.
+    plain = 1.4 + 0.04 * len(words.split()) + 0.5 * ("--" in word)
+    return plain + 1.2 * any(map(str.isdigit, word)) + 1.2 * bool(_OCCASIONAL.search(words))
 
 
 def classes(element: Element) -> frozenset[str]:
@@ -136,6 +151,11 @@ def begins_with(label: str, cost: float) -> Mark:
         return opening.startswith(first) and text_of(element).startswith(label)
 
     return Mark(starts("@text", label), cost, holds)
+
+
+def contains(label: str, cost: float) -> Mark:
+    test = f"@text=~/{literal(label)}/"
+    return Mark(test, cost, lambda e: label.split()[0] in _STRING(e) and label in text_of(e))
 
 
 def has_shape(pattern: str, cost: float) -> Mark:

@@ -1,16 +1,17 @@
 """How to cut a value out of an element that holds more than the value."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape, unescape
-from itertools import product
+from itertools import islice, product
 
-from autoscrape.extract.builder.labels import PREFIX, Label
-from autoscrape.extract.builder.marks import shape
+from autoscrape.extract.builder.labels import PREFIX, Label, bare, label_inside, pieces_of
+from autoscrape.extract.builder.marks import classes, shape
 from autoscrape.extract.builder.rule import Capture, is_name, literal
-from autoscrape.extract.builder.spots import Pick, key
-from autoscrape.extract.builder.view import collapse, inner_html, text_of
+from autoscrape.extract.builder.spots import PASSAGE, Pick, is_same, key
+from autoscrape.extract.builder.view import collapse, inner_html, lineage, text_of
 from autoscrape.page.page import Element
 from autoscrape.page.text import clean
 
@@ -21,7 +22,7 @@ _MARKUP_TO_TEXT = (
     r':replace(/&lt;/, "<"):replace(/&gt;/, ">"):replace(/&amp;/, "&"):collapsews'
 )
 _SEPARATOR = re.compile(r" ?[|·•;] ?| [-–—/] |, | ?\(|\) ?|: ")
-_NUMBER = r"\d(?:[\d.,]| (?=\d{3}\b))*(?<![.,])"
+_NUMBER = r"\d+(?:[., ]\d{3}\b)*(?:[.,]\d+)?"
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ class Cut:
         if self.source == "@text" and any("\xa0" in text_of(element) for element in elements):
             pipes += _PLAIN_SPACES
         if self.pattern:
-            pipes += f":filter(/{self.pattern}/)"
+            # Text has no line ends for "^" and "$" to stop at, so it can have the familiar signs.
+            plain = self.pattern.replace(r"(.*?)\Z", "(.*)").replace(r"\A", "^").replace(r"\Z", "$")
+            pipes += f":filter(/{self.pattern if self.source == _MARKUP else plain}/)"
         return Capture(column, self.source, pipes + _MARKUP_TO_TEXT * (self.source == _MARKUP))
 
 
@@ -62,32 +65,42 @@ def cut_for(
     """
     if pick.part is None:
         return Cut(pick.attribute) if pick.attribute else _whole(unseen)
-    value, form = key(pick.part), shape(pick.part)
+    value, form = pick.part, shape(pick.part)
+
+    for name in (name for name, text in pieces_of(pick.element).items() if text == value):
+        if name == pick.label or (not pick.label and not known):
+            # It is all that follows a label, or a whole line, and so it is in the other records.
+            known = {peer: pieces_of(peer).get(name, "") for peer in peers} | dict(known)
 
     def merit(cut: Cut) -> float:
         values = [cut.read(peer) for peer in peers]
         right = sum(key(cut.read(element)) == key(text) for element, text in known.items())
-        return 10 * right + sum(
-            _likeness(other, form, pick.part or "") for other in values if other
-        )
+        return 10 * right + sum(_likeness(other, form, value) for other in values if other)
 
-    fitting = [cut for cut in _cuts(pick) if key(cut.read(pick.element)) == value]
-    return max(fitting, key=merit, default=None)
+    fitting = [cut for cut in _cuts(pick) if is_same(cut.read(pick.element), value)]
+    return max(fitting, key=merit, default=_whole(unseen) if len(value) > PASSAGE else None)
 
 
 def _likeness(value: str, form: str, example: str) -> float:
+    if len(example) > PASSAGE:
+        return 1
     if PREFIX.search(value) and not PREFIX.search(example):
         return -1  # it ran on into the next label
     same = shape(value) == form
     if not same and form != shape("word") and _SEPARATOR.search(example) is None:
         return 0.2 if re.search(r"\d", value) else -0.5
+    if form == shape("word") and re.search(r"[^\W\d]{2}", value):
+        return 1 if same else 0.9
     return 1 if same else 0.3 if re.search(r"[^\W\d]{2}", value) else -0.5
 
 
 def after_label(label: Label, value: Element) -> Cut:
     """Cuts a labelled element out of its parent, for when Hext has no wrapper to hold on to."""
     end = rf"<\/{value.tag}>"
-    return Cut(_MARKUP, rf"{_announced(label.text)}<{value.tag}\b[^>]*>(.*?){end}")
+    return Cut(
+        _MARKUP,
+        rf"{_announced(label.text, lineage(value)[1])}(?:\s|&nbsp;|<\/\w+>|<br>)*<{value.tag}\b[^>]*>(.*?){end}",
+    )
 
 
 def _whole(unseen: Sequence[Element]) -> Cut:
@@ -113,38 +126,76 @@ def _cuts(pick: Pick) -> Iterator[Cut]:
     part, element = pick.part or "", pick.element
     text = element.get(pick.attribute, "") if pick.attribute else _spaced(element)
     found = re.finditer(" ?".join(map(re.escape, part.replace(" ", ""))), text)
-    for match in list(found)[:3]:
-        before, after = text[: match.start()], text[match.end() :]
-        if len(element) and not pick.attribute:
-            yield from _markup_cuts(element, before, after)
-        for pattern in _patterns(before, match[0], after):
-            yield Cut(pick.attribute or "@text", pattern)
-
-
-def _markup_cuts(element: Element, before: str, after: str) -> Iterator[Cut]:
-    """Line breaks and the tags around labels are gone from the text, but mark where values end."""
-    for child in element:
-        label = clean(text_of(child))
-        if label and before.rstrip(" :").endswith(label.rstrip(" :")) and after:
-            if label.endswith(":") or before.rstrip().endswith(":") or child.tag in ("b", "strong"):
-                for stop in (rf"<{child.tag}\b", rf"<br|<{child.tag}\b"):
-                    yield Cut(_MARKUP, rf"{_announced(label)}(.*?)(?:{stop}|\Z)")
-    breaks = len(element.findall(".//br"))
-    if breaks and before.rstrip().endswith(":"):
-        for words in _endings(before.rstrip(" :")):
-            yield Cut(_MARKUP, rf"{_announced(words)}(.*?)(?:<br|\Z)")
-    elif not before.rstrip().endswith(":"):
-        for line in range(min(breaks + 1, 12) if breaks else 0):
-            skipped = f"(?>.*?<br[^>]*>){{{line}}}" if line else ""
-            yield Cut(_MARKUP, rf"\A{skipped}(.*?)(?:<br|\Z)")
-        tags = "|".join(dict.fromkeys(c.tag for c in element if is_name(c.tag) and text_of(c)))
-        if tags:
+    sides = [(text[: match.start()], match[0], text[match.end() :]) for match in found]
+    labelled = [each for each in sides if pick.label and bare(each[0]).endswith(pick.label)]
+    for before, value, after in labelled or sides[:4]:
+        textual: Iterator[Cut] = (
+            Cut(pick.attribute or "@text", p) for p in _patterns(before, value, after)
+        )
+        if len(value) > PASSAGE and not labelled:
+            textual = iter(())  # the words beside a passage are the record's own
+        if pick.attribute or not len(element):
+            yield from textual
+            continue
+        if labelled and len(pieces_of(element)) > 1:
+            yield from _up_to_next_label(element, pick.label)
+        if labelled or (_form(value) and element.find("br") is None):
+            yield from islice(textual, 1)
+        tags = "|".join(dict.fromkeys(child.tag for child in element if text_of(child)))
+        if is_name(tags.replace("|", "")) and element.find("br") is None:
             yield Cut(_MARKUP, dropped=rf"<({tags})\b.*?<\/\1>")
+        yield from _between_tags(element, before, value, after)
+        yield from textual
 
 
-def _announced(label: str) -> str:
-    words = r"(?:\s|&nbsp;)+".join(literal(escape(w, False)) for w in label.strip(" :\xa0").split())
-    return rf"(?:\A|>)\s*{words}(?=\s*[:<&])(?:[\s:]|&nbsp;|<\/\w+>)*"
+def _up_to_next_label(element: Element, label: str) -> Iterator[Cut]:
+    """The next label may be one never seen, but a line break or a tag marks where it starts."""
+    inner = label_inside(element, label)
+    stops = ["<br"] if inner is None else [rf"<{inner.tag}\b", rf"<br|<{inner.tag}\b"]
+    for stop in (*stops, r"<br[^>]*>[^<:]*:"):
+        yield Cut(_MARKUP, rf"{_announced(label, element)}(.*?)(?:{stop}|\Z)")
+
+
+def _between_tags(element: Element, before: str, value: str, after: str) -> Iterator[Cut]:
+    """Line breaks and tags are gone from the text, but mark where a value starts and ends."""
+    start, end = len(key(before)), len(key(before + value))
+    slack = len(value) // 10 if len(value) > PASSAGE else 0
+    leads, stops = [r"\A"] * (start <= slack), []
+    at = len(key(element.text or ""))
+    closed: Counter[str] = Counter()
+    for child in element:
+        if is_name(child.tag) and abs(at - end) <= slack:
+            stops += _stops_at(child)
+        at += len(key(text_of(child)))
+        closed.update(inner.tag for inner in child.iter())
+        if start and abs(at - start) <= slack and (child.tag == "br" or text_of(child)):
+            tag = "<br[^>]*>" if child.tag == "br" else rf"<\/{literal(child.tag)}>"
+            leads.insert(
+                0, rf"\A(?>.*?{tag})" + f"{{{closed[child.tag]}}}" * (closed[child.tag] > 1)
+            )
+        at += len(key(child.tail or ""))
+    if not after:
+        lines = element.find("br") is not None and not slack
+        stops += [r"(.*?)(?:<br|\Z)"] * lines + [r"(.*?)\Z"]
+    yield from (Cut(_MARKUP, lead + stop) for lead, stop in product(leads[:4], stops[:8]))
+
+
+def _stops_at(child: Element) -> Iterator[str]:
+    attributes = [value.split()[0] for value in map(str, child.values()) if value.strip()]
+    for word in [*sorted(classes(child)), *attributes][:1]:
+        if len(word) < 30 and not re.search(r"\d|&", word):
+            yield rf"(.*?)(?:<{child.tag}\b[^>]*{literal(word)}|\Z)"
+    yield rf"(.*?)(?:<{child.tag}\b|\Z)"
+    yield rf"(.*)<{child.tag}\b"
+
+
+def _announced(label: str, element: Element) -> str:
+    """A pattern for the label as this element's markup spells it, up to its colon if it has one."""
+    markup = inner_html(element)
+    words = "(?: |&nbsp;|\n)+".join(re.escape(escape(word, False)) for word in bare(label).split())
+    found = re.search(rf"(?:\A|>)\s*({words}(?:(?:\s|&nbsp;|</\w+>)*[:：]|\s*</\w+>))", markup)
+    written = r"\s+".join(map(literal, (found[1] if found else label).split()))
+    return rf"(?:\A|>)\s*{written}"
 
 
 def _patterns(before: str, value: str, after: str) -> Iterator[str]:
@@ -153,17 +204,16 @@ def _patterns(before: str, value: str, after: str) -> Iterator[str]:
     leads = [r"\A"] if not before else words if labelled else []
     stops = list(_stops(after))
     form = _form(value)
-    yield from (f"{lead}(.*?){stop}" for lead, stop in product(leads, stops[:1]) if labelled)
+    if labelled and not (form and after):
+        yield from (f"{lead}(.*?){stops[0]}" for lead in leads)
     if form:
-        yield from (f"{lead}({form})" for lead in leads or [""])
+        yield from (f"{lead}({form})" for lead in (leads if labelled else ["", *words]))
     leads += [*_counted(before), *words]
     yield from (f"{lead}(.*?){stop}" for lead, stop in product(leads, stops))
-    yield from (f"{lead}({form})" for lead in leads if form)
-    count = len(value.split()) - 1
-    some = rf"\S+(?: \S+){{{count}}}" if count else r"\S+"
-    skip = rf"\A(?:\S+ ){{{len(before.split())}}}" if before else r"\A"
-    yield from (f"{lead}({some})" for lead in (*leads, skip))
-    if not after:
+    if (count := len(value.split()) - 1) < 6:
+        some = rf"\S+(?: \S+){{{count}}}" if count else r"\S+"
+        skip = rf"\A(?:\S+ ){{{len(before.split())}}}" if before else r"\A"
+        yield from (f"{lead}({some})" for lead in (*leads, skip))
         yield rf"({some})\Z"
 
 

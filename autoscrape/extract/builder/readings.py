@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import log2
 
 from autoscrape.errors import NotOnPage
-from autoscrape.extract.builder.labels import Labels
-from autoscrape.extract.builder.marks import resembles
+from autoscrape.extract.builder.labels import Labels, bare
+from autoscrape.extract.builder.marks import names, resembles
 from autoscrape.extract.builder.records import shared_row
 from autoscrape.extract.builder.spots import Pick, nearest, occurrences
 from autoscrape.extract.builder.view import cells_of, lineage, numbered, spread
-from autoscrape.page.furniture import is_furniture, name_of
+from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.records import listings
 from autoscrape.page.repeats import kind
@@ -52,21 +53,24 @@ def read_example(pages: Sequence[Page], example: Mapping[str, str]) -> Reading:
 def not_found(pages: Sequence[Page], value: str, column: str) -> NotOnPage:
     where = "the page" if len(pages) == 1 else "these pages"
     near = nearest(pages, value)
-    advice = f"The nearest text is {quoted(near)}." if len(near) == 1 else ""
-    advice = advice or (f"The nearest texts are {quoted(near)}." if near else "")
+    which = "text is" if len(near) == 1 else "texts are"
+    hint = f"The nearest {which} {quoted(near)}. " if near else ""
     return NotOnPage(
-        f'The {column} "{value[:200]}" is not on {where}. {advice} Type it as the page shows it.'.replace(
-            ".  ", ". "
-        )
+        f'The {column} "{value[:200]}" is not on {where}. {hint}Type it as the page shows it.'
     )
 
 
 def _tightest(page: Page, found: Options) -> Options:
     """The values of one record stand close together, so start from the rarest."""
-    rarest = min(found, key=lambda column: len(found[column]))
+    rarest = min(found, key=lambda column: (_hangs_down(found[column][0]), len(found[column])))
     anchors = _weighed(page, rarest, spread(found[rarest], 200))[:_ANCHORS]
     tried = [_around(page, found, rarest, anchor) for anchor in anchors]
     return min(tried, key=lambda options: sum(picks[0].cost for picks in options.values()))
+
+
+def _hangs_down(pick: Pick) -> bool:
+    """A merged cell belongs to several records, so it cannot say which one is meant."""
+    return any(step.get("rowspan", "1") != "1" for step in lineage(pick.element)[:3])
 
 
 def _around(page: Page, found: Options, rarest: str, anchor: Pick) -> Options:
@@ -75,28 +79,35 @@ def _around(page: Page, found: Options, rarest: str, anchor: Pick) -> Options:
     line = set(lineage(anchor.element))
     here = order[anchor.element]
 
-    def distance(pick: Pick) -> float:
+    record = next((_listed(page)[e] for e in lineage(anchor.element) if e in _listed(page)), ())
+
+    def distance(column: str, pick: Pick) -> float:
+        """By the size of the smallest part of the page that holds both."""
+        if pick.element.tag == "meta" and _is_named(page, column, pick):
+            return 1.5  # what a page declares about itself belongs to all of it
+        own = lineage(pick.element)
         row = shared_row(page, [anchor.element, pick.element])
-        top = next(step for step in lineage(pick.element) if step in line)
-        return 0.5 * log2(max(8, min(sizes(top), sizes(top if row is None else row))))
+        holders = [[next(step for step in own if step in line)], [] if row is None else [row]]
+        holders.append(list(record) if any(step in record for step in own) else [])
+        size = min(sum(map(sizes, holder)) for holder in holders if holder)
+        return 0.5 * log2(max(8, size)) + 0.001 * min(abs(order[pick.element] - here), 99) * (
+            size > 40
+        )
 
     options: Options = {}
-    taken: set[tuple[Element, str | None, str | None]] = set()
+    taken: set[Pick] = set()
     for column, picks in found.items():
         near = sorted(picks, key=lambda pick: abs(order[pick.element] - here))[:30]
         near.sort(key=lambda pick: order[pick.element])
         costed = [
             # Equal values go to different places, in the order in which they were given.
-            replace(
-                p, cost=p.cost + distance(p) + 0.7 * ((p.element, p.attribute, p.part) in taken)
-            )
+            replace(p, cost=p.cost + distance(column, p) + 0.7 * (replace(p, cost=0) in taken))
             for p in _weighed(page, column, near)
         ]
         if len(found) == 1:
             costed = _weighed(page, column, spread(picks, 200))
         options[column] = _distinct(page, sorted(costed, key=lambda pick: pick.cost))
-        best = options[column][0]
-        taken.add((best.element, best.attribute, best.part))
+        taken.add(replace(options[column][0], cost=0))
     return options
 
 
@@ -105,11 +116,18 @@ def _weighed(page: Page, column: str, picks: Sequence[Pick]) -> list[Pick]:
 
     def cost(pick: Pick) -> float:
         line = lineage(pick.element)
-        named = resembles(column, heading(page, pick)) or resembles(column, name_of(line[0]))
+        named = _is_named(page, column, pick)
         aside = any(step.tag in ("head", "option") or is_furniture(step) for step in line)
         return pick.cost - 1.5 * named + 1.5 * (aside and not pick.attribute)
 
     return sorted((replace(pick, cost=cost(pick)) for pick in picks), key=lambda pick: pick.cost)
+
+
+def _is_named(page: Page, column: str, pick: Pick) -> bool:
+    given = (mark.test.partition("=")[2] for mark in names(pick.element))
+    return any(
+        resembles(column, name) for name in (heading(page, pick), pick.attribute or "", *given)
+    )
 
 
 def _distinct(page: Page, picks: list[Pick]) -> list[Pick]:
@@ -126,17 +144,17 @@ def place(page: Page, pick: Pick) -> object:
     cell = next((step for step in line if step.tag in ("td", "th")), None)
     column = None if cell is None else _column_of(page, cell)
     path = tuple(step.tag if step.tag in ("tr", "li", "body") else kind(step) for step in line)
-    return path, column, heading(page, pick), pick.attribute
+    return path, column, heading(page, pick), pick.attribute, pick.part is None
 
 
 def heading(page: Page, pick: Pick) -> str:
     """The column header or the label that a value stands under."""
     line = lineage(pick.element)
-    for cell, row in zip(line, line[1:], strict=False):
+    for cell, row in pairwise(line):
         if row in _headers(page):
             return "".join(_headers(page)[row][_column_of(page, cell) :][:1])
-    label = _labels(page).of(pick.element, (page.tree,), pick.prefixed)
-    return label.text.strip(" :：\xa0") if label else ""
+    label = _labels(page).of(pick.element, (page.tree,), pick.label)
+    return bare(label.text) if label else ""
 
 
 def describe(page: Page, pick: Pick) -> str:
@@ -162,6 +180,13 @@ def _column_of(page: Page, cell: Element) -> int:
 def _headers(page: Page) -> dict[Element, list[str]]:
     headed = (listing for listing in listings(page) if listing.headers)
     return {row.elements[0]: listing.headers for listing in headed for row in listing.records}
+
+
+@once
+def _listed(page: Page) -> dict[Element, tuple[Element, ...]]:
+    """The records that are made of several siblings, by each of those."""
+    spans = (record.elements for listing in listings(page) for record in listing.records)
+    return {element: span for span in spans if len(span) > 1 for element in span}
 
 
 @once

@@ -4,13 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from autoscrape.extract.builder.align import Aligner
 from autoscrape.extract.builder.labels import Labels
 from autoscrape.extract.builder.marks import classes, names
-from autoscrape.extract.builder.spots import Pick
-from autoscrape.extract.builder.view import Scope, cells_of, common_ancestor, lineage, spread
+from autoscrape.extract.builder.spots import PASSAGE, Pick
+from autoscrape.extract.builder.view import (
+    Scope,
+    cells_of,
+    common_ancestor,
+    lineage,
+    spread,
+    text_of,
+)
 from autoscrape.page.page import Element, Page
 from autoscrape.page.records import Listing, listings, main_listing
 from autoscrape.page.repeats import kind
@@ -62,17 +69,40 @@ def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[
     page = pages[0]
     row = shared_row(page, [pick.element for pick in picks])
     own = [pick for pick in picks if row is None or row in lineage(pick.element)]
+    above = set(lineage(own[0].element))
     for listing in sorted(listings(page), key=lambda found: -len(lineage(found.container))):
-        scopes = [record.elements for record in listing.records]
-        home = next((scope for scope in scopes if _holds(scope, own)), None)
-        if home and (listing.headers or _recur(own, home, scopes, listed=True)):
-            return _tightened(_widened(of_listing(pages, listing), home, own), own)
+        if not any(
+            record.elements[0] in above or len(record.elements) > 1 for record in listing.records
+        ):
+            continue
+        records = of_listing(pages, listing)
+        home = next((scope for scope in records.scopes if _holds(scope, own)), None)
+        if home and (listing.headers or _recur(own, home, records.scopes, listed=True)):
+            return _tightened(_widened(records, home, own), own)
     for home, scopes in _repeats(pages, own):
         shown = any(_holds(scope, [pick]) for pick in others for scope in scopes if scope != home)
         if shown or _recur(own, home, scopes, listed=False):
             alike = _alike(own, home, scopes, share=0.01)
             return _tightened(_widened(Records(pages, [home, *alike], True), home, own), own)
+    for root in filter(classes, lineage(common_ancestor([pick.element for pick in own]))[:3]):
+        apart = _widened(Records(pages, [(root,)], True), (root,), own) if len(own) > 1 else None
+        if apart and sum(apart.page_of(scope[0]) is page for scope in apart.scopes) > 1:
+            return apart
+    if len(picks) == 1 and (passages := _passages(pages, picks[0])):
+        return passages
     return whole_pages(pages, in_body=all(p.element.xpath("ancestor-or-self::body") for p in picks))
+
+
+def _passages(pages: Sequence[Page], pick: Pick) -> Records | None:
+    """Posts in a thread are not always siblings, but their passages bear the same name."""
+    top = pick.element
+    found = _widened(Records(pages, [(top,)], True), (top,), [pick])
+    long = [
+        e for (e,) in found.scopes if found.page_of(e) is pages[0] and len(text_of(e)) > PASSAGE
+    ]
+    if not classes(top) or len(long) < 2:
+        return None
+    return _wrapped(found) if _has_namesakes(found) else found
 
 
 def of_listing(pages: Sequence[Page], listing: Listing) -> Records:
@@ -80,7 +110,19 @@ def of_listing(pages: Sequence[Page], listing: Listing) -> Records:
     found = [listing, *(main_listing(page, like=listing.shape) for page in pages[1:])]
     same = [each for each in found if each and len(each.headers) == len(listing.headers)]
     scopes = [record.elements for each in same for record in each.records]
-    return Records(pages, scopes, True, listing.headers)
+    inner = [_unwrapped(scope) for scope in scopes]
+    alike = len({scope[0].tag for scope in inner}) == 1
+    return Records(pages, inner if alike else scopes, True, listing.headers)
+
+
+def _unwrapped(scope: Scope) -> Scope:
+    """The record inside a nameless wrapper, which only some of a list's records may have."""
+    inner = scope[0]
+    while len(scope) == 1 == len(inner) and inner.tag in ("div", "span", "font", "center"):
+        if classes(inner) or text_of(inner) != text_of(inner[0]):
+            break
+        inner = inner[0]
+    return (inner, *scope[1:])
 
 
 def whole_pages(pages: Sequence[Page], in_body: bool = True) -> Records:
@@ -104,22 +146,25 @@ def _holds(scope: Scope, picks: Sequence[Pick]) -> bool:
 
 def _recur(picks: Sequence[Pick], home: Scope, scopes: Sequence[Scope], listed: bool) -> bool:
     """Whether the picked fields come again in enough of these to call them a list."""
-    others = spread([scope for scope in scopes if scope != home], 12)
-    alike = _alike(picks, home, others, share=0.5, listed=listed)
-    return len(alike) >= max(1, len(others) * (0.3 if listed else 0.15))
+    others = [scope for scope in scopes if scope != home]
+    others = list(dict.fromkeys([*others[:8], *spread(others, 8)]))
+    alike = _alike(picks, home, others, share=0.6 if len(picks) < 3 else 0.5, listed=listed)
+    return len(alike) >= min(2, max(1, len(others) / 4))
 
 
 def _alike(
     picks: Sequence[Pick], home: Scope, scopes: Sequence[Scope], share: float, listed: bool = True
 ) -> list[Scope]:
     """The scopes with elements that look just like that share of the picked ones."""
+    if all(pick.element is home[0] for pick in picks) and classes(home[0]):
+        return [scope for scope in scopes if scope != home and classes(scope[0]) & classes(home[0])]
     everything = [home, *(scope for scope in scopes if scope != home)]
     aligner = Aligner(dict(enumerate(everything)), Labels(everything[:_SAMPLE], listed))
     return [
         scope
         for number, scope in enumerate(everything)
         if number
-        and sum(aligner.same(p.element, 0, number, p.prefixed) for p in picks) >= share * len(picks)
+        and sum(aligner.same(p.element, 0, number, p.label) for p in picks) >= share * len(picks)
     ]
 
 
@@ -150,7 +195,7 @@ def _runs(parent: Element, picks: Sequence[Pick]) -> Iterator[tuple[Scope, list[
         form = _form(children[first])
         starts = [n for n, child in enumerate(children) if _form(child) == form]
         if len(starts) > 1 and not any(first < start <= places[-1] for start in starts):
-            longest = max(after - start for start, after in zip(starts, starts[1:], strict=False))
+            longest = max(after - start for start, after in pairwise(starts))
             ends = [*starts[1:], starts[-1] + longest]
             scopes = [tuple(children[a:b]) for a, b in zip(starts, ends, strict=True)]
             yield scopes[starts.index(first)], scopes
@@ -191,6 +236,11 @@ def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
         for element in dict.fromkeys([*named, *_same_place(page, root)]):
             if element not in known and element not in around and page.visible(element):
                 found.append((element,))
+    if all(pick.element is root for pick in picks):
+        # With nothing inside to compare, only the same names in the same wrapper make it one of them.
+        shared = frozenset.intersection(*(classes(scope[0]) for scope in records.scopes))
+        wrappers = {kind(lineage(scope[0])[1]) for scope in records.scopes}
+        found = [(e,) for (e,) in found if shared <= classes(e) and kind(lineage(e)[1]) in wrappers]
     scopes = [*records.scopes, *_alike(picks, home, found, share=0.6)]
     return Records(records.pages, scopes, True)
 
@@ -208,9 +258,41 @@ def _tightened(records: Records, picks: Sequence[Pick]) -> Records:
                 [e for root in scope for e in root.iter(inner.tag) if mark.holds(e)]
                 for scope in records.scopes
             ]
-            if max(map(len, found)) == 1 and (all(found) or len(picks) == 1):
+            single = sum(len(each) == 1 for each in found)
+            # Replies nest, so a field taken alone may come several times in some records.
+            if single == len(found) or (len(picks) == 1 and single and _same_part(found)):
                 tight = Records(records.pages, [(e,) for each in found for e in each], True)
-                return _widened(tight, (inner,), picks)
+                if not _has_namesakes(tight := _widened(tight, (inner,), picks)):
+                    return tight
     if len(home) > 1 and len(picks) == 1 and lineage(top, home)[-1] is home[0]:
         return Records(records.pages, [scope[:1] for scope in records.scopes], True)
+    return records if len(home) > 1 or home[0].tag == "tr" or names(home[0]) else _wrapped(records)
+
+
+def _has_namesakes(records: Records) -> bool:
+    """Whether other elements bear all the names that the records share."""
+    roots = [scope[0] for scope in records.scopes]
+    shared = [mark for mark in names(roots[0]) if all(map(mark.holds, roots))]
+    others = {e for page in records.pages for e in page.tree.iter(roots[0].tag)} - set(roots)
+    return any(all(mark.holds(e) for mark in shared) and text_of(e) for e in others)
+
+
+def _wrapped(records: Records) -> Records:
+    """The records' wrappers, if each has one to itself and they share a name."""
+    parents = [lineage(scope[0])[1] for scope in records.scopes]
+    named = any(all(map(mark.holds, parents)) for mark in names(parents[0]))
+    if named and len(set(parents)) == len(parents):
+        return Records(records.pages, [(parent,) for parent in parents], True)
     return records
+
+
+def _same_part(found: Sequence[Sequence[Element]]) -> bool:
+    """Whether, where a record has several, they are in like wrappers and not side by side."""
+    for elements in (elements for elements in found if len(elements) > 1):
+        parents = [lineage(element)[1] for element in elements]
+        if (
+            len(set(parents)) < len(parents)
+            or len({(kind(e), kind(p)) for e, p in zip(elements, parents, strict=True)}) > 1
+        ):
+            return False
+    return min(filter(None, map(len, found))) == 1

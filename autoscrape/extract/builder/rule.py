@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 NUMBER = "as-number"  # the attribute by which a traced rule reports the elements it matched
 RECORD = "as-record"  # the name under which it reports a record's own elements
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_TWO_CLASSES = re.compile(r'class="([^"]*)" class="([^"]*)"(?!!)')
 _LINE = 100
 
 
@@ -44,9 +45,9 @@ def write(rules: Sequence[Rule], traced: bool = False) -> str:
 def _lines(rule: Rule, traced: bool, extra: Sequence[str] = ()) -> Iterator[str]:
     tag = rule.tag if is_name(rule.tag) else "*"
     traits = "".join(test for test in rule.tests if test.startswith(":"))
-    start = " ".join(
-        [f"<{'?' * rule.optional}{tag}{traits}", *(t for t in rule.tests if not t.startswith(":"))]
-    )
+    tests = " ".join(test for test in rule.tests if not test.startswith(":"))
+    tests = _TWO_CLASSES.sub(r'class="\1 \2"', tests)
+    start = f"<{'?' * rule.optional}{tag}{traits} {tests}".rstrip()
     captures = [str(Capture(c.column, NUMBER) if traced else c) for c in rule.captures]
     parts = [start, *captures, *extra]
     whole = " ".join(parts)

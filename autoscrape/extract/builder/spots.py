@@ -8,9 +8,10 @@ from itertools import islice
 
 from lxml import etree
 
-from autoscrape.extract.builder.labels import PREFIX
+from autoscrape.extract.builder.labels import bare, is_wordy, label_before, pieces_of
+from autoscrape.extract.builder.marks import classes, names
 from autoscrape.extract.builder.rule import is_name
-from autoscrape.extract.builder.view import common_ancestor
+from autoscrape.extract.builder.view import common_ancestor, lineage, text_of
 from autoscrape.page import urls
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.text import clean
@@ -20,8 +21,10 @@ _NOT_DATA = frozenset({"class", "style", "width", "height", "colspan", "rowspan"
 _TYPED = str.maketrans(
     {**dict.fromkeys("‘’", "'"), **dict.fromkeys("“”„", '"'), "–": "-", "—": "-"}
 )
+_DRESSING = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "nobr", "mark"})
 _MOST = 20_000  # occurrences of one value that are looked at
-_PASSAGE = 60  # a longer value is rarely retyped exactly, and a close text is not a coincidence
+PASSAGE = 60  # a longer value is rarely retyped exactly, and a close text is not a coincidence
+_CLOSE = 90  # per cent
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,20 @@ class Pick:
     attribute: str | None = None
     part: str | None = None  # the piece of it that is wanted, if not all
     cost: float = 0  # how far this is from what a person who typed the value would mean
-    prefixed: bool = False  # the element's text starts with the value's label
+    label: str = ""  # the words in the same element that announce the part
 
 
 def key(text: str) -> str:
     """The form in which typed and shown values are compared."""
     tidy = text if text.isascii() else clean(text).translate(_TYPED)
     return "".join(tidy.casefold().split())
+
+
+def is_same(text: str, value: str) -> bool:
+    from rapidfuzz import fuzz
+
+    one, other = key(text), key(value)
+    return one == other or (len(other) > PASSAGE and fuzz.ratio(one, other) >= _CLOSE)
 
 
 def occurrences(page: Page, value: str) -> list[Pick]:
@@ -108,14 +118,64 @@ def _in_text(page: Page, text: _Text, value: str) -> Iterator[Pick]:
         start, end = text.spans[element]
         if (start, end) == match.span():
             if element.tag not in ("tr", "tbody"):
-                yield Pick(element, cost=0.5 * (page.text_of(element) != clean(value)))
+                cost = 0.5 * (page.text_of(element) != clean(value))
+                yield settled(Pick(_whole_passage(element, text), cost=cost))
         elif end - start < 5000 + len(wanted):
-            whole = page.text_of(element)
-            if part := part_of(whole, value):
-                label = PREFIX.match(whole)
-                prefixed = label is not None and whole[label.end() :].lstrip().startswith(part)
-                rest = min(2, (end - start - len(wanted)) / 30)
-                yield Pick(element, None, part, 1 if prefixed else 2 + rest, prefixed)
+            yield from map(settled, _parts(page, element, value))
+
+
+def settled(pick: Pick) -> Pick:
+    """A link or a bold face around a value may be missing elsewhere; what holds it is not."""
+    element = pick.element
+    while not pick.attribute and not pick.label and is_dressing(element):
+        outer, text = lineage(element)[1], key(text_of(element))
+        if key(text_of(outer)) != text:
+            pieces = pieces_of(outer) if element.tag != "span" and len(outer) < 100 else {}
+            own = label_before(element)
+            if own in pieces and key(pieces[own]) == text:
+                return replace(pick, element=outer, part=pick.part or pieces[own], label=own)
+            break
+        if outer.tag in ("li", "div", "body") and not classes(outer):
+            break  # it may be the whole record
+        element = outer
+    return replace(pick, element=element)
+
+
+def is_dressing(element: Element) -> bool:
+    return element.tag in _DRESSING and not any(mark.cost < 2.5 for mark in names(element))
+
+
+def _whole_passage(element: Element, text: _Text) -> Element:
+    """One paragraph here may be several in the next record, so what holds it is the field."""
+    if element.tag == "p" and not classes(element):
+        for outer in element.iterancestors():
+            if text.spans[outer] != text.spans[element] or outer.tag in ("tr", "body"):
+                break
+            if classes(outer) or outer.tag in ("td", "dd", "blockquote"):
+                return outer
+    return element
+
+
+def _parts(page: Page, element: Element, value: str) -> Iterator[Pick]:
+    """The more clearly the page sets the value off from the text around it, the likelier."""
+    wanted, whole = key(value), page.text_of(element)
+    part = part_of(whole, value)
+    pieces = {label: text for label, text in pieces_of(element).items() if wanted in key(text)}
+    exact = [label for label, text in pieces.items() if key(text) == wanted]
+    nodes = [(None, element.text), *((child, child.tail) for child in element)]
+    alone = [(before, text) for before, text in nodes if text and key(text) == wanted]
+    if exact and isinstance(exact[0], str):
+        yield from (Pick(element, None, pieces[label], 0.5, str(label)) for label in exact)
+    elif alone:
+        before, text = alone[0]
+        label = bare(text_of(before)) if before is not None and is_wordy(before) else ""
+        yield Pick(element, None, clean(text), 0.7, label if len(label) > 2 else "")
+    elif part:
+        label = next((label for label in pieces if isinstance(label, str)), "")
+        label = label if len(wanted) <= PASSAGE else ""
+        evident = exact or len(wanted) > PASSAGE or not any(map(str.isalpha, wanted))
+        rest = min(2, (len(key(whole)) - len(wanted)) / 30)
+        yield Pick(element, None, part, (2 if evident else 5) + rest, label)
 
 
 def part_of(text: str, value: str) -> str | None:
@@ -145,7 +205,7 @@ def _in_attributes(page: Page, value: str) -> Iterator[Pick]:
         if clean(held) == value or (name in ("href", "src") and _leads_to(page, held, value)):
             yield Pick(element, name, cost=2 + 2 * name.startswith("data-"))
         elif len(held) < 300 and (part := part_of(held, value)):
-            yield Pick(element, name, part, 6)
+            yield Pick(element, name, part, 8)
 
 
 def _leads_to(page: Page, href: str, address: str) -> bool:
@@ -158,12 +218,12 @@ def _close_passages(page: Page, value: str) -> list[Pick]:
     from rapidfuzz import fuzz
 
     wanted, text = key(value), _shown(page)
-    if len(wanted) < _PASSAGE:
+    if len(wanted) < PASSAGE:
         return []
     scores = {
-        element: fuzz.ratio(wanted, text.keys[start:end], score_cutoff=90)
+        element: fuzz.ratio(wanted, text.keys[start:end], score_cutoff=_CLOSE)
         for element, (start, end) in text.spans.items()
         if 0.8 < (end - start) / len(wanted) < 1.25
     }
     best = max(scores, key=scores.__getitem__, default=None)
-    return [Pick(best, cost=1)] if best is not None and scores[best] else []
+    return [Pick(_whole_passage(best, text), cost=1)] if best is not None and scores[best] else []

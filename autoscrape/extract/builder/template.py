@@ -7,7 +7,7 @@ from typing import Any
 from autoscrape.extract.builder.rule import RECORD, Rule, write
 from autoscrape.extract.builder.view import as_seen, numbered, source_of
 from autoscrape.extract.matching import Values, as_list, find_matches
-from autoscrape.extract.merged import repeats_merged, unmerge
+from autoscrape.extract.merged import as_requested, repeats_merged, unmerge
 from autoscrape.extract.syntax import load_hext, outline
 from autoscrape.page.page import Element, Page
 
@@ -38,9 +38,8 @@ class Template:
 
 
 def rows(template: str, page: Page) -> list[Values]:
-    html = source_of(as_seen(page))
-    html = unmerge(html) if repeats_merged(template) else html
-    return find_matches(outline(template), html).records
+    markup = as_requested(template, source_of(as_seen(page)))
+    return find_matches(outline(template), markup).records
 
 
 def trace(rules: Sequence[Rule], page: Page, merged: bool) -> list[Match]:

@@ -9,8 +9,7 @@ from lxml import etree
 
 from autoscrape import limits
 from autoscrape.extract.builder.rule import NUMBER
-from autoscrape.extract.merged import unmerge
-from autoscrape.page.markup import as_dom
+from autoscrape.extract.merged import tidy, unmerge
 from autoscrape.page.page import Element, Page, once
 
 T = TypeVar("T")
@@ -29,7 +28,7 @@ def as_seen(page: Page) -> Page:
     if as_seen not in page.readings:
         if page.html.count("<") > limits.NESTING:
             _ = page.tree  # refuses nesting that would stall the other parsers
-        seen = Page(page.url, as_dom(page.html))
+        seen = Page(page.url, tidy(page.html))
         page.readings[as_seen] = seen.readings[as_seen] = seen
         seen.readings[source_of] = page.html
     answer: Page = page.readings[as_seen]
