@@ -32,7 +32,7 @@ LOG_IN = Vocabulary("""
     войти, вход, авторизаци*, увійти, вхід, دخول, ورود, 登录, 登入, ログイン, 로그인
 """)
 UNDO = Vocabulary("""
-    clear*, reset*, cancel*, close, back, start over, new search, delete, remove, log out,
+    clear, reset, cancel, close, back, start over, new search, delete, remove, log out,
     sign out, log off, zurück*, löschen, leeren, abbrechen, schließen, neue suche, effacer,
     réinitialiser, annuler, fermer, retour, supprimer, nouvelle recherche, limpiar, borrar,
     restablecer, cerrar, volver, eliminar, nueva búsqueda, limpar, voltar, annulla, pulisci,
@@ -56,9 +56,15 @@ _TURNS = Vocabulary("""
 def sends(name: str) -> bool:
     """Whether a button's words say that it sends a form."""
     words = bare_words(name[:80])
-    if words.count(" ") > 4 or UNDO.find(words) or is_aside(words):
+    if words.count(" ") > 4 or undoes(words) or is_aside(words):
         return False
     return any(kind.find(words) for kind in (SEARCH, SHOW, SEND, LOG_IN))
+
+
+def undoes(words: str) -> bool:
+    """Whether bare words clear, cancel or leave. "Search cancelled licences" does none of it."""
+    found = UNDO.find(words)
+    return bool(found) and (found in words.rpartition(" ")[2] or not SEARCH.starts(words))
 
 
 def is_aside(words: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 
 from autoscrape.page import native
-from autoscrape.page.button_words import LOG_IN, SEARCH, UNDO, is_aside, sends
+from autoscrape.page.button_words import LOG_IN, SEARCH, UNDO, is_aside, sends, undoes
 from autoscrape.page.controls import Control
 from autoscrape.page.fields import Field
 from autoscrape.page.forms import Form, buttons_outside, margin_of, owner_of
@@ -171,7 +171,7 @@ def _senders_outside(form: Form) -> list[Control]:
 
 def _may_send(form: Form, button: Control) -> bool:
     element, words = button.element, words_on(button)
-    if native.control_type(element) == "reset" or UNDO.find(words) or words.isdecimal():
+    if native.control_type(element) == "reset" or undoes(words) or words.isdecimal():
         return False
     if element.get("role") == "tab" or element.get("aria-haspopup", "false") != "false":
         return False

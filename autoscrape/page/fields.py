@@ -64,13 +64,18 @@ class Field:
             return _tidy([self._radio_caption()])
         declared = [name for part in self.parts for name in labels.declared(page, part)]
         hints = [hint for part in self.parts for hint in labels.hints(part)]
+        # A widget that was given no name announces a stock one, such as "Combobox".
+        stock = [
+            name for part in self.parts[1:] if (name := part.get("aria-label", "")) in declared
+        ]
+        declared = [name for name in declared if name not in stock]
         if declared:
-            return _tidy([*declared, *hints])
+            return _tidy([*declared, *hints, *stock])
         if self.kind == "checkbox":
-            return _tidy([_box_caption(page, element), *hints])
+            return _tidy([*stock, _box_caption(page, element), *hints])
         beside = labels.floating(element) or labels.before(page, self._edge(first=True))
         is_heading = bool(hints) and beside == labels.heading_before(page, element)
-        return _tidy([*hints, beside] if is_heading else [beside, *hints])
+        return _tidy([*hints, beside, *stock] if is_heading else [beside, *hints, *stock])
 
     @cached_property
     def surroundings(self) -> tuple[str, ...]:
@@ -179,7 +184,7 @@ class Field:
     def _radio_option(self, radio: Element, selected: bool) -> Option:
         page, value = self.page, native.value_of(radio)
         names = labels.declared(page, radio) or [self._radio_text(radio), *labels.hints(radio)]
-        face = None if page.visible(radio) else widgets.face_of(page, radio)
+        face = widgets.face_of(page, radio)
         text = next(filter(None, names), value)
         return Option(text, value, selected, _is_disabled(radio), radio, face)
 

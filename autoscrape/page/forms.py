@@ -135,10 +135,7 @@ def _fields(page: Page, members: list[Element], scripted: dict[Element, str]) ->
     faces = {
         element: face
         for element in members
-        if element.tag in labels.FIELD_TAGS
-        and (native.control_type(element) == "hidden" or not page.visible(element))
-        and native.control_type(element) not in native.BUTTON_TYPES
-        and (face := widgets.face_of(page, element)) is not None
+        if element.tag in labels.FIELD_TAGS and (face := widgets.face_of(page, element)) is not None
     }
     drawn = {part for face in faces.values() if face.tag != "label" for part in face.iter()}
     fields = []

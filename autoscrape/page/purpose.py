@@ -107,6 +107,8 @@ def _signs_in_field(field: Field, among: int) -> Iterator[tuple[str, Sign]]:
         yield "purchase", ("order", 3)
     if among == 2 and (control == "tel" or words.PHONE.find(both)) and field.required:
         yield "phone", ("contact", 1)
+    if among == 1 and "captcha" in both:
+        yield "captcha", ("other", 2)
     if field.kind == "text" and among <= 2 and words.USER_NAME.is_all_of(name):
         yield "user", ("login", 1)
 

@@ -25,8 +25,10 @@ _LARGEST_WIDGET = 60  # elements looked at; an open list of options may add any 
 
 
 def face_of(page: Page, control: Element) -> Element | None:
-    """The visible element that a person works in place of this hidden control."""
+    """The visible element that a person works in place of this control, if it is hidden."""
     kind = control_type(control)
+    if kind in BUTTON_TYPES or not _is_withdrawn(page, control):
+        return None
     if kind in ("checkbox", "radio", "file"):
         return _box_face(page, control)
     if kind == "select":
@@ -50,6 +52,13 @@ def scripted_fields(page: Page) -> dict[Element, str]:
     return {
         e: kind for e, kind in found.items() if e.get("role") != "listbox" or e.get("id") not in ids
     }
+
+
+def _is_withdrawn(page: Page, control: Element) -> bool:
+    if control_type(control) == "hidden" or not page.visible(control):
+        return True
+    # A select may lie transparent under its widget, out of the keyboard's reach.
+    return control.tag == "select" and control.get("tabindex") == "-1"
 
 
 def _scripted_kind(page: Page, element: Element) -> str | None:

@@ -176,6 +176,7 @@ def test_a_click_never_settles_for_the_opposite_or_one_of_two():
         "<button>Search tips</button><button id=it>Suchen</button><button>Export</button></form>",
         "<button id=it>Show</button><button>Next</button><button>2</button></form>",
         "<button id=it>Search all counties by last name</button><button>Reset</button></form>",
+        "<button>Suche zurücksetzen</button><button id=it>Search back issues</button></form>",
         "<button id=it>Search map</button><button>Clear</button></form>",
         "<button id=it>Next</button><button>Cancel</button></form>",
         "<button id=it>»</button><input type=reset></form>",

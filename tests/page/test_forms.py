@@ -114,6 +114,12 @@ def test_a_widget_and_the_control_behind_it_are_one_field(html, kind):
     assert field.face.get("id") == "face"
 
 
+def test_a_transparent_select_keeps_the_label_beside_it_over_its_widgets_stock_name():
+    html = """<table><tr><td>Town<td><div role=combobox aria-label=Combobox>
+        <select tabindex=-1></select><input type=search></div></table>"""
+    assert labels(html) == ["Town"]
+
+
 def test_a_styled_checkbox_is_worked_through_its_label():
     [field] = read("<form><label><input type=checkbox hidden><i></i>Open</label></form>")[0].fields
     assert (field.label, field.face.tag) == ("Open", "label")

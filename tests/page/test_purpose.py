@@ -83,6 +83,7 @@ def test_a_search_may_look_a_little_like_something_else(html):
         (box("Card number", "Continue"), "order"),
         (box("Document=file", "Go"), "upload"),
         (box("Yes=radio", "Votar"), "poll"),
+        (box("Captcha", "Enter"), "other"),
         (box("", "I agree"), "consent"),
         (box("Name", "Save search"), "change"),
         (box("Record 1=checkbox", "Delete selected"), "change"),
