@@ -18,8 +18,7 @@ from autoscrape.page.tables import Row, Table, read_table
 _WORD = re.compile(r"\w")
 _SAMPLE = 20  # records, enough to know what one looks like
 _ENDS = 4  # rows at either end of a table, among which are its headers, totals and pagers
-_ALIKE = 0.5
-_VERY_ALIKE = 0.8
+_ALIKE = 0.75
 
 
 @dataclass
@@ -176,9 +175,10 @@ def _levels(
 def _alike(
     page: Page, matched: list[Element], holders: dict[Element, int], *, lenient: bool, spans: bool
 ) -> Iterator[Element]:
+    """Unmatched records. Among whole records (`lenient`), their classes may have been renamed."""
     sample = matched[:: len(matched) // _SAMPLE + 1]
     kinds = {name for element in sample if "." in (name := kind(element))}
-    builds = [_build(element) for element in sample]
+    builds = [_build(element, classes=not lenient) for element in sample]
     others = [element for element in _neighbours(page, matched, kinds) if element not in holders]
     if not others or not (spans or _are_records(page, sample, others)):
         return
@@ -186,11 +186,10 @@ def _alike(
         lines = page.lines_of(element) if page.visible(element) else []
         if not lines or is_notice(" ".join(lines)) or _frames_list(element, kinds):
             continue
-        build = _build(element)
+        build = _build(element, classes=not lenient)
         likeness = max(_likeness(build, other) for other in builds)
         named_alike = len(matched) > 1 and kind(element) in kinds and (spans or likeness > 0)
-        built_alike = likeness >= (_ALIKE if lenient else _VERY_ALIKE)
-        if named_alike or (built_alike and (spans or _has_fields(element))):
+        if named_alike or (likeness >= _ALIKE and (spans or _has_fields(element))):
             yield element
 
 
@@ -227,13 +226,19 @@ def _has_fields(element: Element) -> bool:
 
 
 def _frames_list(element: Element, kinds: set[str]) -> bool:
-    return "head" in name_of(element) or (kind(element) not in kinds and is_furniture(element))
+    """A heading, or a pager or menu, perhaps inside a wrapper like those of the records."""
+    if "head" in name_of(element) or (kind(element) not in kinds and is_furniture(element)):
+        return True
+    while len(element) == 1:
+        element = element[0]
+        if is_furniture(element):
+            return True
+    return False
 
 
-def _build(element: Element) -> Counter[str]:
-    """Tags and classes count alike, so a record whose classes were renamed is still half alike."""
+def _build(element: Element, *, classes: bool) -> Counter[str]:
     inner = list(islice(element.iter(), 1, 200)) or [element]
-    return Counter([str(e.tag) for e in inner] + [f"{kind(e)}." for e in inner])
+    return Counter(kind(e) if classes else str(e.tag) for e in inner)
 
 
 def _likeness(one: Counter[str], other: Counter[str]) -> float:

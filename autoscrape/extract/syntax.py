@@ -40,6 +40,7 @@ class Clause:
     operator: str | None
     value: str | None  # without its quotes or slashes
     flag: str  # "?" for an optional capture, "!" for a negated test
+    span: tuple[int, int]  # where it stands in the text
 
 
 @dataclass(eq=False)
@@ -148,5 +149,11 @@ def _clause(part: re.Match[str]) -> Clause:
         column = column[1:-1]
     value = part["value"] and part["value"][1:-1]
     return Clause(
-        part["source"].lower(), column, bool(steps), part["operator"], value, part["flag"]
+        part["source"].lower(),
+        column,
+        bool(steps),
+        part["operator"],
+        value,
+        part["flag"],
+        (part.start("source"), part.end()),
     )
