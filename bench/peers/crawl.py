@@ -1,0 +1,32 @@
+"""A Scrapy spider that saves every page: crawl.py URL FOLDER CONCURRENCY."""
+
+import hashlib
+import sys
+from pathlib import Path
+
+import scrapy
+from scrapy.crawler import CrawlerProcess
+
+url, folder, concurrency = sys.argv[1:]
+
+
+class Everything(scrapy.Spider):
+    name = "everything"
+    start_urls = (url,)
+
+    def parse(self, response):
+        Path(folder, f"{hashlib.sha256(response.body).hexdigest()}.html").write_bytes(response.body)
+        yield from response.follow_all(css="a")
+
+
+process = CrawlerProcess(
+    {
+        "CONCURRENT_REQUESTS": int(concurrency),
+        "CONCURRENT_REQUESTS_PER_DOMAIN": int(concurrency),
+        "DOWNLOAD_DELAY": 0,
+        "LOG_LEVEL": "ERROR",
+        "TELNETCONSOLE_ENABLED": False,
+    }
+)
+process.crawl(Everything)
+process.start()

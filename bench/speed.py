@@ -1,0 +1,136 @@
+"""Whole-process times beside the best peer, in one run, with equal records checked.
+
+python -m bench.speed [JOB...] [--shared FOLDER] [--repeats N] [--scale]
+"""
+
+import argparse
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from autoscrape.demo.records import PORTS
+from autoscrape.drivers.browser.installed import find_browser
+from autoscrape.plan.plan import Plan
+
+OURS = [sys.executable, "-m", "autoscrape"]
+PEERS = Path(__file__).parent / "peers"
+RECORD = re.compile(r"REC-\d+|<td>\d{5}</td><td>[^<]+")
+
+Command = Callable[[str], list]  # from the folder to save in
+
+
+@dataclass(frozen=True)
+class Job:
+    title: str
+    ours: Command
+    peer: str
+    theirs: Command
+
+
+def jobs(site: str, times: int = 1) -> dict[str, Job]:
+    browser = find_browser(Plan(())).browser
+    pages, codes, files = 300 * times, 100 * times, 3000 * times
+
+    def scrape(path: str, *options: str) -> Command:
+        return lambda folder: [*OURS, site + path, *options, "--quiet", "--output", folder]
+
+    def search(kind: str, title: str, *options: str) -> Job:
+        path = f"/{kind}?pages={pages}"
+        return Job(
+            f"{pages}-page {title}",
+            scrape(path, "--fill", "Holder=a", *options),
+            "Playwright",
+            lambda folder: [sys.executable, PEERS / "search.py", browser, site + path, folder],
+        )
+
+    sweep = [f"--each=Port={{{','.join(PORTS)}}}", f"--each=Code={{00000..{codes - 1:05}}}"]
+    by_hand = [sys.executable, PEERS / "sweep.py", browser, f"{site}/freight"]
+    start = f"/site/{files}/0"
+    return {
+        "server": search("server", "server-rendered search"),
+        "selenium": search("server", "server-rendered search, selenium", "--backend=selenium"),
+        "script": search("script", "script-rendered search"),
+        "sweep": Job(
+            f"port-by-code sweep, {codes * len(PORTS)} searches",
+            scrape("/freight", *sweep),
+            "Playwright",
+            lambda folder: [*by_hand, folder, str(codes), *PORTS],
+        ),
+        "crawl": Job(
+            f"{files}-page crawl",
+            scrape(start, "--backend=requests", "--workers=8", "--maxdepth=-1"),
+            "Scrapy",
+            lambda folder: [sys.executable, PEERS / "crawl.py", site + start, folder, "8"],
+        ),
+    }
+
+
+def measure(command: Command, *, memory: bool = False) -> tuple[float, set[str], int]:
+    """Seconds, the records saved, and the peak megabytes of the Python process."""
+    with tempfile.TemporaryDirectory() as folder:
+        began, peak = time.perf_counter(), 0
+        process = psutil.Popen(command(folder))
+        while memory and process.poll() is None:
+            peak = max(peak, process.memory_info().rss >> 20)
+            time.sleep(0.1)
+        if process.wait():
+            sys.exit(f"This failed: {command(folder)}")
+        seconds = time.perf_counter() - began
+        texts = (path.read_text() for path in Path(folder).rglob("*.html"))
+        return seconds, {record for text in texts for record in RECORD.findall(text)}, peak
+
+
+def compare(job: Job, repeats: int) -> None:
+    runs = [(measure(job.ours), measure(job.theirs)) for _ in range(repeats)]
+    if not all(ours[1] and ours[1] == theirs[1] for ours, theirs in runs):
+        sys.exit(f"{job.title}: the records differ.")
+    ours, theirs = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
+    print(f"{job.title}: {ours:.2f} s; {job.peer} {theirs:.2f} s; {theirs / ours:.1f}x", flush=True)
+
+
+def scale(small: Job, large: Job) -> None:
+    for job in (small, large):
+        seconds, records, peak = measure(job.ours, memory=True)
+        print(f"{job.title}: {seconds:.1f} s, {peak} MB, {len(records)} records", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*")
+    parser.add_argument("--shared", type=Path, help="the labelled data sets, for extraction")
+    parser.add_argument("--repeats", type=int, default=3, help="the median is shown")
+    parser.add_argument(
+        "--scale", action="store_true", help="ours alone, and at ten times the size"
+    )
+    options = parser.parse_args()
+    with subprocess.Popen([sys.executable, "-m", "bench.portal"], stdout=subprocess.PIPE) as portal:
+        try:
+            site = portal.stdout.readline().decode().strip()
+            for name in options.jobs or jobs(site):
+                if options.scale:
+                    scale(jobs(site)[name], jobs(site, 10)[name])
+                else:
+                    compare(jobs(site)[name], options.repeats)
+        finally:
+            portal.terminate()
+    helps = []
+    for _ in range(9):
+        began = time.perf_counter()
+        subprocess.run([*OURS, "--help"], stdout=subprocess.DEVNULL, check=True)
+        helps.append(time.perf_counter() - began)
+    print(f"autoscrape --help: {statistics.median(helps):.2f} s", flush=True)
+    if options.shared:
+        extraction = [sys.executable, "-m", "bench.extraction", options.shared / "data/products"]
+        subprocess.run(extraction, check=True)
+
+
+if __name__ == "__main__":
+    main()
