@@ -22,6 +22,7 @@ AUTHORS = ["marten", "ivy_k", "oldbridge", "sana92", "tern", "j_okafor"]
 SUBJECTS = ["Closure of", "Petition about", "Minutes on", "Cost of", "Plans for", "Trouble at"]
 PLACES = ["the ferry", "Mill Lane", "the depot", "the old hall", "North Road"]
 WORDS = "we the council said that nothing will change before spring but nobody has asked us yet"
+ACCOUNT_PAGES = ["auth_login", "registration_register"]
 urlpatterns = []
 
 
@@ -161,9 +162,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         routes = {"spirit": spirit, "pybbm": pybbm}[sys.argv[1]](folder)
         from django.core.wsgi import get_wsgi_application
+        from django.http import HttpResponse
         from django.urls import include, path
 
         urlpatterns.append(path("", include(routes)))
+        # Templates link to pages that a project is expected to provide.
+        urlpatterns.extend(path(f"{name}/", HttpResponse, name=name) for name in ACCOUNT_PAGES)
         server = make_server("127.0.0.1", 0, get_wsgi_application(), handler_class=Quiet)
         expected = {
             token: {"author": author, "thread": title}

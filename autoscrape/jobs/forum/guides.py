@@ -1,5 +1,6 @@
 """Two ways of knowing a forum: by learned patterns, or by a configuration's XPaths."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -16,7 +17,7 @@ from autoscrape.page.forum.crumbs import crumbs
 from autoscrape.page.forum.flipping import next_page
 from autoscrape.page.forum.post import Post
 from autoscrape.page.forum.posts import Habits, find_posts
-from autoscrape.page.forum.rows import Row, columns, content_links, lone_row
+from autoscrape.page.forum.rows import Column, Row, column_of, columns, content_links
 from autoscrape.page.page import Page
 from autoscrape.page.purpose import acts
 from autoscrape.plan.forum_plan import ForumPlan
@@ -69,40 +70,49 @@ class ByPatterns:
     habits: Habits
 
     def listed(self, page: Page) -> Listed:
-        plan, listed, strays = self.plan, Listed(), []
-        for column in columns(page):
-            unknown = []
-            for row, link in zip(column.rows, column.links, strict=True):
-                if plan.is_thread(row.url):
-                    listed.threads.append(row)
-                elif plan.is_board(row.url):
-                    listed.boards.append(row)
-                elif not plan.is_page(row.url) and not acts(Control(page, link)):
-                    unknown.append(row)
-            if len(unknown) < len(column.rows):
-                listed.strays += unknown
-            elif all(row.counts for row in unknown):
-                strays += unknown
-        if not listed.threads and not listed.boards:
-            listed.strays += strays
-        self._add_unlisted(page, listed)
-        kept = (listed.boards, listed.threads, [] if plan.edited else listed.strays)
+        plan, links = self.plan, content_links(page)
+        boards = self._board_columns(page)
+        # A board's row links to its latest thread, which the board itself lists with its counts.
+        shortcuts = {link for column in boards for row in column.elements for link in row.iter("a")}
+        titles = {link for column in columns(page) for link in column.links}
+        matching = [a for a, url in links.items() if a not in shortcuts and plan.is_thread(url)]
+        # The label before a title, or the date after it, may lead to the same address.
+        titled = {key_of(links[link]) for link in titles}
+        threads = column_of(
+            page, [a for a in matching if a in titles or key_of(links[a]) not in titled]
+        )
+        listed = Listed([row for column in boards for row in column.rows], threads.rows)
+        listed.boards += self._boards_elsewhere(page, listed)
+        listed.strays = [] if plan.edited else self._strays(page, listed)
+        kept = (listed.boards, listed.threads, listed.strays)
         return Listed(*([row for row in rows if not plan.skips(row.url)] for rows in kept))
 
-    def _add_unlisted(self, page: Page, listed: Listed) -> None:
-        """Boards may be in menus or in their parent's row; a thread may be alone in its board."""
-        known = {key_of(row.url) for row in (*listed.boards, *listed.threads)} | {key_of(page.url)}
+    def _board_columns(self, page: Page) -> list[Column]:
+        plan, links = self.plan, content_links(page)
+        boards = {a for a, url in links.items() if plan.is_board(url) and not plan.is_thread(url)}
+        return [column_of(page, [a for a in c.links if a in boards]) for c in columns(page)]
+
+    def _boards_elsewhere(self, page: Page, listed: Listed) -> Iterator[Row]:
+        """In a menu, or in their parent's row; but not above this page."""
+        known = {key_of(row.url) for row in listed.boards} | {key_of(page.url)}
         known.update(key_of(url) for link in crumbs(page) if (url := address_of(page, link)))
-        in_rows = {link for c in columns(page) for row in c.elements for link in row.iter("a")}
-        for link, url in content_links(page):
-            if link not in in_rows and key_of(url) not in known and self.plan.is_thread(url):
-                known.add(key_of(url))
-                listed.threads.append(lone_row(page, link))
         for control in controls(page):
             url = address_of(page, control.element)
             if url and key_of(url) not in known and self._is_board_link(control, url):
                 known.add(key_of(url))
-                listed.boards.append(Row(url.partition("#")[0], control.name))
+                yield Row(url.partition("#")[0], control.name)
+
+    def _strays(self, page: Page, listed: Listed) -> list[Row]:
+        """Rows among known ones, or in a list with counts on a page where nothing is known."""
+        known = {row.url for row in (*listed.boards, *listed.threads)}
+        return [
+            row
+            for column in columns(page)
+            if any(row.url in known for row in column.rows)
+            or (not listed.threads and all(row.counts for row in column.rows))
+            for row, link in zip(column.rows, column.links, strict=True)
+            if not (row.url in known or self.plan.is_page(row.url) or acts(Control(page, link)))
+        ]
 
     def _is_board_link(self, control: Control, url: str) -> bool:
         plan = self.plan

@@ -1,6 +1,7 @@
 """From any page of a forum to its entry page and the patterns of its links."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from autoscrape.errors import AutoScrapeError
@@ -10,7 +11,7 @@ from autoscrape.page.controls import controls
 from autoscrape.page.forum.addresses import address_of, key_of, without_paging, without_session
 from autoscrape.page.forum.crumbs import crumbs
 from autoscrape.page.forum.flipping import next_page
-from autoscrape.page.forum.patterns import patterns_for
+from autoscrape.page.forum.patterns import extending, local, patterns_for
 from autoscrape.page.page import Page
 from autoscrape.page.purpose import acts
 from autoscrape.plan.forum_plan import ForumPlan
@@ -32,32 +33,21 @@ def learn(site: SiteMap, url: str, page: Page) -> ForumPlan:
     if not indexes:
         return _one_thread(start)
     entry = _highest(indexes, trail)
-    tree = [
-        *entry.and_below(),
-        *(
-            s
-            for crumb in trail
-            if crumb.is_index
-            for s in crumb.and_below()
-            if crumb is not trail[0] or crumb is entry or not entry.boards
-        ),
-    ]
-    boards = [pattern for sample in tree for pattern in sample.patterns(sample.boards)]
-    plan = ForumPlan((without_session(entry.page.url),), tuple(dict.fromkeys(boards)))
-    # Where the entry page lists threads, only the trail of crumbs shows that there are boards.
-    boards += [
-        pattern
-        for crumb in trail
-        if crumb.threads
-        and crumb is not entry
-        and not entry.boards
-        and not plan.is_board(crumb.url)
-        for pattern in patterns_for([(crumb.url, crumb.names[-1])])
-    ]
+    # Where the entry page lists threads, only the crumbs show that there are boards as well.
+    hidden = (
+        [] if entry.boards else [crumb for crumb in trail if crumb.threads and crumb is not entry]
+    )
+    tree = [sample for top in (entry, *hidden) for sample in top.and_below()]
     # Beside a list of boards, links to threads are mostly shortcuts to their latest posts.
     leaves = [sample for sample in tree if sample.threads and not sample.boards] or tree
-    threads = [pattern for sample in leaves for pattern in sample.patterns(sample.threads)]
-    return _sealed(replace(plan, boards=_fewest(boards), threads=_fewest(threads)), tree, url)
+    threads = [pattern for sample in leaves for pattern in sample.thread_patterns()]
+    boards = [pattern for sample in tree for pattern in sample.board_patterns()]
+    boards += (pattern for crumb in hidden for pattern in patterns_for([(crumb.url, crumb.name)]))
+    address = without_session(entry.page.url).partition("#")[0]
+    boards = [p for p in boards if p not in threads and not re.fullmatch(p, local(address))]
+    pages = _turning([*tree, start], [*boards, *threads])
+    plan = ForumPlan((address,), _fewest(boards), _fewest(threads), _fewest(pages))
+    return replace(plan, learned=plan.seal, learned_from=url)
 
 
 def _one_thread(start: Sample) -> ForumPlan:
@@ -77,7 +67,7 @@ def _explored(site: SiteMap, links: dict[str, str]) -> list[Sample]:
     found = []
     for url, words in reversed(links.items()):
         if sample := site.sample(url):
-            sample.names = sample.names or (words,)
+            sample.name = sample.name or words
             site.explore(sample)
             found.append(sample)
     return found[::-1]
@@ -124,15 +114,12 @@ def _highest(indexes: list[Sample], trail: list[Sample]) -> Sample:
     return best
 
 
-def _sealed(plan: ForumPlan, tree: list[Sample], url: str) -> ForumPlan:
-    turns = ((sample, next_page(sample.page, sample.url, 1)) for sample in tree)
-    pages = [
-        pattern
-        for sample, control in turns
-        if control and control.url
-        for pattern in patterns_for([(control.url, "")], sample.names)
-    ]
-    return replace(plan, pages=_fewest(pages), learned=plan.seal, learned_from=url)
+def _turning(samples: list[Sample], firsts: list[str]) -> Iterator[str]:
+    for sample in samples:
+        control = next_page(sample.page, sample.url, 1)
+        if control and control.url:
+            own = patterns_for([(control.url, sample.name)], sample.within)
+            yield extending(firsts, control.url) or own[0]
 
 
 def _fewest(patterns: list[str]) -> tuple[str, ...]:

@@ -13,37 +13,44 @@ from autoscrape.page.forum.addresses import key_of
 from autoscrape.page.forum.layout import mark_of
 from autoscrape.page.forum.outline import outline_of
 from autoscrape.page.forum.patterns import local, patterns_for
-from autoscrape.page.forum.posts import Habits, find_posts
+from autoscrape.page.forum.posts import Habits, find_posts, is_surely_thread
 from autoscrape.page.forum.rows import Column, Row, columns
 from autoscrape.page.page import Page
 from autoscrape.page.purpose import acts
 
 MOST_SAMPLES = 50
-_COLUMNS, _PER_COLUMN, _LEVELS = 4, 3, 4
+_COLUMNS, _LEVELS = 4, 4
 
 
 @dataclass(eq=False)
 class Sample:
     url: str
     page: Page
-    has_posts: bool
+    habits: Habits
     boards: list[Column] = field(default_factory=list)  # its lists that lead to index pages
     threads: list[Column] = field(default_factory=list)
     below: list["Sample"] = field(default_factory=list)
-    names: tuple[str, ...] = ()  # of the boards on the way here
+    name: str = ""  # the words of the link that led here
+    within: str = ""  # the name of the page that it is on
     explored: bool = False
 
     @property
     def is_index(self) -> bool:
         return bool(self.boards or self.threads)
 
+    @property
+    def has_posts(self) -> bool:
+        return bool(find_posts(self.page, self.habits))
+
     @cached_property
     def layout(self) -> frozenset[tuple[str, ...]]:
         return frozenset(mark_of(piece.block, 2) for piece in outline_of(self.page).pieces)
 
-    def patterns(self, lists: list[Column]) -> list[str]:
-        links = ([(row.url, row.title) for row in column.rows] for column in lists)
-        return [pattern for some in links for pattern in patterns_for(some, self.names)]
+    def board_patterns(self) -> list[str]:
+        return [pattern for column in self.boards for pattern in patterns_for(_links(column))]
+
+    def thread_patterns(self) -> list[str]:
+        return [p for column in self.threads for p in patterns_for(_links(column), self.name)]
 
     def and_below(self) -> Iterator["Sample"]:
         seen, waiting = set(), [self]
@@ -59,11 +66,12 @@ class SiteMap:
         self.samples: dict[str, Sample | None] = {}
         self._visitor = visitor
         self._habits = habits
+        self._way: list[Sample] = []  # a link back to one of these leads up, not down
         self._thread_patterns: set[str] = set()
 
     def add(self, url: str, page: Page) -> Sample:
         self._habits.learn(page)
-        sample = Sample(url, page, bool(find_posts(page, self._habits)))
+        sample = Sample(url, page, self._habits)
         sample = self.samples.setdefault(key_of(page.url), sample) or sample
         self.samples[key_of(url)] = sample
         return sample
@@ -82,18 +90,26 @@ class SiteMap:
 
     def explore(self, sample: Sample, levels: int = _LEVELS) -> None:
         """Open a few links of each list on the page. What most of them lead to, all of them do."""
-        if sample.explored or not levels:
+        if sample.explored or not levels or sample in self._way:
             return
         sample.explored = True
+        # A thread's list of similar threads does not make it an index.
+        if self._is_known_thread(sample.url) or is_surely_thread(sample.page, self._habits):
+            return
+        self._way.append(sample)
+        sample.boards, sample.threads, sample.below = [], [], []
         for column in columns(sample.page)[:_COLUMNS]:
-            # A thread's "similar threads" do not make it an index.
-            if sample.has_posts and not self._outweighs_posts(sample, column):
+            if sample.has_posts and not (
+                len(column.rows) > 1 and all(r.counts for r in column.rows)
+            ):
                 continue
             if all(self._is_known_thread(row.url) for row in column.rows):
                 sample.threads.append(column)
                 continue
             reached = [self._follow(sample, row, levels) for row in _spread(sample.page, column)]
-            found = [other for other in reached if other and other is not sample]
+            # This page is above one that is not yet understood, and must be looked at again.
+            sample.explored &= not any(other in self._way[:-1] for other in reached)
+            found = [other for other in reached if other and other not in self._way]
             indexes = [other for other in found if other.is_index]
             threads = [other for other in found if self._is_thread(other)]
             if indexes and len(indexes) >= len(threads):
@@ -102,32 +118,23 @@ class SiteMap:
             elif threads and 2 * len(threads) >= len(found):
                 sample.threads.append(column)
                 sample.below += threads
-                self._thread_patterns.update(sample.patterns([column]))
+                self._thread_patterns.update(sample.thread_patterns())
+        self._way.pop()
 
     def _follow(self, sample: Sample, row: Row, levels: int) -> Sample | None:
         other = self.sample(row.url)
         if other:
-            other.names = other.names or (*sample.names, row.title)
+            other.name, other.within = other.name or row.title, sample.name
             self.explore(other, levels - 1)
         return other
-
-    def _outweighs_posts(self, sample: Sample, column: Column) -> bool:
-        """A board may show a notice or its rules in the form of a post."""
-        posts = find_posts(sample.page, self._habits)
-        return (
-            len(posts) == 1
-            and len(column.rows) > 1
-            and not self._is_known_thread(sample.url)
-            and not self._like_threads(sample)
-            and all(row.counts for row in column.rows)
-            and not posts[0].url
-        )
 
     def _is_known_thread(self, url: str) -> bool:
         return any(re.fullmatch(pattern, local(url)) for pattern in self._thread_patterns)
 
     def _is_thread(self, sample: Sample) -> bool:
-        return not sample.is_index and (sample.has_posts or self._like_threads(sample))
+        return not sample.is_index and (
+            sample.has_posts or (not columns(sample.page) and self._like_threads(sample))
+        )
 
     def _like_threads(self, sample: Sample) -> bool:
         """Whether it has the layout of another thread page, apart from what every page has."""
@@ -138,6 +145,10 @@ class SiteMap:
             other.has_posts and len(own & other.layout) > 0.7 * len(own | other.layout - everywhere)
             for other in others
         )
+
+
+def _links(column: Column) -> list[tuple[str, str]]:
+    return [(row.url, row.title) for row in column.rows]
 
 
 def _spread(page: Page, column: Column) -> list[Row]:

@@ -80,14 +80,16 @@ def judge(
         [(b.data["counts"], posts[b.key], own[b.key]) for b in walked if own[b.key] < posts[b.key]]
     )
     for board in walked:
-        found = Verdict(board.verdict.outcome, rows=within[board.key])
-        verdicts[board.id] = _verdict(found, topics, board.data["counts"], "threads")
+        counts, listed = board.data["counts"], board.progress.get("threads", 0)
+        # A board's number may include the threads of the boards inside it, or not.
+        inclusive = topics and (topics.stated(counts) or 0) >= within[board.key]
+        found = Verdict(board.verdict.outcome, rows=within[board.key] if inclusive else listed)
+        verdicts[board.id] = _verdict(found, topics, counts, "threads")
     measures = {"thread": replies, "board": totals}
     return verdicts, {kind: m and [m.column, m.without_first] for kind, m in measures.items()}
 
 
 def _threads_within(boards: Sequence[Task]) -> dict[str, int]:
-    """A board's stated number of threads may include those of the boards inside it."""
     within: dict[str, int] = defaultdict(int)
     for board in sorted(boards, key=lambda board: -board.depth):
         within[board.key] += board.progress.get("threads", 0)

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice, pairwise
 from urllib.parse import unquote
 
+from autoscrape.page.forum.addresses import PROFILE
 from autoscrape.page.forum.layout import Frame, Place, Trail, places
 from autoscrape.page.forum.outline import Outline, lines, naming, step
+from autoscrape.page.forum.prose import prose_of
 from autoscrape.page.forum.stamps import Stamp, stamps
 from autoscrape.page.page import BLOCKS, Element
 
@@ -40,7 +42,7 @@ _LONGEST_NAME = 50
 
 def body_trail(outline: Outline, frames: Sequence[Frame]) -> Trail:
     """Follow the prose down for as long as every post goes the same way and none is left behind."""
-    dated = stamps(outline.page)
+    dated, prose = stamps(outline.page), prose_of(outline.page)
     trail: list[Place] = []
     holders: list[Element] = []
     rows: Sequence[list[Element]] = frames
@@ -54,7 +56,7 @@ def body_trail(outline: Outline, frames: Sequence[Frame]) -> Trail:
         usual = {p: found for p, found in options.items() if len(found) > share * len(rows)}
         if not usual:
             return tuple(trail)
-        place = max(usual, key=lambda p: sum(_prose(outline, e, dated) ** 0.5 for e in usual[p]))
+        place = max(usual, key=lambda p: sum(prose.weight(e) ** 0.5 for e in usual[p]))
         chosen = usual[place]
         if trail:
             holders = [parent for e in chosen if (parent := e.getparent()) is not None]
@@ -65,21 +67,13 @@ def body_trail(outline: Outline, frames: Sequence[Frame]) -> Trail:
         holders, rows = chosen, [outline.children(element) for element in chosen]
 
 
-def _prose(outline: Outline, element: Element, dated: dict[Element, Stamp]) -> float:
-    """A line that gives the date is a label, however many words it has."""
-    if stamp := dated.get(element):
-        start, end = outline.extent[element]
-        if end - start <= len(stamp.line) + 4 and element.tag != "td":
-            return outline.weight(element) / 20
-    return outline.weight(element)
-
-
 def _is_all_of_it(
     outline: Outline, holders: list[Element], rows: Sequence[list[Element]], chosen: list[Element]
 ) -> bool:
     """Whether the chosen elements are the text, and not just its longest paragraph or quotation."""
     dated, first, taken = stamps(outline.page), chosen[0], set(chosen)
-    kept = sum(outline.weight(element) for element in chosen)
+    weight = prose_of(outline.page).weight
+    kept = sum(weight(element) for element in chosen)
     if not holders and all(len(row) == 1 for row in rows):
         return True
     named = step(first) != first.tag
@@ -87,11 +81,11 @@ def _is_all_of_it(
         return False
     if first.tag == "p" and not named:
         return False
-    loose = sum(outline.weight(e) - sum(map(outline.weight, outline.children(e))) for e in holders)
+    loose = sum(weight(e) - sum(map(weight, outline.children(e))) for e in holders)
     for element in (e for row in rows for e in row if e not in taken):
         plain = step(element) in _PROSE or element.tag not in BLOCKS or step(element) == step(first)
         if plain and element.tag not in ("td", "tr") and not _has_stamp(element, dated):
-            loose += outline.weight(element)
+            loose += weight(element)
     apart = named and first.tag in BLOCKS and "quot" not in naming(first)
     labelled = apart and any(_has_stamp(e, dated) for e in rows[0] if e not in taken)
     return loose <= kept * (1 if labelled else 0.1 if apart else 0.01)
@@ -165,8 +159,9 @@ def _as_author(outline: Outline, elements: list[Element], count: int) -> float:
     if len(named) > 1:
         targets = {element.get("href", name) for name, element in named}
         score += 1.5 if len(names) > 1 else 0
+        score += 0.5 if 1 < len(names) < len(named) else 0
         # One name, one profile. "Reply" has many addresses, and a subject one for each post.
-        score -= 3 if len(targets) > len(names) else 0
+        score -= 3 if len(targets) > len(names) and not PROFILE.search(min(targets)) else 0
     return score * len(named) / count
 
 
@@ -186,13 +181,22 @@ def _signs_of_a_name(outline: Outline, name: str, element: Element) -> float:
         (2, PERSON.search(href)),
         (1, href and re.sub(r"\W", "", name.lower()) in re.sub(r"\W", "", href)),
         (0.5, href or bold),
+        (0.7, bold and piece.block.tag == "td" and outline.extent[piece.block][0] == start),
         (1.5, introduced or byline),
         (-3, NOT_A_NAME.search(nearest) and "name" not in nearest),
         (-2, name.count(" ") > 2 or ": " in name),
+        (-2, name[0] in ".,:;(" or re.search(r"\d [a-z]{4}", name)),
+        (1, name in _pictured(element)),
         (-2, len(name) == 1 and name.isascii()),
         (-2, "#" in href[:-1]),
     )
     return sum(points for points, shown in signs if shown)
+
+
+def _pictured(element: Element) -> Iterator[str]:
+    """What the pictures nearby are said to show. An avatar is often described by a name."""
+    for around in list(islice(element.iterancestors(), 3))[-1:]:
+        yield from (picture.get("alt", "") for picture in islice(around.iter("img"), 3))
 
 
 def date_trail(outline: Outline, found: Slots, count: int) -> Trail | None:
@@ -215,7 +219,7 @@ def _as_date(own: list[Stamp]) -> float:
     order = max(
         in_order([stamp.when.iso(datetime.now(), o) for stamp in own]) for o in ("DMY", "MDY")
     )
-    return 1 + 2 * order + (precise - 2 * rough - 5 * aside) / len(own)
+    return 1 + 2 * order + (precise - 2 * rough - 2.8 * aside) / len(own)
 
 
 def in_order(dates: Sequence[str | None]) -> float:

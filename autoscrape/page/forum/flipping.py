@@ -1,13 +1,14 @@
 """The link to the next page of the same board or thread."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from autoscrape.page import urls
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.forum.addresses import key_of, without_paging
 from autoscrape.page.forum.patterns import local
-from autoscrape.page.page import Page
+from autoscrape.page.page import Page, select
 from autoscrape.page.pager import next_in_list
 
 
@@ -16,41 +17,27 @@ def next_page(
 ) -> Control | None:
     """`page` is page `number` of the list whose address is `first`.
 
-    A board also shows its threads' page numbers, and a thread may offer the next thread, so a
-    link whose address still names this list comes before one that only looks like Next.
+    A board also shows its threads' page numbers, and a thread may offer the next thread, so an
+    address must still name this list.
     """
     detected = next_in_list(page)
-    numbered = (
-        c for c in controls(page) if c.url and len(c.element) < 3 and c.text == str(number + 1)
-    )
-    for control in (detected, *numbered):
-        url = control and control.url
-        if url and key_of(url) != key_of(page.url) and _continues(url, (first, page.url), is_page):
-            return control
-    leaves = detected and detected.url and _names_other(detected.url, first, page.url)
-    return None if leaves else detected
+    if detected and not detected.url:
+        return detected
+    marked = (Control(page, e) for e in select(page.tree, "//a[@rel='next'] | //link[@rel='next']"))
+    numbered = (c for c in controls(page) if len(c.element) < 3 and c.text == str(number + 1))
+    for control in filter(None, (detected, *marked, *numbered)):
+        url = control.url
+        if url and urls.same_site(url, page.url) and _turns(url, page.url, first):
+            stated = control is detected or control.element.get("rel") == "next"
+            if stated or is_page(url) or without_paging(url) == without_paging(page.url):
+                return control
+    return None
 
 
-def _continues(url: str, own: tuple[str, str], is_page: Callable[[str], bool]) -> bool:
-    if not urls.same_site(url, own[1]):
-        return False
-    same = without_paging(url) in map(without_paging, own)
-    return same or (
-        is_page(url) and _words(own[0]) <= _words(url) and _script(url) == _script(own[0])
-    )
-
-
-def _names_other(url: str, first: str, here: str) -> bool:
-    """Whether it lacks a number that both this page's address and the first's have."""
-    numbers = {word for word in _words(first) & _words(here) if word.isdigit()}
-    return (
-        not urls.same_site(url, here) or bool(numbers - _words(url)) or key_of(url) == key_of(here)
-    )
-
-
-def _words(url: str) -> set[str]:
-    return set(re.findall(r"\d+|[^\W\d_]+", local(without_paging(url) + "/"))) - {"0"}
-
-
-def _script(url: str) -> str:
-    return re.findall(r"[^\W\d_]*", local(url)[1:])[0]
+def _turns(url: str, here: str, first: str) -> bool:
+    """It has a number of its own, and all the numbers that both this page and the first have."""
+    if without_paging(url) in (without_paging(here), without_paging(first)):
+        return key_of(url) not in (key_of(here), key_of(first))
+    numbers, own, firsts = (Counter(re.findall(r"\d+", local(each))) for each in (url, here, first))
+    kept = (own & firsts).keys() - {"0", "1"} <= numbers.keys()
+    return kept and numbers != own and bool(numbers - firsts)

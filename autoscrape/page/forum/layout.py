@@ -46,7 +46,15 @@ class Layout:
 
 
 def mark_of(element: Element, length: int) -> Mark:
-    return tuple(map(step, (element, *islice(element.iterancestors(), length - 1))))
+    return tuple(map(_marking, (element, *islice(element.iterancestors(), length - 1))))
+
+
+def _marking(element: Element) -> str:
+    """A cell without a name goes by its column."""
+    name = step(element)
+    return (
+        f"td{len(list(islice(element.itersiblings(preceding=True), 12)))}" if name == "td" else name
+    )
 
 
 def framing_of(outline: Outline, mark: Mark, marked: Sequence[Element]) -> Framing:

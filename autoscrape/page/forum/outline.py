@@ -1,10 +1,9 @@
-"""A page as a run of text pieces, so that the prose inside any element is one subtraction away."""
+"""A page as a run of text pieces, in which every element is a range."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 from lxml import etree
@@ -25,7 +24,8 @@ _ASIDE_WORDS = frozenset(
     | {"likes", "reactions", "thanks", "attachments", "tags", "stats", "share", "edited"}
 )
 _SIGNATURE = re.compile(r"(?<!has )(?<!no )(?<!with )\b(?:\w*signatur\w*|sig|postsig|usersig)\b")
-_BODY, _ASIDE, _LINK, _REPEATED = 2.0, 0.3, 0.2, 0.05
+_BODY, _ASIDE = 2.0, 0.3
+PROMISING = 1.4  # the worth of text no more than two named elements inside one that is named for it
 
 
 class Piece(NamedTuple):
@@ -43,7 +43,6 @@ class Outline:
         self.pieces: list[Piece] = []
         self.extent: dict[Element, tuple[int, int]] = {}  # of each visible element, in pieces
         self._walk()
-        self._weights = [0.0, *accumulate(self._weigh())]
 
     @cached_property
     def language(self) -> str:
@@ -63,11 +62,6 @@ class Outline:
 
     def text(self, element: Element) -> str:
         return " ".join(lines(self.inside(element)))
-
-    def weight(self, element: Element) -> float:
-        """Its letters, less those in links, in signatures and in text that the page repeats."""
-        start, end = self.extent[element]
-        return max(self._weights[end] - self._weights[start], 0.0)
 
     def holds(self, outer: Element, inner: Element) -> bool:
         (start, end), (first, last) = self.extent[outer], self.extent[inner]
@@ -112,14 +106,6 @@ class Outline:
         parts = (hidden, hidden.getparent())
         return any(e is not None and "spoil" in e.get("class", "").lower() for e in parts)
 
-    def _weigh(self) -> Iterator[float]:
-        seen = Counter((piece.text, piece.owner.tag) for piece in self.pieces)
-        for text, owner, _, _, link, worth in self.pieces:
-            weight = len(text.strip()) * worth
-            if link is not None:
-                weight *= _LINK
-            yield weight * _REPEATED if seen[text, owner.tag] > 1 and worth < _BODY else weight
-
 
 outline_of = once(Outline)
 
@@ -135,6 +121,8 @@ def lines(pieces: Iterable[Piece]) -> list[str]:
 
 def step(element: Element) -> str:
     """What the same element is called in every post: its kind, and its id less the number."""
+    if element.tag == "a" and "href" not in element.attrib and "name" in element.attrib:
+        return "anchor"
     serial = _SERIAL_ID.match(element.get("id", "")) if "class" not in element.attrib else None
     return f"{element.tag}#{serial[1]}" if serial else kind(element)
 
@@ -145,18 +133,17 @@ def naming(element: Element) -> str:
     return words_of(f"{get('class', '')} {get('id', '')} {get('itemprop', '')}")
 
 
-def promises_text(piece: Piece) -> bool:
-    return piece.worth >= _BODY
-
-
 def _worth(element: Element, inherited: float) -> float:
     if element.tag == "button":
         return 0.0
-    if not element.attrib or element.tag in ("html", "body"):
+    if not element.attrib or element.tag in ("html", "body", "table", "tbody"):
         return inherited
     get = element.get
     named = _named_worth(get("itemprop") or get("class") or get("id") or "")
-    return inherited if named is None else named
+    if named is not None:
+        return named
+    # Whole pages are wrapped in "content", so that name says less with every level.
+    return min(inherited, 1 + (inherited - 1) * 0.7) if element.tag in BLOCKS else inherited
 
 
 @lru_cache(maxsize=4096)

@@ -19,8 +19,8 @@ def local(url: str) -> str:
     return "/" + "".join(key_of(url).split("/", 3)[3:])
 
 
-def patterns_for(links: Iterable[tuple[str, str]], names: Sequence[str] = ()) -> list[str]:
-    """`links` are addresses with their words; `names` are of the boards that they are in."""
+def patterns_for(links: Iterable[tuple[str, str]], board: str = "") -> list[str]:
+    """`links` are addresses with their words; `board` names the one they are listed in."""
     shapes = defaultdict(list)
     for url, words in links:
         parts = _PARTS.split(local(url))
@@ -29,17 +29,27 @@ def patterns_for(links: Iterable[tuple[str, str]], names: Sequence[str] = ()) ->
     for separators, members in shapes.items():
         titles = [words for _, words in members]
         places = zip(*(parts for parts, _ in members), strict=True)
-        general = [_general(values, titles, names) for values in places]
+        general = [_general(values, titles, board) for values in places]
         found.append(
             "".join(a + _escaped(b) for a, b in zip(general, (*separators, ""), strict=True))
         )
     return found
 
 
-def _general(values: Sequence[str], titles: Sequence[str], names: Sequence[str]) -> str:
+def extending(patterns: Sequence[str], url: str) -> str | None:
+    """For an address that is of a known form with more at its end, such as a page's number."""
+    path = local(url)
+    for cut in reversed([found.start() for found in re.finditer(r"[?&;]|/|(?<=/)\w", path)]):
+        for pattern in patterns:
+            if re.fullmatch(pattern, path[:cut]):
+                return pattern + re.sub(r"\d+", lambda _: _NUMBER, _escaped(path[cut:]))
+    return None
+
+
+def _general(values: Sequence[str], titles: Sequence[str], board: str) -> str:
     """What the values share at both ends stays, unless it spells a title. Numbers are any number."""
     spelled = [
-        _tokens(value, {word for name in (title, *names) for word in _slug_words(value, name)})
+        _tokens(value, {word for name in (title, board) for word in _slug_words(value, name)})
         for value, title in zip(values, titles, strict=True)
     ]
     if len(set(spelled)) == 1 and _ANY not in spelled[0]:

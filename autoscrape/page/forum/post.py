@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import islice
@@ -18,7 +18,7 @@ from autoscrape.page.page import BLOCKS, Element
 _ACTION = re.compile(r"quot|repl[yi]|report|edit|delet|like|react|share|bookmark|log_?in", re.I)
 _PERMALINK = re.compile(r"perma|post ?(?:count|num)|link to|\banchor", re.IGNORECASE)
 _RULE = re.compile(r"[-_=—–~*]{2,}")
-_TITLE = re.compile(r"title|subject|\b(?:topic|thread|discussion) (?:link|name)")
+_TITLE = re.compile(r"title|subject|\b(?:topic|thread|discussion|forum|board) (?:link|name)")
 
 
 @dataclass(frozen=True)
@@ -76,37 +76,40 @@ def read_post(outline: Outline, frame: Frame, layout: Layout) -> Post | None:
     )
 
 
-def title_link(outline: Outline, frame: Frame, layout: Layout) -> Element | None:
-    """A link that makes the frame a row of a list: it heads it, and leads to another page."""
+def title_links(outline: Outline, frame: Frame, layout: Layout) -> Iterator[Element]:
+    """Links that could make the frame a row of a list: they head it, and lead to another page."""
     author = _author(outline, frame, layout)
     start, end = outline.extent[frame[0]][0], outline.extent[frame[-1]][1]
     named_at = end if author is None else outline.extent[author][0]
+    name = None if author is None else fields.name_in(outline, author)
     anchors = _anchors(frame)
     dated = stamps(outline.page)
     for number in range(start, min(end, start + 12)):
         piece = outline.pieces[number]
         link, stamp = piece.link, dated.get(piece.block)
         if link is None and len(piece.text.strip()) > 80:
-            break
-        if link is None or link is author or (stamp and number in stamp.pieces):
+            return
+        if link is None or (stamp and number in stamp.pieces):
             continue
         href, words = link.get("href", ""), outline.text(link)
         if (
             len(re.findall(r"[^\W\d]", words[:40])) > 1
             and not href.startswith(("#", "javascript", "mailto"))
             and href.partition("#")[2] not in anchors
-            and not _ACTION.search(naming(link))
-            and (_is_heading(link, piece) or (number < named_at and not PROFILE.search(href)))
+            and not (_ACTION.search(naming(link)) or PROFILE.search(href))
+            and (
+                _is_title(link, piece, is_author=words == name)
+                or (number < named_at and words != name)
+            )
             and not _names_post(href, anchors)
         ):
-            return link
-    return None
+            yield link
 
 
-def _is_heading(link: Element, piece: Piece) -> bool:
+def _is_title(link: Element, piece: Piece, *, is_author: bool) -> bool:
     names = f"{naming(link)} {naming(piece.block)}"
-    heading = re.fullmatch(r"h\d", str(piece.block.tag)) or _TITLE.search(names)
-    return bool(heading) and not fields.PERSON.search(names)
+    heading = _TITLE.search(names) or (not is_author and re.fullmatch(r"h\d", str(piece.block.tag)))
+    return bool(heading) and not re.search("user|author|poster|member", names)
 
 
 def _names_post(href: str, anchors: list[str]) -> bool:

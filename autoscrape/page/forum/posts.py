@@ -19,8 +19,9 @@ from autoscrape.page.forum.layout import (
     mark_of,
     slots,
 )
-from autoscrape.page.forum.outline import Outline, naming, outline_of, promises_text
-from autoscrape.page.forum.post import Post, read_post, title_link
+from autoscrape.page.forum.outline import PROMISING, Outline, naming, outline_of
+from autoscrape.page.forum.post import Post, read_post, title_links
+from autoscrape.page.forum.prose import prose_of
 from autoscrape.page.forum.stamps import stamps
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import Element, Page, once
@@ -72,6 +73,14 @@ def find_posts(page: Page, habits: Habits | None = None) -> list[Post]:
         for frame in part.frames
         if (post := read_post(outline, frame, part.layout))
     ]
+
+
+def is_surely_thread(page: Page, habits: Habits) -> bool:
+    """A post or two could also be a board's rules, or rows that were misread."""
+    reading = _best_reading(page)
+    return bool(reading and len(reading.frames) >= _ENOUGH) or bool(
+        _by_habit(outline_of(page), habits)
+    )
 
 
 def thread_title(page: Page) -> str:
@@ -147,9 +156,10 @@ def _judge(outline: Outline, framing: Framing, frames: list[Frame]) -> Reading |
     if not layout.date and (shared or sure < 0.6):
         return None
     texts = [frame if text is None else [text] for frame, text in kept]
-    if not any(_has_prose(outline, text) for text in texts):
+    prose = prose_of(outline.page)
+    if sum(any(map(prose.written, text)) for text in texts) < 0.3 * len(texts):
         return None
-    score = sum(min(sum(map(outline.weight, text)), 2000) ** 0.5 for text in texts)
+    score = sum(min(sum(map(prose.weight, text)), 2000) ** 0.5 for text in texts)
     aside = any(map(is_furniture, islice(frames[0][0].iterancestors(), 6)))
     doubt = (0.3 if aside else 1) * (0.5 if shared else 1) * (1 if layout.date else 0.5)
     return Reading(layout, frames, score * doubt * sure * len(kept) / offered)
@@ -163,11 +173,6 @@ def _with_text(
         return [(frame, None) for frame in frames]
     owners = {locate(outline, frame, body): frame for frame in frames}
     return [(frame, text) for text, frame in owners.items() if text is not None]
-
-
-def _has_prose(outline: Outline, holders: list[Element]) -> bool:
-    pieces = (piece for holder in holders for piece in outline.inside(holder))
-    return any(piece.link is None and piece.worth for piece in pieces)
 
 
 def _holds_labels(outline: Outline, frames: list[Frame], bodies: Sequence[Element | None]) -> bool:
@@ -187,12 +192,11 @@ def _holds_labels(outline: Outline, frames: list[Frame], bodies: Sequence[Elemen
 
 def _lists_pages(outline: Outline, layout: Layout, frames: list[Frame]) -> bool:
     """Rows of threads and boards have dates and names too, but each leads to a page of its own."""
-    titles = {
-        outline.text(link)
-        for frame in frames
-        if (link := title_link(outline, frame, layout)) is not None
-    }
-    return len(titles) > 0.7 * len(frames)
+    titles = defaultdict(set)
+    for frame in frames:
+        for link in title_links(outline, frame, layout):
+            titles[mark_of(link, 2)].add(outline.text(link))
+    return max(map(len, titles.values()), default=0) > 0.7 * len(frames)
 
 
 def _by_habit(outline: Outline, habits: Habits) -> Reading | None:
@@ -218,7 +222,7 @@ def _lone_post(outline: Outline, before: Element | None) -> Reading | None:
                 continue
             tried.add(tuple(frame))
             reading = _judge(outline, Framing((), 0), [frame])
-            if reading and _is_convincing(outline, reading):
+            if reading and _is_convincing(outline, reading, opening=before is not None):
                 readings.append(reading)
                 break
     return max(readings, key=lambda reading: reading.score, default=None)
@@ -243,7 +247,7 @@ def _widening(outline: Outline, block: Element, limit: int) -> Iterator[Frame]:
             return
 
 
-def _is_convincing(outline: Outline, reading: Reading) -> bool:
+def _is_convincing(outline: Outline, reading: Reading, *, opening: bool) -> bool:
     """A heading with a byline is no post: there must be text, in an element of its own."""
     layout, frame = reading.layout, reading.frames[0]
     body = locate(outline, frame, layout.body) if layout.body else None
@@ -256,7 +260,9 @@ def _is_convincing(outline: Outline, reading: Reading) -> bool:
     (start, end), (first, last) = outline.extent[body], outline.extent[block]
     if max(start - last, first - end) > _NEAR:
         return False
-    prose = [p for p in outline.inside(body) if p.link is None and p.text.strip() in post.text]
-    letters = sum(len(piece.text.strip()) for piece in prose)
-    named = any(map(promises_text, prose)) and not _holds_labels(outline, [frame], [body])
-    return letters >= (2 if named else 40) and max(len(p.text) for p in prose) > 15 * (not named)
+    if set(crumbs(outline.page)) & set(body.iter("a")):
+        return False
+    named = any(piece.worth >= PROMISING for piece in outline.inside(body))
+    apart = named and not _holds_labels(outline, [frame], [body])
+    enough = 2 if apart else 40 if opening else 12
+    return min(prose_of(outline.page).written(body), len(post.text)) >= enough

@@ -14,7 +14,7 @@ _LONGEST_LINE = 220
 _DIGIT = re.compile(r"\d")
 _NOT_POSTING = re.compile(
     r"join|regist|since|\bseit\b|anmeld|mitglied|inscri|iscri|dołącz|регистр|注册|登録|birth"
-    r"|\bedit|modifi|bearbeit|geändert|bewerkt|редакт|updated|last (?:seen|visit|activ|online)",
+    r"|\bedit|modifi|bearbeit|geändert|bewerkt|редакт|last updated|last (?:seen|visit|activ|online)",
     re.IGNORECASE,
 )
 
