@@ -1,0 +1,78 @@
+"""The columns of any Hext template, built or typed: where they match, renaming and removing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from autoscrape.errors import UsageError
+from autoscrape.extract.api import try_template
+from autoscrape.extract.builder import Pick
+from autoscrape.extract.builder.build import check_name
+from autoscrape.extract.builder.rule import NUMBER, RECORD, Capture
+from autoscrape.extract.builder.view import numbered
+from autoscrape.extract.matching import as_list
+from autoscrape.extract.syntax import Clause, outline
+from autoscrape.page.page import Element, Page
+
+
+@dataclass(frozen=True)
+class Found:
+    """One record, as picks that would give it again."""
+
+    elements: list[Element]
+    picks: dict[str, Pick]
+
+    def holds(self, element: Element) -> bool:
+        return any(step in self.elements for step in (element, *element.iterancestors()))
+
+
+def find(text: str, seen: Page) -> list[Found]:
+    """Each rule is made to capture its element's number too, since Hext does not say it."""
+    markup, elements = numbered(seen)
+    rules = outline(text)
+    captures = [(rule, c) for rule in rules.rules for c in rule.clauses if c.column is not None]
+    marks = [(rule.offset, RECORD) for rule in rules.roots]
+    marks += [(rule.offset, f"{RECORD}-{n}") for n, (rule, _) in enumerate(captures)]
+    for offset, name in sorted(marks, reverse=True):
+        text = f"{text[:offset]} {NUMBER}:{name}?{text[offset:]}"
+
+    found = []
+    for values in try_template(text, Page("", markup)).records:
+        picks: dict[str, Pick] = {}
+        for n, (_, clause) in enumerate(captures):
+            name, number = str(clause.column), values.get(f"{RECORD}-{n}")
+            if number and (value := as_list(values.get(name, ""))[0].strip()):
+                attribute = None if clause.source.startswith("@") else clause.source
+                element = elements[int(as_list(number)[0])]
+                picks.setdefault(name, Pick(element, attribute, value if clause.piped else None))
+        if any(name in values for name in rules.columns):
+            found.append(Found([elements[int(n)] for n in as_list(values.get(RECORD, []))], picks))
+    return found
+
+
+def renamed(text: str, old: str, new: str) -> str:
+    check_name(new)
+    if new != old and new in outline(text).columns:
+        raise UsageError(f'There is already a column named "{new}". Choose another name.')
+    name = str(Capture(new)).removeprefix("@text")
+
+    def rename(written: str, clause: Clause) -> str:
+        start = written.removesuffix(clause.flag)
+        quotes = 2 * start.endswith(("'", '"'))
+        return start[: -len(f":{old}") - quotes] + name + clause.flag
+
+    return _rewritten(text, old, rename)
+
+
+def without(text: str, column: str) -> str:
+    """The rule stays, so the same records match."""
+    left = _rewritten(text, column, lambda *_: "")
+    return left if outline(left).columns else ""
+
+
+def _rewritten(text: str, column: str, change: Callable[[str, Clause], str]) -> str:
+    clauses = (clause for clause in outline(text).clauses if clause.column == column)
+    for clause in sorted(clauses, key=lambda clause: clause.span, reverse=True):
+        start, end = clause.span
+        written = change(text[start:end], clause)
+        text = (text[:start] if written else text[:start].rstrip()) + written + text[end:]
+    return text

@@ -1,0 +1,80 @@
+"""The working folder, which is the current one. No request reaches outside it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from autoscrape.errors import AutoScrapeError, UsageError
+from autoscrape.extract.export import text_output
+from autoscrape.store import index
+from autoscrape.store.files import safe_name
+from autoscrape.store.run import Run, is_run, split_source
+
+UPLOADS = Path("uploads")
+TRIAL = Path(".trial")
+
+
+class Outside(UsageError):
+    """A request named something that the workbench must not touch."""
+
+
+def inside(name: str | Path) -> Path:
+    """The path from the working folder, with links followed."""
+    try:
+        return Path(name).expanduser().resolve().relative_to(Path.cwd().resolve())
+    except (ValueError, RuntimeError, OSError):
+        raise Outside(
+            f"{name} is outside the workbench's folder, {Path.cwd()}. Move it there first."
+        ) from None
+
+
+def open_run(source: str) -> Run:
+    folder, number = split_source(source)
+    inside(folder / index.NAME)
+    return Run.open(f"{inside(folder)}@{number}" if number else inside(folder))
+
+
+def all_runs() -> Iterator[Run]:
+    """Those of the working folder and of the folders directly in it."""
+    folders = [Path(), *(path for path in Path().iterdir() if not path.name.startswith("."))]
+    for folder in folders:
+        # One unreadable folder must not hide the others.
+        with suppress(AutoScrapeError, OSError):
+            if is_run(folder):
+                with open_run(str(folder)) as latest:
+                    yield from (latest, *latest.earlier())
+
+
+def keep_upload(name: str, content: bytes) -> str:
+    """Earlier runs still read their own files, so another file never takes a used name."""
+    wanted = path = UPLOADS / safe_name(name.replace("\\", "/").rpartition("/")[2])
+    number = 1
+    while inside(path).exists() and path.read_bytes() != content:
+        number += 1
+        path = wanted.with_stem(f"{wanted.stem}-{number}")
+    UPLOADS.mkdir(exist_ok=True)
+    path.write_bytes(content)
+    return path.as_posix()
+
+
+def template_file(run: Run, details: bool) -> Path:
+    return inside(run.folder / "templates" / f"run-{run.number}{'-details' * details}.hext")
+
+
+def export_file(run: Run, format: str) -> Path:
+    return inside(run.folder / "exports" / f"run-{run.number}.{format}")
+
+
+def read_template(run: Run, details: bool) -> str:
+    """Empty where the columns are left automatic."""
+    path = template_file(run, details)
+    return path.read_text("utf-8", "replace") if path.is_file() else ""
+
+
+def keep_template(run: Run, details: bool, text: str) -> None:
+    path = template_file(run, details)
+    if not text.strip():
+        path.unlink(missing_ok=True)
+    elif text != read_template(run, details):
+        with text_output(path) as file:
+            file.write(text)

@@ -1,0 +1,202 @@
+"""The Pick step. The Hext text is its whole state: each request changes it and says what matches."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
+from typing import Any, Literal
+
+from autoscrape.errors import NotOnPage, Refused, UsageError
+from autoscrape.extract.api import load_template, try_template
+from autoscrape.extract.builder import Pick, Template, as_seen, auto_template, pick_template
+from autoscrape.extract.builder.auto import PAGES
+from autoscrape.extract.builder.view import lineage, numbered, spread
+from autoscrape.extract.reading import Reading
+from autoscrape.extract.sources import SourcePage
+from autoscrape.extract.syntax import check, outline
+from autoscrape.page.page import Element, Page
+from autoscrape.ui import columns
+from autoscrape.ui.columns import Found
+from autoscrape.ui.description import Message
+
+_ROWS_SHOWN = 200
+
+
+class Change(Message):
+    action: Literal["show", "automatic", "add", "link", "rename", "remove"] = "show"
+    file: str | None = None  # the page on show; by default the first
+    text: str | None = None  # the template so far; by default the saved one
+    element: int = 0
+    column: str | None = None  # for "add", the column of which this is a further example
+    name: str = ""
+    clicked: list[int] = []  # earlier picks on this page, whose records remain examples
+
+
+class Picker:
+    def __init__(self, pages: Sequence[SourcePage]) -> None:
+        if not pages:
+            raise NotOnPage("There is no page with records to pick from yet.")
+        self._all = {page.path.as_posix(): page for page in pages}
+        self._sample = spread(list(self._all), PAGES)
+        self._seen: dict[str, Page] = {}
+        self._lock = threading.Lock()
+
+    def answer(self, change: Change, saved: str = "") -> dict[str, Any]:
+        file = change.file or self._sample[0]
+        if file not in self._all:
+            raise UsageError(f"{file} is not one of the pages that are being picked from.")
+        text = saved if change.text is None else change.text
+        if text.strip():
+            check(text)
+        with self._lock:
+            page = self._page(file)
+            text, notes = self._changed(text, change, page)
+            matches = _matches(text, page)
+        pages = [each for each in self._all if each == file or each in self._sample]
+        return {"text": text, "notes": notes, "file": file, "pages": pages, **matches}
+
+    def _changed(self, text: str, change: Change, page: Page) -> tuple[str, list[str]]:
+        match change.action:
+            case "rename":
+                return columns.renamed(text, change.column or "", change.name.strip()), []
+            case "remove":
+                return columns.without(text, change.column or ""), []
+            case "automatic":
+                if not self._automatic:
+                    raise NotOnPage("No list of records was recognised. Click its values instead.")
+                return self._automatic.text, self._automatic.notes
+            case "add" | "link":
+                return self._with_pick(text, change, page)
+        return text, []
+
+    def _with_pick(self, text: str, change: Change, page: Page) -> tuple[str, list[str]]:
+        taken, elements = outline(text).columns, numbered(page)[1]
+        if not all(0 <= number < len(elements) for number in (change.element, *change.clicked)):
+            raise UsageError("That is not on the page. Reload it, and click again.")
+        element = elements[change.element]
+        if change.action == "link":
+            name = _unused(f"{change.column} URL", taken)
+            pick = Pick(_link_of(element, strict=True), "href")
+        else:
+            name = change.column or _unused(self._name_for(element, page, len(taken)), taken)
+            is_link = name in outline(text).link_columns
+            pick = Pick(_link_of(element, strict=True), "href") if is_link else Pick(element)
+        shown = [elements[number] for number in change.clicked]
+        examples = self._examples(text, page, shown, element, name, pick)
+        template = pick_template([page, *self._others(page)], examples)
+        lost = (column for column in taken if column not in template.columns)
+        gone = [f'"{column}" was empty on these pages, and is left out.' for column in lost]
+        return template.text, gone + template.notes
+
+    def _examples(
+        self, text: str, page: Page, shown: list[Element], element: Element, name: str, pick: Pick
+    ) -> list[dict[str, Pick]]:
+        """The records that were clicked in, and enough others to show every column."""
+        if not text.strip():
+            return [{name: pick}]
+        wanted, found = outline(text).columns, columns.find(text, page)
+        chosen = [record for record in found if any(map(record.holds, [*shown, element]))]
+        for each in (page, *self._others(page)):
+            if not _lacking(wanted, chosen):
+                break
+            for record in found if each is page else columns.find(text, each):
+                if _lacking(wanted, chosen) & record.picks.keys():
+                    chosen.append(record)
+        home = next((record for record in chosen if record.holds(element)), None)
+        if home is None and name not in wanted:
+            # The record has more to it than the template has met so far.
+            home = next((record for record in chosen if record in found), None)
+        examples = [r.picks | {name: pick} if r is home else r.picks for r in chosen]
+        examples.sort(key=len, reverse=True)
+        return list(filter(None, examples if home else [*examples, {name: pick}]))
+
+    def _name_for(self, element: Element, page: Page, taken: int) -> str:
+        """What the automatic template calls it, such as its column's header."""
+        line, rules = lineage(element), self._automatic
+        links = outline(rules.text).link_columns if rules else []
+        for match in rules.matches(page) if rules else ():
+            for name, cell in match.cells.items():
+                if name not in links and (cell in line[:3] or element in lineage(cell)[:3]):
+                    return name
+        return f"column {taken + 1}"
+
+    @cached_property
+    def _automatic(self) -> Template | None:
+        with suppress(NotOnPage):
+            return auto_template(self._others(None))
+        return None
+
+    def _others(self, page: Page | None) -> list[Page]:
+        others = []
+        for file in self._sample:
+            with suppress(Refused, OSError):  # the extraction will name it
+                others.append(self._page(file))
+        return [other for other in others if other is not page]
+
+    def _page(self, file: str) -> Page:
+        if file not in self._seen:
+            source = self._all[file]
+            url = source.saved.url if source.saved else ""
+            self._seen[file] = as_seen(Page.from_file(source.path, url))
+        return self._seen[file]
+
+
+def _matches(text: str, page: Page) -> dict[str, Any]:
+    rules, reading, found = outline(text), Reading([]), []
+    if rules.roots:
+        load_template(text)
+        reading, found = try_template(text, page), columns.find(text, page)
+    number = {element: n for n, element in enumerate(numbered(page)[1])}
+    linked = {
+        name: number[pick.element]
+        for record in reversed(found)
+        for name, pick in record.picks.items()
+        if not pick.attribute and _link_of(pick.element) is not None
+    }
+    return {
+        "columns": rules.columns,
+        "addresses": rules.link_columns,
+        "rows": reading.records[:_ROWS_SHOWN],
+        "records": [
+            {
+                "elements": [number[element] for element in record.elements],
+                "cells": {name: number[pick.element] for name, pick in record.picks.items()},
+            }
+            for record in found
+        ],
+        "missed": [number[element] for element in _reading_as(reading.missed, page)],
+        "shifted": reading.shifted,
+        "links": {name: n for name, n in linked.items() if f"{name} URL" not in rules.columns},
+    }
+
+
+def _reading_as(texts: Sequence[str], page: Page) -> list[Element]:
+    """The outermost elements that have these texts."""
+    found: list[Element] = []
+    wanted, waiting = set(texts), [page.tree] if texts else []
+    while waiting:
+        element = waiting.pop()
+        text = page.text_of(element)
+        if text in wanted:
+            found.append(element)
+        elif any(each in text for each in wanted):
+            waiting += reversed(element)
+    return found
+
+
+def _link_of(element: Element, *, strict: bool = False) -> Any:
+    near = (*element.iter("a"), *element.iterancestors("a"))
+    link = next((anchor for anchor in near if anchor.get("href")), None)
+    if link is None and strict:
+        raise NotOnPage("That is not a link. Click one, or leave this column as it is.")
+    return link
+
+
+def _lacking(wanted: Sequence[str], records: Sequence[Found]) -> set[str]:
+    return set(wanted).difference(*(record.picks for record in records))
+
+
+def _unused(name: str, taken: Sequence[str]) -> str:
+    names = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in names if each not in taken)

@@ -1,0 +1,118 @@
+"""What Describe shows before a run: the page and its forms, the plan, and a first result page."""
+
+import base64
+import shutil
+import threading
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from autoscrape.errors import Ambiguous, NotOnPage
+from autoscrape.page.controls import controls
+from autoscrape.page.fields import Field
+from autoscrape.page.finding import find_field, find_form
+from autoscrape.page.forms import Form, forms, margin_of
+from autoscrape.page.page import Page
+from autoscrape.page.records import main_listing, shows_results
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.plan_file import plan_toml
+from autoscrape.plan.sharing import IsSecret, command_line
+from autoscrape.plan.sweeps import axes_of, count, is_open
+from autoscrape.run.inspection import inspect_page
+from autoscrape.run.look import start_page, visiting
+from autoscrape.run.runner import run_plan
+from autoscrape.store.model import MISSING, Outcome
+from autoscrape.store.run import Run
+from autoscrape.ui.folder import TRIAL, inside
+
+_MOST_CONTROLS = 200
+_trying = threading.Lock()
+
+
+def look_at(plan: Plan) -> dict[str, Any]:
+    with visiting(plan) as visitor:
+        page = start_page(plan, visitor)
+        picture = visitor.driver.screenshot(page)
+    found = inspect_page(page, "", plan)
+    offered = [pair for pair in zip(forms(page), found["forms"], strict=True) if pair[0].visible]
+    offered.sort(key=lambda p: (margin_of(p[0].element) is not None, -len(p[0].fields)))
+    pressable = sorted((c for c in controls(page) if c.visible), key=lambda c: c.url is not None)
+    return {
+        "title": found["title"],
+        "picture": picture and f"data:image/png;base64,{base64.b64encode(picture).decode()}",
+        "records": found["records"] if shows_results(page) else 0,
+        "forms": [_form(form, findings) for form, findings in offered if form.fields],
+        "controls": list(dict.fromkeys(c.name for c in pressable if c.name))[:_MOST_CONTROLS],
+    }
+
+
+def _form(form: Form, findings: dict[str, Any]) -> dict[str, Any]:
+    """The findings, with the words by which a plan can name the form and each field."""
+    fields = [
+        about | {"key": _key(form, field)}
+        for field, about in zip(form.fields, findings["fields"], strict=True)
+        if field.kind != "file"
+    ]
+    return findings | {"match": _match(form), "fields": fields}
+
+
+def _match(form: Form) -> str | None:
+    with suppress(NotOnPage, Ambiguous):
+        if form.name and find_form(form.page, form.name) is form:
+            return form.name
+    return None
+
+
+def _key(form: Form, field: Field) -> str:
+    for label in field.labels:
+        with suppress(NotOnPage, Ambiguous):
+            if "=" not in label and find_field(form, label) is field:
+                return label
+    return field.index
+
+
+def in_writing(plan: Plan, secret: IsSecret) -> dict[str, Any]:
+    axes = axes_of(plan)
+    countable = plan.searches and not plan.exhaust and not any(map(is_open, axes))
+    return {
+        "command": command_line(plan, secret),
+        "plan": plan_toml(plan, secret=secret),
+        "searches": count(axes) if countable else None,
+    }
+
+
+def try_first_page(plan: Plan) -> dict[str, Any]:
+    """Run the plan as far as its first page of records."""
+    pages = 2 if plan.searches else 1  # a search saves its form first
+    trial = replace(plan, output=str(inside(TRIAL)), max_pages=pages, result_page_links=None)
+    with _trying:
+        forget_trial()
+        with Run.open(run_plan(replace(trial, workers=1)).source) as run:
+            saved = next(run.data_pages(), None)
+            ended = next(run.tasks(*MISSING, Outcome.EMPTY, Outcome.SKIPPED), None)
+        if not saved:
+            why = ended.verdict.reason if ended else ""
+            raise NotOnPage(f"No page of results came back. {why}")
+        page = Page.from_file(saved.path, saved.url)
+    found = inspect_page(page, "", plan)
+    return {key: found[key] for key in ("total", "next")} | {
+        "records": 0 if ended and ended.verdict.outcome == Outcome.EMPTY else found["records"],
+        "problem": ended.verdict.reason if ended and ended.verdict.outcome in MISSING else None,
+        "search": saved.search,
+        "file": saved.path.as_posix(),
+        "links": _row_links(page),
+    }
+
+
+def forget_trial() -> None:
+    shutil.rmtree(TRIAL, ignore_errors=True)
+
+
+def _row_links(page: Page) -> list[str]:
+    """The words of the links that most rows have, such as "Details"."""
+    listing = main_listing(page)
+    rows = listing.records if listing else []
+    within = {inner for row in rows for element in row.elements for inner in element.iter()}
+    names = Counter(control.name for control in controls(page) if control.element in within)
+    return [name for name, times in names.items() if name and times > max(1, len(rows) / 2)]

@@ -1,0 +1,78 @@
+"""What every page of the workbench shares: who may ask, and how errors are told."""
+
+import secrets
+from pathlib import Path
+
+from flask import Blueprint, Flask, Response, abort, jsonify, request
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from autoscrape.errors import AutoScrapeError
+from autoscrape.page.markup import decode
+from autoscrape.ui import showing
+from autoscrape.ui.folder import Outside
+
+_MOST_BYTES = 50 * 2**20
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    # The token is in the address, which no other site may learn.
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",
+    "Cache-Control": "no-store",
+}
+
+
+def application(routes: Blueprint, token: str, port: int) -> Flask:
+    """Every address starts with the token. A cookie would go to every other port as well."""
+    app = Flask(__name__, static_url_path=f"/{token}/static")
+    app.config["MAX_CONTENT_LENGTH"] = _MOST_BYTES
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.register_blueprint(routes, url_prefix=f"/{token}")
+    app.add_url_rule(f"/{token}/", "index", lambda: app.send_static_file("index.html"))
+
+    @app.before_request
+    def admit() -> None:
+        own = f"http://{request.host}"
+        if request.host not in (f"127.0.0.1:{port}", f"localhost:{port}"):
+            abort(403, "The workbench answers only at its own address.")
+        if request.headers.get("Origin", own) != own:
+            abort(403, "Other sites cannot use the workbench.")
+        if not secrets.compare_digest(request.path.split("/")[1].encode(), token.encode()):
+            abort(403, "Open the workbench by the whole address that was printed when it started.")
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
+        return response
+
+    @app.errorhandler(AutoScrapeError)
+    def ours(error: AutoScrapeError) -> tuple[Response, int]:
+        return jsonify(error=str(error)), 403 if isinstance(error, Outside) else 400
+
+    @app.errorhandler(ValidationError)
+    def malformed(error: ValidationError) -> tuple[Response, int]:
+        # The value is not repeated back, because it may be a password.
+        mistake = error.errors()[0]
+        name = str((mistake["loc"] or ["request"])[-1])
+        return jsonify(error=f"--{name.replace('_', '-')}: {mistake['msg']}."), 400
+
+    @app.errorhandler(OSError)
+    def unreadable(error: OSError) -> tuple[Response, int]:
+        return jsonify(error=f"Cannot use {error.filename}: {error.strerror}."), 400
+
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> tuple[Response, int]:
+        return jsonify(error=error.description), error.code or 500
+
+    return app
+
+
+def saved_page(path: Path, styles: Path) -> Response:
+    html = showing.inert(path, decode(styles.read_bytes()) if styles.is_file() else "")
+    return Response(html, headers={"Content-Security-Policy": showing.POLICY})
