@@ -38,6 +38,7 @@ class DevTools(Session):
         self._sessions: dict[str, str] = {}  # by window, and by frame with a process of its own
         self._worlds: dict[str, tuple[str, int]] = {}  # by frame, where its scripts run
         self._sites: dict[str, str] = {}  # by session, the address on show
+        self._page_requests: dict[str, str] = {}  # the latest, and its window
         self._interception = Interception(self, plan)
         self.user_agent = f"{self.wire.call('Browser.getVersion')['userAgent']} {AGENT}"
         self._interception.enable()
@@ -46,8 +47,7 @@ class DevTools(Session):
         how = folder if downloads else {"behavior": "default"}
         self.wire.send("Browser.setDownloadBehavior", {**how, "eventsEnabled": True})
         self.wire.call("Target.setAutoAttach", {**_ATTACH, "filter": [{"type": "page"}]})
-        if not self.windows:
-            self.new_window()
+        self._await_setup(self.windows[0] if self.windows else self.new_window())
 
     def evaluate(self, frame: Frame, expression: str, timeout: float) -> str | None:
         how = {"awaitPromise": True, "returnByValue": True, "userGesture": True}
@@ -68,6 +68,7 @@ class DevTools(Session):
         window: str = self.wire.call("Target.createTarget", {"url": "about:blank"})["targetId"]
         while window not in self.windows and self.wire.pump(10):
             pass
+        self._await_setup(window)
         return window
 
     def close_window(self, window: str) -> None:
@@ -120,6 +121,10 @@ class DevTools(Session):
             clip = {**size, "height": min(size["height"], 16000), "scale": 1}
             how = {"clip": clip, "captureBeyondViewport": True}
         return base64.b64decode(self.wire.call("Page.captureScreenshot", how, session)["data"])
+
+    def _await_setup(self, window: str) -> None:
+        """A navigation would overtake it, and the first page would then go unwatched."""
+        self.evaluate(Frame(window, window), "''", 30)
 
     def _evaluate(self, frame: Frame, request: Message, timeout: float) -> Message:
         session, context = self._world(frame)
@@ -174,6 +179,8 @@ class DevTools(Session):
         about, session, traffic = event["params"], event.get("sessionId", ""), self.traffic
         match event["method"]:
             case "Fetch.requestPaused" | "Fetch.authRequired":
+                if about["frameId"] in self.windows and about["resourceType"] == "Document":
+                    self._page_requests = {about.get("networkId", ""): about["frameId"]}
                 self._interception.handle(about)
             case "Network.requestWillBeSent" if about.get("type") in ("Document", "Script"):
                 self._request_began(about)
@@ -181,6 +188,9 @@ class DevTools(Session):
                 self._data_arrived(about["response"], self._sites.get(session, ""))
             case "Network.loadingFinished":
                 traffic.end(about["requestId"])
+                # A pop-up can have its document before we are told of navigations in it.
+                if window := self._page_requests.pop(about["requestId"], None):
+                    traffic.end(f"page {window}")
             case "Network.loadingFailed":
                 self._request_failed(about, self._sites.get(session, ""))
             case "Page.frameRequestedNavigation" if about["url"].startswith("http"):
