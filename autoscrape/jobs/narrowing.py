@@ -11,7 +11,7 @@ from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Task
 from autoscrape.store.run import Run
 
-_FRACTION = re.compile(r"\d[.,]\d\d?(?![\d.,])")
+_WITH_CENTS = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,' ]\d{3})+|\d{1,18})[.,]\d\d?(?![.,]?\d)")
 
 
 class Way(StrEnum):
@@ -24,8 +24,7 @@ class Way(StrEnum):
 def halves(run: Run, search: Task, span: Range) -> list[Query]:
     middle = (span.low + span.high) // 2
     # Between 500 and 501 lies 500.50, so with such records the halves share their middle.
-    whole_numbers = not span.dates and not span.decimals
-    share = whole_numbers and any(map(_FRACTION.search, run.records(search.id).values()))
+    share = not span.dates and not span.decimals and _has_fractions(run, search, span)
     if (share and middle == span.low) or _range_is_ignored(run, search):
         return []
     ends = [(span.low, middle), (middle if share else middle + 1, span.high)]
@@ -56,6 +55,11 @@ def may_be_misread(search: Task) -> bool:
     query = Query.of(search)
     value = query.value(query.lengthened) if query.lengthened else None
     return value is not None and not Prefix.read(value).ends_plainly
+
+
+def _has_fractions(run: Run, search: Task, span: Range) -> bool:
+    wholes = _WITH_CENTS.findall("\n".join(run.records(search.id).values()))
+    return any(span.low <= int(re.sub(r"\D", "", whole)) < span.high for whole in wholes)
 
 
 def _range_is_ignored(run: Run, search: Task) -> bool:

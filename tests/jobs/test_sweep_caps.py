@@ -196,6 +196,17 @@ def test_amounts_between_two_whole_numbers_are_not_lost(site, scrape_http):
     assert_has(scrape_http(url, "--between", "Least,Most=0..40"), rows)
 
 
+def test_amounts_beside_a_range_of_years_do_not_stop_its_halving(site, scrape_http):
+    rows = [replace(row, city=f"$1,{row.number:03}.50") for row in records(20)]
+    fields = field("Least", "low") + field("Most", "high")
+
+    def match(request, row):
+        return int(request.get("low")) <= 2019 + row.number % 2 <= int(request.get("high"))
+
+    url = capped(site, rows, "notice", cap=12, match=match, fields=fields)
+    assert_has(scrape_http(url, "--between", "Least,Most=2019..2020"), rows)
+
+
 def test_a_range_that_the_site_ignores_is_not_halved_for_ever(site, scrape_http):
     fields = field("Least", "low") + field("Most", "high")
     url = capped(site, records(60), "notice", fields=fields)
