@@ -33,7 +33,7 @@ def load_topics(folder: Path) -> list[Topic]:
     return [
         Topic(
             t["id"],
-            "held out" if t["id"] in ids[::3][:3] else part,
+            "held out" if t["id"] in ids[:9:3] else part,
             *(t[name] for name in ("kind", "topic", "category_prefix", "seeds", "budget")),
         )
         for part, topics in listed.items()

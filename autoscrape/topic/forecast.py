@@ -3,10 +3,11 @@
 import numpy as np
 
 # The weights before any page is fetched: of a link's own score, then of each of `Votes.signs`.
-PRIOR = (1.0, 0.25, 0.75, 0.05, 0.0)
+PRIOR = (1.0, 0.25, 1.0, 0.05, 0.0)
+# How many pages it takes to move each. The last is a constant, which takes up the site's level.
+STIFFNESS = (30.0, 30.0, 30.0, 30.0, 0.1)
 _PULL = 4.0  # of the links that led to relevant pages, where the topic's own words have 1
 _SCALE = 2.0  # a cosine between two links' vectors, in points of relevance
-_CAUTION = 1.0  # how much more slowly the few weights above move than the many of a vector
 
 
 class Forecast:
@@ -16,7 +17,7 @@ class Forecast:
     """
 
     def __init__(self, width: int) -> None:
-        self._stiffness = np.array([1] * width + [_CAUTION] * len(PRIOR), np.float32)
+        self._stiffness = np.array([1] * width + [*STIFFNESS], np.float32)
         self._inverse = np.diag(1 / self._stiffness)
         self._moment = np.zeros_like(self._stiffness)
         self._good = np.zeros(width, np.float32)
@@ -35,7 +36,7 @@ class Forecast:
         self._goodness += relevance**2
 
     def weights(self) -> np.ndarray:
-        """A link times these is the relevance to expect."""
+        """A link times these is the relevance to expect, less a constant that orders nothing."""
         usual, usual_score = self._usual[:-1], self._usual[-1]
         toward = self._good * (_PULL * _SCALE / self._goodness)
         # The site's average link must come to nothing, or broad pages such as "World" would lead.
@@ -43,4 +44,5 @@ class Forecast:
         share = 1 / np.hypot(1, np.linalg.norm(toward) / _SCALE)
         prior = np.concatenate([toward * share, [PRIOR[0] * share], PRIOR[1:]], dtype=np.float32)
         weights: np.ndarray = self._inverse @ (self._moment + self._stiffness * prior)
+        weights[-1] = 0
         return weights

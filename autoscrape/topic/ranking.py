@@ -61,7 +61,7 @@ class Ranking:
         """Learn from a page, and return its relevance from 0 to 1, which may be `known` already."""
         self._words.notice(text)
         self._scorer.notice(text)
-        relevance = float(self._scorer.score([text])[0].clip(0, 1)) if known is None else known
+        relevance = self._relevance(text) if known is None else known
         if key in self._followed:
             self._forecast.learn(self._followed.pop(key), relevance)
         vote = max(relevance**2, TUNNEL * self._votes.pop(key, Votes()).best)
@@ -76,12 +76,18 @@ class Ranking:
         for row in self._shortlist.best_unread(weights):
             if self._allowance <= 0:
                 break
-            self._allowance -= 2 + len(self._shortlist.unread[row]) // 4  # its tokens, roughly
+            self._allowance -= (
+                2 + len(self._shortlist.unread[row].encode()) // 3
+            )  # its tokens, roughly
             rows.append(row)
         self._read(rows)
         self._allowance = min(self._allowance, HEAD_START * self._scorer.tokens_per_page)
         passed_over, self._passed_over = self._passed_over, {}
         return passed_over | self._shortlist.changes(self._forecast.weights())
+
+    def _relevance(self, text: str) -> float:
+        """High scores are squeezed, not cut off, so that the best pages keep their order."""
+        return float(np.interp(self._scorer.score([text])[0], (0, 0.9, 2), (0, 0.9, 1)))
 
     def _count(self, mentions: Sequence[Mention], vote: float) -> None:
         shortlist, newcomers = self._shortlist, {}

@@ -19,6 +19,7 @@ GIST = 10_000  # characters
 _PROSE = 80  # a shorter line is a label, a date or a heading
 _ITEM = 400  # the longest card or row that is all about its link
 _DESCRIPTION = 100
+_SPACE = re.compile(r"\s+")
 _SAYS_NOTHING = re.compile(
     r"\w*\d\w*|[a-z]|click|here|read|more|learn|see|view|show|open|continue|reading|details?|full|link"
     r"|this|the|story|article|report|document|file|page|download|pdf|html|docx?|xlsx?|[km]b|next"
@@ -128,7 +129,7 @@ def _layout(page: Page) -> _Layout:
 
     def write(text: str | None, holder: Element | None, breaks: bool) -> None:
         nonlocal length
-        said = "\n" * breaks + (re.sub(r"\s+", " ", text) if text else "")
+        said = "\n" * breaks + (_SPACE.sub(" ", text) if text else "")
         parts.append(said)
         length += len(said)
         if holder not in furniture:

@@ -12,7 +12,8 @@ def mentioned(html):
 
 def test_the_gist_is_the_title_then_prose_and_leaves_out_menus_and_scripts():
     html = f"""<title>Wells</title><nav><a href=/>Home</a></nav><script>track()</script>
-        <p>3 May</p><p hidden>Secret</p><p>{PROSE}</p><p><a href=/a>Sport</a></p><footer>Contact us</footer>"""
+        <p>3 May</p><p hidden>Secret</p><p>{PROSE}</p>
+        <p><a href=/a>Sport</a></p><footer>Contact us</footer>"""
     assert gist(Page("", html)).split("\n") == ["Wells", PROSE, "3 May"]
 
 

@@ -6,7 +6,8 @@ from autoscrape.topic.terms import related_terms
 SKOS = """@prefix s: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
 :water s:prefLabel "water"@en; s:altLabel "H2O"; s:broader :nature; s:related :pipe .
 :well s:prefLabel "well"; s:broader :water; s:narrower :bore . :bore s:prefLabel "borehole" .
-:pipe s:prefLabel "pipe" . :nature s:prefLabel "nature" . :air s:prefLabel "air"; s:broader :nature .
+:pipe s:prefLabel "pipe" . :nature s:prefLabel "nature" .
+:air s:prefLabel "air"; s:broader :nature .
 """
 
 

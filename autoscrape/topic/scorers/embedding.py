@@ -16,7 +16,7 @@ _FULL_COSINE = 0.5  # scores 1
 
 
 class EmbeddingScorer(Scorer):
-    tokens_per_page = 110
+    tokens_per_page = 64
 
     def __init__(self, topic: str, encode: Callable[[Sequence[str]], np.ndarray]) -> None:
         self._encode = encode
