@@ -10,6 +10,9 @@ _COUNTING = re.compile(
     re.IGNORECASE,
 )
 _CURSOR = re.compile(r".*cursor.*|(?:next|page|continuation).?token|_?(?:after|next|marker)", re.I)
+_DATE = re.compile(
+    r"(?:day|week|month|year|date|\bcal\w*)[=/-]\d+|\b(?:19|20)\d\d[-/]\d\d?(?:[-/]\d\d?)?"
+)
 _IN_PATH = re.compile(rf"(?:{_PAGE}|\bp)[-_/=]?(\d{{1,5}})(?!\d)", re.IGNORECASE)
 _NUMBERED = re.compile(
     rf"(?<![a-z])(?:{_PAGE})(?:_?(?:no|nr|num|number))?[-_/=]?(\d{{1,6}})\b", re.I
@@ -37,6 +40,13 @@ def is_following_page(here: str, there: str) -> bool:
         numbers[1] == numbers[0] + 1
         and len({_bare(_NUMBERED.sub("", u)) for u in (here, there)}) == 1
     )
+
+
+def differ_by_date(here: str, there: str) -> bool:
+    """Whether the second is another day, week or month of a calendar, which has no last page."""
+    changed = (f"{name}={value}" for name, value in changed_parameters(here, there))
+    dates = [_DATE.findall(urlsplit(url).path) for url in (here, there)]
+    return dates[0] != dates[1] or any(map(_DATE.search, changed))
 
 
 def has_page_number(href: str) -> bool:

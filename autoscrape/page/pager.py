@@ -221,6 +221,8 @@ def _is_same_list(page: Page, there: str) -> bool:
     """A list may count its pages under any name, but an id names another record."""
     if addresses.turns_by_address(page.url, there):
         return True
+    if addresses.differ_by_date(page.url, there):
+        return False
     changed = addresses.changed_parameters(page.url, there)
     if any(not name.lower().endswith("id") for name, _ in changed):
         return shows_results(page) or pager_parts(page).is_stated

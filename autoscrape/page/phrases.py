@@ -37,7 +37,8 @@ NOTHING_FOUND = Phrases(
     r"\b(?:no|zero) (?:(?!more|further|other|additional|longer|for |to |of |in |on )[\w'-]+ ){0,3}?"
     r"(?:results?|records?|matches|hits|entries|rows|items|data)\b"
     r"(?! (?:yet|selected|checked|per|will|is (?:stored|shared)|entry))",
-    r"\bno (?!more|further|other)(?:[\w'-]+ ){1,4}?(?:found|located|match(?:ed|es|ing)?|(?:meets?|met) "
+    r"\bno (?!more|further|other)(?:[\w'-]+ ){1,4}?(?:found|located"
+    r"|match(?:ed|es|ing)?|(?:meets?|met) "
     r"(?:your|the)|returned|to (?:display|show))\b",
     r"\bnone (?:\w+ )?found|\bno such \w+|(?:n't|not) find anything",
     r"\bnothing (?:was )?(?:found|match|to (?:show|display))",

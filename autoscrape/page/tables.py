@@ -46,7 +46,8 @@ def read_table(page: Page, table: Element) -> Table:
     records = _records(page, [row for row in body if row.lines not in titles], len(headers))
     if _is_calendar(records) or _describes_one_thing(page, headers, records):
         return Table([], [])
-    return Table(headers, _paired(records) if _is_stacked(heads, records) else records)
+    in_twos = _is_stacked(heads, records) if headers else _alternate(records)
+    return Table(headers, _paired(records) if in_twos else records)
 
 
 def _html_rows(page: Page, table: Element) -> list[Row]:
@@ -214,6 +215,17 @@ def _is_stacked(heads: list[Row], rows: list[Row]) -> bool:
         return False
     forms = [re.sub(r"[\w ]+", lambda run: str(run[0][0].isdigit()), row.text) for row in rows]
     return heads[0].lines != heads[1].lines and set(forms[::2]).isdisjoint(forms[1::2])
+
+
+def _alternate(rows: list[Row]) -> bool:
+    """Whether rows of two builds take turns, as a title and its text do. Stripes are one build."""
+    if len(rows) < 6 or len(rows) % 2:
+        return False
+    builds = [
+        (len(row.cells), *(e.tag for cell in row.cells[:1] for e in cell[:1])) for row in rows
+    ]
+    upper, lower = set(builds[::2]), set(builds[1::2])
+    return len(upper) == len(lower) == 1 and upper != lower
 
 
 def _paired(rows: list[Row]) -> list[Row]:

@@ -210,6 +210,14 @@ def test_a_crawl_turns_pages_of_one_list_but_not_to_another_document(here, there
     assert (next_in_list(found, Wording("Next")) is not None) is same_list
 
 
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [("/cal", "/cal?month=2"), ("/e?d=2020-01-05", "/e?d=2020-01-12"), ("/2020/01", "/2020/02")],
+)
+def test_the_next_month_of_a_calendar_is_another_document(here, there):
+    assert next_in_list(page(f"<a href='{there}'>Next</a>", f"http://x.test{here}")) is None
+
+
 def test_a_link_to_the_following_page_number_needs_no_known_word_beside_a_list():
     assert next_in_list(page(link("Ymlaen"))).href == "?page=3"
     assert next_in_list(page(link("Ymlaen"), rows="")) is None

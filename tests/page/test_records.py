@@ -241,6 +241,12 @@ def test_headers_name_each_column():
     assert main_listing(page_with(LAYOUTS["header apart"](range(3)))).headers[1] == "Holder"
 
 
+def test_a_title_row_and_a_text_row_in_turn_make_one_record():
+    body = each("<tr><td><b>P-{n}</b><tr><td><p>{name}</p>")(range(11, 15))
+    listing = main_listing(page_with(f"<table>{body}</table>"))
+    assert [len(record.elements) for record in listing.records] == [2, 2, 2, 2]
+
+
 def test_a_cell_that_spans_rows_belongs_to_each():
     body = "".join(f"<tr><td rowspan=2>{town}<td>Ada<td>1<tr><td>Ben<td>2" for town in "XY")
     listing = main_listing(page_with(f"<table>{HEAD}{body}</table>"))
