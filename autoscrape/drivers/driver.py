@@ -17,6 +17,8 @@ class Rules(Protocol):
     def admit(self, url: str, address: str | None = None) -> None:
         """Raise Refused for a place that no site may lead us to."""
 
+    def is_private(self, url: str) -> bool: ...
+
     def obey_robots(self, url: str) -> None:
         """Raise Forbidden if robots.txt rules the page out."""
 

@@ -1,6 +1,5 @@
 """Follow links, depth first, and save every page and document."""
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -40,8 +39,8 @@ class CrawlJob(Job):
         if verdict := self._dead_end(task, page):
             yield Advance(verdict=verdict)
             return
-        advance = Advance(progress={"text": zlib.crc32(page.text.encode())}, verdict=_DONE)
-        if page.text or not page.documents:
+        advance = Advance(progress={}, verdict=_DONE)
+        if not page.documents or page.text:
             if self._met_before(task, page, advance):
                 yield advance
                 return
@@ -75,8 +74,9 @@ class CrawlJob(Job):
         """`links` are by key, and include those that are queued or fetched already."""
         depth = task.depth + 1
         for key, control in links.items():
-            priority = depth + 0.5 * self.choice.goes_first(control)
-            advance.tasks.append(Task("page", key, control.url or key, {}, depth, priority))
+            if not self.run.surely_has(key):
+                priority = depth + 0.5 * self.choice.goes_first(control)
+                advance.tasks.append(Task("page", key, control.url or key, {}, depth, priority))
 
     def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
         elsewhere = isinstance(error, Unreachable) and not self._at_home(task.label)
@@ -125,21 +125,20 @@ class CrawlJob(Job):
         assert advance.progress is not None
         advance.progress["onward"] = [page.url]
         target = self.run.task(key)
+        if target and target.kind == "redirect":
+            target = self.run.task(target.data["from"])
         if target is None:
-            advance.tasks.append(
-                Task(
-                    "redirect",
-                    key,
-                    page.url,
-                    {"text": advance.progress["text"], "from": task.label},
-                    verdict=_DONE,
-                )
-            )
-        elif target.verdict.outcome == Outcome.PENDING:
+            advance.tasks.append(Task("redirect", key, page.url, {"from": task.key}, verdict=_DONE))
+            return False
+        if target.verdict.outcome == Outcome.PENDING:
             advance.verdicts[target.id] = _DONE
-        else:
-            return (target.progress or target.data).get("text") == advance.progress["text"]
-        return False
+            advance.notes[f"saved for {key}"] = task.id
+            return False
+        owner = self.run.note(f"saved for {key}", target.owner or target.id)
+        saved = (p for p in self.run.pages("crawl", owner=owner) if urls.canonical(p.url) == key)
+        return any(
+            Page.from_file(earlier.path).text == Page("", page.html).text for earlier in saved
+        )
 
     def _views(
         self, page: Page, visitor: Visitor, advance: Advance

@@ -25,7 +25,7 @@ def unfetched(run: Run) -> Iterator[tuple[str, int]]:
         if task is None:
             yield url, depth
         elif task.kind == "redirect":
-            queue.appendleft((task.data["from"], urls.canonical(task.data["from"]), depth))
+            queue.appendleft((task.data["from"], task.data["from"], depth))
         else:
             for same_depth in task.progress.get("onward", ()):
                 queue.appendleft((same_depth, urls.canonical(same_depth), depth))

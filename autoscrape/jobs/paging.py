@@ -3,10 +3,10 @@
 import re
 import zlib
 from dataclasses import dataclass
-from functools import cached_property
 
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import SCROLLS, Page
 from autoscrape.page.records import Listing, Record, listings, main_listing
 from autoscrape.page.statements import statements
@@ -46,7 +46,7 @@ class Sheet:
     def records(self) -> list[Record]:
         return self.listing.records if self.listing else []
 
-    @cached_property
+    @lazy
     def keys(self) -> tuple[int, ...]:
         """What tells this page from others: its records or, where none can be made out, lines."""
         if self.listing:

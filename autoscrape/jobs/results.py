@@ -103,8 +103,8 @@ class Walk:
         if new:
             capture = self._visitor.capture(sheet.page, "result", position=tally.saved)
             capture.replaces = grown
-            texts = {record.key: record.text for record in sheet.records}
-            records = {key: texts.get(key, "") for key in new}
+            texts = [record.text for record in sheet.records] or sheet.page.lines
+            records = {key: text for key, text in zip(sheet.keys, texts, strict=True) if key in new}
             yield Advance([capture], records=records, progress=tally.progress())
         if self._details:
             sheet = yield from self._details.fetch(

@@ -1,11 +1,13 @@
 """What one search has shown so far, and the verdict that follows from it."""
 
+import zlib
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 from autoscrape.jobs.paging import BARREN_PAGES, Sheet
+from autoscrape.page.pairs import pairs
 from autoscrape.page.statements import statements
 from autoscrape.store.model import Outcome, Verdict
 
@@ -22,7 +24,7 @@ class Ending(StrEnum):
 
 @dataclass
 class Tally:
-    """Everything but `seen` is the task's progress, so a resumed search counts on from here."""
+    """Up to `seen`, this is the task's progress, so a resumed search counts on from here."""
 
     shape: str | None = None
     saved: int = 0  # pages
@@ -44,13 +46,18 @@ class Tally:
     next_url: str | None = None
     shown: int = 0  # rows, repeats included
     order: int = 0  # a running hash of them
+    twins: int = 0  # repeats that are evidently records of their own
     doubted: int = 0  # the page that once came back empty
     echoes: list[str] | None = None  # the searched words that every row has had so far
 
     seen: set[int] = field(default_factory=set)
+    _links: dict[int, int] = field(default_factory=dict)  # by key, a hash of the row's links
+    _last_key: int | None = None
 
     def progress(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "seen"}
+        return {
+            name: value for name, value in vars(self).items() if name != "seen" and name[0] != "_"
+        }
 
     def count(self, sheet: Sheet) -> tuple[set[int], bool]:
         """Returns the page's new keys, and whether it has all of the one page saved so far."""
@@ -61,6 +68,8 @@ class Tally:
             self.shape = sheet.listing.shape
             self.rows = len(sheet.keys) if grown else self.rows + sum(keys[key] for key in new)
             self.overlapping |= bool(new) and not grown and len(new) < len(keys)
+        elif not self.saved and (pairs(sheet.page) or statements(sheet.page).total == 1):
+            self.rows = 1  # a single hit, shown in full
         self.seen |= new
         self.saved += bool(new) and not grown
         self._hear(sheet)
@@ -69,9 +78,23 @@ class Tally:
     def finish_page(self, number: int, sheet: Sheet, next_url: str | None) -> None:
         if number > self.done:
             self.shown = self.rows if self.saved == 1 else self.shown + len(sheet.records)
-            self.order = hash((self.order, sheet.keys))
+            self.order = hash((self.order, sheet.keys, *self._count_twins(sheet)))
             self.done, self.next_url = number, next_url
         self.furthest = max(self.furthest, number)
+
+    def _count_twins(self, sheet: Sheet) -> list[int]:
+        """A repeat is a twin if it follows its like at once, or links elsewhere. Returns those."""
+        twins, here = [], {}
+        for record in sheet.records:
+            hrefs = (a.get("href", "") for part in record.elements for a in part.iter("a"))
+            here[record.key] = links = zlib.crc32(" ".join(hrefs).encode())
+            earlier = self._links.get(record.key)
+            if earlier is not None and (earlier != links or record.key == self._last_key):
+                twins.append(links)
+            self._last_key = record.key
+        self._links |= here
+        self.twins += len(twins)
+        return twins
 
     @property
     def expects_more(self) -> bool:
@@ -87,7 +110,8 @@ class Tally:
         """
         repeats = self.shown > self.rows and not scrolled
         if self.order == self.earlier_order:
-            if repeats and self.passes == 2 and self.shown == (self.stated or self.shown):
+            adds_up = self.stated is None or self.rows + self.twins == self.shown == self.stated
+            if repeats and self.passes == 2 and adds_up:
                 self.rows, self.overlapping = self.shown, False
             return False
         in_doubt = self.expects_more if self.stated is not None else repeats
@@ -101,7 +125,8 @@ class Tally:
         return True
 
     def rewind(self) -> None:
-        self.done, self.next_url, self.shown, self.order = 0, None, 0, 0
+        self.done, self.next_url, self.shown, self.order, self.twins = 0, None, 0, 0, 0
+        self._links, self._last_key = {}, None
 
     def start_afresh(self) -> None:
         """For a retry, which goes through every page again."""

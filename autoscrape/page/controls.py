@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from autoscrape.page import urls
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import CLICKABLE, Element, Page, once, select
 from autoscrape.page.text import clean, fold
 
@@ -19,7 +19,7 @@ class Control:
     page: Page
     element: Element
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         """The words on it."""
         if self.element.tag == "input":
@@ -27,7 +27,7 @@ class Control:
             return clean(self.element.get("value", default))
         return self.page.text_of(self.element)
 
-    @cached_property
+    @lazy
     def names(self) -> tuple[str, ...]:
         """Everything it is called: its words, then its announced name, tooltip and pictures."""
         names = [self.text]
@@ -44,7 +44,7 @@ class Control:
         """As the page wrote it."""
         return self.element.get("href")
 
-    @cached_property
+    @lazy
     def url(self) -> str | None:
         """The web address it leads to, unless it leads nowhere or works by script."""
         href = (self.href or "").strip()

@@ -5,7 +5,6 @@ import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -14,6 +13,7 @@ from lxml import etree
 from autoscrape import limits
 from autoscrape.errors import TooLarge
 from autoscrape.page import urls
+from autoscrape.page.lazy import lazy
 from autoscrape.page.markup import decode
 from autoscrape.page.text import clean
 
@@ -55,6 +55,7 @@ class _Tools(threading.local):
     def __init__(self) -> None:
         self.parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
         self.text = etree.XSLT(etree.XML(_TEXT_STYLESHEET))
+        self.xpath = functools.lru_cache(maxsize=256)(etree.XPath)
         self.too_deep = etree.XPath("boolean(" + "/*" * limits.NESTING + ")")
 
 
@@ -92,7 +93,7 @@ class Page:
             raise TooLarge(f"{path} is over the limit of {limits.PAGE_BYTES >> 20} MiB for a page.")
         return cls(url, decode(path.read_bytes()))
 
-    @cached_property
+    @lazy
     def tree(self) -> Element:
         source = (self.markup or self.html).encode("utf-8", "replace")
         # A browser reads on past these end tags, where libxml2 would drop the rest.
@@ -106,22 +107,22 @@ class Page:
             _guess_hidden(root)
         return root
 
-    @cached_property
+    @lazy
     def base(self) -> str:
         """The address that relative links start from."""
         hrefs = (base.get("href") for base in self.tree.iter("base"))
         return urls.resolve(self.url, next(filter(None, hrefs), "")) or self.url
 
-    @cached_property
+    @lazy
     def title(self) -> str:
         return clean(self.tree.findtext("head/title") or "")
 
-    @cached_property
+    @lazy
     def lines(self) -> list[str]:
         """The visible text, a line for each block or table cell."""
         return self.lines_of(self.tree)
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return " ".join(self.lines)
 
@@ -135,7 +136,7 @@ class Page:
     def visible(self, element: Element) -> bool:
         return element not in self._unseen
 
-    @cached_property
+    @lazy
     def _unseen(self) -> frozenset[Element]:
         roots = [*self.tree.iter(*_UNSEEN), *select(self.tree, f"//@{HIDDEN}/..")]
         return frozenset(inner for root in roots for inner in root.iter())
@@ -143,7 +144,7 @@ class Page:
 
 def select(element: Element, xpath: str) -> list[Element]:
     """The elements that one of our own XPaths selects."""
-    found: list[Element] = element.xpath(xpath)
+    found: list[Element] = _tools.xpath(xpath)(element)
     return found
 
 

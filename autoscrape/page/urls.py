@@ -12,6 +12,12 @@ _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 
 def resolve(base: str, href: str) -> str | None:
     """The web address that `href` leads to; None for mailto:, javascript:, file: and nonsense."""
+    # Menus repeat on every page, and what starts with "/" depends on the host alone.
+    return _resolve(_root(base) if href[:1] == "/" else base, href)
+
+
+@lru_cache(maxsize=2**14)
+def _resolve(base: str, href: str) -> str | None:
     try:
         url = join_url(base or "about:blank", href)
     except ValueError:
@@ -19,6 +25,7 @@ def resolve(base: str, href: str) -> str | None:
     return url if url.startswith(("http://", "https://")) else None
 
 
+@lru_cache(maxsize=2**14)
 def canonical(url: str) -> str:
     """One spelling for the addresses of one page. It is a key to compare, not an address to ask."""
     address, _, fragment = url.partition("#")

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
 from urllib.request import getproxies
 
@@ -66,10 +67,13 @@ class Politeness:
             raise Refused(f"The site led to {url[:200]}, which is not a web address.")
         host = urls.hostname(url)
         addresses = _addresses(address if address and not self._proxied else host)
-        if all(found.is_global for found in addresses):
+        if all(map(_is_global, addresses)):
             self._met_public = self._met_public or bool(addresses) or self._proxied
         elif self._met_public and host not in self._named:
             raise Refused(f"A public site led to {url[:200]}, which is a private address.")
+
+    def is_private(self, url: str) -> bool:
+        return not all(map(_is_global, _addresses(urls.hostname(url))))
 
     def obey_robots(self, url: str) -> None:
         if self._plan.ignore_robots:
@@ -137,6 +141,9 @@ class Politeness:
         rules = Protego.parse(response.text()[:_ROBOTS_CHARACTERS])
         self._host(urls.hostname(origin)).crawl_delay = rules.crawl_delay(_ROBOT_NAME) or 0.0
         return rules
+
+
+_is_global = lru_cache(maxsize=4096)(attrgetter("is_global"))
 
 
 @lru_cache(maxsize=4096)

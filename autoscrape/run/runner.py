@@ -77,6 +77,7 @@ def run_plan(
         workers = [Worker(the_job, queue, v, fleet.politeness, health) for v in visitors]
 
         def tick() -> bool:
+            run.flush()
             if courier:
                 courier.deliver()
             return watch is None or watch(run, queue.latest) is not False
@@ -89,6 +90,7 @@ def run_plan(
         # A run that met passing faults gets one more go from the same command.
         if delivered and run.next_task(()) is None and (only_retries or not health.gave_up):
             run.finish()
+        run.flush()
         return summarise(run)
 
 

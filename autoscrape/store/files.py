@@ -62,7 +62,7 @@ class Files:
 
     def write(self, name: str, data: bytes) -> str:
         partial = self._partial(name)
-        with open(partial, "wb") as file:  # noqa: PTH123 (pathlib triples the cost of a page)
+        with open(partial, "wb", buffering=len(data) + 2) as file:  # noqa: PTH123 (it is quicker)
             file.write(data)
         os.replace(partial, f"{self._root}/{name}")  # noqa: PTH105
         return name

@@ -88,7 +88,9 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
                 "Upgrade AutoScrape."
             )
         if write:
-            db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY"
+            )
             if version == 0:
                 db.executescript(_SCHEMA)
         elif version == 0:

@@ -46,6 +46,7 @@ class Run:
         self.number = number
         self._db = db
         self._lock = threading.RLock()
+        self._recent_keys: set[str] = set()
 
     @classmethod
     def open(cls, source: str | Path) -> "Run":
@@ -144,6 +145,10 @@ class Run:
     def task(self, key: str) -> Task | None:
         found = self.query("SELECT * FROM tasks WHERE run = ? AND key = ?", self.number, key)
         return task_from(found[0]) if found else None
+
+    def surely_has(self, key: str) -> bool:
+        """A quick test, good for recently added tasks only: most links of a page are not new."""
+        return key in self._recent_keys
 
     def records(self, task: int) -> dict[int, str]:
         """The distinct records that a search has seen, by key."""

@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -28,6 +29,8 @@ _ADD_PAGE = """INSERT INTO pages (file, sha256, url, status, via, name, run, rol
 _JUDGE = """UPDATE tasks SET outcome = ?, reason = ?, stated = ?, rows = ?, capped = ?,
     overlapping = ? WHERE id = ?"""
 
+_BETWEEN_FLUSHES = 0.05
+_REMEMBERED_KEYS = 50_000
 _HOLDS_PASSWORD = Verdict(Outcome.SKIPPED, "Its address holds the password, which is never stored.")
 
 
@@ -38,12 +41,13 @@ class RunWriter(Run):
         """Take up run `number`, else the last one with this identity if unfinished, else begin."""
         self.files = Files(folder, keep_names=plan.get("keep_filename", False))
         self.secrets = Secrets()
-        self._folder_lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
-        with _storing(folder):
+        self._flush_at = 0.0
+        self._failure: AutoScrapeError | None = None
+        with _storing(folder), ExitStack() as opening:
             folder.mkdir(parents=True, exist_ok=True)
-            self._folder_lock.acquire()
+            opening.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
             self.files.sweep()
-            db = index.connect(folder, write=True)
+            db = opening.enter_context(closing(index.connect(folder, write=True)))
             last = db.execute(
                 "SELECT id, finished_at FROM runs WHERE identity = ? ORDER BY id DESC", (identity,)
             ).fetchone()
@@ -55,12 +59,12 @@ class RunWriter(Run):
                     SET finished_at = NULL RETURNING id""",
                     (number, json.dumps(plan), identity, now()),
                 ).fetchone()[0]
+            self._opened = opening.pop_all()
         super().__init__(folder, db, number)
 
     def close(self) -> None:
-        with self._lock:
-            super().close()
-        self._folder_lock.release()
+        with self._lock, self._opened:
+            self.flush()
 
     def commit(self, task: Task | None, advance: Advance) -> None:
         """Files first, then the index in one transaction."""
@@ -75,7 +79,16 @@ class RunWriter(Run):
                     db.execute(_ADD_PAGE, (*about, self.number, *self._origin(task, capture)))
                 self._advance(task, advance)
             self._share(advance)
+        if len(self._recent_keys) > _REMEMBERED_KEYS:
+            self._recent_keys.clear()
+        self._recent_keys.update(new.key for new in advance.tasks if new.kind == "page")
         self._remove_unused(dropped)
+
+    def flush(self) -> None:
+        """Make the advances so far durable. A kill loses whole ones only, and they are redone."""
+        with self._writing():
+            self._db.commit()
+            self._flush_at = time.monotonic() + _BETWEEN_FLUSHES
 
     def next_task(self, taken: Iterable[int]) -> Task | None:
         sql = """SELECT * FROM tasks WHERE run = ? AND outcome = 'pending'
@@ -128,8 +141,34 @@ class RunWriter(Run):
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, _storing(self.folder), self._db:
-            yield self._db
+        """All or nothing. Quick ones are written out together, which is most of their cost."""
+        db = self._db
+        with self._writing():
+            if not db.in_transaction:
+                db.execute("BEGIN")
+            db.execute("SAVEPOINT advance")
+            try:
+                yield db
+            except BaseException:
+                if db.in_transaction:
+                    db.execute("ROLLBACK TO advance")
+                raise
+            db.execute("RELEASE advance")
+            if time.monotonic() >= self._flush_at:
+                self.flush()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """A failed write may take earlier advances with it, so no later one may build on them."""
+        with self._lock:
+            if self._failure:
+                raise self._failure
+            try:
+                with _storing(self.folder):
+                    yield
+            except AutoScrapeError as error:
+                self._failure = error
+                raise
 
     def _save(self, capture: Capture) -> tuple[str, str, str, int, str, str | None]:
         content, folder = capture.content, FOLDERS[capture.role]
@@ -205,6 +244,8 @@ class RunWriter(Run):
         return [row[0] for row in rows]
 
     def _remove_unused(self, files: list[str]) -> None:
+        if files:
+            self.flush()
         for file in files:
             if not self.query("SELECT 1 FROM pages WHERE file = ?", file):
                 self.files.remove(file)

@@ -23,6 +23,7 @@ let pulse = 0; // counts everything that happens
 let additions = 0; // counts changes to the content, and requests
 let inBackground = false;
 let awaitsSocket = false;
+let downloadDue = 0;
 let watchesViewport = false;
 let parsedAt = document.readyState === 'loading' ? null : now();
 let wake = () => {};
@@ -175,6 +176,16 @@ wrap(IntersectionObserver.prototype, 'observe', (original, self, args) => {
   return original.apply(self, args);
 });
 
+// The browser reports a download a moment after the page has asked for it.
+const expectDownload = () => (downloadDue = now() + 3000);
+wrap(URL, 'createObjectURL', (original, self, args) => {
+  expectDownload();
+  return original.apply(self, args);
+});
+if (window.navigation) {
+  listen.call(navigation, 'navigate', (event) => event.downloadRequest !== null && expectDownload());
+}
+
 function refreshesSoon() {
   const content = document.querySelector('meta[http-equiv=refresh i]')?.content ?? '';
   const seconds = parseFloat(content);
@@ -197,7 +208,8 @@ function state() {
       open.some((request) => !endless.has(request.key)) ||
       fresh.some(worthWaiting) ||
       refreshesSoon(),
-    expecting: open.length > 0 || fresh.some((timer) => timer.delay <= LONGEST_TIMER),
+    expecting:
+      open.length > 0 || now() < downloadDue || fresh.some((timer) => timer.delay <= LONGEST_TIMER),
     ticking: awaitsSocket || [...timers.values()].some((timer) => timer.delay <= LONGEST_TIMER),
     stirred: action.stirred,
     answered: action.answered,
@@ -208,6 +220,7 @@ function begin() {
   action = { at: now(), stirred: false, answered: false };
   firings = new Map();
   awaitsSocket = false;
+  downloadDue = 0;
 }
 
 function giveUpOnRequests() {

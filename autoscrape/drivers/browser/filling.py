@@ -1,5 +1,6 @@
 """Setting one field as a person would, and reading it back."""
 
+import contextlib
 import re
 from datetime import date
 
@@ -118,7 +119,9 @@ class Filling:
                 and fold(text) not in _showing(self.page, after.face)
             ):
                 self._before, self._field = self.page, after
-                self._choose_in_widget(text)
+                # The widget has not noticed; if it cannot be worked, the real field is set anyway.
+                with contextlib.suppress(NotOnPage):
+                    self._choose_in_widget(text)
             elif after and fold(text) not in fold(after.value):
                 raise self._not_taken(after.value)
 

@@ -11,6 +11,7 @@ from autoscrape.drivers.faults import too_many_redirects, too_slow, unreachable
 from autoscrape.drivers.http import redirected
 from autoscrape.drivers.response import REDIRECTS, Body, Response
 from autoscrape.errors import AutoScrapeError
+from autoscrape.page import urls
 from autoscrape.page.submission import Request
 from autoscrape.plan.plan import Plan
 
@@ -27,6 +28,7 @@ class Interception:
         self._proxy = urlsplit(plan.proxy or "")
         self._wants_media = plan.load_images
         self._hops = 0
+        self._private_origins: set[str] = set()
 
     def enable(self) -> None:
         patterns = [
@@ -141,6 +143,7 @@ class Interception:
     def _show(self, response: Response, frame: str) -> tuple[str, Message]:
         if frame in self._session.windows:
             self._session.arrivals[frame] = Arrival(response.status, response.headers, response)
+            self._allow_neighbours(response.url)
         headers = {n: v for n, v in response.headers.items() if n not in _SPENT_HEADERS}
         # Judged by its content, this is a page, whatever it was called.
         headers.pop("content-disposition", None)
@@ -153,6 +156,16 @@ class Interception:
             # Without a body, the browser would show an error page of its own.
             "body": base64.b64encode(response.content() or b" ").decode(),
         }
+
+    def _allow_neighbours(self, url: str) -> None:
+        """Chromium takes a page that we hand over for public, and keeps it off its own network."""
+        origin = urls.origin(url)
+        if origin not in self._private_origins and self._session.traffic.rules.is_private(url):
+            self._private_origins.add(origin)
+            # Versions differ in which of these names they know.
+            for name in ("local-network-access", "local-network", "loopback-network"):
+                grant = {"permission": {"name": name}, "setting": "granted", "origin": origin}
+                self._session.wire.send("Browser.setPermission", grant)
 
     def _credentials(self, paused: Message) -> Message:
         if paused["authChallenge"].get("source") != "Proxy":

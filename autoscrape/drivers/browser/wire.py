@@ -31,7 +31,8 @@ class Wire:
                 url, 30, suppress_origin=True, skip_utf8_validation=True, http_no_proxy=["*"]
             )
         except (OSError, websocket.WebSocketException) as error:
-            raise BrowserLost(f"Cannot listen to the browser at {url} ({error}).") from None
+            cause = str(error).partition(" -+-+-")[0]
+            raise BrowserLost(f"Cannot listen to the browser ({cause}).") from None
         self._on_event = on_event
         self._last_id = 0
         self._replies: dict[int, Message | None] = {}
