@@ -6,6 +6,7 @@ any doubt is handed to the browser as the bytes that came, so the site is not as
 """
 
 import contextlib
+import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from autoscrape.drivers.browser.driver import BrowserDriver
 from autoscrape.drivers.driver import Driver, Until
 from autoscrape.drivers.entry import KEY, Entry
 from autoscrape.drivers.http import get
-from autoscrape.drivers.likeness import Likeness
+from autoscrape.drivers.likeness import Likeness, without_arguments
 from autoscrape.drivers.plain import entered, submission
 from autoscrape.drivers.response import Response, response_behind
 from autoscrape.errors import Ambiguous, Diverged, NotOnPage
@@ -26,9 +27,10 @@ from autoscrape.page.records import main_listing
 from autoscrape.page.submission import Request, request_for, same_request
 from autoscrape.plan.plan import Plan
 
+log = logging.getLogger(__name__)
+
 _FIRST_AUDIT, _RAREST_AUDIT = 8, 250
 _MOST_KINDS = 2000
-_ARGUMENTS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
 
 
 @dataclass
@@ -78,7 +80,7 @@ class AutoDriver(Driver):
         href = element.get("href", "")
         script = element.get("onclick", "") + (href if href.startswith("javascript:") else "")
         return self._fetch(
-            ("press", element.tag, _ARGUMENTS.sub("", script)),
+            ("press", element.tag, without_arguments(script)),
             request_for(page, element) if response_behind(page) else None,
             lambda: self._browser.press(page, element, until),
             source=page,
@@ -227,10 +229,11 @@ class AutoDriver(Driver):
         return rendered
 
     def _agree(self, kind: _Kind, response: Response, rendered: Page) -> bool:
-        traffic = self._browser.traffic
-        if traffic.fetched_data or rendered.documents:
+        if self._browser.traffic.fetched_data or rendered.documents:
+            log.debug("Pages like this one stay in the browser: it fetches data by script.")
             return False
         if not kind.likeness.learn(response.page("http"), rendered):
+            log.debug("Pages like this one stay in the browser: it shows other text or links.")
             return False
         listing = main_listing(rendered)
         rows = len(listing.records) if listing else 0

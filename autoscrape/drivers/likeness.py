@@ -6,37 +6,52 @@ from dataclasses import dataclass, field
 from autoscrape.page.controls import controls
 from autoscrape.page.page import HIDDEN, SCROLLS, VALUE, Element, Page, once
 
-_DIGITS = re.compile(r"\d+")
+_NUMBER = re.compile(r"\d+")
+_LONG_NUMBER = re.compile(
+    r"\d\d+"
+)  # "row-1843" is like "row-1844", but "col-0" is not like "col-6"
 _ARGUMENTS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
 _STYLING = ("class", "style", "id", "type", "role", "hidden", "open")
 
-# Whatever a script or a style sheet could pick an element by.
-Look = tuple[object, ...]
 
-
-def _look(element: Element) -> Look:
-    styling = (_DIGITS.sub("", value) for name, value in element.items() if name in _STYLING)
-    return (element.tag, *styling)
+@once
+def _looks(page: Page) -> dict[Element, int]:
+    """For each element, a hash of all that a script or a style sheet could pick it by."""
+    looks: dict[Element, int] = {}
+    contexts: dict[Element | None, int] = {None: 0}
+    for element in page.tree.iter():
+        context = contexts[element.getparent()]
+        styling = [
+            (_NUMBER if name == "id" else _LONG_NUMBER).sub("", value)
+            for name, value in element.items()
+            if name in _STYLING
+        ]
+        looks[element] = look = hash((context, element.tag, *styling))
+        # Parsers differ in the plain elements that they add, and scripts mark the outermost two.
+        contexts[element] = look if styling and element.tag not in ("html", "body") else context
+    return looks
 
 
 @once
 def traits(page: Page) -> set[object]:
     """What the page is built from, without its words: a new trait may mean new behaviour."""
     found: set[object] = set()
-    looks: dict[Element | None, Look] = {None: ()}
-    for element in page.tree.iter():
+    for element, look in _looks(page).items():
         tag, attributes, text = element.tag, element.items(), element.text
-        looks[element] = look = _look(element) if attributes else (tag,)
         is_empty = not len(element) and (not text or text.isspace())
-        found.add((looks[element.getparent()], look, is_empty, *(name for name, _ in attributes)))
+        found.add((look, is_empty, *element.keys()))
         if tag in ("script", "style", "link", "iframe", "meta"):
             source = element.get("src") if tag != "link" else element.get("href")
             is_inert = tag == "link" and element.get("rel") != "stylesheet"
             found.add((tag, None if is_inert else source, hash(text), element.get("http-equiv")))
         for name, value in attributes:
             if name[:2] == "on" or value[:11] == "javascript:":
-                found.add(_ARGUMENTS.sub("", value))
+                found.add(without_arguments(value))
     return found
+
+
+def without_arguments(script: str) -> str:
+    return _ARGUMENTS.sub("", script)
 
 
 def _content(page: Page) -> object:
@@ -51,15 +66,14 @@ class Likeness:
     """What the browser has shown to be harmless on one kind of page."""
 
     _traits: set[object] = field(default_factory=set)
-    _hidden: set[Look] = field(default_factory=set)
+    _hidden: set[int] = field(default_factory=set)
     _scrolls: bool = False
 
     def dress(self, sent: Page) -> Page:
         """Mark a freshly parsed page with what the browser found on others of its kind."""
         traits(sent)
-        tags = {str(look[0]) for look in self._hidden}
-        for element in sent.tree.iter(*tags) if tags else ():
-            if _look(element) in self._hidden:
+        for element, look in _looks(sent).items():
+            if look in self._hidden:
                 element.set(HIDDEN, "")
         if self._scrolls:
             sent.tree.set(SCROLLS, "")
@@ -70,7 +84,7 @@ class Likeness:
 
     def learn(self, sent: Page, rendered: Page) -> bool:
         """Compare a freshly parsed page with its rendering. Returns whether they agree."""
-        hidden = {_look(e) for e in rendered.tree.iter() if HIDDEN in e.attrib and e.tag != "head"}
+        hidden = {look for e, look in _looks(rendered).items() if HIDDEN in e.attrib}
         trial = Likeness(
             self._traits, self._hidden | hidden, self._scrolls or SCROLLS in rendered.markup
         )

@@ -161,6 +161,7 @@ class Visitor:
         return any(gate.url != asked and gate.is_back(page) for gate in self._gates.values())
 
     def _vetted(self, page: Page) -> Page:
+        log.debug("HTTP %d (%s): %s", page.status, page.via, self.secrets.hide(page.url))
         fault = passing_fault(page.url, page.status, page.headers.get("retry-after"))
         asks_for_patience = page.status == 429 or "retry-after" in page.headers
         wall = None if fault and asks_for_patience else trouble.challenge(page)

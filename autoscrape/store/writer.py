@@ -79,6 +79,8 @@ class RunWriter(Run):
                     db.execute(_ADD_PAGE, (*about, self.number, *self._origin(task, capture)))
                 self._advance(task, advance)
             self._share(advance)
+        if task and task.kind == "search" and advance.verdict:
+            self.flush()
         if len(self._recent_keys) > _REMEMBERED_KEYS:
             self._recent_keys.clear()
         self._recent_keys.update(new.key for new in advance.tasks if new.kind == "page")

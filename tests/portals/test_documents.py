@@ -76,7 +76,7 @@ def test_judges_a_document_by_its_content_and_reports_a_false_one(site, scrape, 
     assert result.documents == PDFS[:1]
     assert [path.suffix for path in (result.folder / "downloads").iterdir()] == [".pdf"]
     assert result.code == 3
-    [missing] = [task for task in result.tasks() if task.verdict.outcome in MISSING]
+    [missing] = [task for task in result.tasks("detail") if task.verdict.outcome in MISSING]
     assert "PDF" in missing.verdict.reason.upper()
     assert "filing-2.pdf" in result.err
 

@@ -79,6 +79,11 @@ const actions = {
     observer.takeRecords();
   },
 
+  // Some events, such as "scroll" and a dialog's "close", are served only with the next frame.
+  nextFrame() {
+    requestAnimationFrame(() => requestAnimationFrame(() => {}));
+  },
+
   focus(element) {
     element.focus();
   },
@@ -116,8 +121,7 @@ const actions = {
     const from = box.scrollTop;
     box.scrollTo({ top: from + (lowest > 1 ? lowest : box.clientHeight), behavior: 'instant' });
     if (box.scrollTop === from) return 'still';
-    // Scroll events and observers are served with the next frames.
-    requestAnimationFrame(() => requestAnimationFrame(() => {}));
+    actions.nextFrame();
     return 'moved';
   },
 

@@ -149,6 +149,7 @@ class BrowserDriver(Driver):
                 control = closer(page, now)
                 tab.do("nothing", now.tree)
                 now = tab.act("click", control.element) if control else tab.type(["Escape"])
+                now = tab.act("nextFrame", now.tree)
             if set(page.lines) <= set(now.lines) or not response_behind(page):
                 return made_from(response_behind(page), now)
         return self._again(page)
