@@ -8,6 +8,7 @@ from itertools import islice
 
 from autoscrape.page.furniture import is_furniture, name_of, outwards
 from autoscrape.page.page import Element, Page, once, select
+from autoscrape.page.pairs import DIGIT
 from autoscrape.page.phrases import Phrases
 from autoscrape.page.repeats import kind, repeats, rows_of, span_from, unwrap
 from autoscrape.page.rows import Row, are_fields, are_records, frames_list
@@ -127,7 +128,9 @@ def _is_plain_list(rows: list[Row]) -> bool:
     if len(rows) == 1:
         alone = rows[0]
         named = any(_LIST_NAME.search(name_of(e)) for e in outwards(alone.elements[0], 3))
-        return named and 2 < len(alone.lines) <= len(alone.cells) and not frames_list(alone)
+        # Words alone may be the column names of an empty grid.
+        filled = 2 < len(alone.lines) <= len(alone.cells) and DIGIT.search(alone.text) is not None
+        return named and filled and not frames_list(alone)
     sizes = sorted(len(row.lines) for row in rows)
     if len(rows) > 3:
         return sizes[-1] <= 3 * sizes[-2] or sizes[-1] < sum(sizes) / 2

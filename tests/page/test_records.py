@@ -226,6 +226,7 @@ def test_a_single_result_is_a_listing_of_one(content):
         f"<table>{HEAD}<tr><td colspan=3>Nada por aquí</table>",
         f"<table>{HEAD}<tr><td>Loading…</table>",
         f"<table hidden>{HEAD}{rows(range(4))}</table>",
+        "<div class=grid-records><table><tr><td>Permit<td>Holder<td>Town</table></div>",
         "<ul class=results><li>No results found</li></ul>",
         "<div id=results><div class=alert><h4>Sorry</h4><p>Your session expired.</p></div></div>",
     ],
