@@ -6,7 +6,8 @@ from autoscrape.jobs.queries import Family, cut_key
 from autoscrape.store.model import Outcome, Task
 from autoscrape.store.run import Run, task_from
 
-_PROBES = 3  # this many searches that prove whole clear the rest
+_MOST_PROBES = 24
+_ENOUGH = 3  # this many searches that prove whole clear the rest
 # The index holds only searches of ten rows or more; fewer tie by chance all the time.
 _HIGHEST = """SELECT * FROM tasks INDEXED BY tasks_by_rows
     WHERE run = ? AND rows >= 10 AND kind = 'search' ORDER BY rows DESC LIMIT 200"""
@@ -23,12 +24,11 @@ class Suspicion:
     open: list[Task] = field(default_factory=list)
     probed: set[int] = field(default_factory=set)
 
-    @property
-    def worth_probing(self) -> list[Task]:
-        if not self.open or len(self.cleared) >= _PROBES:
+    def worth_probing(self, *, trust_totals: bool) -> list[Task]:
+        if not self.open or len(self.cleared) >= _ENOUGH or len(self.probed) >= _MOST_PROBES:
             return []
         several = len(self.open) + len(self.cleared) > 1
-        if self._stated:
+        if self._stated and trust_totals:
             doubt = self.count % 50 == 0 or (several and self.count >= 20 and is_round(self.count))
         else:
             doubt = several or is_round(self.count)
@@ -37,7 +37,7 @@ class Suspicion:
     @property
     def damning(self) -> bool:
         """Whether, with nothing left to probe, chance is the less likely explanation."""
-        if len(self.cleared) >= _PROBES or not self.open:
+        if len(self.cleared) >= _ENOUGH or not self.open:
             return False
         if self._stated:
             return len(self.open) > 1 and self.count % 50 == 0

@@ -31,6 +31,7 @@ from autoscrape.store.run import Run
 
 _DONE = Verdict(Outcome.COMPLETE)
 _ENDED = (Outcome.COMPLETE, Outcome.UNVERIFIED, Outcome.EMPTY)
+_FLIPPED: dict[str | None, str] = {"true": "false", "false": "true"}
 _CONSENT = "consent to exhaust"
 # The widest range that common databases take as dates.
 _ALL_TIME = (date(1900, 1, 1).toordinal(), date(2075, 12, 31).toordinal())
@@ -115,14 +116,14 @@ class ExhaustJob(SweepJob):
             case "sample":
                 yield self._send_sample(task.data["form"], visitor)
             case "rest":
-                yield self._send_rest(task.data["form"])
+                yield self._send_rest(task.data["form"], task.progress.get("estimate"))
             case _:
                 yield from super().work(task, visitor)
 
     def review(self) -> Advance:
         advance = super().review()
         for form_url in filter(None, map(self._form_from, self.plan.urls)):
-            if advance.tasks or not self.run.note(f"survey of {form_url}"):
+            if _goes_on(advance) or not self.run.note(f"survey of {form_url}"):
                 continue
             phases = (_phase(name, form_url) for name in ("sample", "rest"))
             if due := next((phase for phase in phases if not self.run.task(phase.key)), None):
@@ -151,13 +152,14 @@ class ExhaustJob(SweepJob):
     def _send_sample(self, form_url: str, visitor: Visitor) -> Advance:
         survey, [default] = self._survey(form_url), self._sent("default", form_url)
         settled = default.verdict.capped or self._is_everything(default, survey)
-        queries = []
-        for number, places in enumerate([] if settled else survey.sample(form_url)):
-            queries.append(self._combination(form_url, places, number, visitor))
+        sample = [] if settled else survey.sample(form_url)
+        # What the default hides shows best under "any", or with a box such as "Include closed".
         widest = self._widest(form_url, Query.of(default))
-        if queries and self.task_for(widest).key != default.key:
-            queries[0] = widest
-        tasks = list(map(self.task_for, queries))
+        boxes = (c for c in survey.choices if c.default in _FLIPPED and c.count == 2)
+        broad = [widest, *(widest.having(box.label, _FLIPPED[box.default]) for box in boxes)]
+        tasks = [t for t in map(self.task_for, broad) if t.key != default.key][: len(sample)]
+        for number, places in enumerate(sample[len(tasks) :]):
+            tasks.append(self.task_for(self._combination(form_url, places, number, visitor)))
         return Advance(tasks=tasks, progress={"parts": [t.key for t in tasks]}, verdict=_DONE)
 
     def _combination(
@@ -176,7 +178,7 @@ class ExhaustJob(SweepJob):
                 settings += tuple(Setting(choice.label, v) for v in _at(values, place))
         return self.query(form_url, settings)
 
-    def _send_rest(self, form_url: str) -> Advance:
+    def _send_rest(self, form_url: str, estimate: str | None) -> Advance:
         survey, [default] = self._survey(form_url), self._sent("default", form_url)
         sample = self._sent("sample", form_url)
         if self._is_everything(default, survey):
@@ -188,10 +190,11 @@ class ExhaustJob(SweepJob):
         sent = [default, *sample]
         if all(search.verdict.outcome == Outcome.FAILED for search in sent) and not survey.dates:
             return Advance(verdict=Verdict(Outcome.INCOMPLETE, _wants_text(survey)))
-        estimate = self._estimate(survey, sent)
+        estimate = estimate or self._estimate(survey, sent)
         if not (self.plan.yes or self._confirm(f"{why.capitalize()}. {estimate} Go on?")):
             reason = f"{why}, and the rest was not sent. {estimate} Add --yes to go on"
-            return Advance(verdict=Verdict(Outcome.INCOMPLETE, reason))
+            refused = Verdict(Outcome.INCOMPLETE, reason)
+            return Advance(progress={"estimate": estimate}, verdict=refused)
         self._consented = True
         advance = Advance(tasks=[self.rest(form_url, (), 0)], notes={_CONSENT: True}, verdict=_DONE)
         self._narrow((s for s in sent if self.falls_short(s.verdict)), advance)
@@ -206,7 +209,7 @@ class ExhaustJob(SweepJob):
         if any(Family(self.run).unseen(search, [default]) for search in sample):
             return "the sample brought records that the default query lacks"
         if is_round(verdict.rows or 0) and not any(search.verdict.rows for search in sample):
-            could_be_cut = verdict.outcome != Outcome.COMPLETE or (verdict.rows or 0) % 50 == 0
+            could_be_cut = verdict.outcome != Outcome.COMPLETE or (verdict.rows or 0) % 25 == 0
             return f"{verdict.rows} records may be a cap" if could_be_cut else None
         return None
 
@@ -225,7 +228,7 @@ class ExhaustJob(SweepJob):
             return
         if 0 not in caps:
             self.learn_cap(0, advance)
-        if not advance.tasks and (rest := self.run.task(_phase("rest", form_url).key)):
+        if not _goes_on(advance) and (rest := self.run.task(_phase("rest", form_url).key)):
             advance.verdicts[rest.id] = Verdict(
                 Outcome.INCOMPLETE, _wants_text(self._survey(form_url))
             )
@@ -295,6 +298,11 @@ def _phase(name: str, form_url: str) -> Task:
     kind = "exhaust" if name == "rest" else "sweep"
     data = {"phase": name, "form": form_url}
     return Task(kind, f"exhaust {name} {form_url}", f"everything behind {form_url}", data)
+
+
+def _goes_on(advance: Advance) -> bool:
+    verdicts = [*(task.verdict for task in advance.tasks), *advance.verdicts.values()]
+    return any(verdict.outcome == Outcome.PENDING for verdict in verdicts)
 
 
 def _at(values: list[str], place: float) -> list[str]:

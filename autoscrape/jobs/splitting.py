@@ -14,7 +14,7 @@ from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.dates import is_date
 from autoscrape.page.finding import find_field
 from autoscrape.page.text import quoted
-from autoscrape.plan.inputs import VARIABLE, parse_fill
+from autoscrape.plan.inputs import VARIABLE
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sweeps import EVERY_OPTION, split_each
 from autoscrape.store.model import MISSING, Advance, Outcome, Task, Verdict
@@ -23,6 +23,13 @@ from autoscrape.store.run import task_from
 CAPS = "unstated caps"  # the note of the counts that the site has been found to stop at
 _AFTER_SEARCHES = -0.25
 _SKIMMED = "its total is over the cap"
+_NO_TOTAL = "its parts hold every record that it showed"
+_UNVERIFIED_SPLITS = Task(
+    "splits",
+    "splits with no total",
+    "the capped searches",
+    verdict=Verdict(Outcome.UNVERIFIED, "the site states no total to check their parts against"),
+)
 _NARROW = "To split it, add --between or an --each that gives a prefix"
 # A split search stays `capped` until its parts have been checked.
 _UNCHECKED = """SELECT * FROM tasks INDEXED BY tasks_by_outcome
@@ -45,7 +52,8 @@ class SplittingJob(SearchJob):
         if query.lengthened:
             return [Setting(query.lengthened, query.value(query.lengthened) or "")]
         swept = {name for name, values in map(split_each, self.plan.each) if values != EVERY_OPTION}
-        fills = (parse_fill(text) for text in self.plan.fill if not VARIABLE.search(text))
+        # A password may end in "*" too; among the shown values it is a variable.
+        fills = (setting for setting in self._shown_fills if not VARIABLE.search(setting.value))
         wild = [setting for setting in fills if setting.value.endswith(WILDCARDS)]
         return [setting for setting in reversed(query.settings) if setting.label in swept] + wild
 
@@ -113,6 +121,8 @@ class SplittingJob(SearchJob):
                 waiting.add(search.id)
             else:
                 advance.verdicts[search.id] = result
+                if result.reason == _NO_TOTAL and "parent" not in search.data:
+                    advance.tasks.append(_UNVERIFIED_SPLITS)
         if not waiting and not self.plan.cap:
             self.look_for_cap(advance)
         return advance
@@ -121,7 +131,8 @@ class SplittingJob(SearchJob):
         found = suspicion(self.run)
         if found.count in self.run.note(CAPS, ()):
             return
-        probes = [s for s in found.worth_probing if self.ways(Query.of(s), s.verdict)][:1]
+        doubted = found.worth_probing(trust_totals=not self.plan.exhaust)
+        probes = [s for s in doubted if self.ways(Query.of(s), s.verdict)][:1]
         if found.proven or (found.damning and not probes):
             self.learn_cap(found.count, advance)
             return
@@ -197,8 +208,8 @@ class SplittingJob(SearchJob):
             gap = f"no part shows {quoted(unseen, most=3)}" if unseen else gap
             outcome = Outcome.LIMITED if troubled == {Outcome.LIMITED} else Outcome.INCOMPLETE
             return replace(verdict, outcome=outcome, reason=f"it was split, but {gap}")
-        checked = f"all {total} records" if total else "its records; there is no total to check"
-        return replace(verdict, reason=f"its parts hold {checked}", capped=False)
+        reason = f"its parts hold all {total} records" if total else _NO_TOTAL
+        return replace(verdict, reason=reason, capped=False)
 
     def _takes_text(self, query: Query, label: str, visitor: Visitor) -> bool:
         field = find_field(self.form_with(visitor, query.form, query.settings), label)
@@ -216,5 +227,7 @@ def _as_split(verdict: Verdict) -> Verdict:
 
 
 def _at_cap(verdict: Verdict) -> Verdict:
-    reason = f"the site seems to stop at {verdict.rows} results, though it does not say so"
+    reason = (
+        f"the site seems to stop at {verdict.rows} results; if it does not, give a higher --cap"
+    )
     return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason, capped=True)

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -35,6 +36,7 @@ def register(site, fields=None, *, rows=ROWS, cap=None, notice=False, total=Fals
             for row in rows
             if request.get("city") in ("", row.city)
             and request.get("first") in ("", row.first)
+            and (row.city != "Closed" or request.get("closed"))
             and row.last.lower().startswith(request.get("last").lower())
             and request.get("from") <= str(row.filed) <= (request.get("to") or "9")
         ]
@@ -87,14 +89,20 @@ def test_a_form_with_no_default_query_is_gone_through(site, scrape_http, needed,
     assert_everything(scrape_http(url, "--exhaust", "--yes"), site)
 
 
+def test_one_record_behind_a_checkbox_is_found(site, scrape_http):
+    rows = [*ROWS, replace(records(1, start=900)[0], city="Closed")]
+    url = register(site, lists() + field("Include closed", "closed", 'type="checkbox"'), rows=rows)
+    assert_everything(scrape_http(url, "--exhaust", "--yes"), site, rows)
+
+
 def test_fields_with_no_any_option_are_multiplied(site, scrape_http):
     assert_everything(scrape_http(register(site, lists(None)), "--exhaust", "--yes"), site)
     assert len(queries(site)) == len(CITIES) * len(FIRSTS)
 
 
-@pytest.mark.parametrize("notice", [True, False])
-def test_dates_narrow_what_choices_cannot(site, scrape_http, notice):
-    url = register(site, DATES, cap=20, notice=notice)
+@pytest.mark.parametrize(("notice", "total"), [(True, False), (False, False), (False, True)])
+def test_dates_narrow_what_choices_cannot(site, scrape_http, notice, total):
+    url = register(site, DATES, cap=25, notice=notice, total=total)
     assert_everything(scrape_http(url, "--exhaust", "--yes"), site)
 
 

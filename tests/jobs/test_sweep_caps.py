@@ -71,7 +71,9 @@ def assert_has(result, rows):
 @pytest.mark.parametrize("notice", NOTICES)
 def test_a_capped_range_is_halved_until_every_record_is_in(site, scrape_http, notice):
     rows = records(230)
-    assert_has(scrape_http(capped(site, rows, notice), *YEAR), rows)
+    result = scrape_http(capped(site, rows, notice), *YEAR, "--workers", "3")
+    assert_has(result, rows)
+    assert ("Complete: every search agrees" in result.err) == (notice == "total")
 
 
 @pytest.mark.parametrize("notice", NOTICES)
@@ -156,6 +158,12 @@ def test_with_a_wildcard_the_short_name_is_searched_too(site, scrape_http, optio
     value = "{Lee}%" if option == "--each" else "Lee%"
     url = capped(site, rows, "total", match=match)
     assert_has(scrape_http(url, option, f"Last name={value}"), rows)
+
+
+def test_a_password_that_ends_in_a_star_is_no_prefix(site, scrape_http):
+    url = capped(site, records(60), "notice", fields=FIELDS + field("PIN", "pin"))
+    result = scrape_http(url, "--fill", "PIN=hunter2*", "--submit", "Search")
+    assert result.verdict.outcome == "incomplete"
 
 
 def test_a_site_that_drops_accents_and_spaces_raises_no_alarm(site, scrape_http):
