@@ -8,7 +8,7 @@ from autoscrape.extract.api import try_template
 from autoscrape.extract.builder import Pick
 from autoscrape.extract.builder.build import check_name
 from autoscrape.extract.builder.rule import NUMBER, RECORD, Capture
-from autoscrape.extract.builder.view import numbered
+from autoscrape.extract.builder.view import numbered, text_of
 from autoscrape.extract.matching import as_list
 from autoscrape.extract.syntax import Clause, outline
 from autoscrape.page.page import Element, Page
@@ -43,7 +43,9 @@ def find(text: str, seen: Page) -> list[Found]:
             if number and (value := as_list(values.get(name, ""))[0].strip()):
                 attribute = None if clause.source.startswith("@") else clause.source
                 element = elements[int(as_list(number)[0])]
-                picks.setdefault(name, Pick(element, attribute, value if clause.piped else None))
+                whole = element.get(attribute, "") if attribute else text_of(element)
+                part = value if clause.piped and value in whole else None
+                picks.setdefault(name, Pick(element, attribute, part))
         if any(name in values for name in rules.columns):
             found.append(Found([elements[int(n)] for n in as_list(values.get(RECORD, []))], picks))
     return found

@@ -125,7 +125,7 @@ def _values(entry: Entry) -> str:
 
 def _between(entries: list[Entry]) -> str | None:
     if len(entries) > 1:
-        raise UsageError("Only one pair of fields can take a date range. Give the others dates.")
+        raise UsageError("Only one pair of fields can take a range. Give the others one value.")
     for entry in entries:
         labels = (_label(label).replace(",", "\\,") for label in (entry.label, entry.partner))
         return f"{','.join(labels)}={_ends(entry)}"

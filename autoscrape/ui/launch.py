@@ -15,7 +15,6 @@ from flask import Blueprint, Response, request
 from werkzeug.serving import make_server
 
 from autoscrape.errors import UsageError
-from autoscrape.extract.api import load_template
 from autoscrape.extract.export import text_output
 from autoscrape.extract.sources import SourcePage, check_source, pages_in
 from autoscrape.ui.folder import Outside
@@ -39,7 +38,7 @@ def pick(
     picker, paths = Picker(pages), {page.path.as_posix(): page.path for page in pages}
     if output and output.resolve() in map(Path.resolve, paths.values()):
         raise UsageError(f"{output} is one of the pages. Give -o another name, such as rows.hext.")
-    routes, saved, done = Blueprint("pick", __name__), [], threading.Event()
+    routes, done, text = Blueprint("pick", __name__), threading.Event(), ""
 
     @routes.get("/start")
     def start() -> dict[str, Any]:
@@ -53,17 +52,18 @@ def pick(
 
     @routes.post("/pick")
     def change() -> dict[str, Any]:
-        answer = picker.answer(Change.model_validate(request.json), "".join(saved))
-        saved[:] = [answer["text"]]
+        nonlocal text
+        answer = picker.answer(Change.model_validate(request.json), text)
+        text = answer["text"]
         return answer
 
     @routes.post("/save")
     def save() -> Response:
-        if not (text := "".join(saved)).strip():
+        if not text.strip():
             raise UsageError("There is no column yet. Click a value first.")
         if output:
             with text_output(output) as file:
-                file.write(load_template(text).text)
+                file.write(text)
         response = Response("{}", mimetype="application/json")
         response.call_on_close(done.set)
         return response
@@ -72,7 +72,7 @@ def pick(
         print(f"Pick the columns at {address}", file=sys.stderr, flush=True)
         open_browser(address)
         done.wait()
-    return "".join(saved)
+    return text
 
 
 def open_browser(address: str) -> None:

@@ -1,4 +1,4 @@
-"""The Pick step. The Hext text is its whole state: each request changes it and says what matches."""
+"""The Pick step. Its whole state is the Hext: each request changes that and says what matches."""
 
 import threading
 from collections.abc import Sequence
@@ -12,10 +12,12 @@ from autoscrape.extract.api import load_template, try_template
 from autoscrape.extract.builder import Pick, Template, as_seen, auto_template, pick_template
 from autoscrape.extract.builder.auto import PAGES
 from autoscrape.extract.builder.view import lineage, numbered, spread
+from autoscrape.extract.matching import Values
 from autoscrape.extract.reading import Reading
 from autoscrape.extract.sources import SourcePage
 from autoscrape.extract.syntax import check, outline
 from autoscrape.page.page import Element, Page
+from autoscrape.page.text import quoted
 from autoscrape.ui import columns
 from autoscrape.ui.columns import Found
 from autoscrape.ui.description import Message
@@ -30,7 +32,7 @@ class Change(Message):
     element: int = 0
     column: str | None = None  # for "add", the column of which this is a further example
     name: str = ""
-    clicked: list[int] = []  # earlier picks on this page, whose records remain examples
+    clicked: tuple[int, ...] = ()  # earlier picks on this page, whose records remain examples
 
 
 class Picker:
@@ -52,7 +54,7 @@ class Picker:
         with self._lock:
             page = self._page(file)
             text, notes = self._changed(text, change, page)
-            matches = _matches(text, page)
+            matches = _matches(text, page) | {"start": self._first_record(page)}
         pages = [each for each in self._all if each == file or each in self._sample]
         return {"text": text, "notes": notes, "file": file, "pages": pages, **matches}
 
@@ -85,9 +87,9 @@ class Picker:
         shown = [elements[number] for number in change.clicked]
         examples = self._examples(text, page, shown, element, name, pick)
         template = pick_template([page, *self._others(page)], examples)
-        lost = (column for column in taken if column not in template.columns)
-        gone = [f'"{column}" was empty on these pages, and is left out.' for column in lost]
-        return template.text, gone + template.notes
+        altered = [] if change.action == "add" and change.column else _altered(text, template, page)
+        warning = f"This also changed {quoted(altered)}. Check the table; Undo brings it back."
+        return template.text, [warning] * bool(altered) + template.notes
 
     def _examples(
         self, text: str, page: Page, shown: list[Element], element: Element, name: str, pick: Pick
@@ -120,6 +122,11 @@ class Picker:
                 if name not in links and (cell in line[:3] or element in lineage(cell)[:3]):
                     return name
         return f"column {taken + 1}"
+
+    def _first_record(self, page: Page) -> int | None:
+        matches = self._automatic.matches(page) if self._automatic else []
+        cells = matches[0].cells.values() if matches else ()
+        return min(map(numbered(page)[1].index, cells), default=None)
 
     @cached_property
     def _automatic(self) -> Template | None:
@@ -169,6 +176,22 @@ def _matches(text: str, page: Page) -> dict[str, Any]:
         "shifted": reading.shifted,
         "links": {name: n for name, n in linked.items() if f"{name} URL" not in rules.columns},
     }
+
+
+def _altered(text: str, rebuilt: Template, page: Page) -> list[str]:
+    """The columns that have lost values, as a typed rule may when it is built anew."""
+    if not text.strip():
+        return []
+    before, after = try_template(text, page).records, try_template(rebuilt.text, page).records
+
+    def values(name: str, rows: list[Values]) -> set[str]:
+        return {str(row[name]) for row in rows if row.get(name)}
+
+    return [
+        name
+        for name in outline(text).columns
+        if name not in rebuilt.columns or values(name, before) - values(name, after)
+    ]
 
 
 def _reading_as(texts: Sequence[str], page: Page) -> list[Element]:

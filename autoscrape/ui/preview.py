@@ -10,6 +10,7 @@ from typing import Any
 
 from autoscrape.errors import Ambiguous, NotOnPage
 from autoscrape.page.controls import controls
+from autoscrape.page.dates import is_date
 from autoscrape.page.fields import Field
 from autoscrape.page.finding import find_field, find_form
 from autoscrape.page.forms import Form, forms, margin_of
@@ -22,11 +23,13 @@ from autoscrape.plan.sweeps import axes_of, count, is_open
 from autoscrape.run.inspection import inspect_page
 from autoscrape.run.look import start_page, visiting
 from autoscrape.run.runner import run_plan
-from autoscrape.store.model import MISSING, Outcome
+from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
 from autoscrape.ui.folder import TRIAL, inside
 
 _MOST_CONTROLS = 200
+_MOST_TRIES = 5
+_FRUITLESS = (Outcome.BLOCKED, Outcome.FAILED, Outcome.INCOMPLETE, Outcome.SKIPPED, Outcome.EMPTY)
 _trying = threading.Lock()
 
 
@@ -50,7 +53,9 @@ def look_at(plan: Plan) -> dict[str, Any]:
 def _form(form: Form, findings: dict[str, Any]) -> dict[str, Any]:
     """The findings, with the words by which a plan can name the form and each field."""
     fields = [
-        about | {"key": _key(form, field)}
+        about
+        | {"key": _key(form, field), "date": is_date(field)}
+        | {"readonly": any("readonly" in part.attrib for part in field.parts)}
         for field, about in zip(form.fields, findings["fields"], strict=True)
         if field.kind != "file"
     ]
@@ -83,26 +88,32 @@ def in_writing(plan: Plan, secret: IsSecret) -> dict[str, Any]:
 
 
 def try_first_page(plan: Plan) -> dict[str, Any]:
-    """Run the plan as far as its first page of records."""
+    """Run the plan as far as its first page of records, or a few searches that give none."""
     pages = 2 if plan.searches else 1  # a search saves its form first
-    trial = replace(plan, output=str(inside(TRIAL)), max_pages=pages, result_page_links=None)
+    trial = replace(
+        plan, output=str(inside(TRIAL)), max_pages=pages, result_page_links=None, workers=1
+    )
     with _trying:
         forget_trial()
-        with Run.open(run_plan(replace(trial, workers=1)).source) as run:
+        with Run.open(run_plan(trial, watch=_has_tries_left).source) as run:
             saved = next(run.data_pages(), None)
-            ended = next(run.tasks(*MISSING, Outcome.EMPTY, Outcome.SKIPPED), None)
+            fruitless = (task for outcome in _FRUITLESS for task in run.tasks(outcome))
+            ended = next(fruitless, None)
         if not saved:
-            why = ended.verdict.reason if ended else ""
-            raise NotOnPage(f"No page of results came back. {why}")
+            why = ended and ended.verdict.reason
+            return {"search": ended and ended.label, "records": 0, "problem": why}
         page = Page.from_file(saved.path, saved.url)
     found = inspect_page(page, "", plan)
-    return {key: found[key] for key in ("total", "next")} | {
-        "records": 0 if ended and ended.verdict.outcome == Outcome.EMPTY else found["records"],
-        "problem": ended.verdict.reason if ended and ended.verdict.outcome in MISSING else None,
+    return {key: found[key] for key in ("records", "total", "next")} | {
         "search": saved.search,
         "file": saved.path.as_posix(),
         "links": _row_links(page),
     }
+
+
+def _has_tries_left(run: Run, _: str) -> bool:
+    searches = run.counts().searches
+    return searches.total() - searches[Outcome.PENDING] < _MOST_TRIES
 
 
 def forget_trial() -> None:

@@ -2,13 +2,15 @@
 
 import threading
 from collections.abc import Mapping
-from functools import lru_cache
+from contextlib import ExitStack
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 from pydantic import TypeAdapter
 
+from autoscrape import demo
 from autoscrape.errors import UsageError
 from autoscrape.extract.sources import SourcePage
 from autoscrape.page import urls
@@ -32,13 +34,15 @@ class Workbench:
         self._launched_with = launched_with
         self._runs = Runs(launched_with)
         self._draft: object = None  # what Describe holds, for a tab that is opened anew
+        self._open = ExitStack()
+        self._portal = cache(lambda: self._open.enter_context(demo.serve()))
         self._picker = lru_cache(maxsize=4)(_picker)
         self._tables: dict[str, tuple[object, Table]] = {}
         self._tabling = threading.Lock()
         self.routes = Blueprint("workbench", __name__)
         for view in (self.start, self.runs, self.run, self.rows, self.download, self.page):
             self.routes.get(f"/{view.__name__}")(view)
-        describing = (self.draft, self.look, self.upload, self.plan, self.trial)
+        describing = (self.demo, self.draft, self.look, self.upload, self.plan, self.trial)
         for action in (*describing, self.begin, self.stop, self.resume, self.pick):
             self.routes.post(f"/{action.__name__}")(action)
 
@@ -47,9 +51,13 @@ class Workbench:
         for _, table in self._tables.values():
             table.discard()
         preview.forget_trial()
+        self._open.close()
 
     def start(self) -> Answer:
         return {"folder": str(Path.cwd()), "draft": self._draft}
+
+    def demo(self) -> Answer:
+        return {"url": f"{self._portal().rstrip('/')}/permits"}
 
     def draft(self) -> Answer:
         self._draft = request.json

@@ -40,14 +40,19 @@ export function describe() {
 
   function draw(problem) {
     opener.classList.toggle("primary", !draft.page);
-    fill(view, draft.page ? [bar, problem, workspace((steps) => open(draft.url, steps))] : welcome(bar, problem));
+    fill(view, draft.page ? [bar, problem, workspace((steps) => open(draft.url, steps))] : welcome(bar, problem, tryDemo));
+  }
+
+  async function tryDemo() {
+    url.value = (await post("demo")).url;
+    await open(url.value, []);
   }
 
   draw();
   return view;
 }
 
-function welcome(bar, problem) {
+function welcome(bar, problem, tryDemo) {
   const steps = Object.entries(TOUR).map(([name, text], index) =>
     h("li.stack.close", {}, h("h2.row", {}, h("span.number", {}, `${index + 1}`), name), h("p", {}, text)));
   return h("div", {},
@@ -56,7 +61,8 @@ function welcome(bar, problem) {
         h("h1", {}, "Which records do you need?"),
         h("p.lead", {}, "Paste the address of a search form or a list. You get everything, or you are told exactly what is missing."),
         bar,
-        problem),
+        problem,
+        h("p.hint", {}, "No address at hand?", button("Practise on a made-up county portal", tryDemo, { kind: "quiet" }))),
       h("ol.tour", {}, steps)));
 }
 
@@ -83,7 +89,7 @@ function workspace(takeSteps) {
 
   async function tryOut() {
     fill(problem);
-    fill(preview, loading("Trying the first page", "One search is sent, and nothing is kept."));
+    fill(preview, loading("Trying the first page", "It stops at the first results, and keeps nothing."));
     try {
       showTrial(await post("trial", description()));
     } catch (error) {
@@ -112,16 +118,14 @@ function workspace(takeSteps) {
   function showTrial(trial) {
     const viewer = new Viewer();
     const openLinks = (name) => button(`Also open each “${name}”`, () => redraw((draft.extras.result_page_links = name)), { kind: "quiet" });
-    const total = trial.total === null ? "The site states no total." : `The site says there are ${trial.total.toLocaleString("en")}.`;
-    const onward = trial.next ? `“${trial.next.text}” leads to the next page.` : "There is no next page.";
-    const found = trial.records
-      ? notice("good", `It works: ${counted(trial.records, "record")} on the first page`, `${total} ${onward}`)
-      : notice("doubt", "No list of records on the first page", plain(trial.problem ?? "In a run of many searches, some finding nothing is normal."));
     fill(preview,
-      h("header", {}, h("h2.cut.grow", {}, trial.search ?? "First page"), trial.search && trial.links.slice(0, 2).map(openLinks), button("Back to the form", showPicture, { kind: "quiet" })),
-      h(".padded", { id: "tried", role: "status" }, found),
-      viewer.element);
-    viewer.show(trial.file);
+      h("header", {},
+        h("h2.cut.grow", {}, trial.search ?? "First page"),
+        trial.search && trial.links?.slice(0, 2).map(openLinks),
+        button("Back to the picture", showPicture, { kind: "quiet" })),
+      h(".padded", { id: "tried", role: "status" }, trialNotice(trial)),
+      trial.file && viewer.element);
+    if (trial.file) viewer.show(trial.file);
   }
 
   redraw();
@@ -130,4 +134,13 @@ function workspace(takeSteps) {
   return h(".panes", {},
     h("section.card", { "aria-label": "What to ask the site" }, form, problem, h("footer", {}, verdict, actions)),
     h(".stack", {}, preview, written.element));
+}
+
+function trialNotice({ file, records, total, next, problem }) {
+  const why = plain(problem ?? "").replace(/^./, (letter) => letter.toUpperCase());
+  if (!file) return notice("doubt", "No records came back", `${why}\nCheck the values. In a long list of searches, the first few may simply have none.`);
+  if (!records) return notice("doubt", "No list of records on the first page", "This is what the site answered. If it shows a record, you can still pick its values after the run.");
+  const stated = total === null ? "The site states no total." : `The site says there are ${total.toLocaleString("en")}.`;
+  const onward = next ? `“${next.text}” leads to the next page.` : "There is no next page.";
+  return notice("good", `It works: ${counted(records, "record")} on the first page`, `${stated} ${onward}`);
 }

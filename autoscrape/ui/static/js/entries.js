@@ -10,8 +10,9 @@ const MODES = {
   letters: "A to Z",
   range: "Each number",
   options: "Every option",
-  between: "Date range",
+  between: "From … to",
 };
+const FOR_DATES = { range: "Each day", between: "Date range" };
 const HINTS = {
   list: "A search for each line.",
   letters: "26 searches, one for each first letter. Some sites need % or * after it.",
@@ -36,7 +37,7 @@ function entryField(fields, index, changed, redraw) {
   const entry = (draft.entries[index] ??= fresh("one"));
   const label = field.label || "Field with no label";
   const modes = modesOf(field, next);
-  const chooser = select(modes.map((mode) => [mode, mode === "range" && isDate(field) ? "Each day" : MODES[mode]]), {
+  const chooser = select(modes.map((mode) => [mode, (field.date && FOR_DATES[mode]) || MODES[mode]]), {
     kind: "mode",
     id: `mode-${index}`,
     "aria-label": `How to fill ${label}`,
@@ -47,16 +48,11 @@ function entryField(fields, index, changed, redraw) {
       changed();
     },
   });
-  const bound = (key) => ({
-    id: `${key}-${index}`,
-    value: entry[key],
-    oninput: ({ target }) => {
-      entry[key] = target.value;
-      changed();
-    },
-  });
-  const isTypeahead = field.kind === "select" && !choicesOf(field).length;
-  const hint = HINTS[entry.mode] ?? (isTypeahead && "The site offers choices as you type. Write one as it shows it.");
+  const bound = (key) => {
+    const update = ({ target }) => changed((entry[key] = target.value));
+    return { id: `${key}-${index}`, value: entry[key], oninput: update, onchange: update };
+  };
+  const hint = [HINTS[entry.mode], entry.mode !== "options" && advice(field)].filter((text) => text).join(" ");
   return h(".field.entry", {},
     h("label", { htmlFor: `value-${index}` },
       entry.mode === "between" ? `${label} – ${next.label}` : label,
@@ -67,7 +63,7 @@ function entryField(fields, index, changed, redraw) {
 }
 
 function control(field, mode, bound) {
-  const type = isDate(field) ? "date" : field.kind === "password" ? "password" : "text";
+  const type = field.date ? "date" : field.kind === "password" ? "password" : "text";
   const input = (key, more) => h("input", { type, autocomplete: "off", ...more, ...bound(key) });
   const choices = (pairs) => select([["", "Leave as it is"], ...pairs], bound("value"));
   if (mode === "list") return h("textarea", { rows: 4, placeholder: "One value on each line", ...bound("value") });
@@ -81,17 +77,19 @@ function control(field, mode, bound) {
   return choicesOf(field).length ? choices(choicesOf(field).map((text) => [text, text])) : input("value");
 }
 
+function advice(field) {
+  if (field.kind === "select" && !choicesOf(field).length) return "The site offers choices as you type. Write one as it shows it.";
+  return field.readonly && !field.date && "The site fills this from a pop-up. Write a date as 2024-12-31.";
+}
+
 function modesOf(field, next) {
   if (field.kind === "password") return ["one"];
   if (field.kind === "checkbox") return ["one", "options"];
-  if (isDate(field)) return ["one", ...(next && isDate(next) ? ["between"] : []), "range"];
-  return field.kind === "text" ? ["one", "list", "letters", "range"] : ["one", "options", "list"];
+  if (field.date) return ["one", ...(next?.date ? ["between"] : []), "range"];
+  if (field.kind !== "text") return ["one", "options", "list"];
+  return ["one", "list", "letters", "range", ...(next?.kind === "text" && !next.date ? ["between"] : [])];
 }
 
 function choicesOf(field) {
   return field.kind === "text" ? [] : field.options.filter((text) => text);
-}
-
-function isDate(field) {
-  return field.kind === "date" || field.date_spelling !== null;
 }

@@ -9,8 +9,10 @@ import { counted } from "./words.js";
 
 export function pick({ run, pages, file, launch }) {
   const view = h(".pick.step", {}, loading("Opening the saved pages"));
-  const [top, heading, columns, tally, rows] = [h("header"), h("header"), h(".body.stack.columns"), h("header"), h(".body", { tabIndex: 0 })];
-  const [problem, mistake] = [h(".stack"), h(".stack")];
+  const [top, heading, tally] = [h("header"), h("header"), h("header")];
+  const [problem, remarks, names, mistake] = [h(".stack"), h(".stack.close"), h(".stack.close.names"), h(".stack")];
+  const columns = h(".body.stack.columns", {}, problem, remarks, names);
+  const rows = h(".body", { tabIndex: 0 });
   const hext = h("textarea.code", { id: "hext", spellcheck: false, placeholder: "Written for you as you click." });
   const viewer = new Viewer();
   const history = [];
@@ -20,23 +22,23 @@ export function pick({ run, pages, file, launch }) {
   let turn = Promise.resolve();
 
   /** Changes wait for each other, since each starts from the template that the last one left. */
-  function change(request, after) {
+  function change({ typed, undo, ...request }, after) {
     turn = turn.then(async () => {
-      const typed = request.text !== undefined && !request.undo;
       view.ariaBusy = true;
       try {
-        const { undo, ...asked } = { file: state.file, text: state.text, clicked: clicked[state.file], ...request };
+        const asked = { file: state.file, text: state.text, clicked: clicked[state.file], ...request };
         const before = state;
         state = await post("pick", asked, { run, pages });
         if (!undo && before.columns && before.text !== state.text) history.push(before.text);
         if (!typed) hext.value = state.text;
-        await draw();
+        await draw(asked);
         after?.(before);
       } catch (error) {
         if (!state.columns) fill(view, empty("Nothing to pick from", error.message, run && h("a.button", { href: linkTo("run", run) }, "Back to the run")));
         else fill(typed ? mistake : problem, failure(null, error));
       }
       view.ariaBusy = false;
+      if (document.activeElement === document.body) viewer.element.focus();
     });
     return turn;
   }
@@ -61,14 +63,14 @@ export function pick({ run, pages, file, launch }) {
     return box;
   }
 
-  async function draw() {
+  async function draw({ action }) {
     if (!view.contains(top)) fill(view, layout());
     fill(problem);
     fill(mistake);
     drawPager();
-    drawColumns();
+    drawColumns(action === "rename");
     drawRows();
-    await viewer.show(state.file);
+    await viewer.show(state.file, state.missed[0] ?? state.start);
     viewer.mark("record", state.records.flatMap((record) => record.elements));
     viewer.mark("cell", state.records.flatMap((record) => Object.values(record.cells)));
     viewer.mark("missed", state.missed);
@@ -86,22 +88,21 @@ export function pick({ run, pages, file, launch }) {
       state.pages.length > 1 && [turnTo(-1, "‹ Previous"), h("span.hint", {}, `${at + 1} of ${state.pages.length}`), turnTo(1, "Next ›")]);
   }
 
-  function drawColumns() {
+  function drawColumns(keepNames) {
     const some = state.columns.length > 0;
     const automatic = (kind) => button(kind === "quiet" ? "Automatic" : "Use automatic columns", () => change({ action: "automatic" }), { kind, id: "automatic" });
     const undo = () => change({ text: history.pop(), undo: true });
-    const clear = () => change({ text: "" }, () => (hext.value = ""));
-    const naming = document.activeElement.matches(".column input") && document.activeElement;
+    const clear = () => change({ text: "" });
     fill(heading,
       h("h2.grow", {}, "Columns"),
       history.length > 0 && button("Undo", undo, { kind: "quiet", id: "undo" }),
       some && [automatic("quiet"), button("Clear", clear, { kind: "quiet", id: "clear" })]);
-    fill(columns, problem, some
-      ? [warnings(), state.columns.map(columnLine)]
+    fill(remarks, warnings());
+    // A name that the user typed is in its box already, and the next may be half typed.
+    if (keepNames) return;
+    fill(names, some
+      ? state.columns.map(columnLine)
       : empty("No columns yet", "Click a value on the page, such as a name. The same value lights up in every record.", automatic()));
-    // An answer may arrive while the next name is being typed.
-    const box = naming && naming.value !== naming.dataset.column && document.activeElement;
-    if (box?.dataset?.column === naming?.dataset?.column && box) box.value = naming.value;
   }
 
   function warnings() {
@@ -114,11 +115,15 @@ export function pick({ run, pages, file, launch }) {
   }
 
   function columnLine(column, index) {
-    let asked = column;
-    const rename = ({ target: { value } }) => value !== asked && change({ action: "rename", column, name: (asked = value) });
-    const onkeydown = (event) => event.key === "Enter" && viewer.element.focus();
+    const rename = async ({ target }) => {
+      await change({ action: "rename", column, name: target.value });
+      target.value = column = state.columns[index];
+    };
+    const onkeydown = ({ key }) => {
+      if (key === "Enter") viewer.element.focus();
+    };
     const quiet = (label, title, action, more) =>
-      button(label, action, { kind: "quiet", id: `${label}-${index}`, title, "aria-label": `${title}: ${column}`, ...more });
+      button(label, action, { kind: "quiet", id: `${label}-${index}`, title, "aria-label": `${title}, column ${index + 1}`, ...more });
     const teach = () => {
       teaching = teaching === column ? undefined : column;
       drawPager();
@@ -126,10 +131,10 @@ export function pick({ run, pages, file, launch }) {
       viewer.element.focus();
     };
     return h(".row.column", {},
-      h("input", { id: `column-${index}`, value: column, "data-column": column, "aria-label": `Name of column ${index + 1}`, autocomplete: "off", onchange: rename, onkeydown }),
+      h("input", { id: `column-${index}`, value: column, "aria-label": `Name of column ${index + 1}`, autocomplete: "off", onchange: rename, onkeydown }),
       Object.hasOwn(state.links, column) && quiet("+ Link", "Add its link as a column", () => change({ action: "link", column, element: state.links[column] })),
       quiet("Fix", "Show another example", teach, { "aria-pressed": teaching === column }),
-      quiet("✕", "Remove the column", () => change({ action: "remove", column })));
+      quiet("✕", "Remove", () => change({ action: "remove", column })));
   }
 
   function drawRows() {
@@ -167,7 +172,7 @@ export function pick({ run, pages, file, launch }) {
         h("section.card.lower", {}, h("header", {}, h("h2.grow", {}, h("label", { htmlFor: "hext" }, "Template")), h("span.hint", {}, "In Hext. Editing is optional.")), hext, mistake)));
   }
 
-  hext.oninput = afterTyping(() => change({ text: hext.value }));
+  hext.oninput = afterTyping(() => change({ text: hext.value, typed: true }));
   pointAt(viewer, choose);
   change({});
   return view;

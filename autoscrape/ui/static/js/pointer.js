@@ -41,7 +41,7 @@ export function pointAt(viewer, choose) {
     if (event.ctrlKey || event.metaKey || event.altKey || !viewer.page) return;
     const values = viewer.values();
     const here = values.indexOf(cursor);
-    const step = (move) => () => (here < 0 ? (viewer.page.querySelector("[as-cell]") ?? values[0]) : move());
+    const step = (move) => () => (here < 0 ? (viewer.start ?? values[0]) : move());
     const moves = {
       ArrowRight: step(() => values[here + 1]),
       ArrowLeft: step(() => values[here - 1]),

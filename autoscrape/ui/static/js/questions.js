@@ -18,7 +18,7 @@ export function questions(on) {
   const isGate = form && form.purpose !== "search";
   const asks = [formChooser(on), form ? entryFields(form, on.change) : crawl(on), isGate && throughForm(form, on)];
   const first = firstSteps(on);
-  const more = [form && !isGate && manySearches(on), moreOptions(form, on)];
+  const more = [["search", "other"].includes(form?.purpose) && manySearches(on), moreOptions(form, on)];
   const mayNeedSteps = draft.steps.length || !(form || draft.page.records);
   return mayNeedSteps ? [first, h("hr"), asks, h("hr"), more] : [asks, h("hr"), first, more];
 }

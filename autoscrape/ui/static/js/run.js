@@ -79,7 +79,7 @@ export function run({ run: source }) {
     const figure = (term, value) => h("div", {}, h("dt", {}, term), h("dd", {}, value.toLocaleString("en")));
     fill(figures,
       h("dl.figures.grow", {},
-        figure(state.searching ? "Searches done" : "Links done", `${done.toLocaleString("en")} of ${total(counts).toLocaleString("en")}`),
+        figure(state.searching ? "Searches done" : "Links done", total(counts) ? outOf(done, total(counts)) : 0),
         state.searching && figure("Rows seen", state.rows),
         figure("Pages saved", total(state.pages) - (state.pages.document ?? 0)),
         state.pages.document && figure("Documents", state.pages.document)),
@@ -105,12 +105,17 @@ export function run({ run: source }) {
   return view;
 }
 
-function taskTable({ tasks, going, searching, unlisted }) {
-  if (!tasks.length) return going ? loading("Looking for the form") : empty("Nothing here", "No search was sent.");
+function outOf(part, whole) {
+  return [part, whole].filter((count) => count !== null).map((count) => count.toLocaleString("en")).join(" of ");
+}
+
+function taskTable({ tasks, going, searching, searches, unlisted }) {
+  if (going && searching && !total(searches)) return loading("Looking for the form");
+  if (!tasks.length) return empty("Nothing here", "Nothing in this run has that outcome.");
   const rows = tasks.map(({ label, outcome, reason, rows: seen, stated }) =>
     h("tr", {},
       h("td", {}, label, outcome !== "complete" && outcome !== "empty" && reason && h("p.hint", {}, plain(reason))),
-      h("td.figure", {}, seen > 0 && seen.toLocaleString("en") + (stated === null ? "" : ` of ${stated.toLocaleString("en")}`)),
+      h("td.figure", {}, seen > 0 && outOf(seen, stated)),
       h("td", {}, badge(outcome === "complete" && !searching ? ["Saved", "good"] : OUTCOMES[outcome]))));
   return [
     table("tasks", [searching ? "Search" : "Page", h("th.figure", {}, "Rows"), "Outcome"], rows),

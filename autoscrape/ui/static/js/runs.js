@@ -2,6 +2,7 @@
 
 import { get, linkTo, poll } from "./api.js";
 import { fill, h, redraw } from "./dom.js";
+import { restore } from "./draft.js";
 import { badge, empty, failure, loading, table } from "./parts.js";
 import { counted, site, standing, total, when } from "./words.js";
 
@@ -10,7 +11,7 @@ export function runs({ launch }) {
   const view = h(".narrow.stack", {},
     h(".row", {},
       h(".grow", {}, h("h1", {}, "All runs"), h("p.soft.cut", {}, `Kept in ${launch.folder}`)),
-      h("a.button.primary", { href: "#describe" }, "New run")),
+      h("a.button.primary", { href: "#describe", onclick: () => restore() }, "New run")),
     list);
 
   poll(view, async () => {

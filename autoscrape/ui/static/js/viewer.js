@@ -13,8 +13,12 @@ const MARKS = `
   [as-source] { background-color: #2b4fd026 !important; }
   [as-cursor], [as-source] { outline: 2px solid #2b4fd0 !important; outline-offset: -2px; }`;
 
+const DESKTOP = 1080; // pixels; narrower than this, sites switch to their layout for phones
+
 export class Viewer {
-  element = h(".viewer", { tabIndex: 0, role: "group", "aria-label": "The saved page" });
+  #sheet = h(".sheet");
+  element = h(".viewer", { tabIndex: 0, role: "group", "aria-label": "The saved page" }, this.#sheet);
+  #scale = 1;
   #frame;
   #file;
   #loaded;
@@ -28,17 +32,17 @@ export class Viewer {
     return this.#frame?.contentDocument;
   }
 
-  /** The last page stays until the next is ready, so that a running job does not flicker. */
-  show(file) {
+  /** The last page stays until the next is ready. `start` numbers an element to scroll to. */
+  show(file, start) {
     if (file === this.#file) return this.#loaded;
     this.#file = file;
     const src = address("page", { file });
     const frame = h("iframe", { sandbox: "allow-same-origin", src, title: "Saved page", tabIndex: -1, hidden: true });
-    this.element.append(frame);
+    this.#sheet.append(frame);
     this.#loaded = new Promise((resolve) => {
       frame.onload = () => {
         if (file !== this.#file) frame.remove();
-        else this.#adopt(frame);
+        else this.#adopt(frame, start);
         resolve();
       };
     });
@@ -53,7 +57,7 @@ export class Viewer {
 
   at({ clientX, clientY }) {
     const box = this.#frame?.getBoundingClientRect();
-    return box && this.page.elementFromPoint(clientX - box.left, clientY - box.top);
+    return box && this.page.elementFromPoint((clientX - box.left) / this.#scale, (clientY - box.top) / this.#scale);
   }
 
   /** Each visible element that has words of its own. */
@@ -63,7 +67,7 @@ export class Viewer {
     return [...this.numbered.values()].filter((element) => [...element.childNodes].some(hasWords) && shown(element));
   }
 
-  #adopt(frame) {
+  #adopt(frame, start) {
     this.#frame?.remove();
     this.#frame = frame;
     frame.hidden = false;
@@ -71,18 +75,22 @@ export class Viewer {
     const elements = this.page.querySelectorAll("[as-number]");
     this.numbered = new Map([...elements].map((element) => [numberOf(element), element]));
     this.#fit();
+    this.start = this.numbered.get(start);
+    if (this.start) this.element.scrollTop = this.start.getBoundingClientRect().top * this.#scale - 110;
   }
 
   #fit() {
     const root = this.page?.scrollingElement;
     if (!root) return;
-    const { style } = this.#frame;
-    const { scrollTop, scrollLeft } = this.element;
-    style.width = style.height = "";
+    const { scrollTop, scrollLeft, clientWidth, clientHeight } = this.element;
+    const scale = (this.#scale = Math.min(1, clientWidth / DESKTOP) || 1);
+    const resize = (width, height) => {
+      Object.assign(this.#frame.style, { width: `${width}px`, height: `${height}px`, scale });
+      Object.assign(this.#sheet.style, { width: `${Math.floor(width * scale)}px`, height: `${Math.floor(height * scale)}px` });
+    };
     this.page.documentElement.style.scrollbarWidth = "none";
-    style.height = `${root.scrollHeight}px`;
-    if (root.scrollWidth > this.element.clientWidth) style.width = `${root.scrollWidth}px`;
-    style.height = `${root.scrollHeight}px`;
+    resize(clientWidth / scale, clientHeight / scale);
+    resize(root.scrollWidth, root.scrollHeight);
     this.element.scrollTo(scrollLeft, scrollTop);
   }
 

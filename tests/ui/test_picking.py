@@ -1,0 +1,113 @@
+"""Each click or edit changes the template, and the answer says what it matches."""
+
+import random
+
+import pytest
+
+from autoscrape.errors import UsageError
+from autoscrape.extract.builder import as_seen
+from autoscrape.extract.sources import SourcePage
+from autoscrape.extract.syntax import check, outline
+from autoscrape.page.page import Page
+from autoscrape.ui import columns
+from autoscrape.ui.picking import Change, Picker
+from tests.support import pages
+from tests.support.records import records, tokens
+
+ROWS = records(6)
+TABLE = pages.page(pages.table(ROWS, lambda row: pages.link(f"/{row.token}", f"File {row.number}")))
+
+
+class Picking:
+    def __init__(self, folder, html):
+        (folder / "page.html").write_text(html)
+        self.picker = Picker([SourcePage(folder / "page.html")])
+        self.elements = list(as_seen(Page("", html)).tree.iter("*"))
+        self.state = {"text": ""}
+
+    def change(self, **change):
+        self.state = self.picker.answer(Change(**{"text": self.state["text"], **change}))
+        return self.state
+
+    def click(self, text, **change):
+        number = next(n for n, element in enumerate(self.elements) if element.text == text)
+        return self.change(action="add", element=number, **change)
+
+    def values(self, column):
+        return [row.get(column) for row in self.state["rows"]]
+
+    def texts(self, numbers):
+        return [" ".join(self.elements[number].itertext()) for number in numbers]
+
+
+def test_a_click_makes_a_column_named_by_its_header(tmp_path):
+    picking = Picking(tmp_path, TABLE)
+    picking.click("REC-00002")
+    state = picking.click(str(ROWS[4].filed))
+    assert state["columns"] == ["Licence", "Filed"]
+    assert picking.values("Filed") == [str(row.filed) for row in ROWS]
+    assert picking.texts(r["cells"]["Licence"] for r in state["records"]) == tokens(ROWS)
+
+
+def test_a_linked_value_offers_its_address(tmp_path):
+    picking = Picking(tmp_path, TABLE)
+    link = picking.click("File 1")["links"]["More"]
+    assert picking.change(action="link", column="More", element=link)["links"] == {}
+    assert picking.values("More URL") == [f"/{token}" for token in tokens(ROWS)]
+
+
+def test_automatic_columns_can_be_renamed_removed_and_added_to(tmp_path):
+    picking = Picking(tmp_path, TABLE)
+    picking.change(action="automatic")
+    picking.change(action="rename", column="Licence", name="Licence no.")
+    assert "Filed" not in picking.change(action="remove", column="Filed")["columns"]
+    assert picking.click(str(ROWS[0].filed))["notes"] == []
+    assert picking.values("Licence no.") == tokens(ROWS)
+    assert picking.values("Filed") == [str(row.filed) for row in ROWS]
+
+
+def test_a_missed_record_is_marked_and_a_further_example_mends_it(tmp_path):
+    def card(row):
+        name = "" if row.number == 4 else f"<p>{row.name}</p>"
+        return f'<div class="card"><h3>{row.token}</h3>{name}<i>{row.city}</i></div>'
+
+    picking = Picking(tmp_path, pages.page("".join(map(card, ROWS))))
+    state = picking.change(text='<div class="card"><h3 @text:id /><p @text:name /></div>')
+    assert [text[:9] for text in picking.texts(state["missed"])] == ["REC-00004"]
+    assert picking.click("REC-00004", column="id")["missed"] == []
+    picking.click(ROWS[0].city)
+    assert picking.values("id") == tokens(ROWS)
+
+
+def test_a_click_that_undoes_a_typed_rule_says_so(tmp_path):
+    picking = Picking(tmp_path, TABLE)
+    picking.change(text='<tr><td:nth-child(1) @text:replace(/-0+/, ""):id /></tr>')
+    assert 'also changed "id"' in picking.click(str(ROWS[0].filed))["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"text": "<td @text:"}, "not valid Hext"),
+        ({"action": "rename", "column": "Name", "name": "City"}, "already a column"),
+        ({"action": "rename", "column": "Name", "name": "_url"}, "cannot name"),
+        ({"action": "add", "element": 10**6}, "not on the page"),
+        ({"file": "other.html"}, "not one of the pages"),
+    ],
+)
+def test_a_wrong_change_is_refused(tmp_path, change, cause):
+    picking = Picking(tmp_path, TABLE)
+    picking.change(action="automatic")
+    with pytest.raises(UsageError, match=cause):
+        picking.change(**change)
+
+
+def test_renaming_touches_only_the_name():
+    chance = random.Random(2)
+    original = '<a class="a" href:trim:a? @text:"b">\n  <b @text:filter(/:a/):a />\n</a> # :a\n'
+    for _ in range(200):
+        name = "x" + "".join(chance.choices("a b:?/>é#" + chance.choice("'\""), k=5))
+        text = columns.renamed(original, "a", name)
+        check(text)
+        assert outline(text).columns == [name, "b"]
+        assert columns.renamed(text, name, "a") == original
