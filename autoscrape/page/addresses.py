@@ -4,6 +4,7 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 _PAGE = r"page|paged|pagina|seite|strona|pg|pag"
+_PAGE_WORD = re.compile(_PAGE)
 _COUNTING = re.compile(
     rf".*(?:{_PAGE}|offset)(?!.?(?:size|id|len))[\w\]]{{0,7}}(?<!per.page)(?<!perpage)"
     r"|_?(?:pn|start\w{0,6}|skip|from|first|st|begin)",
@@ -50,7 +51,7 @@ def differ_by_date(here: str, there: str) -> bool:
 
 
 def has_page_number(href: str) -> bool:
-    return _NUMBERED.search(href) is not None
+    return _PAGE_WORD.search(href.lower()) is not None and _NUMBERED.search(href) is not None
 
 
 def changed_parameters(here: str, there: str) -> set[tuple[str, str]]:

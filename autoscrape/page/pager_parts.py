@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from functools import cached_property
 from itertools import islice
 
 from autoscrape.page.addresses import turns_by_address
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.furniture import is_dormant, name_of, outwards
+from autoscrape.page.lazy import lazy
 from autoscrape.page.numbering import Numbers, is_named_pager, number_rows
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.records import main_listing, record_elements
@@ -24,7 +24,7 @@ class PagerParts:
     def __init__(self, page: Page) -> None:
         self.page = page
 
-    @cached_property
+    @lazy
     def turns(self) -> dict[Control, Turn]:
         """The visible controls that look like part of a pager, disabled ones included."""
         turns = {
@@ -42,13 +42,13 @@ class PagerParts:
             if control.element not in wrappers or control.element.tag in ("a", "button")
         }
 
-    @cached_property
+    @lazy
     def numbers(self) -> list[Numbers]:
         """Not the small pagers beside a forum's threads, which turn the pages of other lists."""
         rows = number_rows(self.page, self.turns)
         return [row for row in rows if row.current or not self.in_record(row.element)]
 
-    @cached_property
+    @lazy
     def is_stated(self) -> bool:
         """Whether the page says where in a list it is."""
         said = statements(self.page)
@@ -100,11 +100,11 @@ class PagerParts:
             return is_named_pager(control.element)
         return True
 
-    @cached_property
+    @lazy
     def _tally(self) -> Counter[Turn | None]:
         return Counter(self.turns.values())
 
-    @cached_property
+    @lazy
     def _turn_by_element(self) -> dict[Element, Turn]:
         return {control.element: turn for control, turn in self.turns.items()}
 

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache, cached_property
+from functools import cache
+
+from autoscrape.page.lazy import lazy
 
 
 class Phrases:
@@ -11,7 +13,7 @@ class Phrases:
     def __init__(self, *alternatives: str) -> None:
         self._source = "|".join(alternatives)
 
-    @cached_property
+    @lazy
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self._source)
 

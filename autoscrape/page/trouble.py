@@ -20,11 +20,11 @@ from autoscrape.page.trouble_words import (
     INTERSTITIAL_TITLE,
     REJECTED,
     REQUEST,
+    may_block,
 )
 from autoscrape.page.voice import Line, asserts, own_lines, sentences
 
 _ARTICLE = 1200  # characters of running text; a page with more has something else to say
-_SMALL_PAGE = 3000  # characters of markup
 _ALARM_NAME = re.compile(r"\b(?:err|errors?|errorlist|danger|invalid|validation|validator)\b")
 _HINT_NAME = re.compile(r"\b(?:hint|help|helptext|tips?|description|instructions?|muted|note)\b")
 _RED = re.compile(r"(?<![-\w])color\W+(?:red|#f00\b|#[c-f][0-9a-f]0000)", re.IGNORECASE)
@@ -36,10 +36,10 @@ _OBJECTIONS = (REJECTED, INSTRUCTION, REQUEST)
 @once
 def challenge(page: Page) -> str | None:
     """The words of a CAPTCHA, bot wall or refusal that stands between a visitor and the page."""
+    if not may_block(page.html):
+        return None
     if INTERSTITIAL_TITLE.are_all_of(page.title) and "challenge" in page.html:
         return page.title
-    if len(page.html) < _SMALL_PAGE and not _hints_at_block(page):
-        return None
     for sentence, line in _matching(page, BLOCKED, BLOCKED_HEADLINE):
         if not any(map(_in_letter, line.elements)):
             return sentence
@@ -160,13 +160,6 @@ def _in_letter(element: Element) -> bool:
         for form in element.iterancestors("form")
         for field in form.iter("input", "textarea")
     )
-
-
-def _hints_at_block(page: Page) -> bool:
-    """A crawl asks of every page, and a small one is read faster than its records are found."""
-    said = (s for line in (page.title, *page.lines) for s in sentences(line) if len(s) < 250)
-    worded = any(BLOCKED.are_in(s) or BLOCKED_HEADLINE.are_all_of(s) for s in set(said))
-    return worded or _CAPTCHA.search(page.html.lower()) is not None
 
 
 def _bare_captcha(page: Page) -> str | None:

@@ -8,6 +8,26 @@ def _headline(*alternatives: str) -> Phrases:
     return Phrases(rf"\W*(?:{code}\W+)*(?:{'|'.join(alternatives)})(?:\W+{code})?\W*(?:[|:] .*)?")
 
 
+def may_block(html: str) -> bool:
+    """A quick first test, since a crawl asks it of every page."""
+    letters = html.encode("utf-8", "replace").translate(_ONLY_LETTERS)
+    return (
+        not _BLOCK_WORDS.isdisjoint(letters.split())
+        or any(part in letters for part in (b"captcha", b"you see", b"e shown", b"t shown"))
+        or (not html.isascii() and any(part in html for part in ("обот", "оступ", "апросов")))
+    )
+
+
+_ONLY_LETTERS = bytes(c | 32 if chr(c).isascii() and chr(c).isalpha() else 32 for c in range(256))
+# Each wording of a block below needs one of these, cut short at its first accent.
+_BLOCK_WORDS = frozenset(
+    b"""human bot robot person security challenge challenges turnstile characters letters image
+    picture checking cookies unusual automated suspicious many blocked banned limited limit denied
+    forbidden rejected unsuccessful permission exceeded reached interruption roboter mensch
+    verweigert anfragen humain refus refuse interdit trop humano denegado demasiadas umano negato
+    troppe rob robo negado muitas mens geweigerd veel robotem odmowa nekad odep odepren
+    """.split()
+)
 BLOCKED = Phrases(
     r"\b(?:verify|verifying|confirm|prove|show us|make sure|making sure) (?:that )?you(?: are|'re) "
     r"(?:a )?(?:human|not a (?:ro)?bot|real person)|\bare you a (?:ro)?bot\b"

@@ -103,6 +103,7 @@ _ICON_ATTRIBUTES = ("class", "id", "name", "data-icon", "data-testid", "data-pag
 _OTHER_NEXT = Phrases(
     r"\b(?:month|year|week|day|slide|image|photo|picture|step|tab|monat|mois|mes)\b"
 )
+_ONE_DIGIT = bytes.maketrans(b"023456789", b"111111111")
 _LONGEST_LABEL = 48
 
 
@@ -123,9 +124,15 @@ def turn_of(control: Control) -> Turn | None:
     return None if any(map(_OTHER_NEXT.are_in, names)) else _drawn(control, shown)
 
 
-@lru_cache(maxsize=8192)
 def turn_in(label: str) -> Turn | None:
     """What a label says by itself, whether or not it can be pressed."""
+    # Which digits they are makes no difference, so "Case 17" and "Case 18" are judged once.
+    return _turn_in(label.encode("utf-8", "replace").translate(_ONE_DIGIT))
+
+
+@lru_cache(maxsize=8192)
+def _turn_in(encoded: bytes) -> Turn | None:
+    label = encoded.decode()
     if number_in(label) is not None:
         return Turn.NUMBER
     words = _EDGES.sub("", label.partition(" (")[0])

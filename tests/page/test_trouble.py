@@ -24,6 +24,10 @@ SAYINGS = {
         "Bitte bestätigen Sie, dass Sie kein Roboter sind.",
         "Accès refusé",
         "No soy un robot",
+        "Enter the code shown below.",
+        "Não sou um robô",
+        "Přístup odepřen",
+        "Доступ запрещен",
     ],
     session_lost: [
         "Your session has expired.",
