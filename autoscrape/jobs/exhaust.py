@@ -151,7 +151,7 @@ class ExhaustJob(SweepJob):
 
     def _send_sample(self, form_url: str, visitor: Visitor) -> Advance:
         survey, [default] = self._survey(form_url), self._sent("default", form_url)
-        settled = default.verdict.capped or self._is_everything(default, survey)
+        settled = default.verdict.capped or _is_everything(default, survey)
         sample = [] if settled else survey.sample(form_url)
         # What the default hides shows best under "any", or with a box such as "Include closed".
         widest = self._widest(form_url, Query.of(default))
@@ -181,7 +181,7 @@ class ExhaustJob(SweepJob):
     def _send_rest(self, form_url: str, estimate: str | None) -> Advance:
         survey, [default] = self._survey(form_url), self._sent("default", form_url)
         sample = self._sent("sample", form_url)
-        if self._is_everything(default, survey):
+        if _is_everything(default, survey):
             return Advance(verdict=replace(_DONE, reason="the default query has every record"))
         if not (why := self._why_go_on(default, sample)):
             tried = f"a sample of {len(sample)} of {survey.combinations:,} combinations"
@@ -189,7 +189,7 @@ class ExhaustJob(SweepJob):
             return Advance(verdict=Verdict(Outcome.UNVERIFIED, reason))
         sent = [default, *sample]
         if all(search.verdict.outcome == Outcome.FAILED for search in sent) and not survey.dates:
-            return Advance(verdict=Verdict(Outcome.INCOMPLETE, _wants_text(survey)))
+            return Advance(verdict=Verdict(Outcome.INCOMPLETE, survey.why_nothing))
         estimate = estimate or self._estimate(survey, sent)
         if not (self.plan.yes or self._confirm(f"{why.capitalize()}. {estimate} Go on?")):
             reason = f"{why}, and the rest was not sent. {estimate} Add --yes to go on"
@@ -230,7 +230,7 @@ class ExhaustJob(SweepJob):
             self.learn_cap(0, advance)
         if not _goes_on(advance) and (rest := self.run.task(_phase("rest", form_url).key)):
             advance.verdicts[rest.id] = Verdict(
-                Outcome.INCOMPLETE, _wants_text(self._survey(form_url))
+                Outcome.INCOMPLETE, self._survey(form_url).why_nothing
             )
 
     def _narrow(self, searches: Iterator[Task], advance: Advance) -> None:
@@ -270,14 +270,6 @@ class ExhaustJob(SweepJob):
         fields = self._survey(query.form).choices
         return [c for c in fields if c.is_optional and query.value(c.label) in (None, c.anything)]
 
-    def _is_everything(self, default: Task, survey: Survey) -> bool:
-        """Every field said "all", and the site's total agrees with the rows and is no cap."""
-        return (
-            default.verdict.outcome == Outcome.COMPLETE
-            and not is_round(default.verdict.rows or 0)
-            and all(choice.says_all and not choice.default for choice in survey.choices)
-        )
-
     def _survey(self, form_url: str) -> Survey:
         return Survey.from_note(self.run.note(f"survey of {form_url}"))
 
@@ -300,6 +292,15 @@ def _phase(name: str, form_url: str) -> Task:
     return Task(kind, f"exhaust {name} {form_url}", f"everything behind {form_url}", data)
 
 
+def _is_everything(default: Task, survey: Survey) -> bool:
+    """Every field said "all", and the site's total agrees with the rows and is no cap."""
+    return (
+        default.verdict.outcome == Outcome.COMPLETE
+        and not is_round(default.verdict.rows or 0)
+        and all(choice.says_all and not choice.default for choice in survey.choices)
+    )
+
+
 def _goes_on(advance: Advance) -> bool:
     verdicts = [*(task.verdict for task in advance.tasks), *advance.verdicts.values()]
     return any(verdict.outcome == Outcome.PENDING for verdict in verdicts)
@@ -307,12 +308,3 @@ def _goes_on(advance: Advance) -> bool:
 
 def _at(values: list[str], place: float) -> list[str]:
     return values[int(place * len(values)) :][:1]
-
-
-def _wants_text(survey: Survey) -> str:
-    if not survey.texts:
-        return "no query brought a record"
-    return (
-        f"no query brought a record, so the site may need text in {quoted(survey.texts)}. Add "
-        f'--fill "{survey.texts[0]}=VALUE", or use --each "{survey.texts[0]}={{A..Z}}" instead'
-    )

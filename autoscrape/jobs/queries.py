@@ -1,6 +1,7 @@
 """A search as sweeps see it: something that can be narrowed, and the searches it was cut into."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
@@ -94,24 +95,32 @@ class Family:
             yield (search := parent)
 
     def count(self, searches: Sequence[Task]) -> int:
-        """The records in these searches. One that several show counts once."""
-        ids = _ids(searches)
-        distinct = f"SELECT count(DISTINCT key) FROM records WHERE {_AMONG} AND text != ''"
-        return int(self._run.query(distinct, ids)[0][0]) + sum(self._unkeyed(searches))
+        """The records in these searches. One that several show counts once, and twins twice."""
+        lists = [search for search in searches if search.verdict.rows]
+        sql = f"SELECT count(*) - count(DISTINCT key) FROM records WHERE {_AMONG}"
+        repeats = int(self._run.query(sql, _ids(lists))[0][0])
+        return sum(s.verdict.rows or 0 for s in lists) - repeats + len(self._single_hits(searches))
 
     def unseen(self, search: Task, others: Sequence[Task]) -> list[str]:
         """The records of one search that none of the others shows."""
-        sql = f"""SELECT text FROM records WHERE task = ? AND text != ''
+        sql = f"""SELECT text FROM records WHERE task = ?
             AND key NOT IN (SELECT key FROM records WHERE {_AMONG})"""
         texts = [row[0] for row in self._run.query(sql, search.id, _ids(others))]
-        # A single hit is often shown as its own page, where it looks nothing like its row.
-        return texts[sum(self._unkeyed([t for t in others if (t.verdict.rows or 0) <= 1])) :]
+        if texts and not search.verdict.rows:
+            lists = (other for other in others if other.verdict.rows)
+            rows = (row for other in lists for row in self._run.records(other.id).values())
+            known = any(_is_on(row, page) for page in self._single_hits([search]) for row in rows)
+            return [] if known or search.verdict.capped else texts[:1]
+        for page in self._single_hits(others) if texts else ():
+            if row := next((text for text in texts if _is_on(text, page)), None):
+                texts.remove(row)
+        return texts
 
-    def _unkeyed(self, searches: Sequence[Task]) -> Iterator[int]:
-        """For each search, its rows that have no key of their own: twins, and a hit on its own."""
-        sql = f"SELECT task, sum(text != '') FROM records WHERE {_AMONG} GROUP BY task"
-        keyed = dict(map(tuple, self._run.query(sql, _ids(searches))))
-        return (max(t.verdict.rows or 0, 1) - keyed[t.id] for t in searches if t.id in keyed)
+    def _single_hits(self, searches: Sequence[Task]) -> list[set[str]]:
+        """The words of each that jumped to a record's own page, which looks nothing like a row."""
+        pages = (s for s in searches if not s.verdict.rows and not s.verdict.capped)
+        words = (_words(" ".join(self._run.records(page.id).values())) for page in pages)
+        return list(filter(None, words))
 
 
 def answering(searches: Sequence[Task]) -> list[Task]:
@@ -124,3 +133,13 @@ _AMONG = "task IN (SELECT value FROM json_each(?))"
 
 def _ids(searches: Sequence[Task]) -> str:
     return json.dumps([search.id for search in searches])
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def _is_on(row: str, page: set[str]) -> bool:
+    """A row has a few words of its own, such as "Details", and may spell a date another way."""
+    words = _words(row)
+    return len(words & page) >= 0.7 * len(words)

@@ -14,6 +14,7 @@ from autoscrape.page.fields import Field
 from autoscrape.page.finding import find_field
 from autoscrape.page.forms import Form, margin_of
 from autoscrape.page.phrases import Phrases
+from autoscrape.page.text import quoted
 
 _PRESENTATION = Phrases(
     r"\bsort|\border(?:ed)? by|^order$|per page|page size|^(?:display|show|view) as|^format$"
@@ -79,6 +80,15 @@ class Survey:
     @property
     def combinations(self) -> int:
         return prod(max(choice.count, 1) for choice in self.choices)
+
+    @property
+    def why_nothing(self) -> str:
+        if not self.texts:
+            return "no query brought a record"
+        return (
+            f"no query brought a record, so the site may need text in {quoted(self.texts)}. Add "
+            f'--fill "{self.texts[0]}=VALUE", or use --each "{self.texts[0]}={{A..Z}}" instead'
+        )
 
     def sample(self, seed: str) -> list[list[float]]:
         """ceil(log2 N) combinations, each giving for every field a place from 0 to 1 in its list.
