@@ -7,6 +7,8 @@ import pytest
 
 from autoscrape.topic import choose
 from autoscrape.topic.harvest import harvest
+from autoscrape.topic.scorers import embedding
+from autoscrape.topic.scorers.embedding import EmbeddingScorer
 from tests.support.command import wait_until
 from tests.support.site import Response
 
@@ -220,3 +222,11 @@ def test_a_saved_copy_that_was_lost_or_edited_is_fetched_again(scrape_http, site
     again = scrape_http(site.url, *TFIDF)
     assert [saved.status for saved in again.pages()] == [200, 200]
     assert all(WATER in html for html in again.html())
+
+
+def test_a_text_that_belongs_to_another_subject_loses_by_it(encoder, monkeypatch):
+    texts = ["Labour economics", "Cheese"]
+    other, own = EmbeddingScorer("Food and farming", encoder).score(texts)
+    monkeypatch.setattr(embedding, "_RIVALRY", 0)
+    other_before, own_before = EmbeddingScorer("Food and farming", encoder).score(texts)
+    assert other_before - other > own_before - own + 0.2
