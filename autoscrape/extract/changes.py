@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cache
 
 from autoscrape.errors import UsageError
 from autoscrape.extract.matching import Values
@@ -11,7 +12,7 @@ from autoscrape.extract.scratch import digest, scratch_database
 from autoscrape.extract.sources import PROVENANCE
 from autoscrape.extract.tables import cell_text
 from autoscrape.page import urls
-from autoscrape.page.text import clean, quoted
+from autoscrape.page.text import clean, fold, quoted
 
 _SCHEMA = """CREATE TABLE old (content BLOB, key BLOB, record TEXT);
     CREATE TABLE new (key BLOB, record TEXT);"""
@@ -49,7 +50,7 @@ def changes(
         rows = ((*digests(record), json.dumps(record, default=str)) for record in old)
         db.executemany("INSERT INTO old VALUES (?, ?, ?)", rows)
         db.execute("CREATE INDEX by_content ON old (content)")
-        for record in new:
+        for record in _spelled_as(list(columns), new):
             same, named = digests(record)
             if not db.execute(_TAKE.format("content"), (same,)).fetchall():
                 db.execute(
@@ -69,6 +70,13 @@ def changes(
                 yield Change("added", record)
         for (text,) in db.execute("SELECT record FROM old ORDER BY rowid"):
             yield Change("removed", json.loads(text))
+
+
+def _spelled_as(columns: list[str], records: Iterable[Values]) -> Iterator[Values]:
+    """A header that was retyped in another case is the same column."""
+    spellings = {fold(name): name for name in columns}
+    respell = cache(lambda name: name if name in columns else spellings.get(fold(name), name))
+    return ({respell(name): value for name, value in record.items()} for record in records)
 
 
 def _plain(value: object) -> str:

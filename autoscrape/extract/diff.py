@@ -16,6 +16,7 @@ from autoscrape.extract.options import Options
 from autoscrape.extract.report import Report
 from autoscrape.extract.sources import PROVENANCE, check_source, sample_pages
 from autoscrape.extract.tables import cell_text
+from autoscrape.page.text import quoted
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run, is_run
 
@@ -37,6 +38,7 @@ class Diff:
         self._sources = _last_two_runs(old) if new is None else (old, new)
         self._key, self._ignore = key, ignore
         self._counts: Counter[str] = Counter()
+        self._edits: Counter[str] = Counter()  # by column
         self._reports: dict[Source, Report] = {}
         self._sides: list[Iterator[Values]] = []
         saved = [source for source in self._sources if not _is_export(source)]
@@ -65,6 +67,7 @@ class Diff:
             unsure = doubts and change.kind == "removed"
             told = replace(change, kind="unseen") if unsure else change
             self._counts[told.kind] += 1
+            self._edits.update(told.was.keys())
             yield told
 
     @property
@@ -81,6 +84,12 @@ class Diff:
             yield f"{' and '.join(doubts)}, so records may have been missed, not added or removed."
         elif counts["removed"] and len(self._reports) < 2:
             yield "A file does not say whether its run was complete. Compare the runs to be sure."
+        everywhere = [name for name, count in self._edits.items() if count == counts["changed"] > 1]
+        if everywhere:
+            yield (
+                f"{quoted(everywhere)} differs in every changed record. If that is a row number, "
+                "or a spreadsheet's spelling of dates or numbers, leave it out with --ignore."
+            )
         if not self._key and counts["added"] and counts["removed"] + counts["unseen"]:
             yield "With --key COLUMN, a record that was edited shows as changed."
 

@@ -77,7 +77,8 @@ def test_a_file_of_any_format_equals_its_records(cli, format):
 
 def test_changes_can_be_exported_and_columns_ignored(cli):
     save("a.csv", "id,rank,city\n1,1,Salem\n2,2,Bend\n")
-    save("b.csv", "Licences;;\n\nid;rank;city\n2;1;Bend\n1;2;Eugene\n".encode("utf-16"))
+    save("b.csv", "Licences;;\n\nID;Rank;City\n2;1;Bend\n1;2;Eugene\n".encode("utf-16"))
+    assert '"rank" differs in every' in cli("diff", "a.csv", "b.csv", "--key", "id").err
     cli("diff", "a.csv", "b.csv", "--key", "id", "--ignore", "rank", "-o", "c.csv")
     assert Path("c.csv").read_text() == "_change,id,rank,city,_was_city\nchanged,1,2,Eugene,Salem\n"
 
