@@ -109,7 +109,8 @@ def score_forums(labels):
         print(
             f"forums, {part}: {n['true']} posts,",
             f"F1 {2 * n['paired'] / (n['found'] + n['true']):.3f},",
-            f"precision {n['paired'] / (n['found'] or 1):.3f}, recall {n['paired'] / n['true']:.3f}",
+            f"precision {n['paired'] / (n['found'] or 1):.3f},",
+            f"recall {n['paired'] / n['true']:.3f}",
         )
 
 

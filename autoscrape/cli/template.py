@@ -1,4 +1,4 @@
-"""`autoscrape template`: build a Hext template from an example, automatically, or from an old one."""
+"""`autoscrape template`: a Hext template from an example, from the pages, or from an old one."""
 
 import sys
 from pathlib import Path
@@ -29,6 +29,9 @@ def command(
     auto: Annotated[
         bool, Option("--auto", help="Find the records and name the columns without an example.")
     ] = False,
+    pick: Annotated[
+        bool, Option("--pick", help="Click on the values instead, in the workbench.")
+    ] = False,
     details: Annotated[
         bool, Option("--details", help="Use only the detail pages of an output folder.")
     ] = False,
@@ -53,14 +56,21 @@ def command(
     from autoscrape.extract.builder.sample import Sample
     from autoscrape.extract.export import text_output
 
-    if auto and (field or repair):
-        raise UsageError("--auto takes no --field and no --repair. Leave one of them out.")
+    if auto + pick + bool(field or repair) > 1:
+        raise UsageError("Choose one way to build: --auto, --pick, or --field and --repair.")
     if before and not repair:
         raise UsageError("--before names the old pages for --repair. Add --repair OLD.hext.")
     examples = _examples(field or [])
     sample = Sample(pages, details)
     if output and sample.includes(output):
         raise UsageError(f"{output} is one of the pages. Give -o another name, such as rows.hext.")
+    if pick:
+        from autoscrape.ui import launch
+
+        text = launch.pick(pages[0], output, others=pages[1:], details=details)
+        if not output:
+            show(text.rstrip())
+        return
     if auto:
         template = auto_template(sample.main_pages)
     elif repair:
@@ -76,7 +86,7 @@ def command(
             file.write(template.text)
     else:
         show(template.text.rstrip())
-    dialogue.preview(template, sample.pages)
+    dialogue.preview(template, sample.main_pages if auto else sample.pages)
     if output:
         say(dialogue.next_step(output, pages))
 

@@ -1,6 +1,6 @@
-"""Tables as a person sees them: a merged cell stands in every row and column that it covers.
+"""What a template can ask, in a comment, to have done to a page before Hext reads it.
 
-Hext cannot carry a value from one row to the next, so a template asks for this in a comment.
+Hext cannot carry a merged cell's value from one row to the next, nor see past a tag left open.
 """
 
 import re
@@ -9,13 +9,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from autoscrape import limits
 from autoscrape.errors import Refused
-from autoscrape.page.markup import as_dom
 
 REQUEST = "# merged cells: repeat"
 _REQUESTED = re.compile(rf"^\s*{REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
-# `@inner-html` is the source as written, which in a file from elsewhere may lack end tags.
-TIDY_REQUEST = "# markup: tidy"
-_TIDY = re.compile(rf"^\s*{TIDY_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
+CLOSE_REQUEST = "# empty tags: close"
+_CLOSE_REQUESTED = re.compile(rf"^\s*{CLOSE_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
 _EMPTY = re.compile(
     r"<(a|b|i|em|strong|u|font|small|span|div|p|ul|li|td|label|button|ins|iframe|script|textarea)"
     r"""(?:\s[^<>]*["'\s])?\s?/>|<script\b.*?(?:</script|\Z)""",
@@ -27,12 +25,8 @@ _WIDEST = 1000  # as in the HTML standard
 
 def as_requested(template: str, html: str) -> str:
     """The markup that the template's comments ask to be run on."""
-    html = tidy(html) if _TIDY.search(template) else html
+    html = close_empty(html) if _CLOSE_REQUESTED.search(template) else html
     return unmerge(html) if repeats_merged(template) else html
-
-
-def tidy(html: str) -> str:
-    return as_dom(close_empty(html))
 
 
 def close_empty(html: str) -> str:
@@ -45,21 +39,25 @@ def repeats_merged(template: str) -> bool:
 
 
 def unmerge(html: str) -> str:
+    """Tables as a person sees them: a merged cell stands in each row and column it covers."""
     if not _SPAN.search(html):
         return html
     document = LexborHTMLParser(html)
     groups = document.css(":is(tbody, tfoot):has(> tr > :is([rowspan], [colspan]))")
+    spanning = {c.parent.mem_id for c in document.css("[rowspan], [colspan]") if c.parent}
     room = limits.PAGE_BYTES
     for group in groups:
-        room = _fill(_children(group, "tr"), room)
+        room = _fill(_children(group, "tr"), spanning, room)
     return (document.html or "") if room < limits.PAGE_BYTES else html
 
 
-def _fill(rows: list[LexborNode], room: int) -> int:
+def _fill(rows: list[LexborNode], spanning: set[int], room: int) -> int:
     """Copy each merged cell into the places it covers. Returns the room left for copies."""
     above: dict[int, tuple[LexborNode, int]] = {}  # by column: a tall cell, and its last row
     for number, row in enumerate(rows):
         above = {column: tall for column, tall in above.items() if tall[1] >= number}
+        if not above and row.mem_id not in spanning:
+            continue
         cells = _children(row, "td", "th")
         if len(cells) == 1 and not above and _span(cells[0], "rowspan") == 1:
             continue  # a band across the table: a heading, a remark or a pager
@@ -70,7 +68,7 @@ def _fill(rows: list[LexborNode], room: int) -> int:
                 cell.insert_before(above[column][0])
                 column += 1
             width, height = min(_span(cell, "colspan"), _WIDEST), _span(cell, "rowspan")
-            if cell.css_first("table") is not None:
+            if (width, height) != (1, 1) and cell.css_first("table") is not None:
                 width = height = 1  # it lays the page out, and copies would repeat its records
             for _ in range(width - 1):
                 room = _charge(room, cell)
@@ -102,5 +100,6 @@ def _children(parent: LexborNode, *tags: str) -> list[LexborNode]:
 
 def _span(cell: LexborNode, name: str) -> int:
     """A rowspan of 0 reaches to the end of its group."""
-    digits = re.match(r"\s*(\d{1,5})", cell.attrs.get(name) or "")
+    written = cell.attrs.get(name)
+    digits = written and re.match(r"\s*(\d{1,5})", written)
     return max(int(digits[1]), name == "colspan") if digits else 1

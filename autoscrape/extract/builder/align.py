@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from autoscrape.extract.builder.labels import Labels, bare
 from autoscrape.extract.builder.marks import classes, shape
-from autoscrape.extract.builder.view import Scope, lineage, position, text_of
+from autoscrape.extract.builder.view import Scope, lineage, position, start_of
 from autoscrape.page.page import Element
 
 Look = tuple[Hashable, ...]  # the label, then the element and each ancestor within the record
@@ -66,7 +66,7 @@ class Aligner:
         index = ours.index(target)
         if len(ours) == len(theirs) or len(ours) == 1:
             return theirs[index]
-        shapes = [[shape(text_of(e)) for e in side[: index + 20]] for side in (ours, theirs)]
+        shapes = [[shape(start_of(e)[:200]) for e in side[: index + 20]] for side in (ours, theirs)]
         mine = shapes[0][index]
         if shapes[0].count(mine) == 1 and shapes[1].count(mine) <= 1:
             if mine in shapes[1]:

@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from autoscrape.extract.builder import marks
 from autoscrape.extract.builder.marks import Mark
 from autoscrape.extract.builder.rule import Rule, is_name
-from autoscrape.extract.builder.view import position, spread, text_of
+from autoscrape.extract.builder.view import position, spread, start_of
 from autoscrape.page.page import Element
 
 Cells = Callable[[Element], list[Element]]
@@ -74,9 +74,11 @@ def _demands(
     for place, child in enumerate(cells(head)[:12], 1):
         options = [_ANY, *marks.names(child)[:2], marks.has_shape(r"\d", 2)]
         options += [marks.has_attribute(n, 2) for n in ("align", "width") if n in child.attrib]
-        options += [marks.has_shape(marks.shape(text_of(child)) or "^$", 3.5)]
+        options += [marks.has_shape(marks.shape(start_of(child)) or "^$", 3.5)]
         others = (cells(stray)[place - 1 : place] for stray in strays[:3])
-        titles = {text for other in others for cell in other if 0 < len(text := text_of(cell)) < 40}
+        titles = {
+            text for other in others for cell in other if 0 < len(text := start_of(cell)) < 40
+        }
         options += [
             marks.negated(marks.has_text(title, 0), 1.5)
             for title in sorted(titles)
@@ -99,7 +101,7 @@ def _faults(strays: Sequence[Element], cells: Cells) -> Iterator[tuple[Mark, flo
     for width in sorted({len(cells(stray)) for stray in strays})[:8]:
         yield Mark(f":child-count({width})", 0, lambda e, n=width: len(cells(e)) == n), 2.8  # type: ignore[misc]
     for stray in strays if len(strays) < 4 else ():
-        words_only = takewhile(lambda word: not re.search(r"\d", word), text_of(stray).split()[:3])
+        words_only = takewhile(lambda word: not re.search(r"\d", word), start_of(stray).split()[:3])
         if opening := " ".join(words_only):
             yield marks.begins_with(opening, 0), 4.5
 

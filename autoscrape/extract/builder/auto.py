@@ -1,7 +1,7 @@
 """A template without an example: for the pages' main list, or for their labels and values."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
@@ -19,9 +19,10 @@ from autoscrape.extract.builder.view import as_seen, lineage, spread, text_of
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.pairs import pairs
-from autoscrape.page.records import main_listing, record_elements
+from autoscrape.page.records import Listing, listings, main_listing, record_elements
 from autoscrape.page.text import clean, printable
 
+_LONG_LIST = 50
 PAGES = 30  # more tell nothing new
 
 
@@ -49,23 +50,49 @@ def _nothing_found() -> NotOnPage:
 def _main_records(pages: Sequence[Page]) -> Records:
     listed = [(page, listing) for page in pages if (listing := main_listing(page))]
     shapes = Counter(listing.shape for _, listing in listed for _ in listing.records)
-    facts = [_labelled(page) for page in pages]
-    described = [page for page, known in zip(pages, facts, strict=True) if len(known) > 1]
     if listed:
         main = shapes.most_common(1)[0][0]
         page, listing = max(
             (pair for pair in listed if pair[1].shape == main), key=lambda p: len(p[1].records)
         )
-        # The page of one record may hold a short list, and a list may repeat the search above it.
-        values = Counter(label for label, _ in {fact for known in facts for fact in known.items()})
-        own = [label for label in _labelled(page) if len(pages) == 1 or values[label] > 1]
-        if len(own) < 3 or len(listing.records) > len(own) * min(len(pages), 3):
+        if len(listing.records) == 1 and _own_lists(pages):
+            return Records(pages, whole_pages([p for p, _ in listed]).scopes, listed=False)
+        if not _is_aside(listing, page, pages):
             return of_listing([page, *(other for other in pages if other is not page)], listing)
+    facts = [_labelled(page) for page in pages]
+    described = [page for page, known in zip(pages, facts, strict=True) if len(known) > 1]
     if not described:
         raise _nothing_found()
     usual = Counter(label for known in facts for label in known).most_common(3)
     alike = [page for page in described if any(label in _labelled(page) for label, _ in usual)]
     return Records(pages, whole_pages(alike).scopes, listed=False)
+
+
+def _own_lists(pages: Sequence[Page]) -> list[tuple[Page, Listing]]:
+    """One of each list that is part of a page's record: it differs from page to page."""
+    by_shape = defaultdict(list)
+    for page in pages:
+        for listing in listings(page):
+            if len(listing.records) > 1 and len(listing.records[0].elements) == 1:
+                by_shape[listing.shape].append((page, listing))
+    return [
+        found[0]
+        for found in by_shape.values()
+        if len({listing.records[-1].key for _, listing in found}) >= min(2, len(pages))
+    ]
+
+
+def _is_aside(listing: Listing, page: Page, pages: Sequence[Page]) -> bool:
+    """The page of one record may hold a short list, but a list may also repeat its search."""
+    if len(listing.records) > _LONG_LIST:
+        return False
+    values = Counter(label for label, _ in {fact for p in pages for fact in _labelled(p).items()})
+    own = [label for label in _labelled(page) if len(pages) == 1 or values[label] > 1]
+    return (
+        len(own) > 2
+        and len(listing.records) <= len(own) * min(len(pages), 3)
+        and (len(own) > 3 or len(listing.records) < 10)
+    )
 
 
 @once
@@ -104,14 +131,18 @@ def _cells(draft: Draft) -> Iterator[Field]:
         title = titles.get(index) or f"column {index + 1}"
         filled = [n for n, cell in cells.items() if text_of(cell).strip()]
         icons = [(n, e) for n, cell in cells.items() for e in cell.iter("img") if e.get("alt")]
-        if icons and not filled:
+        captions = {text_of(cell) for cell in cells.values()}
+        linked = all(any(True for _ in fields.links_in(draft, cell)) for cell in cells.values())
+        if not titles.get(index) and len(captions) == 1 and filled and linked:
+            title = captions.pop()  # "Details" in every row is a header, not a value
+        elif icons and not filled:
             yield Field(title, icons[0][0], Pick(icons[0][1], "alt"))
         elif filled or titles.get(index):
             home = max(filled or cells, key=lambda n: len(rows[n]))
             yield Field(title, home, Pick(cells[home]))
         for number, cell in cells.items():
             for link in fields.links_in(draft, cell):
-                yield Field(f"{title} URL", number, Pick(link, "href"))
+                yield Field(f"{_tidy(title)} URL", number, Pick(link, "href"))
     yield from _card_fields(draft, start=1)
 
 
@@ -121,11 +152,11 @@ def _takes_room(draft: Draft, cell: Element) -> bool:
 
 def _card_fields(draft: Draft, start: int = 0) -> Iterator[Field]:
     """The fullest record is the seed, and each other adds the fields that it alone has."""
-    done: set[Element] = set()
+    walk = fields.Walk()
     sizes = {n: sum(1 for root in scope for _ in root.iter()) for n, scope in draft.scopes.items()}
     for home in sorted(sizes, key=lambda number: -sizes[number]):
         for root in draft.scopes[home][start:]:
-            yield from fields.fields_in(draft, root, home, done)
+            yield from fields.fields_in(draft, root, home, walk)
             yield from _links(draft, root, home)
 
 
@@ -139,6 +170,7 @@ def _links(draft: Draft, root: Element, home: int) -> Iterator[Field]:
 def _facts(draft: Draft) -> Iterator[Field]:
     done: set[Element] = set()
     yield from _title(draft)
+    yield from _lone_row(draft)
     for home, (root,) in draft.scopes.items():
         page = draft.records.page_of(root)
         values = {value: label for label, value in pairs(page) if label.getparent() is not value}
@@ -157,6 +189,27 @@ def _facts(draft: Draft) -> Iterator[Field]:
             for number, peer in peers.items():
                 for link in fields.links_in(draft, peer):
                     yield Field(f"{_tidy(title)} URL", number, Pick(link, "href"))
+    yield from _lists(draft)
+
+
+def _lone_row(draft: Draft) -> Iterator[Field]:
+    """A table with one row is a record's facts, with their labels above them."""
+    for listing in listings(draft.records.page_of(draft.scopes[0][0])):
+        if len(listing.records) == 1:
+            for title, cell in zip(listing.headers, listing.records[0].elements[0], strict=False):
+                yield Field(title, 0, Pick(cell))
+
+
+def _lists(draft: Draft) -> Iterator[Field]:
+    pages = [draft.records.page_of(root) for (root,) in draft.scopes.values()]
+    for page, listing in _own_lists(pages):
+        item = listing.records[0].elements[0]
+        container = lineage(item)[1]
+        title = container.xpath("preceding::*[self::h1 or self::h2 or self::h3 or self::h4][1]")
+        name = page.text_of(title[0]) if title else "items"
+        constant = all(name in other.lines for other in pages)
+        home = list(draft.scopes)[pages.index(page)]
+        yield Field(name if constant else "items", home, Pick(container), items=item.tag)
 
 
 def _title(draft: Draft) -> Iterator[Field]:
@@ -176,6 +229,9 @@ def _add_all(draft: Draft, found: Iterator[Field]) -> None:
         if link and (field.home, field.pick.element.get("href")) in addresses:
             continue
         name = _unused(_tidy(field.name), [column.name for column in draft.columns])
+        if field.items:
+            draft.add_list(name, field.home, field.pick.element, field.items)
+            continue
         try:
             added = draft.add(name, field.home, field.pick, field.also)
         except NotOnPage:  # no rule cuts this piece out, so keep it with the text around it

@@ -37,23 +37,32 @@ def build_template(
     seen = [as_seen(page) for page in pages]
     readings = [read_example(seen, example) for example in examples]
     chosen: list[dict[str, Pick]] = [{} for _ in examples]
-    notes = []
+    notes: list[str] = []
     for column in dict.fromkeys(column for example in examples for column in example):
-        having = [number for number, example in enumerate(examples) if column in example]
-        first = readings[having[0]]
-        options = _ranked(seen, column, [readings[number] for number in having])
+        first, *others = (number for number, example in enumerate(examples) if column in example)
+        page = readings[first].page
+        options = _ranked(seen, column, [readings[number] for number in (first, *others)])
         close = [pick for pick in options if pick.cost < options[0].cost + _TOO_CLOSE_TO_CALL]
-        places, value = [describe(first.page, pick) for pick in close], examples[having[0]][column]
-        pick = close[ask(column, value, places) if ask and len(close) > 1 else 0]
-        if len(close) > 1 and not ask:
-            notes.append(
-                f'The {column} "{clean(value)[:60]}" stands in {len(close)} places. Took the one '
-                f"{places[0]}, not the one {places[1]}. A further example would settle it."
-            )
-        for number in having:
-            chosen[number][column] = _at(readings[number], column, place(first.page, pick), pick)
+        answer = 0
+        if len(close) > 1:
+            places = [describe(page, pick) for pick in close]
+            answer = (ask or _noting(notes))(column, clean(examples[first][column]), places)
+        chosen[first][column] = close[answer]
+        for number in others:
+            chosen[number][column] = _at(readings[number], column, place(page, close[answer]))
     template = pick_template(seen, chosen)
     return replace(template, notes=notes + template.notes)
+
+
+def _noting(notes: list[str]) -> Ask:
+    def take_likeliest(column: str, value: str, places: Sequence[str]) -> int:
+        notes.append(
+            f'The {column} "{value[:60]}" stands in {len(places)} places. Took the one '
+            f"{places[0]}, not the one {places[1]}. A further example would settle it."
+        )
+        return 0
+
+    return take_likeliest
 
 
 def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Template:
@@ -139,12 +148,6 @@ def _ranked(pages: Sequence[Page], column: str, readings: Sequence[Reading]) -> 
     return sorted(costed, key=lambda pick: pick.cost)
 
 
-def _at(reading: Reading, column: str, wanted: object, chosen: Pick) -> Pick:
+def _at(reading: Reading, column: str, wanted: object) -> Pick:
     options = reading.options[column]
-    same = (
-        pick
-        for pick in options
-        if (pick.element is chosen.element and pick.attribute == chosen.attribute)
-        or place(reading.page, pick) == wanted
-    )
-    return next(same, options[0])
+    return next((pick for pick in options if place(reading.page, pick) == wanted), options[0])

@@ -24,6 +24,7 @@ class Column:
     name: str
     found: Found  # the element that its capture should read, in each record of the sample
     doubtful: int  # how many records leave it unclear which element that is
+    several: bool = False  # it is meant to hold a list of values
 
 
 class Draft:
@@ -76,6 +77,13 @@ class Draft:
         doubts = sum(target is pick.element for target, _ in aligner.doubtful)
         self.columns.append(Column(name, {n: read[n] for n in wanted}, doubts))
         return wanted
+
+    def add_list(self, name: str, home: int, container: Element, items: str) -> None:
+        """Add a column that holds the text of each item in a page's list."""
+        roots, wanted = self._members[0][1], self.aligner.counterparts(container, home)
+        rule = locate(roots, wanted, home, name, None).attach(self.rules[0])
+        rule.children[0] = Rule(items, captures=[Cut().capture(name, [container])])
+        self.columns.append(Column(name, wanted, 0, several=True))
 
     def counterparts(self, element: Element, home: int, own: str = "") -> Found:
         """The same field in each record; in a table, that is in the same column."""

@@ -26,20 +26,33 @@ class Field:
     home: int
     pick: Pick
     also: dict[int, Pick] = field(default_factory=dict)
+    items: str = ""  # the tag of the children that each give a value, if it is a list
 
 
-def fields_in(draft: Draft, element: Element, home: int, done: set[Element]) -> Iterator[Field]:
-    """Those under this element that no earlier record had. `done` gains their counterparts."""
+@dataclass
+class Walk:
+    """The elements, in all the records, that have been dealt with."""
+
+    done: set[Element] = field(default_factory=set)
+    containers: set[Element] = field(default_factory=set)
+
+
+def fields_in(draft: Draft, element: Element, home: int, walk: Walk) -> Iterator[Field]:
+    """Those under this element that no earlier record had. `walk` gains their counterparts."""
     page = draft.records.page_of(element)
-    waiting = [element]
+    waiting, done = [element], walk.done
     while waiting:
         current = waiting.pop()
         if current in done or current.tag in _CONTROLS or not page.visible(current):
+            continue
+        if current in walk.containers:
+            waiting += reversed(current)
             continue
         if not _WORDS.search(text_of(current)) or _is_label(draft, current):
             continue
         peers = draft.counterparts(current, home, own_label(draft, current, home))
         if _is_container(peers):
+            walk.containers.update(peers.values())
             waiting += reversed(current)
             continue
         peers = {number: peer for number, peer in peers.items() if peer not in done}

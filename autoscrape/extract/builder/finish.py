@@ -9,7 +9,7 @@ from autoscrape.extract.builder.draft import Draft
 from autoscrape.extract.builder.marks import classes
 from autoscrape.extract.builder.rule import write
 from autoscrape.extract.builder.template import Match, Template, trace
-from autoscrape.extract.builder.view import source_of, spread, text_of
+from autoscrape.extract.builder.view import source_of, spread, start_of
 from autoscrape.page.page import Element
 from autoscrape.page.text import clean, printable
 
@@ -23,7 +23,7 @@ def finish(draft: Draft) -> Template:
     comments = {
         f"# headers: {' | '.join(titles)}": bool(titles),
         merged.REQUEST: records.tabular,
-        merged.TIDY_REQUEST: "@inner-html" in text or merged.close_empty(source) != source,
+        merged.CLOSE_REQUEST: merged.close_empty(source) != source,
     }
     head = "".join(f"{comment}\n" for comment, needed in comments.items() if needed)
     columns = [column.name for column in draft.columns]
@@ -54,19 +54,18 @@ def _keep_to_records(draft: Draft) -> dict[Element, Match]:
 
 
 def _strays(draft: Draft, matches: dict[Element, Match]) -> list[Element]:
-    """The matches that are not records. One with their names and most of their fields is one."""
+    """The matches that are not records. One with their names and several of their fields is one."""
     heads = {scope[0] for scope in draft.records.scopes}
     shared = frozenset.intersection(*map(classes, heads))
-    fewest = min((len(matches[head].cells) for head in heads if head in matches), default=0)
 
     def passes(match: Match) -> bool:
         head = match.elements[0]
         named = bool(shared) and shared <= classes(head) and not draft.records.headers
-        full = len(match.cells) >= max(2, min(fewest, len(draft.columns) / 2))
+        full = len(match.cells) > 1
         return named and full and not match.repeated and draft.records.page_of(head).visible(head)
 
     others = (match for head, match in matches.items() if head not in heads)
-    return [m.elements[0] for m in others if text_of(m.elements[0]).strip() and not passes(m)]
+    return [m.elements[0] for m in others if start_of(m.elements[0]).strip() and not passes(m)]
 
 
 def _keep_to_pages(draft: Draft) -> dict[Element, Match]:
@@ -90,13 +89,13 @@ def _faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
     if draft.records.listed and (strays := _strays(draft, matches)):
         yield f"It also matches {len(strays)} that may not be records: {_excerpt(strays[0])}."
     repeated = Counter(name for match in matches.values() for name in match.repeated)
-    for column in draft.columns:
+    for column in (column for column in draft.columns if not column.several):
         wrong = [
             heads[number]
             for number in draft.scopes
             if (match := matches.get(heads[number]))
             and (wanted := column.found.get(number)) is not (got := match.cells.get(column.name))
-            and any(e is not None and e is not heads[number] and text_of(e) for e in (wanted, got))
+            and any(e is not None and e is not heads[number] and start_of(e) for e in (wanted, got))
         ]
         if repeated[column.name]:
             yield f'"{column.name}" has several values in {repeated[column.name]} of the records.'
@@ -110,4 +109,4 @@ def _faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
 
 
 def _excerpt(element: Element) -> str:
-    return f'"{clean(text_of(element))[:70]}"'
+    return f'"{clean(start_of(element))[:70]}"'

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autoscrape.extract.builder.view import Scope, collapse, lineage, text_of
+from autoscrape.extract.builder.view import Scope, collapse, lineage, start_of, text_of
 from autoscrape.page.furniture import name_of
 from autoscrape.page.page import BLOCKS, Element
 from autoscrape.page.text import clean
@@ -72,7 +72,7 @@ class Labels:
     def _announces(self, label: Element, value: Element) -> bool:
         if len(label) > 3 or (label.tail or "").strip(" :\n\t\r\xa0"):
             return False
-        text = text_of(label)
+        text = start_of(label)
         if not text.strip() or len(text) > LONGEST:
             return False
         if text.strip().endswith((":", "：")) or ":" in (label.tail or ""):
@@ -157,7 +157,7 @@ def _has_twin(element: Element) -> bool:
 def _previous(element: Element) -> Element | None:
     """The sibling before it, past line breaks, spacers and a lone colon."""
     for count, sibling in enumerate(element.itersiblings(preceding=True)):
-        spacer = len(sibling) < 2 and text_of(sibling).strip() in ("", ":")
+        spacer = len(sibling) < 2 and start_of(sibling).strip() in ("", ":")
         if not spacer or sibling.tag == element.tag or (sibling.tail or "").strip() or count > 2:
             return sibling
     return None

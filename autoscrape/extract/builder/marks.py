@@ -8,7 +8,7 @@ from functools import lru_cache
 from lxml import etree
 
 from autoscrape.extract.builder.rule import equals, is_name, is_quotable, literal, starts
-from autoscrape.extract.builder.view import position, text_of
+from autoscrape.extract.builder.view import position, start_of, text_of
 from autoscrape.page.furniture import words_of
 from autoscrape.page.page import Element
 from autoscrape.page.text import fold
@@ -140,17 +140,11 @@ def _ends(name: str, end: str) -> Mark:
 
 
 def has_text(text: str, cost: float) -> Mark:
-    return Mark(equals("@text", text), cost, lambda e: text_of(e) == text)
+    return Mark(equals("@text", text), cost, lambda e: start_of(e) == text)
 
 
 def begins_with(label: str, cost: float) -> Mark:
-    first = label.split()[0][:1]
-
-    def holds(element: Element) -> bool:
-        opening = next((text for text in map(str.strip, element.itertext()) if text), "")
-        return opening.startswith(first) and text_of(element).startswith(label)
-
-    return Mark(starts("@text", label), cost, holds)
+    return Mark(starts("@text", label), cost, lambda e: start_of(e).startswith(label))
 
 
 def contains(label: str, cost: float) -> Mark:
@@ -160,7 +154,7 @@ def contains(label: str, cost: float) -> Mark:
 
 def has_shape(pattern: str, cost: float) -> Mark:
     search = re.compile(pattern, re.ASCII).search
-    return Mark(f"@text=~/{pattern}/", cost, lambda e: search(text_of(e)) is not None)
+    return Mark(f"@text=~/{pattern}/", cost, lambda e: search(start_of(e)) is not None)
 
 
 def has_children(count: int, cost: float) -> Mark:
@@ -192,6 +186,7 @@ def _nth(trait: str, others: int, cost: float, tag: str | None, preceding: bool)
     return Mark(f":{trait}({others + 1})", cost, holds)
 
 
+@lru_cache(maxsize=4096)
 def shape(text: str) -> str:
     return next((pattern for pattern in SHAPES if re.search(pattern, text[:200], re.ASCII)), "")
 

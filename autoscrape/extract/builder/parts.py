@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape, unescape
 from itertools import islice, product
 
 from autoscrape.extract.builder.labels import PREFIX, Label, bare, label_inside, pieces_of
@@ -17,10 +16,9 @@ from autoscrape.page.text import clean
 
 _MARKUP = "@inner-html"
 _PLAIN_SPACES = r':replace(/\xc2\xa0/, " "):collapsews'
-_MARKUP_TO_TEXT = (
-    r':replace(/<(?:br|\/p|\/div|\/li)\b[^>]*>|&nbsp;/, " "):replace(/<[^>]*>/, "")'
-    r':replace(/&lt;/, "<"):replace(/&gt;/, ">"):replace(/&amp;/, "&"):collapsews'
-)
+_GAP = r"<(?:br|\/p|\/div|\/li)\b[^>]*>"
+_TAG = r"<[\/!a-z][^>]*>"
+_MARKUP_TO_TEXT = rf':replace(/{_GAP}|\xc2\xa0/, " "):replace(/{_TAG}/, ""):collapsews'
 _SEPARATOR = re.compile(r" ?[|·•;] ?| [-–—/] |, | ?\(|\) ?|: ")
 _NUMBER = r"\d+(?:[., ]\d{3}\b)*(?:[.,]\d+)?"
 
@@ -39,10 +37,10 @@ class Cut:
         else:
             text = _spaced(element) if self.source == "@text" else element.get(self.source, "")
         if self.pattern:
-            match = re.search(self.pattern, text, re.ASCII | re.DOTALL)
+            match = re.search(self.pattern.replace(r"\xc2\xa0", "\xa0"), text, re.ASCII | re.DOTALL)
             text = match[1] if match else ""
         if self.source == _MARKUP:
-            text = unescape(re.sub("<[^>]*>", "", re.sub(r"<(?=br|/p|/div|/li)", " <", text)))
+            text = re.sub(_TAG, "", re.sub(_GAP, " ", text))
         return clean(text)
 
     def capture(self, column: str, elements: Sequence[Element]) -> Capture:
@@ -51,7 +49,8 @@ class Cut:
             pipes += _PLAIN_SPACES
         if self.pattern:
             # Text has no line ends for "^" and "$" to stop at, so it can have the familiar signs.
-            plain = self.pattern.replace(r"(.*?)\Z", "(.*)").replace(r"\A", "^").replace(r"\Z", "$")
+            plain = self.pattern.replace(r"(.*?)\Z", "(.*)")
+            plain = plain.replace(r"\A", "^").replace(r"\Z", "$")
             pipes += f":filter(/{self.pattern if self.source == _MARKUP else plain}/)"
         return Capture(column, self.source, pipes + _MARKUP_TO_TEXT * (self.source == _MARKUP))
 
@@ -96,11 +95,9 @@ def _likeness(value: str, form: str, example: str) -> float:
 
 def after_label(label: Label, value: Element) -> Cut:
     """Cuts a labelled element out of its parent, for when Hext has no wrapper to hold on to."""
-    end = rf"<\/{value.tag}>"
-    return Cut(
-        _MARKUP,
-        rf"{_announced(label.text, lineage(value)[1])}(?:\s|&nbsp;|<\/\w+>|<br>)*<{value.tag}\b[^>]*>(.*?){end}",
-    )
+    announced = _announced(label.text, lineage(value)[1])
+    gap = r"[^<]*(?:<(?:\/|br)[^<]*)*"
+    return Cut(_MARKUP, rf"{announced}{gap}<{value.tag}\b[^>]*>(.*?)<\/{value.tag}>")
 
 
 def _whole(unseen: Sequence[Element]) -> Cut:
@@ -192,10 +189,10 @@ def _stops_at(child: Element) -> Iterator[str]:
 def _announced(label: str, element: Element) -> str:
     """A pattern for the label as this element's markup spells it, up to its colon if it has one."""
     markup = inner_html(element)
-    words = "(?: |&nbsp;|\n)+".join(re.escape(escape(word, False)) for word in bare(label).split())
-    found = re.search(rf"(?:\A|>)\s*({words}(?:(?:\s|&nbsp;|</\w+>)*[:：]|\s*</\w+>))", markup)
-    written = r"\s+".join(map(literal, (found[1] if found else label).split()))
-    return rf"(?:\A|>)\s*{written}"
+    words = r"\s+".join(map(re.escape, bare(label).split()))
+    found = re.search(rf"(?:\A|>)[^\w<]*({words}(?:(?:\s|</\w+>)*[:：]|\s*</\w+>))", markup)
+    written = r"\s+".join(map(literal, collapse(found[1] if found else label).split(" ")))
+    return rf"(?:\A|>)[^\w<]*{written}"
 
 
 def _patterns(before: str, value: str, after: str) -> Iterator[str]:

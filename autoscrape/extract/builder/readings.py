@@ -10,12 +10,12 @@ from autoscrape.extract.builder.labels import Labels, bare
 from autoscrape.extract.builder.marks import names, resembles
 from autoscrape.extract.builder.records import shared_row
 from autoscrape.extract.builder.spots import Pick, nearest, occurrences
-from autoscrape.extract.builder.view import cells_of, lineage, numbered, spread
+from autoscrape.extract.builder.view import cells_of, lineage, numbered, spread, start_of
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.records import listings
 from autoscrape.page.repeats import kind
-from autoscrape.page.text import quoted
+from autoscrape.page.text import clean, quoted
 
 # Given a column, its value and the places where that stands, says which place is meant.
 Ask = Callable[[str, str, Sequence[str]], int]
@@ -164,7 +164,7 @@ def describe(page: Page, pick: Pick) -> str:
     if pick.attribute:
         return f"in the {pick.attribute} of <{kind(pick.element)}>"
     own = page.text_of(pick.element)
-    texts = (page.text_of(step) for step in lineage(pick.element)[:4])
+    texts = (clean(start_of(step)) for step in lineage(pick.element)[:4])
     around = own if pick.part else next((text for text in texts if text != own), own)
     start = max(around.find(pick.part or own) - 25, 0)
     return f'in <{kind(pick.element)}>, amid "{around[start : start + 70]}"'

@@ -237,7 +237,7 @@ def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
             if element not in known and element not in around and page.visible(element):
                 found.append((element,))
     if all(pick.element is root for pick in picks):
-        # With nothing inside to compare, only the same names in the same wrapper make it one of them.
+        # With nothing inside to compare, it takes the same names in the same wrapper.
         shared = frozenset.intersection(*(classes(scope[0]) for scope in records.scopes))
         wrappers = {kind(lineage(scope[0])[1]) for scope in records.scopes}
         found = [(e,) for (e,) in found if shared <= classes(e) and kind(lineage(e)[1]) in wrappers]

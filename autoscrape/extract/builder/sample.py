@@ -79,7 +79,7 @@ def _is_detail(page: SourcePage) -> bool:
 
 def _has_words(path: Path, words: Sequence[str]) -> bool:
     with suppress(OSError):
-        data = path.read_bytes().lower()
+        data = path.read_bytes().replace(b"\0", b"").lower()  # UTF-16 pads its letters
         return all(word.encode() in data for word in words)
     return False
 

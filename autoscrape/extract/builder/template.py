@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autoscrape.extract.builder.rule import RECORD, Rule, write
-from autoscrape.extract.builder.view import as_seen, numbered, source_of
+from autoscrape.extract.builder.view import as_seen, numbered, source_of, unmerged
 from autoscrape.extract.matching import Values, as_list, find_matches
-from autoscrape.extract.merged import as_requested, repeats_merged, unmerge
+from autoscrape.extract.merged import as_requested, repeats_merged
 from autoscrape.extract.syntax import load_hext, outline
 from autoscrape.page.page import Element, Page
 
@@ -39,7 +39,9 @@ class Template:
 
 def rows(template: str, page: Page) -> list[Values]:
     markup = as_requested(template, source_of(as_seen(page)))
-    return find_matches(outline(template), markup).records
+    rules = outline(template)
+    columns, found = rules.columns, find_matches(rules, markup).records
+    return [{column: row[column] for column in columns if column in row} for row in found]
 
 
 def trace(rules: Sequence[Rule], page: Page, merged: bool) -> list[Match]:
@@ -57,6 +59,6 @@ def trace(rules: Sequence[Rule], page: Page, merged: bool) -> list[Match]:
 
 def _parsed(page: Page, merged: bool) -> Any:
     if (_parsed, merged) not in page.readings:
-        markup = numbered(page)[0]
-        page.readings[_parsed, merged] = load_hext().Html(unmerge(markup) if merged else markup)
+        markup = unmerged(page) if merged else numbered(page)[0]
+        page.readings[_parsed, merged] = load_hext().Html(markup)
     return page.readings[_parsed, merged]

@@ -3,13 +3,16 @@
 import copy
 import re
 from collections.abc import Iterator, Sequence
+from html import unescape
+from itertools import islice
 from typing import TypeVar
 
 from lxml import etree
 
 from autoscrape import limits
 from autoscrape.extract.builder.rule import NUMBER
-from autoscrape.extract.merged import tidy, unmerge
+from autoscrape.extract.merged import close_empty, unmerge
+from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Element, Page, once
 
 T = TypeVar("T")
@@ -28,7 +31,7 @@ def as_seen(page: Page) -> Page:
     if as_seen not in page.readings:
         if page.html.count("<") > limits.NESTING:
             _ = page.tree  # refuses nesting that would stall the other parsers
-        seen = Page(page.url, tidy(page.html))
+        seen = Page(page.url, as_dom(close_empty(page.html)))
         page.readings[as_seen] = seen.readings[as_seen] = seen
         seen.readings[source_of] = page.html
     answer: Page = page.readings[as_seen]
@@ -51,6 +54,12 @@ def numbered(page: Page) -> tuple[str, list[Element]]:
     return doctype + markup, list(page.tree.iter("*"))
 
 
+@once
+def unmerged(page: Page) -> str:
+    """The numbered markup with merged cells repeated, each copy under its original's number."""
+    return unmerge(numbered(page)[0])
+
+
 def cells_of(page: Page, row: Element) -> list[Element]:
     """The cell that a person sees in each column of a row, which may belong to a row above."""
     return _merged_rows(page).get(row) or list(row)
@@ -60,13 +69,13 @@ def cells_of(page: Page, row: Element) -> list[Element]:
 def _merged_rows(page: Page) -> dict[Element, list[Element]]:
     if not page.tree.xpath("boolean(//@rowspan | //@colspan)"):
         return {}
-    markup, elements = numbered(page)
+    elements = numbered(page)[1]
     blank = etree.Element("td")
     return {
         elements[int(row.attrib[NUMBER])]: [
             elements[int(cell.attrib[NUMBER])] if NUMBER in cell.attrib else blank for cell in row
         ]
-        for row in Page("", unmerge(markup)).tree.iter("tr")
+        for row in Page("", unmerged(page)).tree.iter("tr")
         if NUMBER in row.attrib
     }
 
@@ -74,6 +83,13 @@ def _merged_rows(page: Page) -> dict[Element, list[Element]]:
 def text_of(element: Element) -> str:
     """What `@text` gives: hidden text and no-break spaces included."""
     return collapse("".join(_pieces(element)) if len(element) else element.text or "")
+
+
+def start_of(element: Element) -> str:
+    """As much of its text as a test needs, for an element that may hold the whole page."""
+    if not len(element):
+        return text_of(element)
+    return collapse("".join(islice(_pieces(element), 600)))
 
 
 def collapse(text: str) -> str:
@@ -91,8 +107,9 @@ def _pieces(element: Element) -> Iterator[str]:
 
 
 def inner_html(element: Element) -> str:
+    """What `@inner-html` gives: tags, and text with its character references resolved."""
     markup = etree.tostring(element, method="html", encoding="unicode", with_tail=False)
-    return markup[markup.find(">") + 1 : markup.rfind("<")].replace("\xa0", "&nbsp;")
+    return unescape(markup[markup.find(">") + 1 : markup.rfind("<")])
 
 
 def lineage(element: Element, scope: Scope = ()) -> list[Element]:

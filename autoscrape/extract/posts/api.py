@@ -73,11 +73,11 @@ def export_posts(
     keys = wanted.check(
         f for f, s in zip(folders, sources, strict=True) if wanted.keys or is_run(s)
     )
-    pages = (
+    pages = [
         replace(page, rules=rules or page.rules, url=page.url or base_url)
         for source in sources
         for page in thread_pages(source)
-    )
+    ]
     with Harvest(wanted.date_order) as harvest:
         harvest.read(pages)
         if not len(harvest):
@@ -168,6 +168,8 @@ def _report(harvest: Harvest, sources: Sequence[str], wanted: Export, keys: Keys
             f'Dates such as "{example}" could be read two ways, and were read {_ORDERS[order]}. '
             "If that is wrong, give --date-order."
         )
+    for thread, count in harvest.short_threads[:20]:
+        report.missing(f"Only {count} of the {thread.posts} crawled posts were read: {thread.url}")
     for line in harvest.unreadable:
         report.missing(f"Not read: {line}")
     if not wanted.real_names:

@@ -1,12 +1,12 @@
 """Reading every page once, and settling what only the whole site can: signatures, date order."""
 
+import heapq
 import pickle
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import chain, islice
 from typing import Self
 
 from autoscrape.errors import Refused
@@ -21,7 +21,7 @@ from autoscrape.page.forum.post import Post, identities
 from autoscrape.page.forum.posts import Habits, find_posts, thread_title
 from autoscrape.page.page import Page
 
-_READ_AHEAD = 20  # pages from which a site's layout is learned before its first page is read
+_TEACHERS = 20
 _PERSONAL = ("creator", "author", "contributor", "name", "nick", "modifier", "owner", "poster")
 
 
@@ -58,6 +58,8 @@ class Harvest:
         self._date_order = date_order
         self._sites: dict[str, _Site] = defaultdict(_Site)
         self._threads: dict[tuple[str, str], Thread] = {}
+        self._crawled: dict[str, Thread] = {}
+        self._counts: Counter[str] = Counter()
         self._seen: set[int] = set()
         self._endings: Counter[int] = Counter()
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
@@ -72,10 +74,19 @@ class Harvest:
     def __len__(self) -> int:
         return len(self._seen)
 
-    def read(self, sources: Iterable[ThreadPage]) -> None:
-        pages = filter(None, map(self._load, sources))
-        for source, page in chain(list(islice(pages, _READ_AHEAD)), pages):
-            self._read(source, page)
+    def read(self, sources: Sequence[ThreadPage]) -> None:
+        """The largest pages have the most posts, and so teach the layouts that the rest need."""
+        largest = heapq.nlargest(_TEACHERS, sources, key=_size)
+        loaded = {id(source): self._load(source) for source in largest}
+        for source in sources:
+            if page := loaded.pop(id(source)) if id(source) in loaded else self._load(source):
+                self._read(source, page)
+
+    @property
+    def short_threads(self) -> list[tuple[Thread, int]]:
+        """Those with fewer posts than their crawl counted, and how many there are."""
+        found = ((self._crawled[url], count) for url, count in self._counts.items())
+        return [(thread, count) for thread, count in found if count < thread.posts]
 
     def entries(self) -> Iterator[Entry]:
         self._spool.seek(0)
@@ -88,7 +99,7 @@ class Harvest:
                 position = positions[thread.url, thread.title]
                 yield Entry(self._unsigned(post), date, position, thread, site, base, source)
 
-    def _load(self, source: ThreadPage) -> tuple[ThreadPage, Page] | None:
+    def _load(self, source: ThreadPage) -> Page | None:
         try:
             page = Page.from_file(source.path, source.url)
             if not source.rules:
@@ -96,7 +107,7 @@ class Harvest:
         except (OSError, Refused) as error:
             self.unreadable.append(f"{source.path}: {getattr(error, 'strerror', None) or error}")
             return None
-        return source, page
+        return page
 
     def _read(self, source: ThreadPage, page: Page) -> None:
         origin = _origin(page)
@@ -105,6 +116,9 @@ class Harvest:
             configured_posts(page, source.rules) if source.rules else find_posts(page, site.habits)
         )
         self.pages += 1
+        if source.thread:
+            self._crawled[source.thread.url] = source.thread
+            self._counts[source.thread.url] += len(posts)
         if not posts:
             self.without_posts.append(source)
             return
@@ -172,6 +186,13 @@ def _order_evidence(posts: list[Post], now: datetime) -> Counter[str]:
         sorted_as = [o for o in ("DMY", "MDY") if in_order([d.iso(now, o) for d in dates]) == 1]
         evidence.update(sorted_as if len(sorted_as) == 1 else [])
     return evidence
+
+
+def _size(source: ThreadPage) -> int:
+    try:
+        return source.path.stat().st_size
+    except OSError:
+        return 0
 
 
 def _origin(page: Page) -> str:

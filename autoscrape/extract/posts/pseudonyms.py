@@ -32,7 +32,11 @@ _ADDRESS = re.compile(
 )
 _HANDLE = re.compile(r"(?<![\w.])@(?!user-[0-9a-f]{16})([^\W\d_][\w.-]*\w)")
 _LINKING = re.compile(r"""\b(href|src|srcset|data-[\w-]+|style|onclick)=("[^"]*"|'[^']*')""")
-_SHORT = 4  # "Will" and "Max" are also words
+# In lower case these are words, even where somebody is called Will or Max.
+_ALSO_WORDS = frozenset(
+    """will may max mark bill art hope joy rob pat sue don can man one you the and not just me new
+    good help test user admin red blue sun star der die das ich les des par""".split()  # noqa: SIM905
+)
 _IMPERSONAL = ("xsd:integer", "xsd:date", "xsd:dateTime")
 
 
@@ -117,7 +121,8 @@ class Pseudonyms:
         return value.text if value.type in _IMPERSONAL else self.text(value.text, site)
 
     def _is_telling(self, address: str, site: str) -> bool:
-        if address in self._profiles or ("@" in address and "/" not in address):
+        path = "/" + address.split("/", 3)[-1]
+        if {address, path} & self._profiles or ("@" in address and "/" not in address):
             return True
         if site and urls.hostname(site).removeprefix("www.") in address.lower():
             return True
@@ -156,7 +161,7 @@ class Pseudonyms:
             return True
         if len(written) < 3:
             return name in text[max(start - len(name), 0) : end + len(name)]
-        return not (len(written) <= _SHORT and written.isalpha() and written.islower())
+        return written not in _ALSO_WORDS
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ class Thread:
     title: str
     boards: tuple[Board, ...] = ()  # the highest first
     more: dict[str, Value] = field(default_factory=dict)
+    posts: int = 0  # how many the crawl counted
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ def _thread(task: Task) -> Thread:
         task.progress.get("title") or data["title"],
         tuple(Board(*board) for board in task.progress.get("boards") or data["boards"]),
         {predicate: Value(*value) for predicate, value in data.get("more", {}).items()},
+        task.progress["posts"],
     )
 
 

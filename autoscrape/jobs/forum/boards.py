@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from autoscrape.jobs.forum.earlier import Earlier
 from autoscrape.jobs.forum.reader import Reader, insist_on_entry
@@ -11,6 +10,7 @@ from autoscrape.page.forum.posts import thread_title
 from autoscrape.page.page import Page
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 
+_ENTERED = Verdict(Outcome.COMPLETE)
 _NOTHING = "no board or thread is listed there; check the patterns or XPaths"
 
 
@@ -19,7 +19,7 @@ def read_board(task: Task, reader: Reader, earlier: Earlier) -> Iterator[Advance
     # The posts that its total has gained, and that no thread seen so far accounts for.
     unexplained = earlier.growth(task)
     if unexplained == 0 and all(child.kind == "thread" for child in known):
-        yield _ending(list(map(again, known)), {"threads": len(known)})
+        yield _ending(list(map(again, known)), len(known))
         return
     seen: dict[str, Task] = {}
     threads = 0
@@ -33,7 +33,7 @@ def read_board(task: Task, reader: Reader, earlier: Earlier) -> Iterator[Advance
         boards = [child for child in new if child.kind == "board"]
         if not task.depth and not task.data.get("second visit") and 0 < len(boards) < len(new):
             # An entry page's threads are mostly those of its boards, which claim them first.
-            yield replace(_ending(boards, {"threads": 0, "deferred": True}), captures=captures)
+            yield Advance(captures, boards, progress={"deferred": True}, verdict=_ENTERED)
             return
         seen.update((child.key, child) for child in new)
         threads += len(new) - len(boards)
@@ -42,12 +42,12 @@ def read_board(task: Task, reader: Reader, earlier: Earlier) -> Iterator[Advance
             unexplained -= sum(earlier.share_of(child) for child in new if child.kind == "thread")
             if unexplained == 0:
                 rest = [again(child) for child in known if child.key not in seen]
-                yield _ending(rest, {"threads": threads + sum(c.kind == "thread" for c in rest)})
+                yield _ending(rest, threads + sum(child.kind == "thread" for child in rest))
                 return
-    if seen or task.depth:
-        yield _ending([], {"threads": threads})
-    else:
-        yield Advance(verdict=Verdict(Outcome.FAILED, _NOTHING))
+    if task.depth:
+        yield _ending([], threads)
+    else:  # nothing states how much an entry page should list
+        yield Advance(verdict=_ENTERED if seen else Verdict(Outcome.FAILED, _NOTHING))
 
 
 def second_visit(entry: Task) -> Task:
@@ -67,6 +67,6 @@ def _children(board: Task, reader: Reader, page: Page) -> list[Task]:
     ]
 
 
-def _ending(tasks: list[Task], progress: dict[str, Any]) -> Advance:
-    verdict = Verdict(Outcome.UNVERIFIED, rows=progress["threads"])
-    return Advance(tasks=tasks, progress=progress, verdict=verdict)
+def _ending(tasks: list[Task], threads: int) -> Advance:
+    verdict = Verdict(Outcome.UNVERIFIED, rows=threads)
+    return Advance(tasks=tasks, progress={"threads": threads}, verdict=verdict)

@@ -40,6 +40,10 @@ class Earlier:
             else now - before
         )
 
+    def has_count(self, task: Task) -> bool:
+        measure = self._measures.get(task.kind)
+        return bool(measure and measure.column in task.data["counts"])
+
     def share_of(self, thread: Task) -> int:
         """How much of its board's growth a listed thread accounts for."""
         replies, total = self._measures.get("thread"), self._measures.get("board")

@@ -23,6 +23,7 @@ class Bookmark:
     posts: int = 0
     position: int = 0  # pages held
     first: str = ""  # the opening post
+    blank: str = ""  # the address of a page on which no post could be made out
     title: str = ""
     boards: list[list[str]] = field(default_factory=list)
     held: list[list[int]] = field(default_factory=list)  # the runs and tasks that saved its pages
@@ -30,50 +31,51 @@ class Bookmark:
 
 def read_thread(task: Task, reader: Reader, run: Run, earlier: Earlier) -> Iterator[Advance]:
     old, growth = earlier.task(task.key), earlier.growth(task)
-    resumed = task.progress if task.verdict.rows is None else {}
-    saved = resumed or (
-        old.progress if old and (growth is not None or not task.data["counts"]) else {}
-    )
-    mark = Bookmark(**saved) if saved else Bookmark(task.data["url"])
-    if saved and not resumed and growth == 0:
-        yield _conclusion(task, mark, run)
-        return
-    expected = mark.posts + (growth or 0) if saved and not resumed else 0
-    yield from _read_on(task, mark, reader, run)
-    if mark.number > 1 and saved and (not mark.opener or mark.posts < expected):
+    expected = 0
+    if task.progress:  # this run was interrupted
+        mark = Bookmark(**task.progress)
+    elif old and growth is not None:
+        mark = Bookmark(**old.progress)
+        expected = mark.posts + growth
+    elif old and not earlier.has_count(task):
+        mark = Bookmark(**old.progress)
+    else:
         mark = Bookmark(task.data["url"])
+    if task.progress or growth != 0:
+        from_start = mark.number == 1
         yield from _read_on(task, mark, reader, run)
+        if not from_start and (not mark.opener or mark.posts < expected):
+            mark = Bookmark(task.data["url"])
+            yield from _read_on(task, mark, reader, run)
     yield _conclusion(task, mark, run)
 
 
 def _read_on(task: Task, mark: Bookmark, reader: Reader, run: Run) -> Iterator[Advance]:
     """Moves the bookmark along. It loses its opener if the pages are no longer cut as they were."""
-    start, count = mark.number, mark.before
+    start, mark.posts, mark.blank = mark.number, mark.before, ""
     # Some forums repeat the opening post at the top of every page.
     seen = {mark.first} if start > 1 else set()
     for leaf in reader.leaves(task, mark.url, start):
         posts = identities(reader.guide.posts(leaf.page))
         new = [post for post in posts if post not in seen]
-        if not posts:
-            insist_on_entry(leaf.page)
         if leaf.number == start > 1 and new[:1] != [mark.opener]:
             mark.opener = ""
             return
-        if leaf.number == 1:
-            mark.first, mark.title = next(iter(new), ""), thread_title(leaf.page)
+        if not posts and not task.data["stray"]:
+            insist_on_entry(leaf.page)
+            mark.blank = leaf.page.url
+            yield Advance([reader.visitor.capture(leaf.page, "crawl", position=leaf.number)])
+        if new and leaf.number == 1:
+            mark.first, mark.title = new[0], _fuller(task.data["title"], thread_title(leaf.page))
+            # An entry page is no board, but the crumbs may name one.
             mark.boards = reader.guide.boards_above(leaf.page) if task.depth == 1 else []
-            mark.title = _fuller(task.data["title"], mark.title)
-            if not new or _twin(task, mark, run):
-                keep = not new and not task.data["stray"]
-                mark.posts = 0
-                yield Advance([reader.visitor.capture(leaf.page, "crawl", position=1)] * keep)
-                return
-        if not new:
+        if not new or (leaf.number == 1 and _twin(task, mark, run)):
             return
         if leaf.url:
-            mark.url, mark.number, mark.before, mark.opener = leaf.url, leaf.number, count, new[0]
+            mark.url, mark.number, mark.before = leaf.url, leaf.number, mark.posts
+            mark.opener = new[0]
         seen.update(new)
-        mark.posts, mark.position = (count := count + len(new)), leaf.number
+        mark.posts, mark.position = mark.posts + len(new), leaf.number
         if [run.number, task.id] not in mark.held:
             mark.held.append([run.number, task.id])
         capture = reader.visitor.capture(leaf.page, "crawl", position=leaf.number)

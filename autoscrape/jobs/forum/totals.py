@@ -68,6 +68,10 @@ def judge(
     read = [t for t in threads if t.verdict.outcome in READ and t.verdict.rows]
     replies = measure_of([(t.data["counts"], t.verdict.rows or 0, 1) for t in read], _REPLIES)
     verdicts = {t.id: _verdict(t.verdict, replies, t.data["counts"], "posts") for t in read}
+    for thread in read:
+        if thread.progress["blank"] and verdicts[thread.id].outcome == Outcome.UNVERIFIED:
+            reason = f"no posts could be made out on {thread.progress['blank']}"
+            verdicts[thread.id] = Verdict(Outcome.INCOMPLETE, reason, rows=thread.verdict.rows)
     posts: Counter[str] = Counter()
     own: Counter[str] = Counter()
     for thread in read:

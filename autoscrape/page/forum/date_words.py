@@ -22,7 +22,17 @@ _GROUP = re.compile(r"\(.*?\)|\\s[*+]?")
 _OFFSET = re.compile(rf"(\d+|\\1) ({'|'.join(UNITS)}) ago")
 # What forums print and the tables lack.
 _MORE = {
-    "en": {"day": ["d"], "second": ["moment", "moments"], "skip": ["few", "over", "almost"]},
+    "en": {
+        "now": ["just now"],
+        "second": ["moment", "moments"],
+        "day": ["d"],
+        "week": ["w", "wks"],
+        "month": ["mos"],
+        "year": ["yrs"],
+        "skip": ["few", "over", "almost"],
+    },
+    "de": {"now": ["gerade eben", "soeben"], "ago": ["her"]},
+    "fr": {"now": ["à l'instant"]},
 }
 
 Phrase = tuple[str, ...]
@@ -82,6 +92,7 @@ def vocabulary(language: str) -> dict[Phrase, Meaning]:
     for name, spellings in table.get("relative-type", {}).items():
         if offset := _OFFSET.fullmatch(name):
             add(spellings, "r", (int(offset[1]), offset[2]))
+    add(listed("now"), "r", (0, "second"))
     add(listed("ago"), "g")
     add([*listed("am"), "a.m."], "p", 0)
     add([*listed("pm"), "p.m."], "p", 12)

@@ -13,9 +13,11 @@ from dateutil.relativedelta import relativedelta
 from autoscrape.page.forum.date_words import WORD, languages, speakers, vocabulary
 
 _TOKEN = re.compile(
-    r"(?P<I>\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?(?!\s?[aApP]\.?[mM]))"
+    r"(?P<I>\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?+"
+    r"(?![:\d]|\s?[aApP]\.?[mM]))"
     r"|(?P<D>(?<![\d.])\d{1,4}(?P<mark>[./-]) ?\d\d?(?P=mark) ?(?:\d{4}|\d\d?)(?![\d:]|\.\d)"
-    r"|\d{4} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일])"
+    r"|(?:\d{4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日일]|\d\d? tháng \d\d?\D{1,5}\d{4}"
+    r"|\d\d?\.\d\d?\.(?=,? \d\d?:))"
     r"|(?P<T>\d\d?[:h]\d\d(?::\d\d)?(?!\d))"
     r"|(?P<Y>(?<![A-Za-z_])\d{4}(?!\d)|['’]\d\d(?!\d))"
     rf"|(?P<n>(?<![A-Za-z_#])\d\d?(?!\d))|(?P<x>\d+|[#()|•·])|(?P<w>{WORD})"
@@ -25,7 +27,8 @@ _CLOCK = "(?:pT|Tp?|np)"
 _DAY = "(?:[Wu]s?(?=[nMD]))?(?:D|YMn|(?:n[sW]{0,2}M|Mn[sW]?)(?:s?Y|n(?=T|$))?)"
 _AGO = "(?:gs*(?:[nc]?s?us?){1,3}(?<!s)|(?:[nc]s?us?){1,3}g|ug)"
 _DATE = re.compile(
-    f"I|{_CLOCK}[sx]?(?:{_DAY}|r)|{_DAY}(?:[sxuc]{{0,2}}{_CLOCK})?|{_AGO}|[rW][sxu]?{_CLOCK}|r|MY"
+    f"I|{_CLOCK}[sx]?(?:{_DAY}|r)|W?MnTx?Y|{_DAY}(?:[sxucW]{{0,3}}{_CLOCK})?"
+    f"|{_AGO}|[rW][sxu]?{_CLOCK}|r|MY"
 )
 _LONGEST_PHRASE = 8
 _EPOCH = re.compile(r"1\d{9}(\d{3})?|9\d{8}")
@@ -62,11 +65,12 @@ class Date:
     def orders(self) -> tuple[str, ...]:
         """For a date in figures that does not start with its year: "DMY", "MDY" or both."""
         figures = self._first("D")
-        if not figures or len((parts := re.findall(r"\d+", figures))[0]) == 4:
+        parts = re.findall(r"\d+", figures or "")
+        if len(parts) < 3 or len(parts[0]) == 4:
             return ()
         if int(parts[1]) > 12:
             return ("MDY",)
-        return ("DMY",) if int(parts[0]) > 12 or "." in figures else ("DMY", "MDY")
+        return ("DMY",) if int(parts[0]) > 12 or re.search("[.t]", figures) else ("DMY", "MDY")
 
     def iso(self, now: datetime, order: str = "DMY") -> str | None:
         """No finer than the site put it; None for a day that does not exist."""
@@ -92,22 +96,28 @@ class Date:
         return next((token.value for token in self.tokens if token.kind == kind), None)
 
     def _day(self, now: datetime, order: str) -> datetime:
+        year, month, day = self._parts(order)
+        if year:
+            return datetime(_year(year, now), int(month), int(day))
+        # Without a year it is the last such day. The site's zone may be a day ahead of ours.
+        tomorrow = now + timedelta(days=1)
+        passed = (int(month), int(day)) <= (tomorrow.month, tomorrow.day)
+        return datetime(tomorrow.year - (not passed), int(month), int(day))
+
+    def _parts(self, order: str) -> tuple[str | None, str, str]:
+        """The year, if there is one, the month and the day."""
         if figures := self._first("D"):
             parts = re.findall(r"\d+", figures)
-            if len(parts[0]) == 4 or (order == "YMD" and len(parts[2]) < 4):
+            if len(parts) == 2:
+                order = "DM" if "." in figures else "MD"
+            elif len(parts[0]) == 4 or (order == "YMD" and len(parts[2]) < 4):
                 order = "YMD"
             elif order not in self.orders:
                 order = self.orders[0]
             named = dict(zip(order, parts, strict=True))
-            return datetime(_year(named["Y"], now), int(named["M"]), int(named["D"]))
+            return named.get("Y"), named["M"], named["D"]
         day, *short_year = (self.tokens[n.start()].value for n in re.finditer("n(?!p)", self.kinds))
-        month = self._first("M")
-        if year := self._first("Y") or next(iter(short_year), None):
-            return datetime(_year(year, now), month, int(day))
-        # Without a year it is the last such day. The site's zone may be a day ahead of ours.
-        tomorrow = now + timedelta(days=1)
-        passed = (month, int(day)) <= (tomorrow.month, tomorrow.day)
-        return datetime(tomorrow.year - (not passed), month, int(day))
+        return self._first("Y") or next(iter(short_year), None), self._first("M"), day
 
     def _units(self) -> set[str]:
         named = self._first("r")
@@ -148,7 +158,11 @@ def find_date(text: str, language: str = "") -> Date | None:
     best = None
     for name in dict.fromkeys([own, "en", *likely[:3]]):
         tokens = _translate(raw, name)
-        if match := _DATE.search("".join(token.kind for token in tokens)):
+        kinds = "".join(token.kind for token in tokens)
+        if match := _DATE.search(kinds):
+            # In "Post 12 Aug 3, 2019" the first number only looks like a day.
+            later = _DATE.match(kinds, match.start() + 1)
+            match = later if later and later.end() > match.end() else match
             part = tuple(tokens[match.start() : match.end()])
             date = Date(part[0].start, part[-1].end, part)
             if not best or date.end - date.start > best.end - best.start:

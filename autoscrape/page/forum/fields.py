@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from urllib.parse import unquote
 
 from autoscrape.page.forum.addresses import PROFILE
@@ -26,7 +26,7 @@ PERSON = re.compile(
     re.IGNORECASE,
 )
 NOT_A_NAME = re.compile(
-    r"title|rank|role|badge|banner|group|locat|count|\bstats?\b|status|like|edit|react|thank|level"
+    r"title|rank|role|badge|banner|group|locat|\bcount|\bstats?\b|status|like|edit|react|thank|level"
     r"|subject|quote|join|flair|extra|action|button|\bbtn\b|initial|letter"
 )
 _BY = re.compile(r"(?:^|\s)(?:by|von|par|por|door|di|da|av|af|od|przez|от|автор|author):?$", re.I)
@@ -42,7 +42,8 @@ _LONGEST_NAME = 50
 
 def body_trail(outline: Outline, frames: Sequence[Frame]) -> Trail:
     """Follow the prose down for as long as every post goes the same way and none is left behind."""
-    dated, prose = stamps(outline.page), prose_of(outline.page)
+    dated, weight = stamps(outline.page), _own_weight(outline, frames)
+    roots = {frame[0] for frame in frames}
     trail: list[Place] = []
     holders: list[Element] = []
     rows: Sequence[list[Element]] = frames
@@ -50,29 +51,45 @@ def body_trail(outline: Outline, frames: Sequence[Frame]) -> Trail:
         options: dict[Place, list[Element]] = defaultdict(list)
         for siblings in rows:
             for place, element in places(siblings, top=not trail):
-                options[place].append(element)
+                if not trail or element not in roots:
+                    options[place].append(element)
         # Around the text a template may have variants; within it, what varies is the writing.
         share = 0.3 if not holders or _has_stamp(holders[0], dated) else 0.6
         usual = {p: found for p, found in options.items() if len(found) > share * len(rows)}
         if not usual:
             return tuple(trail)
-        place = max(usual, key=lambda p: sum(prose.weight(e) ** 0.5 for e in usual[p]))
+        place = max(usual, key=lambda p: sum(weight(e) ** 0.5 for e in usual[p]))
         chosen = usual[place]
         if trail:
             holders = [parent for e in chosen if (parent := e.getparent()) is not None]
             rows = [outline.children(holder) for holder in holders]
-        if not _is_all_of_it(outline, holders, rows, chosen):
+        if not _is_all_of_it(outline, weight, holders, rows, chosen):
             return tuple(trail)
         trail.append(place)
         holders, rows = chosen, [outline.children(element) for element in chosen]
 
 
+def _own_weight(outline: Outline, frames: Sequence[Frame]) -> Callable[[Element], float]:
+    """An element's prose, less that of the replies that are nested in it."""
+    weight, roots = prose_of(outline.page).weight, {frame[0] for frame in frames}
+    nested: dict[Element, float] = defaultdict(float)
+    for root in roots:
+        way = list(takewhile(lambda e: e not in roots, root.iterancestors()))
+        parent = (way[-1] if way else root).getparent()
+        for element in (*way, parent) if parent is not None else ():
+            nested[element] += weight(root)
+    return lambda element: max(weight(element) - nested.get(element, 0), 0)
+
+
 def _is_all_of_it(
-    outline: Outline, holders: list[Element], rows: Sequence[list[Element]], chosen: list[Element]
+    outline: Outline,
+    weight: Callable[[Element], float],
+    holders: list[Element],
+    rows: Sequence[list[Element]],
+    chosen: list[Element],
 ) -> bool:
     """Whether the chosen elements are the text, and not just its longest paragraph or quotation."""
     dated, first, taken = stamps(outline.page), chosen[0], set(chosen)
-    weight = prose_of(outline.page).weight
     kept = sum(weight(element) for element in chosen)
     if not holders and all(len(row) == 1 for row in rows):
         return True
@@ -183,7 +200,7 @@ def _signs_of_a_name(outline: Outline, name: str, element: Element) -> float:
         (0.5, href or bold),
         (0.7, bold and piece.block.tag == "td" and outline.extent[piece.block][0] == start),
         (1.5, introduced or byline),
-        (-3, NOT_A_NAME.search(nearest) and "name" not in nearest),
+        (-3, NOT_A_NAME.search(nearest) and "name" not in nearest and not PROFILE.search(href)),
         (-2, name.count(" ") > 2 or ": " in name),
         (-2, name[0] in ".,:;(" or re.search(r"\d [a-z]{4}", name)),
         (1, name in _pictured(element)),
@@ -214,7 +231,7 @@ def date_trail(outline: Outline, found: Slots, count: int) -> Trail | None:
 def _as_date(own: list[Stamp]) -> float:
     own = own[:30]
     precise = sum(bool(s.when.exact or (s.when.date and s.when.date.has_clock)) for s in own)
-    rough = sum(bool(s.when.date and s.when.date.kinds == "MY") for s in own)
+    rough = sum(s.when.date.kinds == "MY" if s.when.date else not s.when.exact for s in own)
     aside = sum(stamp.aside for stamp in own)
     order = max(
         in_order([stamp.when.iso(datetime.now(), o) for stamp in own]) for o in ("DMY", "MDY")

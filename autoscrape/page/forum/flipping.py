@@ -27,17 +27,27 @@ def next_page(
     numbered = (c for c in controls(page) if len(c.element) < 3 and c.text == str(number + 1))
     for control in filter(None, (detected, *marked, *numbered)):
         url = control.url
-        if url and urls.same_site(url, page.url) and _turns(url, page.url, first):
-            stated = control is detected or control.element.get("rel") == "next"
-            if stated or is_page(url) or without_paging(url) == without_paging(page.url):
-                return control
+        if (
+            not url
+            or not urls.same_site(url, page.url)
+            or key_of(url) in map(key_of, (page.url, first))
+        ):
+            continue
+        if without_paging(url) in map(without_paging, (page.url, first)):
+            return control
+        added = _added_numbers(url, page.url, first)
+        says_next = control is detected or control.element.get("rel") == "next"
+        if (added and says_next) or (added == 1 and (is_page(url) or _same_words(url, first))):
+            return control
     return None
 
 
-def _turns(url: str, here: str, first: str) -> bool:
-    """It has a number of its own, and all the numbers that both this page and the first have."""
-    if without_paging(url) in (without_paging(here), without_paging(first)):
-        return key_of(url) not in (key_of(here), key_of(first))
+def _added_numbers(url: str, here: str, first: str) -> int:
+    """How many the first page's address lacks; none, if one that names the list is gone."""
     numbers, own, firsts = (Counter(re.findall(r"\d+", local(each))) for each in (url, here, first))
     kept = (own & firsts).keys() - {"0", "1"} <= numbers.keys()
-    return kept and numbers != own and bool(numbers - firsts)
+    return (numbers - firsts).total() if kept and numbers != own else 0
+
+
+def _same_words(url: str, other: str) -> bool:
+    return re.findall(r"[^\W\d]+", local(url)) == re.findall(r"[^\W\d]+", local(other))

@@ -3,8 +3,8 @@
 It is worked out from what the posts of one page have in common, and then holds for the site.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, takewhile
 from statistics import median_low
@@ -59,15 +59,14 @@ def _marking(element: Element) -> str:
 
 def framing_of(outline: Outline, mark: Mark, marked: Sequence[Element]) -> Framing:
     """A post is the largest element that holds one mark, with the siblings that always go along."""
-    holders: Counter[Element] = Counter()
+    holders: dict[Element, list[Element]] = defaultdict(list)
     for element in marked:
-        for ancestor in element.iterancestors():
-            holders[ancestor] += 1
-            if holders[ancestor] > 2:
-                break
-    climb = median_low(
-        sum(1 for _ in takewhile(lambda a: holders[a] == 1, e.iterancestors())) for e in marked
-    )
+        for ancestor in takewhile(lambda a: len(holders[a]) < 2, element.iterancestors()):
+            holders[ancestor].append(element)
+    alone = median_low(_levels(e, lambda a: len(holders[a]) == 1) for e in marked)
+    # Where replies are nested in their parent, a post holds other marks too, after its own.
+    leading = min(_levels(e, lambda a: holders[a][0] is e) for e in marked)  # noqa: B023
+    climb = max(alone, leading)
     roots = list(dict.fromkeys(r for e in marked if (r := _ancestor(e, climb)) is not None))
     gaps = [
         [e for e in takewhile(lambda e: e is not other, root.itersiblings()) if e in outline.extent]  # noqa: B023
@@ -111,10 +110,12 @@ def slots(
         for trail, element in parts(outline, frame, body):
             found[trail][number] = element
             alike[_ending(trail)].setdefault(number, element)
-    return {
-        trail: dict(sorted((alike[end] | exact).items())) if (end := _ending(trail)) else exact
-        for trail, exact in found.items()
-    }
+    for trail, exact in found.items():
+        # The first of its kind in a post may stand in for it in posts with other wrappers.
+        firsts = alike[_ending(trail)] if _ending(trail) else {}
+        if all(firsts.get(number) is element for number, element in exact.items()):
+            found[trail] = firsts
+    return found
 
 
 def follow(outline: Outline, frame: Frame, trail: Trail) -> tuple[Element | None, int]:
@@ -145,6 +146,10 @@ def _ending(trail: Trail) -> Trail:
         if not trail[start][0].isalnum():
             return trail[start:]
     return ()
+
+
+def _levels(element: Element, belongs: Callable[[Element], bool]) -> int:
+    return sum(1 for _ in takewhile(belongs, element.iterancestors()))
 
 
 def _ancestor(element: Element, levels: int) -> Element | None:

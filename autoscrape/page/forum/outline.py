@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from autoscrape.page.forum.addresses import PROFILE
 from autoscrape.page.furniture import words_of
 from autoscrape.page.page import BLOCKS, HIDDEN, Element, Page, once
 from autoscrape.page.repeats import kind
@@ -123,6 +124,9 @@ def step(element: Element) -> str:
     """What the same element is called in every post: its kind, and its id less the number."""
     if element.tag == "a" and "href" not in element.attrib and "name" in element.attrib:
         return "anchor"
+    # The class of a link to a profile changes with the person's rank, or with being online.
+    if element.tag == "a" and PROFILE.search(element.get("href", "")):
+        return "a.profile" if len("".join(element.itertext()).strip()) > 1 else "a.picture"
     serial = _SERIAL_ID.match(element.get("id", "")) if "class" not in element.attrib else None
     return f"{element.tag}#{serial[1]}" if serial else kind(element)
 

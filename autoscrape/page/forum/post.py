@@ -14,6 +14,7 @@ from autoscrape.page.forum.layout import Frame, Layout, follow, locate, parts
 from autoscrape.page.forum.outline import Outline, Piece, lines, naming, step
 from autoscrape.page.forum.stamps import Stamp, When, stamps
 from autoscrape.page.page import BLOCKS, Element
+from autoscrape.page.text import clean
 
 _ACTION = re.compile(r"quot|repl[yi]|report|edit|delet|like|react|share|bookmark|log_?in", re.I)
 _PERMALINK = re.compile(r"perma|post ?(?:count|num)|link to|\banchor", re.IGNORECASE)
@@ -59,7 +60,7 @@ def identities(posts: Sequence[Post]) -> list[str]:
 
 def read_post(outline: Outline, frame: Frame, layout: Layout) -> Post | None:
     body = locate(outline, frame, layout.body) if layout.body else None
-    author = _author(outline, frame, layout)
+    author = _author(outline, frame, layout, body)
     stamp = _stamp(outline, frame, layout, body)
     pieces = _text(outline, frame if body is None else [body], author, stamp)
     if not pieces and (author is None or stamp is None):
@@ -78,7 +79,7 @@ def read_post(outline: Outline, frame: Frame, layout: Layout) -> Post | None:
 
 def title_links(outline: Outline, frame: Frame, layout: Layout) -> Iterator[Element]:
     """Links that could make the frame a row of a list: they head it, and lead to another page."""
-    author = _author(outline, frame, layout)
+    author = _author(outline, frame, layout, None)
     start, end = outline.extent[frame[0]][0], outline.extent[frame[-1]][1]
     named_at = end if author is None else outline.extent[author][0]
     name = None if author is None else fields.name_in(outline, author)
@@ -119,35 +120,41 @@ def _names_post(href: str, anchors: list[str]) -> bool:
     return any(number in numbers for anchor in own for number in re.findall(r"\d+", anchor))
 
 
-def _author(outline: Outline, frame: Frame, layout: Layout) -> Element | None:
-    """A guest has plain words where a member has a link, and staff may have a class of their own."""
+def _author(outline: Outline, frame: Frame, layout: Layout, body: Element | None) -> Element | None:
+    """A guest has plain words where a member has a link, and staff may have a wrapper more."""
     if not layout.author:
         return None
     reached, left = follow(outline, frame, layout.author)
     if not left:
         return reached
-    alike = locate(outline, frame, layout.author)
-    if alike is None and reached is not None and left <= 2:
+    if reached is not None and left <= 2:
         first = outline.children(reached)[:1] if not (reached.text or "").strip() else []
         named = [e for e in outline.children(reached) if fields.PERSON.search(step(e))]
         inline = [e for e in (*named, *first) if e.tag not in BLOCKS]
         for element in [*inline, reached] if left == 1 else named:
             if _could_be_name(outline, element):
                 return element
-    return alike
+    alike = locate(outline, frame, layout.author)
+    # Within the text or below it, a name is of someone who is quoted, or who liked the post.
+    if alike is None or body is None or outline.extent[alike][0] < outline.extent[body][0]:
+        return alike
+    return None
 
 
 def _profile(outline: Outline, frame: Frame, body: Element | None, author: Element) -> str | None:
-    """The name's own link; else the one on the author's picture or in the menu under the name."""
+    """The name's own link; else the one on the author's picture, or on a "Profile" button."""
     if url := address_of(outline.page, fields.link_of(outline, author)):
         return url
     name, at = fields.name_in(outline, author), outline.extent[author][0]
-    for _, link in parts(outline, frame, body):
-        if link.tag == "a" and PROFILE.search(link.get("href", "")):
-            start, end = outline.extent[link]
-            pictured = start == end and abs(start - at) < 4 and link.find(".//img") is not None
-            if pictured or name.casefold() in re.split(r"[/=?&.]", link.get("href", "").casefold()):
-                return address_of(outline.page, link)
+    quoted = set() if body is None else set(body.iter("a"))
+    for link in (a for part in frame for a in part.iter("a") if a not in quoted):
+        href, words = link.get("href", ""), clean("".join(link.itertext()))
+        labels = [words, link.get("title", ""), *(e.get("alt", "") for e in link.iter("img"))]
+        near = link in outline.extent and abs(outline.extent[link][0] - at) < 4
+        if PROFILE.search(href) and (
+            name in labels or "profil" in " ".join(labels).lower() or (near and len(words) < 2)
+        ):
+            return address_of(outline.page, link)
     return None
 
 
@@ -157,6 +164,8 @@ def _could_be_name(outline: Outline, element: Element) -> bool:
         f"{names} {element.get('href')}"
     )
     other = fields.NOT_A_NAME.search(names) and "name" not in names
+    start = outline.extent[element][0]
+    other = other or (name and outline.pieces[start].block in element.iterdescendants())
     return bool(name) and name.count(" ") < 4 and not elsewhere and not other
 
 

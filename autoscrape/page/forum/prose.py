@@ -8,7 +8,7 @@ from autoscrape.page.forum.outline import PROMISING, Outline, outline_of
 from autoscrape.page.forum.stamps import stamps
 from autoscrape.page.page import Element, Page, once
 
-_COUNT = re.compile(r"\W*(?:[^\W\d]+\W+){0,2}\d[\d\W]*[kKM]?(?:\W+[^\W\d]+)?\W*")
+_COUNT = re.compile(r"\W*(?:[^\W\d]+\W+){0,2}\d[\d\W]*[kKM]?(?:\W+[^\W\d]+)?[^\w.!?]*")
 _LETTER = re.compile(r"[^\W\d_]")
 _LABEL_LINE = 120
 _LINK, _LABEL = 0.2, 0.05

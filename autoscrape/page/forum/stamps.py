@@ -1,6 +1,7 @@
 """The dates that a page prints as labels. Every post has one, so they show where posts are."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, islice
@@ -12,6 +13,7 @@ from autoscrape.page.text import clean
 
 _LONGEST_LINE = 220
 _DIGIT = re.compile(r"\d")
+_DATED = re.compile(r"date\b|\btime(?: ?stamp| ?ago)?\b|\bdatum\b")
 _NOT_POSTING = re.compile(
     r"join|regist|since|\bseit\b|anmeld|mitglied|inscri|iscri|dołącz|регистр|注册|登録|birth"
     r"|\bedit|modifi|bearbeit|geändert|bewerkt|редакт|last updated|last (?:seen|visit|activ|online)",
@@ -45,11 +47,26 @@ def stamps(page: Page) -> dict[Element, Stamp]:
     """The likeliest stamp of each block that has any, in document order."""
     outline = outline_of(page)
     found = [*_marked(outline), *_written(outline)]
+    read = {stamp.block for stamp in found}
+    found += (stamp for stamp in _unreadable(outline) if stamp.block not in read)
     best: dict[Element, Stamp] = {}
     for stamp in sorted(found, key=lambda stamp: stamp.pieces.start):
         if stamp.block not in best or (best[stamp.block].aside and not stamp.aside):
             best[stamp.block] = stamp
     return best
+
+
+def _unreadable(outline: Outline) -> Iterator[Stamp]:
+    """Dates in a form that is not understood, where the markup says that they are dates."""
+    for number, piece in enumerate(outline.pieces):
+        if (
+            len(piece.text) < 80
+            and _DIGIT.search(piece.text)
+            and _DATED.search(naming(piece.owner))
+        ):
+            own = range(number, number + 1)
+            when = _when(outline, clean(piece.text), None, [piece.owner])
+            yield Stamp(when, piece.block, own, own, _is_aside(outline, piece.owner, own, ""))
 
 
 def _marked(outline: Outline) -> list[Stamp]:
@@ -59,7 +76,7 @@ def _marked(outline: Outline) -> list[Stamp]:
         if element in outline.extent:
             text = outline.text(element)
             when = _when(outline, text, find_date(text, outline.language), [element])
-            if when.exact or when.date:
+            if when.exact or when.date or (element.tag == "time" and text):
                 block = next((e for e in element.iterancestors() if e.tag in BLOCKS), element)
                 own = range(*outline.extent[element])
                 found.append(Stamp(when, block, own, own, _is_aside(outline, element, own, "")))

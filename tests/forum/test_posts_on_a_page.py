@@ -1,0 +1,152 @@
+import random
+
+import pytest
+
+from autoscrape.page.forum.posts import Habits, find_posts, thread_title
+from autoscrape.page.page import Page
+from tests.support.forum_styles import STYLES
+from tests.support.forums import POSTS_A_PAGE, Forum, Thread
+
+URL = "https://forum.example/t/7"
+TEXTS = [
+    "The ferry has not run since the storm, and nobody at the harbour will say why.",
+    "I heard that the engine needs a part from abroad.",
+    "Thanks!",
+    "There is a notice on the pier now, which promises a boat by the end of the month.",
+]
+NAMES = ["ann", "Bo Li", "cy_3", "ann"]
+
+
+def read(body, head=""):
+    return find_posts(Page(URL, f"<html><head>{head}</head><body>{body}</body></html>"))
+
+
+def thread(template, **changed):
+    """Four posts; `second=` and the like give one of them another template."""
+    templates = [changed.get(name, template) for name in ("first", "second", "third", "fourth")]
+    return "".join(
+        each.format(n=n, name=name, id=NAMES.index(name), text=text, date=f"{n} May 2021, 10:1{n}")
+        for n, (each, name, text) in enumerate(zip(templates, NAMES, TEXTS, strict=True), 1)
+    )
+
+
+def said(posts):
+    return [(post.author, post.text) for post in posts]
+
+
+POST = """<div class="post" id="p{n}"><div class="who"><a href="/user/{id}">{name}</a>
+    <div class="rank">Level {id} member</div></div><div class="when">{date}</div>
+    <div class="words">{text}</div></div>"""
+ALL = list(zip(NAMES, TEXTS, strict=True))
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_each_page_of_a_forum_gives_its_posts_and_an_index_page_none(style):
+    forum = Forum(STYLES[style], seed=5)
+    for path, (thing, number) in forum.pages().items():
+        page = Page(f"https://forum.example{path}", forum.html(thing, number))
+        posts = find_posts(page)
+        if type(thing) is not Thread:
+            assert posts == [], path
+            continue
+        shown = thing.posts[(number - 1) * POSTS_A_PAGE :][:POSTS_A_PAGE]
+        unsigned = [(post.author, post.text.removesuffix(post.ending).strip()) for post in posts]
+        assert unsigned == [(post.author, post.text) for post in shown], path
+        days = [post.when.iso(shown[0].when)[:10] for post in posts]
+        assert days == [f"{post.when:%Y-%m-%d}" for post in shown]
+        assert thread_title(page) == thing.title
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        POST,
+        "<li><b>{name}</b> <i>{date}</i><blockquote>{text}</blockquote></li>",
+        '<h3><a href="/u/{id}">{name}</a>, {date}</h3><p>{text}</p><hr>',
+        '<div class="c"><div class="t">{text}</div><small>Posted by {name} on {date}</small></div>',
+        '<dl><dt class="author">{name}</dt><dd class="text">{text}</dd></dl>',
+        '<div><span class="nick">{name}</span><div class="date">{n}y</div><div class="t">{text}</div></div>',
+    ],
+)
+def test_text_and_author_are_told_apart_in_any_markup(template):
+    assert said(read(thread(template))) == ALL
+
+
+def test_a_post_has_its_date_permalink_and_profile():
+    post = read(thread(POST))[1]
+    assert (post.when.text, post.url) == ("2 May 2021, 10:12", f"{URL}#p2")
+    assert post.author_url == "https://forum.example/user/1"
+
+
+def test_a_guest_has_a_name_and_no_profile():
+    guest = POST.replace('<a href="/user/{id}">{name}</a>', "<span>{name}</span>")
+    posts = read(thread(POST, second=guest))
+    assert said(posts) == ALL
+    assert posts[1].author_url is None
+
+
+def test_a_post_without_an_author_is_not_given_to_someone_it_mentions():
+    nameless = POST.replace('<a href="/user/{id}">{name}</a>', "")
+    mention = nameless.replace("{text}", '<a href="/user/9">dee</a> {text}')
+    assert [post.author for post in read(thread(POST, second=mention))] == [
+        "ann",
+        None,
+        "cy_3",
+        "ann",
+    ]
+
+
+def test_the_date_of_joining_is_not_the_date_of_the_post():
+    joined = POST.replace(
+        '<div class="rank">', '<p>Joined: {id}1 March 2009, 08:00</p><div class="rank">'
+    )
+    assert [post.when.text[2:10] for post in read(thread(joined))] == ["May 2021"] * 4
+
+
+def test_a_quoted_post_stays_in_the_text_that_quotes_it():
+    quote = (
+        "<blockquote><cite>ann wrote on 1 May 2021, 10:11:</cite>The ferry has not run</blockquote>"
+    )
+    quoting = POST.replace("{text}", quote + "{text}")
+    posts = read(thread(POST, second=quoting, fourth=quoting))
+    assert [post.author for post in posts] == NAMES
+    assert posts[1].text.endswith(f"The ferry has not run\n{TEXTS[1]}")
+
+
+def test_replies_nested_in_their_parents_are_posts_of_their_own():
+    opened = POST.removesuffix("</div>") + '<div class="replies">'
+    assert said(read(thread(opened) + "</div></div>" * 4)) == ALL
+
+
+def test_an_opening_post_that_is_built_unlike_its_replies_is_found():
+    opening = """<section><header><h1>Ferry</h1><a class="asker" href="/user/{id}">{name}</a>
+        <time>{date}</time></header><div class="question-body">{text}</div></section>"""
+    assert said(read(thread(POST, first=opening))) == ALL
+
+
+def test_a_hidden_spoiler_is_text_and_a_script_is_not():
+    extra = '<script>x()</script><div class="spoiler"><p style="display:none">It sinks.</p></div>'
+    posts = read(thread(POST, third=POST.replace("{text}", "{text}" + extra)))
+    assert posts[2].text == "Thanks!\nIt sinks."
+
+
+def test_a_sites_other_pages_show_where_a_lone_short_post_is():
+    template = "<div><p><b>{name}</b> {date}</p><p>{text}</p></div>"
+    lone = Page(URL, f"<body>{template.format(name='dee', date='9 May 2021', text='Ok')}</body>")
+    habits = Habits()
+    habits.learn(Page(URL, f"<body>{thread(template)}</body>"))
+    assert find_posts(lone) == []
+    assert said(find_posts(lone, habits)) == [("dee", "Ok")]
+
+
+def test_a_deeply_nested_page_is_read():
+    assert said(read("<div>" * 950 + thread(POST) + "</div>" * 950)) == ALL
+
+
+def test_shuffled_markup_never_raises():
+    parts = (thread(POST) + Forum(STYLES["tables"]).html()).replace("<", "\0<").split("\0")
+    chance = random.Random(3)
+    for _ in range(150):
+        page = Page(URL, "".join(chance.choices(parts, k=chance.randint(0, 120))))
+        assert all(isinstance(post.text, str) for post in find_posts(page))
+        assert isinstance(thread_title(page), str)
