@@ -2,6 +2,7 @@
 
 import re
 
+from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 _DECLARATION = re.compile(r"<meta\s[^<>]*?charset\s*=[^<>]*>", re.IGNORECASE)
@@ -29,3 +30,8 @@ def declare_utf8(html: str) -> str:
         return html
     head = _HEAD.sub(r'\g<0><meta charset="utf-8">', _DECLARATION.sub("", head), count=1)
     return head + closing + body
+
+
+def tag(element: etree._Element) -> str:
+    """Its tag. lxml's type also covers comments and QNames, which a page's tree never holds."""
+    return str(element.tag)
