@@ -75,7 +75,11 @@ def changes(
 def _spelled_as(columns: list[str], records: Iterable[Values]) -> Iterator[Values]:
     """A header that was retyped in another case is the same column."""
     spellings = {fold(name): name for name in columns}
-    respell = cache(lambda name: name if name in columns else spellings.get(fold(name), name))
+
+    @cache
+    def respell(name: str) -> str:
+        return name if name in columns else spellings.get(fold(name), name)
+
     return ({respell(name): value for name, value in record.items()} for record in records)
 
 

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from autoscrape.extract.builder.labels import Labels, bare
 from autoscrape.extract.builder.marks import classes, shape
 from autoscrape.extract.builder.view import Scope, lineage, position, start_of
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
 Look = tuple[Hashable, ...]  # the label, then the element and each ancestor within the record
@@ -22,7 +23,7 @@ class Aligner:
         self._looks: dict[tuple[int, str, str], dict[Look, list[Element]]] = {}
 
     def counterparts(self, target: Element, home: int, own: str = "") -> Found:
-        looks = {number: self._by_look(number, target.tag, own) for number in self.scopes}
+        looks = {number: self._by_look(number, tag(target), own) for number in self.scopes}
         look = self.look(target, self.scopes[home], own)
         # Whatever stands beside the target in some record is another field.
         others = {other for here in looks.values() if look in here for other in here} - {look}
@@ -41,21 +42,21 @@ class Aligner:
     def same(self, target: Element, home: int, number: int, own: str = "") -> bool:
         """Whether that record has an element that looks just like the target."""
         look = self.look(target, self.scopes[home], own)
-        return look in self._by_look(number, target.tag, own)
+        return look in self._by_look(number, tag(target), own)
 
     def look(self, element: Element, scope: Scope, own: str) -> Look:
         label = self.labels.of(element, scope, own)
         *inner, root = lineage(element, scope)
         # A record's own classes tell its state, not which field this is.
-        outer = root.tag if root is scope[0] else _kind(root)
+        outer = tag(root) if root is scope[0] else _kind(root)
         return (label and bare(label.text), *map(_kind, inner), outer)
 
-    def _by_look(self, number: int, tag: str, own: str) -> dict[Look, list[Element]]:
-        key = (number, tag, own)
+    def _by_look(self, number: int, name: str, own: str) -> dict[Look, list[Element]]:
+        key = (number, name, own)
         if key not in self._looks:
             scope = self.scopes[number]
             self._looks[key] = defaultdict(list)
-            for element in (inner for root in scope for inner in root.iter(tag)):
+            for element in (inner for root in scope for inner in root.iter(name)):
                 self._looks[key][self.look(element, scope, own)].append(element)
         return self._looks[key]
 
@@ -66,14 +67,14 @@ class Aligner:
         index = ours.index(target)
         if len(ours) == len(theirs) or len(ours) == 1:
             return theirs[index]
-        shapes = [[shape(start_of(e)[:200]) for e in side[: index + 20]] for side in (ours, theirs)]
-        mine = shapes[0][index]
-        if shapes[0].count(mine) == 1 and shapes[1].count(mine) <= 1:
-            if mine in shapes[1]:
-                return theirs[shapes[1].index(mine)]
-        elif shapes[0].count(mine) != shapes[1].count(mine):
+        here, there = ([shape(start_of(e)[:200]) for e in s[: index + 20]] for s in (ours, theirs))
+        mine = here[index]
+        if here.count(mine) == 1 and there.count(mine) <= 1:
+            if mine in there:
+                return theirs[there.index(mine)]
+        elif here.count(mine) != there.count(mine):
             self.doubtful.add((target, number))
-        for change, start, end, at, stop in SequenceMatcher(None, *shapes, False).get_opcodes():
+        for change, start, end, at, stop in SequenceMatcher(None, here, there, False).get_opcodes():
             if start <= index < end and change != "delete" and at + index - start < stop:
                 return theirs[at + index - start]
         return None
@@ -90,7 +91,7 @@ class Aligner:
         """The same field in another wrapper, or in the same place with another class."""
         free = [
             (other, elements[0])
-            for other, elements in self._by_look(number, target.tag, own).items()
+            for other, elements in self._by_look(number, tag(target), own).items()
             if other not in others and other[0] == look[0]
         ]
         moved = [element for other, element in free if _named(other) == _named(look)]
@@ -104,7 +105,7 @@ class Aligner:
 
 def _kind(element: Element) -> Hashable:
     given = (classes(element), *map(element.get, _IDENTIFYING))
-    return (element.tag, *given) if any(given) else element.tag
+    return (tag(element), *given) if any(given) else tag(element)
 
 
 def _named(look: Look) -> Look:

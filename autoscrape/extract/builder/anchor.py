@@ -10,6 +10,7 @@ from autoscrape.extract.builder import marks
 from autoscrape.extract.builder.marks import Mark
 from autoscrape.extract.builder.rule import Rule, is_name
 from autoscrape.extract.builder.view import position, spread, start_of
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
 Cells = Callable[[Element], list[Element]]
@@ -84,10 +85,10 @@ def _demands(
             for title in sorted(titles)
             if not re.search(r"\d", title)
         ]
-        yield from (_of_child(rule, place, child.tag, mark, cells) for mark in options)
+        yield from (_of_child(rule, place, tag(child), mark, cells) for mark in options)
     for inner in islice(head.iterdescendants(), 40):
         for mark in [*marks.names(inner)[:1], Mark("", 3, _ANY.holds)]:
-            yield _of_descendant(rule, inner.tag, mark)
+            yield _of_descendant(rule, tag(inner), mark)
     for step in (2, 3, 4) if spanning else ():
         yield _own(rule, _every(step, position(head) % step))
 
@@ -119,22 +120,22 @@ def _own(rule: Rule, mark: Mark) -> Demand:
     return Demand(mark.cost, mark.holds, lambda: _add(rule, mark.test))
 
 
-def _of_child(rule: Rule, place: int, tag: str, mark: Mark, cells: Cells) -> Demand:
+def _of_child(rule: Rule, place: int, name: str, mark: Mark, cells: Cells) -> Demand:
     pin, cost = f":nth-child({place})", mark.cost + (1.2 + 0.4 * place if rule.tag == "tr" else 2.5)
 
     def holds(element: Element) -> bool:
-        return any(e.tag == tag and mark.holds(e) for e in cells(element)[place - 1 : place])
+        return any(e.tag == name and mark.holds(e) for e in cells(element)[place - 1 : place])
 
     def apply() -> None:
-        child = rule.child(place, tag, pin)
-        child.tag, child.optional = tag, False
+        child = rule.child(place, name, pin)
+        child.tag, child.optional = name, False
         _add(child, mark.test)
 
     def apply_apart() -> None:
-        rule.searches.append(Rule(tag, [pin, *filter(None, [mark.test])]))
+        rule.searches.append(Rule(name, [pin, *filter(None, [mark.test])]))
 
     def holds_inside(element: Element) -> bool:
-        inner = (e for e in element.iterdescendants(tag) if position(e) == place)
+        inner = (e for e in element.iterdescendants(name) if position(e) == place)
         return holds(element) or any(map(mark.holds, inner))
 
     # Hext fails an empty element whose rule has rules inside it, however optional they are.
@@ -144,13 +145,13 @@ def _of_child(rule: Rule, place: int, tag: str, mark: Mark, cells: Cells) -> Dem
     return Demand(cost, holds, apply)
 
 
-def _of_descendant(rule: Rule, tag: str, mark: Mark) -> Demand:
+def _of_descendant(rule: Rule, name: str, mark: Mark) -> Demand:
     def apply() -> None:
         tests = [mark.test] if mark.test else []
-        same = [search for search in rule.searches if (search.tag, search.tests) == (tag, tests)]
+        same = [search for search in rule.searches if (search.tag, search.tests) == (name, tests)]
         if same and not (same[0].children or same[0].searches):
             same[0].optional = False
         else:
-            rule.searches.append(Rule(tag, tests))
+            rule.searches.append(Rule(name, tests))
 
-    return Demand(1.5 + mark.cost, lambda e: any(map(mark.holds, e.iterdescendants(tag))), apply)
+    return Demand(1.5 + mark.cost, lambda e: any(map(mark.holds, e.iterdescendants(name))), apply)

@@ -17,6 +17,7 @@ from autoscrape.extract.builder.spots import Pick
 from autoscrape.extract.builder.template import Template
 from autoscrape.extract.builder.view import as_seen, lineage, spread, text_of
 from autoscrape.page.furniture import is_furniture
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.pairs import pairs
 from autoscrape.page.records import Listing, listings, main_listing, record_elements
@@ -124,9 +125,10 @@ def _cells(draft: Draft) -> Iterator[Field]:
     """A column for each of the table's, and one for whatever follows a row as part of it."""
     records = draft.records
     rows = {number: records.cells(scope[0]) for number, scope in draft.scopes.items()}
-    shown = [n for n, cell in enumerate(max(rows.values(), key=len)) if _takes_room(draft, cell)]
+    widest = max(rows.values(), key=len)
+    shown = [n for n, cell in enumerate(widest) if _takes_room(draft, cell)]
     titles = dict(zip(shown, records.headers, strict=False))
-    for index in range(max(map(len, rows.values()))):
+    for index in range(len(widest)):
         cells = {n: row[index] for n, row in rows.items() if index < len(row)}
         title = titles.get(index) or f"column {index + 1}"
         filled = [n for n, cell in cells.items() if text_of(cell).strip()]
@@ -209,7 +211,7 @@ def _lists(draft: Draft) -> Iterator[Field]:
         name = page.text_of(title[0]) if title else "items"
         constant = all(name in other.lines for other in pages)
         home = list(draft.scopes)[pages.index(page)]
-        yield Field(name if constant else "items", home, Pick(container), items=item.tag)
+        yield Field(name if constant else "items", home, Pick(container), items=tag(item))
 
 
 def _title(draft: Draft) -> Iterator[Field]:

@@ -14,6 +14,7 @@ from autoscrape.extract.builder.records import Records
 from autoscrape.extract.builder.rule import Rule
 from autoscrape.extract.builder.spots import Pick
 from autoscrape.extract.builder.view import lineage, spread, text_of
+from autoscrape.page.markup import tag
 from autoscrape.page.page import HIDDEN, Element, select
 
 _UNSEEN = f".//script | .//style | .//*[@{HIDDEN}]"
@@ -38,7 +39,7 @@ class Draft:
         first = next(iter(self.scopes))
         heads = {number: scope[0] for number, scope in self.scopes.items()}
         # A rule for each element of a record, and the elements that it stands for.
-        self._members: list[tuple[Rule, Found]] = [(Rule(heads[first].tag), heads)]
+        self._members: list[tuple[Rule, Found]] = [(Rule(tag(heads[first])), heads)]
         self._cell_aligners: dict[tuple[Element, ...], Aligner] = {}
 
     @property
@@ -113,9 +114,9 @@ class Draft:
         index, mark, aligner = self._column(rows, element, home)
         cells = {number: cell for number, (cell,) in aligner.scopes.items()}
         # Any row may have a <th> in its first column.
-        tag = "td" if {cell.tag for cell in cells.values()} == {"td"} and index else "*"
+        name = "td" if {cell.tag for cell in cells.values()} == {"td"} and index else "*"
         test = mark.test if mark else f":nth-child({index + 1})"
-        return rule.child(index + 1, tag, test), cells, aligner
+        return rule.child(index + 1, name, test), cells, aligner
 
     def _column(
         self, rows: Mapping[int, list[Element]], element: Element, home: int
@@ -156,7 +157,7 @@ class Draft:
             options += [marks.has_shape(marks.shape(text_of(sibling)) or "^$", 4)]
         true = (mark for mark in options if all(map(mark.holds, roots.values())))
         tests = [mark.test for mark in true if not any(map(mark.holds, rivals))][:1]
-        return Rule(sibling.tag, tests, optional=True), roots
+        return Rule(tag(sibling), tests, optional=True), roots
 
     def _lifted(self, wanted: Found, roots: Found, home: int, aligner: Aligner) -> Found:
         """A value that fills its cell, or the space after its label, is read from there."""
@@ -198,7 +199,7 @@ def _require_same_count(record: Rule, roots: Found, wanted: Found) -> None:
         return
     shared = [mark.test for mark in marks.names(parents[0]) if all(map(mark.holds, parents))]
     if not any(search.tests == [count, *shared[:1]] for search in record.searches):
-        record.searches.append(Rule(parents[0].tag, [count, *shared[:1]]))
+        record.searches.append(Rule(tag(parents[0]), [count, *shared[:1]]))
 
 
 def _needs_wrapper(label: Label, locator: Locator) -> bool:

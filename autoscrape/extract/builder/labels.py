@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from autoscrape.extract.builder.view import Scope, collapse, lineage, start_of, text_of
 from autoscrape.page.furniture import name_of
+from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element
 from autoscrape.page.text import clean
 
@@ -151,7 +152,7 @@ def _is_plain_label(label: Element, value: Element) -> bool:
 
 def _has_twin(element: Element) -> bool:
     around = lineage(element)[:3][-1]
-    return any(other is not element for other in around.iter(element.tag))
+    return any(other is not element for other in around.iter(tag(element)))
 
 
 def _previous(element: Element) -> Element | None:

@@ -11,6 +11,7 @@ from autoscrape.extract.builder.labels import Label, bare, label_inside
 from autoscrape.extract.builder.marks import Mark
 from autoscrape.extract.builder.rule import Rule, equals
 from autoscrape.extract.builder.view import lineage, position, text_of
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
 _NEAR = 3  # levels above the target that may be named as direct parents
@@ -50,13 +51,13 @@ class Locator:
     def counts_siblings(self) -> bool:
         """Whether one sibling more or less would make it find the wrong element."""
         by_place = self.clues is None or _by_place_alone(self.clues)
-        return by_place and len(list(self.path[1].iterchildren(self.path[0].tag))) > 1
+        return by_place and len(list(self.path[1].iterchildren(tag(self.path[0])))) > 1
 
     def attach(self, record: Rule) -> Rule:
         """Add its rules to the record's, and return the one for the target."""
         if self.clues is None:
             for step in reversed(self.path[:-1]):
-                record = record.child(position(step), step.tag, f":nth-child({position(step)})")
+                record = record.child(position(step), tag(step), f":nth-child({position(step)})")
             return record
         reach = max((clue.reach for clue in self.clues), default=0)
         target = inner = self._rule(0)
@@ -70,10 +71,10 @@ class Locator:
         return target
 
     def _rule(self, level: int) -> Rule:
-        rule = Rule(self.path[level].tag)
+        rule = Rule(tag(self.path[level]))
         for clue in (clue for clue in self.clues or () if clue.level == level):
             if clue.inner is not None:
-                rule.children[0] = Rule(clue.inner.tag, [clue.test])
+                rule.children[0] = Rule(tag(clue.inner), [clue.test])
             elif clue.label is None and clue.test:
                 rule.tests.append(clue.test)
         return rule
@@ -83,12 +84,12 @@ class Locator:
         parent.children[1] = child
         for clue in self.clues or ():
             if clue.label is not None and clue.level == level - 1:
-                parent.children[0] = Rule(clue.label.tag, [clue.test])
-                following = next(self.path[level - 1].itersiblings(clue.label.tag), None)
+                parent.children[0] = Rule(tag(clue.label), [clue.test])
+                following = next(self.path[level - 1].itersiblings(tag(clue.label)), None)
                 if level > 1 and following is not None and following.tag != child.tag:
                     # Hext would pass over a value that lacks the inner part, and take the next.
                     child.optional = True
-                    parent.children[2] = Rule(following.tag)
+                    parent.children[2] = Rule(tag(following))
         return parent
 
 
@@ -97,7 +98,7 @@ def locate(
 ) -> Locator:
     """`wanted` holds the element to find under each of `roots`, where there is one."""
     path = lineage(wanted[home], (roots[home],))
-    pool = [(n, e) for n, root in roots.items() for e in root.iterdescendants(path[0].tag)]
+    pool = [(n, e) for n, root in roots.items() for e in root.iterdescendants(tag(path[0]))]
     in_home = _bits([number == home for number, _ in pool])
     right = _bits([wanted.get(number) is element for number, element in pool])
     whole_page = path[-1].tag in ("body", "html")
@@ -112,7 +113,7 @@ def locate(
         wrong = errors(hits)
         return Locator(path, clues, cost + _ERROR * wrong + 4 * bool(wrong), wrong)
 
-    route = [(step.tag, position(step)) for step in reversed(path[:-1])]
+    route = [(tag(step), position(step)) for step in reversed(path[:-1])]
     pinned = {_follow(root, route) for root in roots.values()}
     best = judged(
         None, 5 + 1.5 * len(route) + 6 * uneven, _bits([element in pinned for _, element in pool])
@@ -169,8 +170,8 @@ def _clues(path: list[Element], column: str, label: Label | None) -> Iterator[Cl
     for level, step in enumerate(inside):
         named = marks.names(step, column, value)[:3]
         if level < _NEAR:
-            tag = [Mark("", 1.5 if step.tag in _TELLING_TAGS else 2.5, lambda _: True)]
-            own = [*named, *marks.places(step), *(tag if level else _contents(target))]
+            bare_tag = [Mark("", 1.5 if step.tag in _TELLING_TAGS else 2.5, lambda _: True)]
+            own = [*named, *marks.places(step), *(bare_tag if level else _contents(target))]
             yield from (Clue(level, m.cost + 0.4 * level, m.test, m.holds) for m in own)
         for mark in named[:2] if level else ():
             yield Clue(level, mark.cost + 0.2 + 0.15 * level, mark.test, mark.holds, far=True)
@@ -190,7 +191,7 @@ def _holding(label: Label, element: Element) -> Clue:
             0,
             _LABEL,
             text.test,
-            lambda e: any(len(c) < 2 and text.holds(c) for c in e.iterchildren(inner.tag)),
+            lambda e: any(len(c) < 2 and text.holds(c) for c in e.iterchildren(tag(inner))),
             inner=inner,
         )
     whole = text_of(element)
@@ -227,8 +228,8 @@ def _passing(
 ) -> int:
     """The candidates that the clue is true of."""
     if clue.far:
-        around = (e for root in roots.values() for e in root.iterdescendants(path[clue.level].tag))
-        inside = {e for a in around if clue.holds(a) for e in a.iterdescendants(path[0].tag)}
+        around = (e for root in roots.values() for e in root.iterdescendants(tag(path[clue.level])))
+        inside = {e for a in around if clue.holds(a) for e in a.iterdescendants(tag(path[0]))}
         return _bits([element in inside for _, element in pool])
 
     def passes(element: Element, root: Element) -> bool:
@@ -244,8 +245,8 @@ def _passing(
 
 
 def _follow(element: Element, route: list[tuple[str, int]]) -> Element | None:
-    for tag, place in route:
-        if len(element) < place or element[place - 1].tag != tag:
+    for name, place in route:
+        if len(element) < place or element[place - 1].tag != name:
             return None
         element = element[place - 1]
     return element

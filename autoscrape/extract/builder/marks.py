@@ -10,6 +10,7 @@ from lxml import etree
 from autoscrape.extract.builder.rule import equals, is_name, is_quotable, literal, starts
 from autoscrape.extract.builder.view import position, start_of, text_of
 from autoscrape.page.furniture import words_of
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 from autoscrape.page.text import fold
 
@@ -168,19 +169,19 @@ def negated(mark: Mark, cost: float) -> Mark:
 
 def places(element: Element) -> list[Mark]:
     """Its position among its siblings, counted in the ways that Hext can."""
-    before = sum(1 for _ in element.itersiblings(element.tag, preceding=True))
-    after = sum(1 for _ in element.itersiblings(element.tag))
+    before = sum(1 for _ in element.itersiblings(tag(element), preceding=True))
+    after = sum(1 for _ in element.itersiblings(tag(element)))
     found = [
-        _nth("nth-of-type", before, 3 + min(before, 4) * 0.3, element.tag, True),
-        _nth("nth-last-of-type", after, 3.8 + min(after, 4) * 0.3, element.tag, False),
+        _nth("nth-of-type", before, 3 + min(before, 4) * 0.3, tag(element), True),
+        _nth("nth-last-of-type", after, 3.8 + min(after, 4) * 0.3, tag(element), False),
         _nth("nth-child", position(element) - 1, 4.3, None, True),
     ]
-    return found if is_name(element.tag) else found[2:]
+    return found if is_name(tag(element)) else found[2:]
 
 
-def _nth(trait: str, others: int, cost: float, tag: str | None, preceding: bool) -> Mark:
+def _nth(trait: str, others: int, cost: float, of_type: str | None, preceding: bool) -> Mark:
     def holds(element: Element) -> bool:
-        siblings = element.itersiblings(tag, preceding=preceding)
+        siblings = element.itersiblings(of_type, preceding=preceding)
         return sum(1 for _ in zip(siblings, range(others + 1), strict=False)) == others
 
     return Mark(f":{trait}({others + 1})", cost, holds)

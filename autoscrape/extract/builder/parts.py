@@ -11,6 +11,7 @@ from autoscrape.extract.builder.marks import classes, shape
 from autoscrape.extract.builder.rule import Capture, is_name, literal
 from autoscrape.extract.builder.spots import PASSAGE, Pick, is_same, key
 from autoscrape.extract.builder.view import collapse, inner_html, lineage, text_of
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 from autoscrape.page.text import clean
 
@@ -97,7 +98,7 @@ def after_label(label: Label, value: Element) -> Cut:
     """Cuts a labelled element out of its parent, for when Hext has no wrapper to hold on to."""
     announced = _announced(label.text, lineage(value)[1])
     gap = r"[^<]*(?:<(?:\/|br)[^<]*)*"
-    return Cut(_MARKUP, rf"{announced}{gap}<{value.tag}\b[^>]*>(.*?)<\/{value.tag}>")
+    return Cut(_MARKUP, rf"{announced}{gap}<{tag(value)}\b[^>]*>(.*?)<\/{tag(value)}>")
 
 
 def _whole(unseen: Sequence[Element]) -> Cut:
@@ -107,11 +108,11 @@ def _whole(unseen: Sequence[Element]) -> Cut:
 
 
 def _markup_of(unseen: Element) -> str:
-    tag = unseen.tag
-    if not is_name(tag) or unseen.find(f".//{tag}") is not None:
+    name = tag(unseen)
+    if not is_name(name) or unseen.find(f".//{name}") is not None:
         return ""
-    hiding = "" if tag in ("script", "style", "noscript") else "[^>]*(?:none|hidden)"
-    return rf"<{tag}\b{hiding}.*?<\/{tag}>"
+    hiding = "" if name in ("script", "style", "noscript") else "[^>]*(?:none|hidden)"
+    return rf"<{name}\b{hiding}.*?<\/{name}>"
 
 
 def _spaced(element: Element) -> str:
@@ -138,7 +139,7 @@ def _cuts(pick: Pick) -> Iterator[Cut]:
             yield from _up_to_next_label(element, pick.label)
         if labelled or (_form(value) and element.find("br") is None):
             yield from islice(textual, 1)
-        tags = "|".join(dict.fromkeys(child.tag for child in element if text_of(child)))
+        tags = "|".join(dict.fromkeys(tag(child) for child in element if text_of(child)))
         if is_name(tags.replace("|", "")) and element.find("br") is None:
             yield Cut(_MARKUP, dropped=rf"<({tags})\b.*?<\/\1>")
         yield from _between_tags(element, before, value, after)
@@ -148,7 +149,7 @@ def _cuts(pick: Pick) -> Iterator[Cut]:
 def _up_to_next_label(element: Element, label: str) -> Iterator[Cut]:
     """The next label may be one never seen, but a line break or a tag marks where it starts."""
     inner = label_inside(element, label)
-    stops = ["<br"] if inner is None else [rf"<{inner.tag}\b", rf"<br|<{inner.tag}\b"]
+    stops = ["<br"] if inner is None else [rf"<{tag(inner)}\b", rf"<br|<{tag(inner)}\b"]
     for stop in (*stops, r"<br[^>]*>[^<:]*:"):
         yield Cut(_MARKUP, rf"{_announced(label, element)}(.*?)(?:{stop}|\Z)")
 
@@ -157,18 +158,19 @@ def _between_tags(element: Element, before: str, value: str, after: str) -> Iter
     """Line breaks and tags are gone from the text, but mark where a value starts and ends."""
     start, end = len(key(before)), len(key(before + value))
     slack = len(value) // 10 if len(value) > PASSAGE else 0
-    leads, stops = [r"\A"] * (start <= slack), []
+    leads = [r"\A"] * (start <= slack)
+    stops: list[str] = []
     at = len(key(element.text or ""))
     closed: Counter[str] = Counter()
     for child in element:
-        if is_name(child.tag) and abs(at - end) <= slack:
+        if is_name(tag(child)) and abs(at - end) <= slack:
             stops += _stops_at(child)
         at += len(key(text_of(child)))
-        closed.update(inner.tag for inner in child.iter())
+        closed.update(tag(inner) for inner in child.iter())
         if start and abs(at - start) <= slack and (child.tag == "br" or text_of(child)):
-            tag = "<br[^>]*>" if child.tag == "br" else rf"<\/{literal(child.tag)}>"
+            end_tag = "<br[^>]*>" if child.tag == "br" else rf"<\/{literal(tag(child))}>"
             leads.insert(
-                0, rf"\A(?>.*?{tag})" + f"{{{closed[child.tag]}}}" * (closed[child.tag] > 1)
+                0, rf"\A(?>.*?{end_tag})" + f"{{{closed[tag(child)]}}}" * (closed[tag(child)] > 1)
             )
         at += len(key(child.tail or ""))
     if not after:
@@ -181,9 +183,9 @@ def _stops_at(child: Element) -> Iterator[str]:
     attributes = [value.split()[0] for value in map(str, child.values()) if value.strip()]
     for word in [*sorted(classes(child)), *attributes][:1]:
         if len(word) < 30 and not re.search(r"\d|&", word):
-            yield rf"(.*?)(?:<{child.tag}\b[^>]*{literal(word)}|\Z)"
-    yield rf"(.*?)(?:<{child.tag}\b|\Z)"
-    yield rf"(.*)<{child.tag}\b"
+            yield rf"(.*?)(?:<{tag(child)}\b[^>]*{literal(word)}|\Z)"
+    yield rf"(.*?)(?:<{tag(child)}\b|\Z)"
+    yield rf"(.*)<{tag(child)}\b"
 
 
 def _announced(label: str, element: Element) -> str:

@@ -18,6 +18,7 @@ from autoscrape.extract.builder.view import (
     spread,
     text_of,
 )
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, Page
 from autoscrape.page.records import Listing, listings, main_listing
 from autoscrape.page.repeats import kind
@@ -179,7 +180,9 @@ def _repeats(pages: Sequence[Page], picks: Sequence[Pick]) -> Iterator[tuple[Sco
         if root is picks[0].element and len(picks) == 1 and not classes(root) and root.tag != "li":
             continue  # a paragraph beside others
         parents = [parent, *(e for page in pages[1:] for e in _same_place(page, parent)[:1])]
-        siblings = [(e,) for each in parents for e in each.iterchildren(root.tag) if _akin(root, e)]
+        siblings = [
+            (e,) for each in parents for e in each.iterchildren(tag(root)) if _akin(root, e)
+        ]
         if len(siblings) > len(parents):
             yield (root,), list(siblings)
 
@@ -219,7 +222,7 @@ def _same_place(page: Page, element: Element) -> list[Element]:
     """The page's elements whose ancestors are of the same kinds as this one's."""
     level = [page.tree]
     for step in reversed(lineage(element)[:-1]):
-        inside = (child for parent in level for child in parent.iterchildren(step.tag))
+        inside = (child for parent in level for child in parent.iterchildren(tag(step)))
         level = [child for child in inside if step.tag == "body" or _akin(step, child)]
     return level
 
@@ -232,7 +235,7 @@ def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
     around = {above for e in known for above in islice(e.iterancestors(), 3)}
     found = []
     for page in records.pages:
-        named = [e for e in page.tree.iter(root.tag) if classes(root) and kind(e) == kind(root)]
+        named = [e for e in page.tree.iter(tag(root)) if classes(root) and kind(e) == kind(root)]
         for element in dict.fromkeys([*named, *_same_place(page, root)]):
             if element not in known and element not in around and page.visible(element):
                 found.append((element,))
@@ -255,7 +258,7 @@ def _tightened(records: Records, picks: Sequence[Pick]) -> Records:
     for inner in lineage(top, home)[: -1 if len(home) == 1 else None]:
         for mark in (mark for mark in names(inner) if mark.cost < 2.5):
             found = [
-                [e for root in scope for e in root.iter(inner.tag) if mark.holds(e)]
+                [e for root in scope for e in root.iter(tag(inner)) if mark.holds(e)]
                 for scope in records.scopes
             ]
             single = sum(len(each) == 1 for each in found)
@@ -273,7 +276,7 @@ def _has_namesakes(records: Records) -> bool:
     """Whether other elements bear all the names that the records share."""
     roots = [scope[0] for scope in records.scopes]
     shared = [mark for mark in names(roots[0]) if all(map(mark.holds, roots))]
-    others = {e for page in records.pages for e in page.tree.iter(roots[0].tag)} - set(roots)
+    others = {e for page in records.pages for e in page.tree.iter(tag(roots[0]))} - set(roots)
     return any(all(mark.holds(e) for mark in shared) and text_of(e) for e in others)
 
 

@@ -81,6 +81,7 @@ class _Text:
         self.starts: list[int] = []
         self.spans: dict[Element, tuple[int, int]] = {}
         keys, length, opened = [], 0, []
+        owner: Element | None
         for event, element in etree.iterwalk(page.tree, events=("start", "end")):
             if event == "start":
                 opened.append(length)

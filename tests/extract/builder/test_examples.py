@@ -135,7 +135,7 @@ def test_labels_with_quotes_and_slashes_stay_text():
 
 
 def test_a_mistyped_value_gets_the_nearest_texts():
-    with pytest.raises(NotOnPage, match='name "Bo Munos" is not on the page.*"Bo Muñoz"'):
+    with pytest.raises(NotOnPage, match=r'name "Bo Munos" is not on the page.*"Bo Muñoz"'):
         rows(PEOPLE, {"name": "Bo Munos"})
 
 
