@@ -14,7 +14,7 @@ from autoscrape.page.records import main_listing, shows_results
 from autoscrape.page.statements import statements
 from autoscrape.page.turns import Turn, turn_in
 
-_FILTERS_NAME = re.compile(r"\b(?:facets?|filters?|sidebar)$")
+_FILTERS_NAME = re.compile(r"(?<!with )(?<!has )(?<!no )\b(?:facets?|filters?|sidebar)$")
 _ENDS_IN_COUNTER = re.compile(r"[/_-]\d{1,3}(?:/|\.\w+)?(?:\?|$)")
 _FORWARD = (Turn.NEXT, Turn.ARROW, Turn.DOUBLE_ARROW, Turn.MORE)  # the surest first
 
