@@ -90,9 +90,10 @@ def users():
 
 
 def spirit(folder):
-    parts = """core admin search user user.admin user.auth category category.admin topic topic.admin
-        topic.favorite topic.moderate topic.notification topic.private topic.unread comment
-        comment.bookmark comment.flag comment.flag.admin comment.history comment.like comment.poll"""
+    parts = """core admin search user user.admin user.auth category category.admin topic
+        topic.admin topic.favorite topic.moderate topic.notification topic.private topic.unread
+        comment comment.bookmark comment.flag comment.flag.admin comment.history comment.like
+        comment.poll"""
     memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
     configure(
         folder,

@@ -23,8 +23,8 @@ _LISTS = {
     "pages": "Links to the further pages of a board or thread.",
     "skip": "Links never to follow. These may match any part of a path and query.",
 }
-_LEARNED = """While `boards` and `threads` are as learned, a listed link that matches neither is tried
-too. Once you edit them, only what they match is fetched."""
+_LEARNED = """While `boards` and `threads` are as learned, a listed link that matches neither is
+tried too. Once you edit them, only what they match is fetched."""
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,8 @@ def load_forum_plan(path: Path) -> ForumPlan:
                 raise UsageError(
                     f"{path}: '{pattern[:200]}' in \"{name}\" is not a regular expression: {error}."
                 ) from None
-    about = {name: str(given.get(name, "")) for name in ("learned", "learned_from")}
-    return ForumPlan(entry, **lists, **about)  # type: ignore[arg-type]
+    learned, learned_from = (str(given.get(name, "")) for name in ("learned", "learned_from"))
+    return ForumPlan(entry, **lists, learned=learned, learned_from=learned_from)
 
 
 def _strings(path: Path, name: str, value: Any) -> tuple[str, ...]:

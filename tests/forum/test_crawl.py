@@ -266,7 +266,8 @@ def test_posts_that_a_script_adds_on_request_are_all_loaded(site, crawl, posts):
     batches = [[forum._post(thread, post) for post in thread.posts[at : at + 5]] for at in (5, 10)]
     more = f"""<button id="more">Load more</button><script>const batches = {json.dumps(batches)};
         more.onclick = () => {{
-            document.querySelector(".block-body").insertAdjacentHTML("beforeend", batches.shift().join(""));
+            const list = document.querySelector(".block-body");
+            list.insertAdjacentHTML("beforeend", batches.shift().join(""));
             if (!batches.length) more.remove();
         }}</script></div>"""
     page = re.sub('<div class="pagination">.*?</div>', "", forum.html(thread))

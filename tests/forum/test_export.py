@@ -79,7 +79,8 @@ def test_the_keys_restore_the_original(forum, cli, tmp_path):
     same = "<http://www.w3.org/2002/07/owl#sameAs>"
     assert joined(
         f"""SELECT ?post ?name ?profile ?thread WHERE {{ [] {same} ?post;
-        sioc:has_creator [sioc:name ?name; {same} ?profile]; sioc:has_container [{same} ?thread] }}"""
+        sioc:has_creator [sioc:name ?name; {same} ?profile];
+        sioc:has_container [{same} ?thread] }}"""
     ) == named(
         """SELECT ?post ?name ?profile ?thread WHERE {
         ?post sioc:has_creator ?profile; sioc:has_container ?thread. ?profile sioc:name ?name }"""
@@ -109,7 +110,7 @@ def test_known_unknown_and_invalid_authors(cli, tmp_path):
     )
     result = cli("posts", source, "--format", "nt", "--invalid-author", "gone")
     creators = graph(result.out)(
-        "SELECT ?text (isBlank(?who) AS ?blank) WHERE { [] sioc:content ?text; sioc:has_creator ?who }"
+        "SELECT ?t (isBlank(?who) AS ?blank) WHERE { [] sioc:content ?t; sioc:has_creator ?who }"
     )
     assert creators == [("Post a says more.", "false"), ("Post b says more.", "true")]
 

@@ -65,7 +65,8 @@ def test_each_page_of_a_forum_gives_its_posts_and_an_index_page_none(style):
         '<h3><a href="/u/{id}">{name}</a>, {date}</h3><p>{text}</p><hr>',
         '<div class="c"><div class="t">{text}</div><small>Posted by {name} on {date}</small></div>',
         '<dl><dt class="author">{name}</dt><dd class="text">{text}</dd></dl>',
-        '<div><span class="nick">{name}</span><div class="date">{n}y</div><div class="t">{text}</div></div>',
+        '<div><span class="nick">{name}</span><div class="date">{n}y</div>'
+        '<div class="t">{text}</div></div>',
     ],
 )
 def test_text_and_author_are_told_apart_in_any_markup(template):

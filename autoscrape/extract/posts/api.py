@@ -14,6 +14,7 @@ from autoscrape.extract.posts.identifiers import with_full_addresses
 from autoscrape.extract.posts.keys import Keys
 from autoscrape.extract.posts.pseudonyms import Pseudonyms, is_nobody
 from autoscrape.extract.posts.threads import thread_pages
+from autoscrape.extract.report import counted
 from autoscrape.extract.sources import check_source
 from autoscrape.page.forum.configured import Rules
 from autoscrape.store.run import Run, is_run, split_source
@@ -86,7 +87,7 @@ def export_posts(
             )
             problems = "".join(f"\nNot read: {line}" for line in harvest.unreadable[:5])
             raise AutoScrapeError(
-                f"No posts on {_count(harvest.pages, 'page')}. {advice}.{problems}"
+                f"No posts on {counted(harvest.pages, 'page')}. {advice}.{problems}"
             )
         _write(harvest, wanted, keys)
         return _report(harvest, sources, wanted, keys)
@@ -118,7 +119,7 @@ def _credited(entry: Entry, wanted: Export) -> Entry:
 
 def _hidden(entries: Iterable[Entry], pseudonyms: Pseudonyms, keys: Keys) -> Iterator[Entry]:
     """The keys are stored before the export is whole, so there is never one without them."""
-    accounts = {}
+    accounts: dict[tuple[str, str], None] = {}
     for entry in entries:
         post, path = entry.post, entry.page.path
         if post.author and post.author_url:
@@ -160,9 +161,9 @@ def _report(harvest: Harvest, sources: Sequence[str], wanted: Export, keys: Keys
                 report.missing(f"That run is not complete. To see why: autoscrape status {run}")
     read = harvest.pages - len(harvest.without_posts)
     place = f", written to {wanted.target}" if wanted.target else ""
-    report.lines.append(f"{_count(len(harvest), 'post')} from {_count(read, 'page')}{place}.")
+    report.lines.append(f"{counted(len(harvest), 'post')} from {counted(read, 'page')}{place}.")
     if empty := harvest.without_posts:
-        report.lines.append(f"No posts on {_count(len(empty), 'page')}, such as {empty[0].path}.")
+        report.lines.append(f"No posts on {counted(len(empty), 'page')}, such as {empty[0].path}.")
     for example, order in harvest.guessed_orders.items():
         report.lines.append(
             f'Dates such as "{example}" could be read two ways, and were read {_ORDERS[order]}. '
@@ -177,7 +178,3 @@ def _report(harvest: Harvest, sources: Sequence[str], wanted: Export, keys: Keys
             f"Names and addresses are pseudonyms (--real-names keeps them). Keys: {keys.folder}"
         )
     return report
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -86,7 +86,7 @@ class Pseudonyms:
         return replace(entry, post=hidden, thread=self._thread[1], site=site and self.address(site))
 
     def text(self, text: str, site: str) -> str:
-        """Known names, @handles, e-mail addresses, and links to this site or with a name in them."""
+        """Known names, @handles, e-mail addresses, and links to this site or that hold a name."""
         parts, at = [], 0
         for found in _ADDRESS.finditer(text):
             if self._is_telling(found[0], site):

@@ -23,7 +23,7 @@ PREFIXES = {
 _SHORTENED = re.compile(f"<({'|'.join(map(re.escape, PREFIXES.values()))})([A-Za-z]\\w*)>$")
 _PREFIX_OF = {namespace: prefix for prefix, namespace in PREFIXES.items()}
 _PLAIN_IRI = re.compile(r"[\w:/?&=.~+,;@-]*(?:#[\w:/?&=.~+,;@-]*)?", re.ASCII)
-_AUTHORITY = re.compile(r"(?:\w+://[^/?#]*)?")
+_AUTHORITY = re.compile(r"\w+://[^/?#]*")
 _TO_ESCAPE = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028\u2029]')
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n"}
 
@@ -31,7 +31,7 @@ _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n"}
 def iri(address: str) -> str:
     """Browsers accept characters in an address that RDF does not."""
     if not _PLAIN_IRI.fullmatch(address):
-        host = _AUTHORITY.match(address)[0]  # type: ignore[index]
+        host = found[0] if (found := _AUTHORITY.match(address)) else ""
         parts = re.sub("%(?![0-9A-Fa-f]{2})", "%25", address[len(host) :]).split("#", 1)
         rest = (quote(part, safe="%:/?&=~+,;@!$'()*", errors="replace") for part in parts)
         address = quote(host, safe="%:/@[]") + "#".join(rest)

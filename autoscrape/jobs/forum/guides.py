@@ -25,7 +25,7 @@ from autoscrape.plan.forum_plan import ForumPlan
 
 @dataclass
 class Listed:
-    """What an index page leads to. Strays are listed like the rest, at addresses of another form."""
+    """What an index page leads to. Strays are listed like the rest, but match no pattern."""
 
     boards: list[Row] = field(default_factory=list)
     threads: list[Row] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """From any page of a forum to its entry page and the patterns of its links."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from autoscrape.errors import AutoScrapeError
@@ -122,5 +122,5 @@ def _turning(samples: list[Sample], firsts: list[str]) -> Iterator[str]:
             yield extending(firsts, control.url) or own[0]
 
 
-def _fewest(patterns: list[str]) -> tuple[str, ...]:
+def _fewest(patterns: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(patterns))

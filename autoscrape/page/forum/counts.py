@@ -4,6 +4,7 @@ import re
 
 from autoscrape.page.forum.outline import Outline, Piece, naming
 from autoscrape.page.forum.stamps import stamps
+from autoscrape.page.furniture import outwards
 from autoscrape.page.page import Element
 
 # Not part of a word, a time or a decimal, and not rounded as in "12K".
@@ -38,10 +39,10 @@ def _is_title_or_page(piece: Piece, text: str) -> bool:
     if piece.link is None:
         return False
     beside = (piece.link.getprevious(), piece.link.getnext())
+    names = " ".join(map(naming, outwards(piece.link, 1)))
     return (
         any(other is not None and other.tag == "a" for other in beside)
-        or "pag"
-        in f"{naming(piece.link)} {naming(piece.link.getparent())} {piece.link.get('href')}"  # type: ignore[arg-type]
+        or "pag" in f"{names} {piece.link.get('href')}"
         or not re.fullmatch(r"[\d,.]+(?: [a-z]+)?", text)
     )
 

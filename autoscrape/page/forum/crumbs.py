@@ -1,6 +1,7 @@
 """The trail of links from a forum's entry page down to the page in hand."""
 
 import re
+from itertools import pairwise
 
 from autoscrape.page.forum.outline import naming, outline_of
 from autoscrape.page.page import Element, Page, once, select
@@ -29,9 +30,8 @@ def crumbs(page: Page) -> list[Element]:
             links = [a for a in whole.iter("a") if a.get("href") and a in outline.extent]
             if 0 < len(links) <= 12:
                 return links
-    pieces = outline.pieces[:300]
     links = []
-    for piece, after in zip(pieces, pieces[1:], strict=False):
+    for piece, after in pairwise(outline.pieces[:300]):
         arrowed = after.link is None and _ARROW.match(after.text.strip())
         if piece.link is not None and not piece.text.strip().isdigit() and (arrowed or links):
             links.append(piece.link)

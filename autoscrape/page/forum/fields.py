@@ -21,8 +21,8 @@ _PROSE = frozenset(
 )
 _NEVER_BODY = frozenset({"a", "b", "i", "u", "em", "strong", "code", "pre", "ul", "ol", "li"})
 PERSON = re.compile(
-    r"author|user(?! ?content)|member|profil|poster|nick|creator|autor|auteur|pseudo|byline|/u/|/~|/@"
-    r"|mitglied|benutzer|usuario|utilisateur|utente|[?&;]u(?:id)?=|\bname\b|\bfn\b",
+    r"author|user(?! ?content)|member|profil|poster|nick|creator|autor|auteur|pseudo|byline"
+    r"|/u/|/~|/@|mitglied|benutzer|usuario|utilisateur|utente|[?&;]u(?:id)?=|\bname\b|\bfn\b",
     re.IGNORECASE,
 )
 NOT_A_NAME = re.compile(

@@ -10,6 +10,7 @@ from itertools import islice, pairwise, takewhile
 from statistics import median_low
 
 from autoscrape.page.forum.outline import Outline, step
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
 Frame = list[Element]  # the siblings that make up one post
@@ -84,14 +85,15 @@ def places(siblings: Iterable[Element], *, top: bool = False) -> Iterator[tuple[
     """A frame's own elements go by their tags, since stripes and states have any name."""
     seen: dict[str, int] = {}
     for element in siblings:
-        name = str(element.tag) if top else step(element)
+        name = tag(element) if top else step(element)
         seen[name] = seen.get(name, -1) + 1
         yield (name, seen[name]), element
 
 
 def parts(outline: Outline, frame: Frame, body: Element | None) -> Iterator[tuple[Trail, Element]]:
     """Every element of a post that is not within its text, in document order."""
-    waiting: list[tuple[Trail, Element]] = [((p,), e) for p, e in places(frame, top=True)][::-1]
+    waiting: list[tuple[Trail, Element]] = [((p,), e) for p, e in places(frame, top=True)]
+    waiting.reverse()
     while waiting:
         trail, element = waiting.pop()
         if element is not body:

@@ -10,6 +10,7 @@ from lxml import etree
 
 from autoscrape.page.forum.addresses import PROFILE
 from autoscrape.page.furniture import words_of
+from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, HIDDEN, Element, Page, once
 from autoscrape.page.repeats import kind
 from autoscrape.page.text import clean
@@ -71,28 +72,29 @@ class Outline:
     def _walk(self) -> None:
         pieces, line = self.pieces, 0
         root = self.page.tree
-        around: list[tuple[int, Element, Element | None, float]] = [(0, root, None, 1.0)]
+        around: list[tuple[Element, int, Element, Element | None, float]]
+        around = [(root, 0, root, None, 1.0)]
         walk = etree.iterwalk(root, events=("start", "end"))
         skipped = None
         for event, element in walk:
-            tag = element.tag
-            line += tag in BLOCKS
+            name = element.tag
+            line += name in BLOCKS
             if event == "start":
-                if tag in _SKIPPED or (HIDDEN in element.attrib and not self._is_shown(element)):
+                if name in _SKIPPED or (HIDDEN in element.attrib and not self._is_shown(element)):
                     walk.skip_subtree()
                     skipped = element
                     continue
-                _, block, link, worth = around[-1]
-                block = element if tag in BLOCKS else block
-                link = element if tag == "a" and "href" in element.attrib else link
+                _, _, block, link, worth = around[-1]
+                block = element if name in BLOCKS else block
+                link = element if name == "a" and "href" in element.attrib else link
                 worth = worth and _worth(element, worth)
-                around.append((len(pieces), block, link, worth))
+                around.append((element, len(pieces), block, link, worth))
                 owner, text = element, element.text
             else:
                 if element is not skipped:
-                    self.extent[element] = (around.pop()[0], len(pieces))
-                _, block, link, worth = around[-1]
-                owner, text = element.getparent(), element.tail
+                    self.extent[element] = (around.pop()[1], len(pieces))
+                owner, _, block, link, worth = around[-1]
+                text = element.tail
             if not text:
                 continue
             if not text.isspace():
@@ -128,7 +130,7 @@ def step(element: Element) -> str:
     if element.tag == "a" and PROFILE.search(element.get("href", "")):
         return "a.profile" if len("".join(element.itertext()).strip()) > 1 else "a.picture"
     serial = _SERIAL_ID.match(element.get("id", "")) if "class" not in element.attrib else None
-    return f"{element.tag}#{serial[1]}" if serial else kind(element)
+    return f"{tag(element)}#{serial[1]}" if serial else kind(element)
 
 
 def naming(element: Element) -> str:

@@ -47,7 +47,7 @@ def extending(patterns: Sequence[str], url: str) -> str | None:
 
 
 def _general(values: Sequence[str], titles: Sequence[str], board: str) -> str:
-    """What the values share at both ends stays, unless it spells a title. Numbers are any number."""
+    """What the values share at both ends stays, unless it spells a title or is a number."""
     spelled = [
         _tokens(value, {word for name in (title, board) for word in _slug_words(value, name)})
         for value, title in zip(values, titles, strict=True)

@@ -1,4 +1,4 @@
-"""Dates in the formats of PHP's createFromFormat, which is how Vigi4Med configurations give them."""
+"""Dates in the formats of PHP's createFromFormat, as Vigi4Med configurations give them."""
 
 import re
 from collections.abc import Sequence

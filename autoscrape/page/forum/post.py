@@ -13,6 +13,7 @@ from autoscrape.page.forum.addresses import PROFILE, address_of, without_session
 from autoscrape.page.forum.layout import Frame, Layout, follow, locate, parts
 from autoscrape.page.forum.outline import Outline, Piece, lines, naming, step
 from autoscrape.page.forum.stamps import Stamp, When, stamps
+from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element
 from autoscrape.page.text import clean
 
@@ -109,7 +110,7 @@ def title_links(outline: Outline, frame: Frame, layout: Layout) -> Iterator[Elem
 
 def _is_title(link: Element, piece: Piece, *, is_author: bool) -> bool:
     names = f"{naming(link)} {naming(piece.block)}"
-    heading = _TITLE.search(names) or (not is_author and re.fullmatch(r"h\d", str(piece.block.tag)))
+    heading = _TITLE.search(names) or (not is_author and re.fullmatch(r"h\d", tag(piece.block)))
     return bool(heading) and not re.search("user|author|poster|member", names)
 
 
@@ -164,9 +165,9 @@ def _could_be_name(outline: Outline, element: Element) -> bool:
         f"{names} {element.get('href')}"
     )
     other = fields.NOT_A_NAME.search(names) and "name" not in names
-    start = outline.extent[element][0]
-    other = other or (name and outline.pieces[start].block in element.iterdescendants())
-    return bool(name) and name.count(" ") < 4 and not elsewhere and not other
+    if not name or name.count(" ") > 3 or elsewhere or other:
+        return False
+    return outline.inside(element)[0].block not in element.iterdescendants()
 
 
 def _stamp(outline: Outline, frame: Frame, layout: Layout, body: Element | None) -> Stamp | None:
@@ -205,13 +206,13 @@ def _ending(outline: Outline, pieces: list[Piece], body: Element | None) -> list
     for number in range(len(pieces) - 2, 0, -1):
         if _RULE.fullmatch(pieces[number].text.strip()):
             return pieces[number:]
-    for child in reversed(outline.children(body) if body is not None else []):
-        start, end = outline.extent[child]
-        boxed = (
-            child.tag == "div" and child.attrib and pieces and pieces[-1] in outline.inside(child)
-        )
+    if body is None or not pieces:
+        return []
+    for child in reversed(outline.children(body)):
+        boxed = child.tag == "div" and child.attrib and pieces[-1] in outline.inside(child)
         if child.tag == "hr" or boxed:
-            ending = [p for p in outline.pieces[start : outline.extent[body][1]] if p.worth]  # type: ignore[index]
+            rest = outline.pieces[outline.extent[child][0] : outline.extent[body][1]]
+            ending = [piece for piece in rest if piece.worth]
             return ending if len(ending) < len(pieces) else []
     return []
 

@@ -24,6 +24,7 @@ from autoscrape.page.forum.post import Post, read_post, title_links
 from autoscrape.page.forum.prose import prose_of
 from autoscrape.page.forum.stamps import stamps
 from autoscrape.page.furniture import is_furniture
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.text import clean
 
@@ -100,7 +101,7 @@ def thread_title(page: Page) -> str:
         key=lambda text: (uses[text] > 1, title.startswith(text.casefold())),
         default="",
     )
-    main = next((text for text, tag in reversed(texts) if tag == "h1" and text not in above), "")
+    main = next((text for text, rank in reversed(texts) if rank == "h1" and text not in above), "")
     return _PAGE_NUMBER.sub("", best or main or clean(shared) or page.title)
 
 
@@ -251,7 +252,7 @@ def _is_convincing(outline: Outline, reading: Reading, *, opening: bool) -> bool
     """A heading with a byline is no post: there must be text, in an element of its own."""
     layout, frame = reading.layout, reading.frames[0]
     body = locate(outline, frame, layout.body) if layout.body else None
-    if body is None or re.fullmatch(r"h\d|head\w*", str(body.tag)):
+    if body is None or re.fullmatch(r"h\d|head\w*", tag(body)):
         return False
     post = read_post(outline, frame, layout)
     block = locate(outline, frame, layout.date) if layout.date else None

@@ -16,7 +16,7 @@ _DIGIT = re.compile(r"\d")
 _DATED = re.compile(r"date\b|\btime(?: ?stamp| ?ago)?\b|\bdatum\b")
 _NOT_POSTING = re.compile(
     r"join|regist|since|\bseit\b|anmeld|mitglied|inscri|iscri|dołącz|регистр|注册|登録|birth"
-    r"|\bedit|modifi|bearbeit|geändert|bewerkt|редакт|last updated|last (?:seen|visit|activ|online)",
+    r"|\bedit|modifi|bearbeit|geändert|bewerkt|редакт|last (?:updated|seen|visit|activ|online)",
     re.IGNORECASE,
 )
 
@@ -84,7 +84,8 @@ def _marked(outline: Outline) -> list[Stamp]:
 
 
 def _written(outline: Outline) -> list[Stamp]:
-    found, end = [], 0
+    found: list[Stamp] = []
+    end = 0
     for _, run in groupby(outline.pieces, key=lambda piece: piece.line):
         line = range(end, end := end + len(list(run)))
         pieces = outline.pieces[line.start : end]
