@@ -1,7 +1,7 @@
 """Ask for a page that an earlier run saved only if it has changed since."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.page import Page
@@ -14,23 +14,24 @@ _NOT_MODIFIED = 304
 
 def validators(page: Page) -> dict[str, str]:
     """The facts to save with a page. A browser's has none: its scripts may bring other data."""
-    known = page.headers if page.via == "http" else {}
-    return {name: known[name] for name in _CONDITIONS if name in known}
+    return _conditions_among(page.headers) if page.via == "http" else {}
 
 
 def revisit(task: Task, visitor: Visitor, earlier: Sequence[Run]) -> Page:
     """An unchanged page is the saved copy, with status 304."""
     saved = _last_copy(task, earlier)
-    known = (
-        {name: saved.facts[name] for name in _CONDITIONS if name in saved.facts} if saved else {}
-    )
-    if saved and known:
+    if saved and (known := _conditions_among(saved.facts)):
         answer = visitor.open(task.label, headers={_CONDITIONS[n]: v for n, v in known.items()})
         if answer.status != _NOT_MODIFIED:
             return answer
-        if answer.url == saved.url and (html := _intact(saved)):
+        # A copy that no script ran on cannot stand in for what a browser would show.
+        if (answer.url, answer.via) == (saved.url, saved.via) and (html := _intact(saved)):
             return Page(answer.url, html, "", answer.via, answer.status, known | answer.headers)
     return visitor.open(task.label)
+
+
+def _conditions_among(facts: Mapping[str, str]) -> dict[str, str]:
+    return {name: facts[name] for name in _CONDITIONS if name in facts}
 
 
 def _last_copy(task: Task, earlier: Sequence[Run]) -> SavedPage | None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from autoscrape.errors import UsageError
@@ -25,9 +26,9 @@ def read_pairs(path: str, columns: str = COLUMNS) -> list[Pair]:
     lines = read_sheet(path)
     top = next((n for n, cells in lines.items() if set(wanted) <= set(map(fold, cells))), None)
     if top is None:
-        there = quoted(max([[], *lines.values()][:10], key=len))
+        widest: Sequence[str] = max(islice(lines.values(), 10), key=len, default=())
         raise UsageError(
-            f"{path} has no line with the headings {quoted(wanted)}; it has {there}. "
+            f"{path} has no line with the headings {quoted(wanted)}; it has {quoted(widest)}. "
             "Name its topic, text and score columns with --columns."
         )
     header = lines[top]

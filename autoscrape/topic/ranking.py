@@ -76,9 +76,7 @@ class Ranking:
         for row in self._shortlist.best_unread(weights):
             if self._allowance <= 0:
                 break
-            self._allowance -= (
-                2 + len(self._shortlist.unread[row].encode()) // 3
-            )  # its tokens, roughly
+            self._allowance -= _rough_tokens(self._shortlist.unread[row])
             rows.append(row)
         self._read(rows)
         self._allowance = min(self._allowance, HEAD_START * self._scorer.tokens_per_page)
@@ -113,3 +111,7 @@ class Ranking:
             scores, vectors = self._scorer.read([self._shortlist.unread.pop(row) for row in rows])
             self._shortlist.links[rows, : self._width + 1] = np.column_stack([vectors, scores])
             self._forecast.notice(self._shortlist.links[rows])
+
+
+def _rough_tokens(text: str) -> int:
+    return 2 + len(text.encode()) // 3

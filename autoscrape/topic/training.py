@@ -65,9 +65,8 @@ def hold_out(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
 def vectors_for(pairs: Sequence[Pair], path: Path) -> WordVectors:
     needed = {word for pair in pairs for word in split(f"{pair.topic} {pair.text}")}
     words = WordVectors.read(path, needed)
-    if 2 * sum(bool(words.rows(pair.topic) and words.rows(pair.text)) for pair in pairs) < len(
-        pairs
-    ):
+    readable = sum(bool(words.rows(pair.topic) and words.rows(pair.text)) for pair in pairs)
+    if readable < len(pairs) / 2:
         raise UsageError(
             f"{path} has no words for most of the pairs. Use vectors of their language."
         )

@@ -215,6 +215,41 @@ def test_a_repeated_run_downloads_only_what_changed(scrape_http, site, cached):
     assert "05 May" in changed.html()[1]
 
 
+def test_the_default_backend_revisits_and_reports(scrape, cli, site):
+    names = [f"water-{letter}" for letter in "abcdef"]
+
+    @site.route(*(f"/{name}" for name in names), "/sport")
+    def answer(request):
+        if request.headers.get("If-None-Match") == "1":
+            return Response("", 304)
+        text = SPORT if request.path == "/sport" else WATER
+        rows = "".join(f"<tr><td>{text}<td>{request.path} {n}" for n in range(3))
+        table = f"<table><tr><th>Note<th>Place{rows}</table>"
+        return Response(page(request.path, text, *names, "sport") + table, headers={"ETag": "1"})
+
+    first = scrape(f"{site.url}/water-a", *TFIDF).pages()
+    again = scrape(f"{site.url}/water-a", *TFIDF).pages()
+    assert sum(saved.status == 304 for saved in again) >= 4
+    assert {p.url: p.relevance for p in again} == {p.url: p.relevance for p in first}
+    assert "harvest rate: 0.86 (6 of 7 pages)" in (status := cli("status", "out").out)
+    assert f"{max(saved.relevance for saved in again):.2f}  {site.url}/water-" in status
+    assert "football" in cli("extract", "auto", "out").out
+    relevant = cli("extract", "auto", "out", "--min-relevance", 0.5).out
+    assert (relevant.count("arsenic"), relevant.count("football")) == (18, 0)
+
+
+def test_a_browser_does_not_settle_for_a_copy_that_no_script_ran_on(scrape, scrape_http, site):
+    @site.route("/")
+    def shell(request):
+        if request.headers.get("If-None-Match") == "1":
+            return Response("", 304)
+        script = "<script>document.body.append('Tap ' + 'water')</script>"
+        return Response(page("Shell", "Welcome") + script, headers={"ETag": "1"})
+
+    assert "Tap water" not in scrape_http(site.url, *TFIDF).html()[0]
+    assert "Tap water" in scrape(site.url, *TFIDF).html()[0]
+
+
 def test_a_saved_copy_that_was_lost_or_edited_is_fetched_again(scrape_http, site, cached):
     home, water = scrape_http(site.url, *TFIDF).pages()
     home.path.unlink()
