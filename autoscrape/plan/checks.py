@@ -61,6 +61,10 @@ def checked(plan: Plan) -> Plan:
     """The plan with whole addresses and a driver's name in lower case; or its first mistake."""
     if not plan.urls:
         raise UsageError("No address was given. Name the page to start from.")
+    for word in plan.urls:
+        # An unquoted `--topic drinking water` leaves "water" here, and it is no host's name.
+        if len(plan.urls) > 1 and word.isalpha() and word != "localhost":
+            raise _no_address(word)
     _check_values(given(plan))
     plan = replace(
         plan,
@@ -86,12 +90,16 @@ def web_address(typed: str, *, scheme: str | None = None) -> str:
     else:
         url = None
     if not url:
-        shown = re.sub("[^/]*@", "", text)[:200]
-        raise UsageError(
-            f'"{shown}" is not a web address. Give one that starts with https:// or http://. '
-            "If it is part of an option's value, put that whole value in quotation marks."
-        )
+        raise _no_address(text)
     return url
+
+
+def _no_address(text: str) -> UsageError:
+    shown = re.sub("[^/]*@", "", text)[:200]
+    return UsageError(
+        f'"{shown}" is not a web address. Give one that starts with https:// or http://. '
+        "If it is part of an option's value, put that whole value in quotation marks."
+    )
 
 
 def _restored(address: str) -> str:

@@ -43,6 +43,7 @@ def test_options_are_taken_as_people_write_them():
     ("options", "message"),
     [
         ({"url": []}, "No address"),
+        ({"url": [URL, "water"], "topic": "drinking"}, "in quotation marks"),
         ({"urls": [URL]}, "given twice"),
         ({"form_mach": "a"}, 'no option "form_mach". The nearest is "form_match"'),
         ({"workers": "many"}, '"workers" should be a valid integer'),
