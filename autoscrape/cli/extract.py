@@ -68,7 +68,13 @@ def command(
     ] = False,
     min_relevance: Annotated[
         float | None,
-        Option(metavar="X", help="Only a topic crawl's pages that score X.", rich_help_panel=RUNS),
+        Option(
+            min=0,
+            max=1,
+            metavar="X",
+            help="Only a topic crawl's pages that score at least X.",
+            rich_help_panel=RUNS,
+        ),
     ] = None,
 ) -> None:
     """Turn saved pages into records, and say what the template missed.

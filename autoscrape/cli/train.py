@@ -1,5 +1,6 @@
 """`autoscrape train`"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -36,10 +37,12 @@ def command(
     Example: autoscrape train pairs.csv --vectors glove.6B.100d.txt -o model.npz
     """
     require_extra("train", "`autoscrape train`")
+    from autoscrape.extract.api import refuse_to_overwrite
     from autoscrape.topic.training import hold_out, train, vectors_for
 
     if output.is_dir():
         raise UsageError(f"{output} is a folder. Name the file to write, such as model.npz.")
+    refuse_to_overwrite(output, [pairs, vectors, check])
     given = read_pairs(pairs, columns)
     lessons, checks = (given, read_pairs(check, columns)) if check else hold_out(given)
     words = vectors_for([*lessons, *checks], vectors)
@@ -54,4 +57,5 @@ def command(
         )
         network.save(file)
     show(f"Best epoch, on {len(checks)} pairs held out: {fit}")
-    say(f"Crawl with it: autoscrape URL --topic TEXT --scorer ae-slstm --scorer-model {output}")
+    model = shlex.quote(str(output))
+    say(f"Crawl with it: autoscrape URL --topic TEXT --scorer ae-slstm --scorer-model {model}")

@@ -108,7 +108,7 @@ def refuse_to_overwrite(target: Path, inputs: list[Source | None]) -> None:
     if target.exists() and (
         target.name == index.NAME or any(f.exists() and f.samefile(target) for f in files)
     ):
-        raise UsageError(f"{target} is one of the inputs. Choose another name for the records.")
+        raise UsageError(f"{target} is one of the inputs. Choose another name for the output.")
 
 
 def resolve_template(

@@ -77,7 +77,9 @@ class Summary:
         if self.harvest:
             share = f"{self.harvest.relevant:,} of {counted(self.harvest.scored, 'page')}"
             yield f"Estimated harvest rate: {self.harvest.rate:.2f} ({share}). The best:"
-            yield from (f"  {page.relevance:.2f}  {page.url}" for page in self.harvest.best)
+            for page in self.harvest.best:
+                title = page.facts.get("title", "")[:60]
+                yield f"  {page.relevance:.2f}  {page.url}  {title}".rstrip()
         yield from self.remarks
         yield self.conclusion
 

@@ -67,6 +67,9 @@ def _installed(extra: str) -> bool:
 
 
 def _default(plan: Plan) -> str:
+    model = Path(plan.scorer_model or "").expanduser()
+    if model.suffix == ".npz" or model.is_file():  # an embedding model is a folder
+        return "ae-slstm"
     if plan.scorer_model or _installed("topic"):
         return "embedding"
     log.warning(

@@ -83,7 +83,7 @@ def _download(model: str, names: Sequence[str]) -> str:
     except errors.HFValidationError:
         raise UsageError(f"{model} is neither a folder nor a model's name on the hub.") from None
     except Exception as error:  # the hub's, its HTTP client's or the disk's
-        cause = str(error).strip().partition("\n")[0]
+        cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
     raise AutoScrapeError(
         f"Cannot get the model {model}: {cause}. Check the name and the connection, name a folder "
         "with --scorer-model, or use --scorer tfidf."

@@ -3,34 +3,28 @@
 import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+
+from autoscrape.store.model import SavedPage
 
 RELEVANT = 0.5
-
-
-class Scored(Protocol):
-    @property
-    def relevance(self) -> float | None: ...
-
-
-P = TypeVar("P", bound=Scored)
+_LISTED = 10
 
 
 @dataclass(frozen=True)
-class Harvest(Generic[P]):
+class Harvest:
     relevant: int
     scored: int
-    best: list[P]
+    best: list[SavedPage]
 
     @property
     def rate(self) -> float:
         return self.relevant / self.scored
 
 
-def harvest(pages: Iterable[P], best: int = 10) -> Harvest[P] | None:
+def harvest(pages: Iterable[SavedPage]) -> Harvest | None:
     """None unless the pages are those of a topic crawl."""
     scored = [(page.relevance, page) for page in pages if page.relevance is not None]
     if not scored:
         return None
-    leaders = [page for _, page in heapq.nlargest(best, scored, key=lambda pair: pair[0])]
-    return Harvest(sum(relevance >= RELEVANT for relevance, _ in scored), len(scored), leaders)
+    best = [page for _, page in heapq.nlargest(_LISTED, scored, key=lambda pair: pair[0])]
+    return Harvest(sum(relevance >= RELEVANT for relevance, _ in scored), len(scored), best)

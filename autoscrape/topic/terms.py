@@ -4,13 +4,17 @@ import re
 from pathlib import Path
 
 from autoscrape.errors import UsageError
+from autoscrape.plan.sheets import read_sheet
 from autoscrape.plan.typed import read_text
 from autoscrape.topic.words import stems
 
 _SKOS_FORMATS = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}
+_BETWEEN_TERMS = re.compile(r"[,;|\t]|=>")
 
 
 def related_terms(topic: str, path: str) -> list[str]:
+    if Path(path).suffix.lower() in (".json", ".jsonld"):
+        raise UsageError(f"{path} is in a format that is not read. Export it as Turtle or RDF/XML.")
     format = _SKOS_FORMATS.get(Path(path).suffix.lower())
     terms = _from_skos(topic, path, format) if format else _from_synonyms(topic, path)
     if not terms:
@@ -22,10 +26,11 @@ def related_terms(topic: str, path: str) -> list[str]:
 
 
 def _from_synonyms(topic: str, path: str) -> list[str]:
-    """Each line is a group of terms. A file with one term to a line is all about the topic."""
-    lines = (line.partition("#")[0] for line in read_text(path).split("\n"))
-    groups = [[t.strip() for t in re.split(r"[,;|\t]|=>", line) if stems(t)] for line in lines]
-    is_list = all(len(group) < 2 for group in groups)
+    """Each line is a group of terms. If most lines have just one, all are about the topic."""
+    lines = ("\t".join(cells).partition("#")[0] for cells in read_sheet(path).values())
+    groups = [[t.strip() for t in _BETWEEN_TERMS.split(line) if stems(t)] for line in lines]
+    sizes = [len(group) for group in groups if group]
+    is_list = sizes.count(1) > len(sizes) / 2
     wanted = (group for group in groups if is_list or any(_occurs(term, topic) for term in group))
     return [term for group in wanted for term in group]
 

@@ -78,13 +78,12 @@ def train(
     checks: Sequence[Pair],
     words: WordVectors,
     *,
-    variant: Variant = Variant.AE_SLSTM,
-    epochs: int = 12,
-    seed: int = 0,
-    report: Callable[[int, Fit], None] = lambda epoch, fit: None,
+    variant: Variant,
+    epochs: int,
+    report: Callable[[int, Fit], None],
 ) -> tuple[Network, Fit]:
     """The network as it was after the epoch in which it did best on `checks`."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     centred = words.vectors - words.vectors.mean(axis=0)
     words = WordVectors(words.vocabulary, (centred / (centred.std() or 1)).astype(np.float16))
     texts = [[words.rows(pair.topic), words.rows(pair.text)] for pair in pairs]

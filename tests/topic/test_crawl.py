@@ -46,7 +46,7 @@ def examples(tmp_path):
 def assert_finds_the_water(result):
     assert result.code == 0
     assert result.crawled == ["/", "/water-wells", "/lead"]
-    assert {saved.facts["title"] for saved in harvest(result.pages(), 2).best} == {"Wells", "Lead"}
+    assert {saved.facts["title"] for saved in harvest(result.pages()).best[:2]} == {"Wells", "Lead"}
 
 
 def test_the_budget_goes_to_the_topic(scrape_http, town):
@@ -118,10 +118,29 @@ def test_the_terms_network_counts_related_terms(scrape_http, town, examples):
     assert_finds_the_water(scrape_http(town, *options, *examples))
 
 
+def test_an_irrelevant_example_counts_against_pages_like_it(scrape_http, town, examples):
+    def football():
+        pages = scrape_http(town, "--topic", "water", "--scorer", "svm", *examples).pages()
+        return next(saved.relevance for saved in pages if saved.facts["title"] == "Football")
+
+    warned = football()
+    Path("off.txt").write_text("Opera tickets")
+    assert warned < football() - 0.1
+
+
+def test_a_related_term_counts_though_no_example_has_it(scrape_http, site, examples):
+    url = site.add("/", page("Notice", "Aquifer borehole aquifer borehole aquifer."))
+    options = ("--topic", "water", "--scorer", "terms", "--terms", "terms.txt", *examples)
+    assert scrape_http(url, *options).pages()[0].relevance < 0.5
+    Path("terms.txt").write_text("water, wells, lead, tap, aquifer, borehole")
+    assert scrape_http(url, *options).pages()[0].relevance > 0.5
+
+
 def test_a_trained_model_steers_the_crawl(cli, scrape_http, town, lessons):
     cli("train", *lessons, "-o", "model.npz", "--epochs", 20)
-    options = ("--scorer", "ae-slstm", "--scorer-model", "model.npz", "--max-pages", 3)
-    assert_finds_the_water(scrape_http(town, "--topic", "arsenic", *options))
+    options = ("--scorer-model", "model.npz", "--max-pages", 3)
+    assert_finds_the_water(result := scrape_http(town, "--topic", "arsenic", *options))
+    assert result.pages()[0].relevance == 0  # the model knows none of its words
     assert "no word of" in scrape_http(town, "--topic", "zebra", *options).err
 
 
@@ -132,6 +151,7 @@ def test_a_trained_model_steers_the_crawl(cli, scrape_http, town, lessons):
         (("--scorer", "svm", "--relevant", "gone", "--irrelevant", "on"), "There is no gone"),
         (("--scorer", "tfidf", "--terms", "terms.txt"), "no use for --terms"),
         (("--scorer", "ae-slstm", "--scorer-model", "off.txt"), "not a model"),
+        (("--scorer-model", "gone.npz"), "Cannot read gone.npz"),
         (("--scorer-model", "on"), "has no tokenizer.json"),
         (("--topic", "?!"), "has no words"),
     ],
@@ -232,10 +252,12 @@ def test_the_default_backend_revisits_and_reports(scrape, cli, site):
     assert sum(saved.status == 304 for saved in again) >= 4
     assert {p.url: p.relevance for p in again} == {p.url: p.relevance for p in first}
     assert "harvest rate: 0.86 (6 of 7 pages)" in (status := cli("status", "out").out)
-    assert f"{max(saved.relevance for saved in again):.2f}  {site.url}/water-" in status
+    best = max(again, key=lambda saved: saved.relevance)
+    assert f"The best:\n  {best.relevance:.2f}  {best.url}  {best.facts['title']}\n" in status
     assert "football" in cli("extract", "auto", "out").out
     relevant = cli("extract", "auto", "out", "--min-relevance", 0.5).out
     assert (relevant.count("arsenic"), relevant.count("football")) == (18, 0)
+    assert cli("extract", "auto", "out", "--min-relevance", 50).code == 2
 
 
 def test_a_browser_does_not_settle_for_a_copy_that_no_script_ran_on(scrape, scrape_http, site):

@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from autoscrape.errors import UsageError
@@ -29,11 +30,29 @@ def test_a_synonym_file_gives_the_topics_lines(tmp_path, separator, encoding):
 
 def test_a_plain_list_is_all_about_the_topic(tmp_path):
     assert terms(tmp_path, "t.txt", "arsenic\nlead pipe\n") == {"arsenic", "lead pipe"}
+    assert terms(tmp_path, "t.txt", "water\narsenic\nlead, tin") == {
+        "water",
+        "arsenic",
+        "lead",
+        "tin",
+    }
+
+
+def test_a_workbook_is_a_synonym_file(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["sport", "goal"], ["water", "tap", "well"]):
+        book.active.append(row)
+    book.save(path := tmp_path / "terms.xlsx")
+    assert related_terms("water", str(path)) == ["tap", "water", "well"]
 
 
 @pytest.mark.parametrize(
     ("name", "text", "message"),
-    [("t.txt", "sport, goal", "no term that occurs"), ("t.rdf", "<a", "not valid RDF")],
+    [
+        ("t.txt", "sport, goal", "no term that occurs"),
+        ("t.rdf", "<a", "not valid RDF"),
+        ("t.jsonld", "{}", "as Turtle"),
+    ],
 )
 def test_a_useless_file_is_refused(tmp_path, name, text, message):
     with pytest.raises(UsageError, match=message):

@@ -83,6 +83,12 @@ def test_bad_input_is_named_and_the_old_model_kept(cli, lessons, file, text, mes
     assert message in result.err
 
 
+@pytest.mark.parametrize("name", ["pairs.csv", "vectors.txt"])
+def test_the_model_does_not_replace_an_input(cli, lessons, name):
+    before = Path(name).read_text()
+    assert (cli("train", *lessons, "-o", name).code, Path(name).read_text()) == (2, before)
+
+
 def test_pairs_are_read_as_a_spreadsheet_saves_them(tmp_path):
     text = "My ratings;;\r\n\r\nScore;TOPIC;Text\r\n4,5;water;Café wells\r\n;;\r\n1;water;goal\r\n"
     (tmp_path / "p.csv").write_text(text, "utf-16")

@@ -22,4 +22,7 @@ class PairedScorer(Scorer):
         self._topic = network.represent([topic])
 
     def score(self, texts: Sequence[str]) -> np.ndarray:
-        return self._network.similarity(self._topic, self._network.represent(texts))
+        """A text with no word that the model knows scores 0."""
+        known = [bool(self._network.words.rows(text)) for text in texts]
+        similarities = self._network.similarity(self._topic, self._network.represent(texts))
+        return np.where(known, similarities, 0)
