@@ -1,14 +1,16 @@
 """Crawl real forum engines from a thread deep inside, and set a plain crawl beside it.
 
-    python bench/forums.py [--sites FOLDER] [--venvs FOLDER] [--backend NAME] [ENGINE...]
+    python bench/forums.py [--sites FOLDER] [--venvs FOLDER] [--python PYTHON] [ENGINE...]
 
-Spirit and pybbm are installed from PyPI into --venvs. django-machina is served by the `serve`
-script in --sites. Requests are counted by a proxy in between, and judged by each engine's own routes.
+Spirit, pybbm and FlaskBB are installed from PyPI into --venvs; FlaskBB only with a --python of 3.14
+or later. Fossil must be on the PATH. django-machina is served by the `serve` script in --sites.
+Requests are counted by a proxy in between, and judged by each engine's own routes.
 """
 
 import argparse
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,8 +20,13 @@ from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
-PACKAGES = {"spirit": ["django-spirit==0.14.3"], "pybbm": ["pybbm==0.19.0", "django==2.2.*"]}
+PACKAGES = {
+    "spirit": ["django-spirit==0.14.3"],
+    "pybbm": ["pybbm==0.19.0", "django==2.2.*"],
+    "flaskbb": ["flaskbb==2.2.0"],
+}
 # Where to start, and what the engine's index and thread pages are.
 ENGINES = {
     "machina": (
@@ -31,8 +38,23 @@ ENGINES = {
         r"/((topic|category)/\d+/[^/]+/|topic/active/)?(\?(page|p)=[^&]+|\?value=.*)?",
     ),
     "pybbm": ("/topic/1/?page=3", r"/((category|forum|topic)/\d+/)?(\?page=\d+)?"),
+    "flaskbb": (
+        "/topic/1-closure-of-the-ferry?page=3",
+        r"/((category|forum|topic)/\d+[^/?]*)?(\?page=\d+)?",
+    ),
+    "fossil": ("/forumpost/205a9c468b", r"/forum(\?[xn]=\d+&[xn]=\d+)?|/forumpost/\w{10}"),
 }
-NOT_PAGES = re.compile(r"/static/|/robots.txt|/favicon|/jsi18n")
+NOT_PAGES = re.compile(r"/static/|/robots.txt|/favicon|/jsi18n|/_themes/|/style.css|/builtin")
+
+
+def installed(name, options):
+    venv = options.venvs / name
+    if not (venv / "ready").exists():
+        python = options.python if name == "flaskbb" else sys.executable
+        subprocess.run([python, "-m", "venv", venv], check=True)
+        subprocess.run([venv / "bin/python", "-m", "pip", "install", *PACKAGES[name]], check=True)
+        (venv / "ready").touch()
+    return venv / "bin/python"
 
 
 @contextmanager
@@ -41,12 +63,8 @@ def engine(name, options):
     if name == "machina":
         command = [options.sites / "serve", "machina"]
     else:
-        venv = options.venvs / name
-        if not (venv / "ready").exists():
-            subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-            subprocess.run([venv / "bin/pip", "install", "-q", *PACKAGES[name]], check=True)
-            (venv / "ready").touch()
-        command = [venv / "bin/python", Path(__file__).with_name("forum_engines.py"), name]
+        python = installed(name, options) if name in PACKAGES else sys.executable
+        command = [python, "-P", Path(__file__).with_name("forum_engines.py"), name]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             served = json.loads(server.stdout.readline())
@@ -101,27 +119,33 @@ def measure(name, options):
 
         def requests(*arguments, output):
             paths.clear()
-            done = autoscrape(
-                *arguments, "--backend", options.backend, "--output", f"{scratch}/{output}"
-            )
+            done = autoscrape(*arguments, "--output", f"{scratch}/{output}")
             return list(paths), done.returncode
+
+        def exported():
+            export = autoscrape("posts", f"{scratch}/forum", "--real-names", "--format", "jsonl")
+            return [json.loads(line) for line in export.stdout.splitlines()]
 
         learning, _ = requests("forum", url + start, "--learn-only", output="forum")
         crawl, code = requests("forum", url + start, output="forum")
+        posts = exported()
+        if name != "machina":
+            urlopen(f"{served}add-reply")
         second, _ = requests("forum", url + start, output="forum")
-        plain, _ = requests(url + start, "--maxdepth", "-1", "--max-pages", "2000", output="plain")
-        export = autoscrape("posts", f"{scratch}/forum", "--real-names", "--format", "jsonl")
-    posts = [json.loads(line) for line in export.stdout.splitlines()]
+        new = len(exported()) - len(posts)
+        limits = ("--maxdepth", "-1", "--max-pages", "500", "--backend", "requests")
+        plain, _ = requests(url + start, *limits, output="plain")
     found = [
-        (token, {"author": post["author"], "thread": post["thread"]})
+        {"token": token, "author": post["author"], "thread": post["thread"]}
         for post in posts
         for token in re.findall(r"REC-\d+", post["text"])
     ]
-    right = sum(found.count(pair) == 1 for pair in expected.items())
-    repeated = len(found) - len(dict(found))
+    right = sum(found.count(post) == 1 for post in expected)
+    repeated = len(found) - len({post["token"] for post in found})
     return (
-        f"| {name} | {right} of {len(expected)} | {len(posts)} | {repeated} | {code} | {len(learning)} "
-        f"| {useful_share(crawl, pattern)} | {useful_share(plain, pattern)} | {len(second)} |"
+        f"| {name} | {right} of {len(expected)} | {len(posts)} | {repeated} | {code} "
+        f"| {len(learning)} | {useful_share(crawl, pattern)} | {useful_share(plain, pattern)} "
+        f"| {new} new in {len(second)} |"
     )
 
 
@@ -130,13 +154,14 @@ def main():
     parser.add_argument("engines", nargs="*")
     parser.add_argument("--sites", type=Path)
     parser.add_argument("--venvs", type=Path, default=Path(tempfile.gettempdir(), "forum-engines"))
-    parser.add_argument("--backend", default="requests")
+    parser.add_argument("--python")
     options = parser.parse_args()
     print(
         "| Engine | Posts right | Exported | Repeated | Exit | Learning | Useful pages "
         "| In a plain crawl | Second run |\n" + "|---" * 9 + "|"
     )
-    for name in options.engines or [*(["machina"] if options.sites else []), *PACKAGES]:
+    needs = {"machina": options.sites, "flaskbb": options.python, "fossil": shutil.which("fossil")}
+    for name in options.engines or [name for name in ENGINES if needs.get(name, True)]:
         print(measure(name, options), flush=True)
 
 

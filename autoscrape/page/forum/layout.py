@@ -16,6 +16,7 @@ from autoscrape.page.page import Element
 Frame = list[Element]  # the siblings that make up one post
 Place = tuple[str, int]  # a step, and how many siblings before it have the same
 Trail = tuple[Place, ...]  # from a frame down to one of its parts
+Slots = dict[Trail, dict[int, Element]]  # what takes each place, by the number of the post
 Mark = tuple[str, ...]  # the steps of an element and of its nearest ancestors
 
 
@@ -102,12 +103,9 @@ def parts(outline: Outline, frame: Frame, body: Element | None) -> Iterator[tupl
                 waiting += [((*trail, p), e) for p, e in places(outline.children(element))][::-1]
 
 
-def slots(
-    outline: Outline, frames: Sequence[Frame], bodies: Sequence[Element | None]
-) -> dict[Trail, dict[int, Element]]:
-    """The elements that take the same place in their posts, by the number of the post."""
-    found: dict[Trail, dict[int, Element]] = defaultdict(dict)
-    alike: dict[Trail, dict[int, Element]] = defaultdict(dict)
+def slots(outline: Outline, frames: Sequence[Frame], bodies: Sequence[Element | None]) -> Slots:
+    found: Slots = defaultdict(dict)
+    alike: Slots = defaultdict(dict)
     for number, (frame, body) in enumerate(zip(frames, bodies, strict=True)):
         for trail, element in parts(outline, frame, body):
             found[trail][number] = element

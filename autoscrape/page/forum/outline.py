@@ -18,6 +18,7 @@ from autoscrape.page.text import clean
 _SKIPPED = frozenset(
     {"head", "script", "style", "template", "iframe", "svg", "select", "textarea", "datalist"}
 )
+LETTER = re.compile(r"[^\W\d_]")
 _SERIAL_ID = re.compile(r"([A-Za-z_-]*)\d+$")
 _BODY_WORDS = frozenset({"content", "body", "text", "message", "msg", "entry", "markdown"})
 _ASIDE_WORDS = frozenset(

@@ -8,14 +8,13 @@ from hashlib import blake2b
 from itertools import islice
 
 from autoscrape.page import urls
-from autoscrape.page.forum import fields
 from autoscrape.page.forum.addresses import PROFILE, address_of, without_session
-from autoscrape.page.forum.layout import Frame, Layout, follow, locate, parts
-from autoscrape.page.forum.outline import Outline, Piece, lines, naming, step
+from autoscrape.page.forum.authors import author_in, name_in, profile_of
+from autoscrape.page.forum.layout import Frame, Layout, locate, parts
+from autoscrape.page.forum.outline import Outline, Piece, lines, naming
 from autoscrape.page.forum.stamps import Stamp, When, stamps
 from autoscrape.page.markup import tag
-from autoscrape.page.page import BLOCKS, Element
-from autoscrape.page.text import clean
+from autoscrape.page.page import Element
 
 _ACTION = re.compile(r"quot|repl[yi]|report|edit|delet|like|react|share|bookmark|log_?in", re.I)
 _PERMALINK = re.compile(r"perma|post ?(?:count|num)|link to|\banchor", re.IGNORECASE)
@@ -61,16 +60,18 @@ def identities(posts: Sequence[Post]) -> list[str]:
 
 def read_post(outline: Outline, frame: Frame, layout: Layout) -> Post | None:
     body = locate(outline, frame, layout.body) if layout.body else None
-    author = _author(outline, frame, layout, body)
+    author = author_in(outline, frame, layout.author, body)
     stamp = _stamp(outline, frame, layout, body)
     pieces = _text(outline, frame if body is None else [body], author, stamp)
     if not pieces and (author is None or stamp is None):
         return None
-    name = fields.name_in(outline, author) if author is not None else ""
+    name = name_in(outline, author) if author is not None else ""
     return Post(
         text="\n".join(lines(pieces)),
         author=name or None,
-        author_url=_profile(outline, frame, body, author) if name and author is not None else None,
+        author_url=profile_of(outline, frame, body, author)
+        if name and author is not None
+        else None,
         when=stamp.when if stamp else None,
         url=_permalink(outline, frame, body, stamp),
         ending="\n".join(lines(_ending(outline, pieces, body))),
@@ -80,10 +81,10 @@ def read_post(outline: Outline, frame: Frame, layout: Layout) -> Post | None:
 
 def title_links(outline: Outline, frame: Frame, layout: Layout) -> Iterator[Element]:
     """Links that could make the frame a row of a list: they head it, and lead to another page."""
-    author = _author(outline, frame, layout, None)
+    author = author_in(outline, frame, layout.author, None)
     start, end = outline.extent[frame[0]][0], outline.extent[frame[-1]][1]
     named_at = end if author is None else outline.extent[author][0]
-    name = None if author is None else fields.name_in(outline, author)
+    name = None if author is None else name_in(outline, author)
     anchors = _anchors(frame)
     dated = stamps(outline.page)
     for number in range(start, min(end, start + 12)):
@@ -93,15 +94,18 @@ def title_links(outline: Outline, frame: Frame, layout: Layout) -> Iterator[Elem
             return
         if link is None or (stamp and number in stamp.pieces):
             continue
+        # After both name and date, on their line, come the post's own buttons.
+        if stamp and named_at in stamp.line and max(named_at, stamp.pieces.start) < number:
+            continue
         href, words = link.get("href", ""), outline.text(link)
+        is_author = name_in(outline, link) == name
         if (
             len(re.findall(r"[^\W\d]", words[:40])) > 1
             and not href.startswith(("#", "javascript", "mailto"))
             and href.partition("#")[2] not in anchors
             and not (_ACTION.search(naming(link)) or PROFILE.search(href))
             and (
-                _is_title(link, piece, is_author=words == name)
-                or (number < named_at and words != name)
+                _is_title(link, piece, is_author=is_author) or (number < named_at and not is_author)
             )
             and not _names_post(href, anchors)
         ):
@@ -119,55 +123,6 @@ def _names_post(href: str, anchors: list[str]) -> bool:
     numbers = set(re.findall(r"\d+", href))
     own = [a for a in anchors if re.search(r"post|msg|message|comment|^p\d", a, re.IGNORECASE)]
     return any(number in numbers for anchor in own for number in re.findall(r"\d+", anchor))
-
-
-def _author(outline: Outline, frame: Frame, layout: Layout, body: Element | None) -> Element | None:
-    """A guest has plain words where a member has a link, and staff may have a wrapper more."""
-    if not layout.author:
-        return None
-    reached, left = follow(outline, frame, layout.author)
-    if not left:
-        return reached
-    if reached is not None and left <= 2:
-        first = outline.children(reached)[:1] if not (reached.text or "").strip() else []
-        named = [e for e in outline.children(reached) if fields.PERSON.search(step(e))]
-        inline = [e for e in (*named, *first) if e.tag not in BLOCKS]
-        for element in [*inline, reached] if left == 1 else named:
-            if _could_be_name(outline, element):
-                return element
-    alike = locate(outline, frame, layout.author)
-    # Within the text or below it, a name is of someone who is quoted, or who liked the post.
-    if alike is None or body is None or outline.extent[alike][0] < outline.extent[body][0]:
-        return alike
-    return None
-
-
-def _profile(outline: Outline, frame: Frame, body: Element | None, author: Element) -> str | None:
-    """The name's own link; else the one on the author's picture, or on a "Profile" button."""
-    if url := address_of(outline.page, fields.link_of(outline, author)):
-        return url
-    name, at = fields.name_in(outline, author), outline.extent[author][0]
-    quoted = set() if body is None else set(body.iter("a"))
-    for link in (a for part in frame for a in part.iter("a") if a not in quoted):
-        href, words = link.get("href", ""), clean("".join(link.itertext()))
-        labels = [words, link.get("title", ""), *(e.get("alt", "") for e in link.iter("img"))]
-        near = link in outline.extent and abs(outline.extent[link][0] - at) < 4
-        if PROFILE.search(href) and (
-            name in labels or "profil" in " ".join(labels).lower() or (near and len(words) < 2)
-        ):
-            return address_of(outline.page, link)
-    return None
-
-
-def _could_be_name(outline: Outline, element: Element) -> bool:
-    name, names = fields.name_in(outline, element), naming(element)
-    elsewhere = "href" in element.attrib and not fields.PERSON.search(
-        f"{names} {element.get('href')}"
-    )
-    other = fields.NOT_A_NAME.search(names) and "name" not in names
-    if not name or name.count(" ") > 3 or elsewhere or other:
-        return False
-    return outline.inside(element)[0].block not in element.iterdescendants()
 
 
 def _stamp(outline: Outline, frame: Frame, layout: Layout, body: Element | None) -> Stamp | None:
@@ -221,7 +176,7 @@ def _mentions(outline: Outline, pieces: list[Piece]) -> tuple[tuple[str, str], .
     links = dict.fromkeys(piece.link for piece in pieces if piece.link is not None)
     found = []
     for link in links:
-        name, url = fields.name_in(outline, link), address_of(outline.page, link)
+        name, url = name_in(outline, link), address_of(outline.page, link)
         personal = PROFILE.search(link.get("href", "")) or re.search("mention|user", naming(link))
         local = "//" not in link.get("href", "") or (
             url and outline.page.url and urls.same_site(url, outline.page.url)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from autoscrape.page.forum import fields
+from autoscrape.page.forum.authors import PERSON, author_trail
 from autoscrape.page.forum.crumbs import crumbs
 from autoscrape.page.forum.layout import (
     Frame,
@@ -120,7 +121,7 @@ def _people(outline: Outline) -> list[Element]:
 
 def _is_named(element: Element) -> bool:
     near = (element, *islice(element.iterancestors(), 1))
-    return any(fields.PERSON.search(f"{naming(e)} {e.get('href', '')}") for e in near)
+    return any(PERSON.search(f"{naming(e)} {e.get('href', '')}") for e in near)
 
 
 def _readings(outline: Outline, marks: list[Element]) -> list[Reading]:
@@ -150,7 +151,7 @@ def _judge(outline: Outline, framing: Framing, frames: list[Frame]) -> Reading |
     sample = frames[:_SAMPLE]
     shared = _holds_labels(outline, sample, bodies)
     found = slots(outline, sample, [None if shared else text for text in bodies[:_SAMPLE]])
-    author, sure = fields.author_trail(outline, found, len(sample))
+    author, sure = author_trail(outline, found, len(sample))
     layout = Layout(framing, body, author, fields.date_trail(outline, found, len(sample)))
     if not author or _lists_pages(outline, layout, sample):
         return None

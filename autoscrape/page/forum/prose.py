@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from itertools import accumulate
 
-from autoscrape.page.forum.outline import PROMISING, Outline, outline_of
+from autoscrape.page.forum.outline import LETTER, PROMISING, Outline, outline_of
 from autoscrape.page.forum.stamps import stamps
 from autoscrape.page.page import Element, Page, once
 
 _COUNT = re.compile(r"\W*(?:[^\W\d]+\W+){0,2}\d[\d\W]*[kKM]?(?:\W+[^\W\d]+)?[^\w.!?]*")
-_LETTER = re.compile(r"[^\W\d_]")
 _LABEL_LINE = 120
 _LINK, _LABEL = 0.2, 0.05
 
@@ -36,7 +35,7 @@ class Prose:
             label = label or piece.block.tag in ("th", "dt", "caption") or _joins(outline, number)
             share = _LABEL if label else 1 if piece.link is None else _LINK
             weights.append(len(text) * piece.worth * share)
-            own = share == 1 and piece.worth and _LETTER.search(text)
+            own = share == 1 and piece.worth and LETTER.search(text)
             written.append(len(text) if own else 0)
         self._weights, self._written = ([0, *accumulate(each)] for each in (weights, written))
 

@@ -12,17 +12,17 @@ from autoscrape.page.forum.addresses import PROFILE, address_of, key_of
 from autoscrape.page.forum.counts import counts_in
 from autoscrape.page.forum.crumbs import crumbs
 from autoscrape.page.forum.layout import Mark, mark_of
-from autoscrape.page.forum.outline import Outline, naming, outline_of
+from autoscrape.page.forum.outline import LETTER, Outline, naming, outline_of
 from autoscrape.page.forum.post import Value
 from autoscrape.page.forum.stamps import stamps
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import Element, Page, once
+from autoscrape.page.turns import Turn, turn_in
 
 _TITLE = re.compile(r"title|subject|\bname\b")
 _BESIDE = re.compile(
     r"last|latest|prefix|label|badge|\btags?\b|user|author|poster|sub ?forum|child"
 )
-_LETTER = re.compile(r"[^\W\d_]")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LARGEST_ROW = 80  # pieces of text
 
@@ -106,6 +106,7 @@ def content_links(page: Page) -> dict[Element, str]:
         and urls.same_site(url, page.url)
         and key_of(url) not in above
         and not _is_view_of(key_of(url), here)
+        and not _turns_page(outline.text(link), key_of(url), here)
     }
 
 
@@ -113,6 +114,12 @@ def _is_view_of(url: str, here: str) -> bool:
     """The same board or thread with more parameters: sorted, filtered, or from the first unread."""
     numbered = re.search(r"\d", here.split("/", 3)[-1])
     return url == here or bool(numbered and url.startswith((f"{here}?", f"{here}&", f"{here};")))
+
+
+def _turns_page(words: str, url: str, here: str) -> bool:
+    """A link such as "Older" may sit in the list's last row."""
+    same_path = url.partition("?")[0] == here.partition("?")[0]
+    return same_path and turn_in(words) not in (None, Turn.NUMBER)
 
 
 def _is_beside(outline: Outline, element: Element) -> bool:
@@ -144,7 +151,7 @@ def _is_heading(link: Element) -> bool:
 def _merit(outline: Outline, links: list[Element]) -> float:
     """Titles differ from row to row, in their words and in where they lead, and come first."""
     first, texts = links[0], {outline.text(link) for link in links}
-    worded = sum(bool(_LETTER.search(text)) for text in texts)
+    worded = sum(bool(LETTER.search(text)) for text in texts)
     alike = len(texts) == 1 < len(links)
     if (
         alike
