@@ -107,6 +107,31 @@ def test_a_board_that_wants_a_log_in_is_named_as_blocked(forum, crawl):
     assert "f=3" in result.err
 
 
+@pytest.mark.parametrize(("broken", "code"), [("/", 0), ("/community/forums/transport.2/", 1)])
+def test_a_broken_page_stops_the_learning_only_if_it_is_above_the_thread(
+    site, crawl, posts, monkeypatch, broken, code
+):
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", ())
+    forum, answer = Forum(CARDS, site), site.routes["/*"]
+
+    def without_home_crumb(request):
+        page = Response("Down", 500) if request.path == broken else answer(request)
+        return page.replace('<li><a href="/">Home</a>', "<li>") if type(page) is str else page
+
+    site.routes["/*"] = without_home_crumb
+    result = crawl(forum.url(forum.threads[0]))
+    assert (result.code, site.url + broken in result.err) == (code, True)
+    assert held(posts()) == ([] if code else forum.expected)
+
+
+def test_a_link_to_older_threads_in_the_last_row_is_no_board(site, crawl, posts):
+    style = BARE | {"pager": "{}", "number": ("", ""), "next": '<li><a href="{url}">Older</a></li>'}
+    forum = Forum(style, site)
+    crawl(forum.url(forum.threads[0]))
+    assert held(posts()) == forum.expected
+    assert {post["board"] for post in posts()} == {b.name for b in forum.boards if b.threads}
+
+
 def test_a_thread_listed_in_two_boards_comes_once(forum, crawl, posts):
     pinned, answer = forum.threads[2], forum.site.routes["/*"]
     own, other = f"f=2&amp;t={pinned.id}", f"f=3&amp;t={pinned.id}"
@@ -209,6 +234,13 @@ def test_export_writes_the_posts_after_the_crawl(forum, crawl, tmp_path):
     assert "oldbridge" not in (tmp_path / "hidden.csv").read_text()
     assert "oldbridge" in (tmp_path / "keys/keys.nt").read_text()
     assert "marten" not in (tmp_path / "keys/keys.nt").read_text()
+
+
+def test_date_order_reaches_the_export(site, crawl, tmp_path):
+    forum = Forum(CARDS | {"date": "0%u/0%u/21", "post": CARDS["post"].replace("{iso}", "")}, site)
+    crawl(forum.url(), "--export", "posts.json", "--real-names", "--date-order", "YMD")
+    first = json.loads((tmp_path / "posts.json").read_text())[0]
+    assert first["date"] == "20{}-{}-{}".format(*first["date_text"].split("/"))
 
 
 def test_a_site_that_is_no_forum_is_said_to_be_none(site, crawl):

@@ -73,6 +73,35 @@ def test_text_and_author_are_told_apart_in_any_markup(template):
     assert said(read(thread(template))) == ALL
 
 
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "From: {name}<br>Date: {date}",
+        "{name} says:<br>{date}",
+        "On {date}, {name} wrote:",
+        "{name} schrieb am {date}:",
+        "Posted on {date} by {name}",
+        '<h3>({n}) By {name} on {date} <a href="/p/{n}">[link]</a> <a href="/s/{n}">[raw]</a></h3>',
+        '<span class="username">{name} (not verified)</span> on {date}',
+        '<a href="/people/{id}"><i class="avatar">{name[0]}</i><i>{name}</i></a> {date}',
+        '<a href="/user/{id}">{name}</a> in reply to <a href="/user/9{n}">dee{n}</a> {date}',
+        '<b>{name}</b> {date}<p><a href="/user/pm?to={id}">Message {name}</a></p>',
+        '<b>{name}</b> {date}<p class="likes"><a href="/user/9{n}">dee{n}</a> likes this</p>',
+        '<p class="user"><b>{name}</b></p><p class="user"><b>Town:</b> Ely{id}</p>{date}',
+    ],
+)
+def test_the_author_is_picked_out_of_a_byline(byline):
+    template = f'<div class="post"><div>{byline}</div><div class="message">{{text}}</div></div>'
+    assert said(read(thread(template))) == ALL
+
+
+def test_a_name_without_a_link_has_the_profile_of_its_picture():
+    pictured = POST.replace('<a href="/user/{id}">{name}</a>', "{name}").replace(
+        '<div class="who">', '<a href="/mitglied/{id}"><img src="a.png"></a><div class="name">'
+    )
+    assert read(thread(pictured))[1].author_url == "https://forum.example/mitglied/1"
+
+
 def test_a_post_has_its_date_permalink_and_profile():
     post = read(thread(POST))[1]
     assert (post.when.text, post.url) == ("2 May 2021, 10:12", f"{URL}#p2")

@@ -13,7 +13,7 @@ from autoscrape.page.forum.configured import (
     configured_posts,
     configured_rows,
 )
-from autoscrape.page.forum.crumbs import crumbs
+from autoscrape.page.forum.crumbs import pages_above
 from autoscrape.page.forum.flipping import next_page
 from autoscrape.page.forum.post import Post
 from autoscrape.page.forum.posts import Habits, find_posts
@@ -95,7 +95,7 @@ class ByPatterns:
     def _boards_elsewhere(self, page: Page, listed: Listed) -> Iterator[Row]:
         """In a menu, or in their parent's row; but not above this page."""
         known = {key_of(row.url) for row in listed.boards} | {key_of(page.url)}
-        known.update(key_of(url) for link in crumbs(page) if (url := address_of(page, link)))
+        known.update(map(key_of, pages_above(page)))
         for control in controls(page):
             url = address_of(page, control.element)
             if url and key_of(url) not in known and self._is_board_link(control, url):
@@ -132,5 +132,4 @@ class ByPatterns:
         return None if control and control.url and self.plan.skips(control.url) else control
 
     def boards_above(self, page: Page) -> list[list[str]]:
-        links = ((address_of(page, link), page.text_of(link)) for link in crumbs(page))
-        return [[url, name] for url, name in links if url and self.plan.is_board(url)]
+        return [[url, name] for url, name in pages_above(page).items() if self.plan.is_board(url)]

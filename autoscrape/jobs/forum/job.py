@@ -1,6 +1,5 @@
 """The forum crawl: a task for each board, and before the next board one for each of its threads."""
 
-import logging
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -26,8 +25,6 @@ from autoscrape.plan.forum_plan import ForumPlan
 from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -99,7 +96,9 @@ class ForumJob(Job):
         samples = {key: s.page for key, s in site.samples.items() if s and s.page.via != "browser"}
         self._sampled.update(samples)
         reason = f"{len(site.samples)} pages sampled; the entry page is {self._patterns.entry[0]}"
-        return self._start(Advance(verdict=Verdict(Outcome.COMPLETE, reason)))
+        reason += f"; {site.broken[0]} did not load" if site.broken else ""
+        outcome = Outcome.UNVERIFIED if site.broken else Outcome.COMPLETE
+        return self._start(Advance(verdict=Verdict(outcome, reason)))
 
     def _start(self, advance: Advance) -> Advance:
         if self._brief.learn_only:

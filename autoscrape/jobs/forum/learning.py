@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from autoscrape.errors import AutoScrapeError
+from autoscrape.errors import AutoScrapeError, TryAgain
 from autoscrape.jobs.forum.site_map import Sample, SiteMap
 from autoscrape.page import urls
 from autoscrape.page.controls import controls
-from autoscrape.page.forum.addresses import address_of, key_of, without_paging, without_session
-from autoscrape.page.forum.crumbs import crumbs
+from autoscrape.page.forum.addresses import key_of, without_paging, without_session
+from autoscrape.page.forum.crumbs import crumbs, pages_above
 from autoscrape.page.forum.flipping import next_page
 from autoscrape.page.forum.patterns import extending, local, patterns_for
 from autoscrape.page.page import Page
@@ -27,8 +27,12 @@ _MOST_WAYS_UP = 8
 def learn(site: SiteMap, url: str, page: Page) -> ForumPlan:
     start = site.add(url, page)
     site.explore(start)
-    trail = _explored(site, _crumb_links(start.page))
+    above = _crumb_links(start.page)
+    trail = _explored(site, above)
     candidates = [*_explored(site, _ways_up(start.page)), *trail, start]
+    # Without the pages above this one, a part of the forum would be taken for the whole.
+    if lost := [url for url in site.broken if url in (above or _ways_up(start.page))]:
+        raise TryAgain(f"The site answers with an error for {lost[0]}, which may list its boards.")
     indexes = list(dict.fromkeys(sample for sample in candidates if sample.is_index))
     if not indexes:
         return _one_thread(start)
@@ -74,12 +78,11 @@ def _explored(site: SiteMap, links: dict[str, str]) -> list[Sample]:
 
 
 def _crumb_links(page: Page) -> dict[str, str]:
-    links = ((address_of(page, link), page.text_of(link)) for link in crumbs(page))
     here = without_paging(page.url)
     return {
         url: words
-        for url, words in links
-        if url and urls.same_site(url, page.url) and without_paging(url) != here
+        for url, words in pages_above(page).items()
+        if urls.same_site(url, page.url) and without_paging(url) != here
     }
 
 

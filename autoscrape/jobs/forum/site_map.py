@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from autoscrape.errors import Refused
+from autoscrape.errors import Refused, TryAgain
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
 from autoscrape.page.controls import Control
@@ -64,6 +64,7 @@ class Sample:
 class SiteMap:
     def __init__(self, visitor: Visitor, habits: Habits) -> None:
         self.samples: dict[str, Sample | None] = {}
+        self.broken: list[str] = []  # addresses at which the site keeps answering with an error
         self._visitor = visitor
         self._habits = habits
         self._way: list[Sample] = []  # a link back to one of these leads up, not down
@@ -80,11 +81,8 @@ class SiteMap:
         key = key_of(url)
         if key not in self.samples and len(self.samples) < MOST_SAMPLES:
             self.samples[key] = None
-            try:
-                page = self._visitor.open(url)
-            except Refused:
-                return None
-            if page.status < 400 and urls.same_site(url, page.url):
+            page = self._open(url)
+            if page and page.status < 400 and urls.same_site(url, page.url):
                 self.add(url, page)
         return self.samples.get(key)
 
@@ -120,6 +118,19 @@ class SiteMap:
                 sample.below += threads
                 self._thread_patterns.update(sample.thread_patterns())
         self._way.pop()
+
+    def _open(self, url: str) -> Page | None:
+        """One broken page beside the forum must not keep it from being learned."""
+        for _ in range(2):
+            try:
+                return self._visitor.open(url)
+            except Refused:
+                return None
+            except TryAgain as error:
+                if type(error) is not TryAgain:
+                    raise
+        self.broken.append(url)
+        return None
 
     def _follow(self, sample: Sample, row: Row, levels: int) -> Sample | None:
         other = self.sample(row.url)

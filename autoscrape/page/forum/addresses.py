@@ -28,9 +28,13 @@ def key_of(url: str) -> str:
     return urls.canonical(without_session(url))
 
 
-def address_of(page: Page, link: Element | None) -> str | None:
-    """Where a link leads; as it was written, on a loose page whose own address is unknown."""
-    href = "" if link is None else link.get("href", "").strip()
+def address_of(page: Page, link: Element) -> str | None:
+    return resolved(page, link.get("href", ""))
+
+
+def resolved(page: Page, href: str) -> str | None:
+    """Where an href leads; as it was written, on a loose page whose own address is unknown."""
+    href = href.strip()
     if href in ("", "#"):
         return None
     if not page.url:

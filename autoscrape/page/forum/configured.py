@@ -13,8 +13,7 @@ from typing import Any, Self
 from lxml import etree
 
 from autoscrape.errors import UsageError
-from autoscrape.page import urls
-from autoscrape.page.forum.addresses import without_session
+from autoscrape.page.forum.addresses import resolved, without_session
 from autoscrape.page.forum.dates import find_date, stated_moment
 from autoscrape.page.forum.layout import framing_of
 from autoscrape.page.forum.outline import outline_of
@@ -203,11 +202,7 @@ def _link(page: Page, node: _Node) -> str | None:
     """The address in an attribute, or of the link that is, holds or surrounds an element."""
     near = (node.element, *node.element.iterdescendants("a"), *node.element.iterancestors("a"))
     hrefs = [node.string] if node.attribute == "href" else [e.get("href") for e in near]
-    href = next(filter(None, hrefs), "").strip()
-    if not href or not page.url:
-        return href or None
-    url = urls.resolve(page.url if href[0] == "#" else page.base, href)
-    return url and without_session(url)
+    return resolved(page, next(filter(None, hrefs), ""))
 
 
 def _identifier(page: Page, node: _Node) -> str | None:

@@ -64,6 +64,13 @@ def speakers() -> dict[str, frozenset[str]]:
 
 
 @cache
+def month_named(word: str) -> int | None:
+    """Its number, in the most used language that has a month of this name."""
+    meanings = (vocabulary(language).get(_phrase(word)) for language in languages())
+    return next((meaning.value for meaning in meanings if meaning and meaning.kind == "M"), None)
+
+
+@cache
 def vocabulary(language: str) -> dict[Phrase, Meaning]:
     """Where a word has several meanings, the one added last holds."""
     table = _table(language)

@@ -10,6 +10,7 @@ from itertools import islice, pairwise, takewhile
 from statistics import median_low
 
 from autoscrape.page.forum.outline import Outline, step
+from autoscrape.page.furniture import outwards
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
@@ -48,7 +49,7 @@ class Layout:
 
 
 def mark_of(element: Element, length: int) -> Mark:
-    return tuple(map(_marking, (element, *islice(element.iterancestors(), length - 1))))
+    return tuple(map(_marking, outwards(element, length - 1)))
 
 
 def _marking(element: Element) -> str:

@@ -15,6 +15,7 @@ from autoscrape.page.forum.layout import (
     Layout,
     Mark,
     Trail,
+    follow,
     framing_of,
     locate,
     mark_of,
@@ -24,7 +25,7 @@ from autoscrape.page.forum.outline import PROMISING, Outline, naming, outline_of
 from autoscrape.page.forum.post import Post, read_post, title_links
 from autoscrape.page.forum.prose import prose_of
 from autoscrape.page.forum.stamps import stamps
-from autoscrape.page.furniture import is_furniture
+from autoscrape.page.furniture import is_furniture, outwards
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.text import clean
@@ -32,6 +33,7 @@ from autoscrape.page.text import clean
 _MARK_LENGTHS = (4, 2, 1)
 _MOST_TRIED = 12
 _ENOUGH = 3  # posts on a page, for its layout to be trusted
+_AGREEING = 3  # pages with the same layout, for it to be tried first
 _SAMPLE = 40
 _PAGE_NUMBER = re.compile(
     r" [|(–—-] ?(?:page|seite|página|pagina) \d+(?: \w+ \d+)?\)?", re.IGNORECASE
@@ -53,14 +55,28 @@ class Habits:
     layouts: Counter[Layout] = field(default_factory=Counter)
 
     def learn(self, page: Page) -> None:
-        if (reading := _best_reading(page)) and len(reading.frames) >= _ENOUGH:
+        reading = None if self.settled(page) else _best_reading(page)
+        if reading and len(reading.frames) >= _ENOUGH:
             self.layouts[reading.layout] += 1
+
+    def settled(self, page: Page) -> Reading | None:
+        """By a layout that several pages agreed on, if it fits exactly: that saves the search."""
+        outline = outline_of(page)
+        for layout, pages in self.layouts.most_common(_MOST_TRIED):
+            if pages < _AGREEING or not layout.date or len(layout.body) < 2:
+                continue
+            frames = _frames(outline, layout)
+            trails = (layout.body, layout.date)
+            fits = all(not follow(outline, f, trail)[1] for f in frames for trail in trails)
+            if fits and len(frames) >= _ENOUGH:
+                return Reading(layout, frames, 0)
+        return None
 
 
 def find_posts(page: Page, habits: Habits | None = None) -> list[Post]:
     """In page order; none on a page that lists threads or boards."""
     outline = outline_of(page)
-    reading = _best_reading(page)
+    reading = (habits and habits.settled(page)) or _best_reading(page)
     if habits and (not reading or len(reading.frames) < _ENOUGH):
         known = _by_habit(outline, habits)
         if known and (not reading or len(known.frames) >= len(reading.frames)):
@@ -120,7 +136,7 @@ def _people(outline: Outline) -> list[Element]:
 
 
 def _is_named(element: Element) -> bool:
-    near = (element, *islice(element.iterancestors(), 1))
+    near = outwards(element, 1)
     return any(PERSON.search(f"{naming(e)} {e.get('href', '')}") for e in near)
 
 
@@ -202,15 +218,16 @@ def _lists_pages(outline: Outline, layout: Layout, frames: list[Frame]) -> bool:
 
 
 def _by_habit(outline: Outline, habits: Habits) -> Reading | None:
-    marks = list(stamps(outline.page)) or _people(outline)
     for layout, _ in habits.layouts.most_common(_MOST_TRIED):
-        mark = layout.framing.mark
-        marked = [element for element in marks if mark_of(element, len(mark)) == mark]
-        framed = layout.framing.frames(outline, marked)
-        frames = [frame for frame, _ in _with_text(outline, framed, layout.body)]
+        frames = [frame for frame, _ in _with_text(outline, _frames(outline, layout), layout.body)]
         if frames and not _lists_pages(outline, layout, frames):
             return Reading(layout, frames, 0)
     return None
+
+
+def _frames(outline: Outline, layout: Layout) -> list[Frame]:
+    mark, marks = layout.framing.mark, list(stamps(outline.page)) or _people(outline)
+    return layout.framing.frames(outline, (e for e in marks if mark_of(e, len(mark)) == mark))
 
 
 def _lone_post(outline: Outline, before: Element | None) -> Reading | None:

@@ -10,12 +10,12 @@ from itertools import islice
 from autoscrape.page import urls
 from autoscrape.page.forum.addresses import PROFILE, address_of, key_of
 from autoscrape.page.forum.counts import counts_in
-from autoscrape.page.forum.crumbs import crumbs
+from autoscrape.page.forum.crumbs import crumbs, pages_above
 from autoscrape.page.forum.layout import Mark, mark_of
 from autoscrape.page.forum.outline import LETTER, Outline, naming, outline_of
 from autoscrape.page.forum.post import Value
 from autoscrape.page.forum.stamps import stamps
-from autoscrape.page.furniture import is_furniture
+from autoscrape.page.furniture import is_furniture, outwards
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.turns import Turn, turn_in
 
@@ -89,7 +89,7 @@ def content_links(page: Page) -> dict[Element, str]:
     """Links with words on them to other pages of the site, less those in menus and sidebars."""
     outline, here = outline_of(page), key_of(page.url)
     beside = set(crumbs(page))
-    above = {key_of(url) for link in beside if (url := address_of(page, link))}
+    above = set(map(key_of, pages_above(page)))
     waiting = [page.tree]
     while waiting:
         element = waiting.pop()
@@ -144,7 +144,7 @@ def _place(link: Element, url: str) -> Mark:
 
 
 def _is_heading(link: Element) -> bool:
-    near = (link, *islice(link.iterancestors(), 2))
+    near = outwards(link, 2)
     return any(element.tag in _HEADINGS[1:] or _TITLE.search(naming(element)) for element in near)
 
 
@@ -160,7 +160,7 @@ def _merit(outline: Outline, links: list[Element]) -> float:
     ):
         return 0
     merit = len(texts) * len({link.get("href") for link in links}) / len(links)
-    names = " ".join(map(naming, (first, *islice(first.iterancestors(), 3))))
+    names = " ".join(map(naming, outwards(first, 3)))
     merit *= 1.5 if _is_heading(first) else 1
     merit *= 0.3 if _BESIDE.search(names) or "#" in first.get("href", "") else 1
     return merit * (1 - outline.extent[first][0] / (10 * len(outline.pieces)))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby, islice
+from itertools import groupby
 
 from autoscrape.page.forum.dates import Date, find_date, stated_moment
 from autoscrape.page.forum.outline import Outline, Piece, naming, outline_of
+from autoscrape.page.furniture import outwards
 from autoscrape.page.page import BLOCKS, Element, Page, once, select
 from autoscrape.page.text import clean
 
@@ -72,7 +73,7 @@ def _unreadable(outline: Outline) -> Iterator[Stamp]:
 def _marked(outline: Outline) -> list[Stamp]:
     """<time> elements, whatever they show: a script may be meant to fill them."""
     found = []
-    for element in select(outline.page.tree, "//time | //@datetime/.. | //@data-time/.."):
+    for element in select(outline.page.tree, "//*[self::time or @datetime or @data-time]"):
         if element in outline.extent:
             text = outline.text(element)
             when = _when(outline, text, find_date(text, outline.language), [element])
@@ -118,7 +119,7 @@ def _read(outline: Outline, line: range) -> Stamp | None:
     own = range(line.start + first, line.start + last + 1)
     owner = pieces[first].owner
     shown = text[date.start : date.end + text[date.end - 2 :].startswith(".m.")]
-    holders = [e for e in (owner, *islice(owner.iterancestors(), 2)) if _within(outline, e, own)]
+    holders = [e for e in outwards(owner, 2) if _within(outline, e, own)]
     when = _when(outline, shown.replace(" | ", " ").replace(" ,", ","), date, holders)
     aside = _is_aside(outline, owner, line, text[: date.start].rpartition("|")[2][-30:])
     return Stamp(when, pieces[first].block, own, line, aside)
@@ -149,5 +150,5 @@ def _is_aside(outline: Outline, owner: Element, line: range, label: str) -> bool
         before = outline.pieces[line.start - 1]
         if before.block.tag == "dt" or before.text.rstrip().endswith(":"):
             label = before.text[-30:]
-    names = " ".join(map(naming, (owner, *islice(owner.iterancestors(), 1))))
+    names = " ".join(map(naming, outwards(owner, 1)))
     return bool(_NOT_POSTING.search(f"{label} {names}"))
