@@ -105,11 +105,19 @@ def _account_for_tables(
             tables[element] = other
     account = Account(headers=headers)
     for table in tables.values():
-        account.missed += (page.text_of(row) for row in _own_rows(table) if row not in holders)
+        left = [row for row in _own_rows(table) if row not in holders]
+        account.missed += (page.text_of(row) for row in left if not _is_toolbar(page, row))
         if counts_cells(template):
             shifted = (row for row in _out_of_line(page, table) if row.elements[0] in matched)
             account.shifted += (page.text_of(row.elements[0]) for row in shifted)
     return account
+
+
+def _is_toolbar(page: Page, row: Element) -> bool:
+    """A row with no words but those of links within the page, such as "Back to top"."""
+    links = select(row, ".//a[@href = '#' or @href = '#top']")
+    words = page.text_of(row)
+    return words == " ".join(map(page.text_of, links)) and not any(map(str.isdigit, words))
 
 
 def _shorten(table: Element, matched: set[Element]) -> None:

@@ -11,10 +11,12 @@ _HEAD = re.compile(r"<head(\s[^>]*)?>")
 
 def decode(data: bytes) -> str:
     """A saved page's text. UTF-8 outranks its <meta>, which tools that re-encode leave stale."""
-    from bs4.dammit import UnicodeDammit
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
-    # Browsers read Latin-1 as Windows-1252; the character references keep those extra letters.
-    guess = UnicodeDammit(data, user_encodings=["utf-8"], is_html=True, smart_quotes_to="xml")
+    # Browsers read undeclared pages and Latin-1 as Windows-1252; references keep its extra letters.
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    encodings = ["utf-8", declared or "windows-1252", "windows-1252"]
+    guess = UnicodeDammit(data, user_encodings=encodings, is_html=True, smart_quotes_to="xml")
     return guess.unicode_markup or ""
 
 

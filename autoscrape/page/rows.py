@@ -49,7 +49,7 @@ def are_records(page: Page, rows: Sequence[Row]) -> bool:
     return not (
         are_fields(rows)
         or _are_prose(rows, texts)
-        or _are_menu(page, rows, texts)
+        or are_menu(page, rows)
         or _are_facts(page, rows, texts)
         or _are_groups(page, rows)
     )
@@ -95,8 +95,9 @@ def _starts_with_link(element: Element) -> bool:
     return next(element[0].iter("a"), None) is not None
 
 
-def _are_menu(page: Page, rows: Sequence[Row], texts: list[str]) -> bool:
+def are_menu(page: Page, rows: Sequence[Row]) -> bool:
     """Bare links are records if they are long, numbered, or many and filed in one folder."""
+    texts = [row.text for row in rows]
     if all(map(_FACET.fullmatch, texts)):
         return True
     turning = sum(len(text) < 30 and turn_in(text) not in (None, Turn.NUMBER) for text in texts)
@@ -118,7 +119,7 @@ def _are_menu(page: Page, rows: Sequence[Row], texts: list[str]) -> bool:
 
 def _are_facts(page: Page, rows: Sequence[Row], texts: list[str]) -> bool:
     """Whether they are the labelled values of a single record."""
-    labels = {match[1] for text in texts if (match := _LABELLED.match(text))}
+    labels = {match[1] for row in rows if (match := _LABELLED.match(row.lines[0]))}
     values = {text.partition(":")[2] for text in texts}
     if min(len(labels), len(values)) >= max(2, 0.7 * len(rows)):
         return not _starts_with_link(rows[0].elements[0])

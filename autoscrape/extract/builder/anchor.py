@@ -16,6 +16,7 @@ from autoscrape.page.page import Element
 Cells = Callable[[Element], list[Element]]
 _ANY = Mark("", 0, lambda _: True)
 _LOOKS = frozenset({"class", "style", "id", "bgcolor"})
+_CELL_LOOKS = ("align", "width", "bgcolor")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def exclude(
 def _demands(
     rule: Rule, head: Element, strays: Sequence[Element], cells: Cells, spanning: bool
 ) -> Iterator[Demand]:
-    own = marks.names(head)
+    own = marks.names(head) + marks.link_kind(head)
     own += [
         marks.has_attribute(n, 3) for n in map(str, head.keys()) if is_name(n) and n not in _LOOKS
     ]
@@ -74,7 +75,7 @@ def _demands(
     yield Demand(4, lambda e: len(cells(e)) == width, lambda: _add(rule, f":child-count({width})"))
     for place, child in enumerate(cells(head)[:12], 1):
         options = [_ANY, *marks.names(child)[:2], marks.has_shape(r"\d", 2)]
-        options += [marks.has_attribute(n, 2) for n in ("align", "width") if n in child.attrib]
+        options += [marks.has_attribute(n, 2) for n in _CELL_LOOKS if n in child.attrib]
         options += [marks.has_shape(marks.shape(start_of(child)) or "^$", 3.5)]
         others = (cells(stray)[place - 1 : place] for stray in strays[:3])
         titles = {
@@ -87,7 +88,13 @@ def _demands(
         ]
         yield from (_of_child(rule, place, tag(child), mark, cells) for mark in options)
     for inner in islice(head.iterdescendants(), 40):
-        for mark in [*marks.names(inner)[:1], Mark("", 3, _ANY.holds)]:
+        looks = [marks.has_attribute(n, 2.8) for n in _CELL_LOOKS if n in inner.attrib]
+        for mark in [
+            *marks.names(inner)[:1],
+            *marks.link_kind(inner),
+            *looks,
+            Mark("", 3, _ANY.holds),
+        ]:
             yield _of_descendant(rule, tag(inner), mark)
     for step in (2, 3, 4) if spanning else ():
         yield _own(rule, _every(step, position(head) % step))

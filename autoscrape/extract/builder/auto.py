@@ -21,6 +21,7 @@ from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.pairs import pairs
 from autoscrape.page.records import Listing, listings, main_listing, record_elements
+from autoscrape.page.rows import SAMPLE, Row, are_menu
 from autoscrape.page.text import clean, printable
 
 _LONG_LIST = 50
@@ -49,7 +50,7 @@ def _nothing_found() -> NotOnPage:
 
 
 def _main_records(pages: Sequence[Page]) -> Records:
-    listed = [(page, listing) for page in pages if (listing := main_listing(page))]
+    listed = [(page, listing) for page in pages if (listing := _main_list(page))]
     shapes = Counter(listing.shape for _, listing in listed for _ in listing.records)
     if listed:
         main = shapes.most_common(1)[0][0]
@@ -67,6 +68,16 @@ def _main_records(pages: Sequence[Page]) -> Records:
     usual = Counter(label for known in facts for label in known).most_common(3)
     alike = [page for page in described if any(label in _labelled(page) for label, _ in usual)]
     return Records(pages, whole_pages(alike).scopes, listed=False)
+
+
+def _main_list(page: Page) -> Listing | None:
+    """Old pages lay their menu out as a table, which then passes for a list."""
+    main = main_listing(page)
+    if main is None or main.headers or main.records[0].elements[0].tag != "tr":
+        return main
+    if not are_menu(page, [Row(list(r.elements), [r.text]) for r in main.records[:SAMPLE]]):
+        return main
+    return next((other for other in listings(page)[1:] if len(other.records) > 3), None)
 
 
 def _own_lists(pages: Sequence[Page]) -> list[tuple[Page, Listing]]:

@@ -9,10 +9,17 @@ from autoscrape.extract.builder.align import Aligner
 from autoscrape.extract.builder.draft import Draft
 from autoscrape.extract.builder.finish import finish
 from autoscrape.extract.builder.labels import Labels
-from autoscrape.extract.builder.readings import Ask, Reading, describe, place, read_example
+from autoscrape.extract.builder.readings import (
+    Ask,
+    Reading,
+    describe,
+    place,
+    read_example,
+    remoteness,
+)
 from autoscrape.extract.builder.records import Records, records_like, shared_row, whole_pages
 from autoscrape.extract.builder.rule import RECORD, is_quotable
-from autoscrape.extract.builder.spots import Pick, key, settled
+from autoscrape.extract.builder.spots import Pick, beside_sibling, key, settled
 from autoscrape.extract.builder.template import Template
 from autoscrape.extract.builder.view import as_seen, spread
 from autoscrape.page.page import Page
@@ -69,9 +76,20 @@ def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Templat
     """Each example gives one record's elements by column, from the trees of `as_seen(page)`."""
     _check(examples)
     examples = [{column: settled(pick) for column, pick in e.items()} for e in examples]
-    records = _records([as_seen(page) for page in pages], examples)
+    seen = [as_seen(page) for page in pages]
+    records = _records(seen, examples)
+    loose = [{column: beside_sibling(pick) for column, pick in e.items()} for e in examples]
+    if not records.listed and loose != examples:
+        # Old pages list records with nothing around each: <a>Ada</a> - Austin<br>
+        run = _records(seen, loose)
+        picks = [pick for example in loose for pick in example.values() if pick.after]
+        heads = {scope[0].tag for scope in run.scopes}
+        held = {element for scope in run.scopes for element in scope}
+        if len(run.scopes) > 3 and "br" not in heads and all(p.element in held for p in picks):
+            records, examples = run, loose
     homes = [_home(records, example) for example in examples]
     draft = Draft(records, homes)
+    draft.labels.values.update(p.element for e in examples for p in e.values() if not p.part)
     for column in dict.fromkeys(column for example in examples for column in example):
         shown = {home: e[column] for home, e in zip(homes, examples, strict=True) if column in e}
         home = next(iter(shown))
@@ -144,7 +162,10 @@ def _ranked(pages: Sequence[Page], column: str, readings: Sequence[Reading]) -> 
         return near or options
     # A page of one record may show a value several times, and some places are steadier.
     draft = Draft(whole_pages([records.page_of(s[0]) for s in records.scopes], in_body=False), [0])
-    costed = [replace(p, cost=0.8 * p.cost + draft.fragility(column, 0, p)) for p in options]
+    costed = [
+        replace(p, cost=0.8 * p.cost + remoteness(page, p) + draft.fragility(column, 0, p))
+        for p in options
+    ]
     return sorted(costed, key=lambda pick: pick.cost)
 
 

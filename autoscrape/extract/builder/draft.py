@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from lxml import etree
+
 from autoscrape.errors import NotOnPage
 from autoscrape.extract.builder import marks, parts
 from autoscrape.extract.builder.align import Aligner, Found
@@ -12,7 +14,7 @@ from autoscrape.extract.builder.marks import Mark
 from autoscrape.extract.builder.parts import Cut
 from autoscrape.extract.builder.records import Records
 from autoscrape.extract.builder.rule import Rule
-from autoscrape.extract.builder.spots import Pick
+from autoscrape.extract.builder.spots import Pick, key
 from autoscrape.extract.builder.view import lineage, spread, text_of
 from autoscrape.page.markup import tag
 from autoscrape.page.page import HIDDEN, Element, select
@@ -50,6 +52,8 @@ class Draft:
         self, name: str, home: int, pick: Pick, also: Mapping[int, Pick] | None = None
     ) -> Found:
         """Add the column that `pick` shows in record `home`. Returns its element in each record."""
+        if pick.after:
+            return self._add_bare_text(name, home, pick)
         rule, roots, aligner = self._surroundings(pick.element, home)
         wanted = aligner.counterparts(pick.element, home, pick.label)
         if pick.label and self.records.listed and len(wanted) == 1 < len(roots) and also is None:
@@ -78,6 +82,19 @@ class Draft:
         doubts = sum(target is pick.element for target, _ in aligner.doubtful)
         self.columns.append(Column(name, {n: read[n] for n in wanted}, doubts))
         return wanted
+
+    def _add_bare_text(self, name: str, home: int, pick: Pick) -> Found:
+        rule, roots = self._member(pick.element, home)
+        texts = {number: etree.Element("span") for number in roots}
+        for number, text in texts.items():
+            text.text = roots[number].tail
+        whole = key(text_of(texts[home])) == key(pick.part or "")
+        own = Pick(texts[home], part=None if whole else pick.part)
+        rule.after.append(
+            self._cut(name, own, [*texts.values()], {}).capture(name, [*texts.values()])
+        )
+        self.columns.append(Column(name, roots, 0))
+        return roots
 
     def add_list(self, name: str, home: int, container: Element, items: str) -> None:
         """Add a column that holds the text of each item in a page's list."""
@@ -140,7 +157,7 @@ class Draft:
             known = [n for n, (_, roots) in enumerate(self._members) if roots.get(home) is sibling]
             if known:
                 place = known[0]
-            elif sibling is root or sibling.tag not in ("br", "hr"):
+            elif sibling.tag == root.tag or sibling.tag not in ("br", "hr"):
                 place += 1
                 self._members.insert(place, self._follower(sibling, home))
         return self._members[place]
@@ -173,11 +190,8 @@ class Draft:
 
     def _cut(self, name: str, pick: Pick, peers: list[Element], known: dict[Element, str]) -> Cut:
         inner = (e for peer in peers if len(peer) for e in select(peer, _UNSEEN))
-        unseen = (
-            [e for e in inner if text_of(e)]
-            if self.records.page_of(pick.element).visible(pick.element)
-            else []
-        )
+        hidden = any(HIDDEN in step.attrib for step in lineage(pick.element))
+        unseen = [] if hidden else [e for e in inner if text_of(e)]
         cut = parts.cut_for(pick, spread(peers, 20), unseen, known)
         if cut is None:
             whole = text_of(pick.element)[:200]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from autoscrape.extract import merged
 from autoscrape.extract.builder import anchor
@@ -88,6 +89,11 @@ def _faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
         yield f"It misses records such as {_excerpt(lost[0])}. Give one as a further example."
     if draft.records.listed and (strays := _strays(draft, matches)):
         yield f"It also matches {len(strays)} that may not be records: {_excerpt(strays[0])}."
+    yield from islice(_column_faults(draft, matches), 5)
+
+
+def _column_faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
+    heads = [scope[0] for scope in draft.records.scopes]
     repeated = Counter(name for match in matches.values() for name in match.repeated)
     for column in (column for column in draft.columns if not column.several):
         wrong = [

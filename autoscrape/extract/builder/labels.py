@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from autoscrape.extract.builder.view import Scope, collapse, lineage, start_of, text_of
 from autoscrape.page.furniture import name_of
@@ -14,6 +15,7 @@ from autoscrape.page.text import clean
 LONGEST = 60
 PREFIX = re.compile(r"[^:：\d]{1,40}[:：](?!//)")
 _NAMED = re.compile(r"\b(?:label|lbl|key|term|caption)\b")
+_BOLD = ("b", "strong")
 _REACH = 3  # how many levels above a value its label may stand
 
 
@@ -28,20 +30,23 @@ class Label:
         """Whether the markup says that it is a label, so that it is unlikely to be a value."""
         if self.element is None:
             return True
-        marked = self.element.tag in ("th", "td", "dt", "label") or _NAMED.search(
-            name_of(self.element)
-        )
-        return bool(marked) or ":" in self.text + (self.element.tail or "")
+        named = _NAMED.search(name_of(self.element)) is not None
+        return named or self.has_colon or self.element.tag in ("tr", "th", "td", "dt", "label")
+
+    @property
+    def has_colon(self) -> bool:
+        return self.element is None or ":" in self.text or _before_colon(self.element)
 
 
 class Labels:
     """Tells labels from values that merely come first, in these records."""
 
     def __init__(self, scopes: Sequence[Scope], listed: bool) -> None:
+        self.values: set[Element] = set()  # known to be data, whatever they look like
         self._listed = listed
         self._before: dict[Element, Element | None] = {}
         texts = (
-            {text_of(e) for root in scope for e in root.iter("b", "strong") if _has_twin(e)}
+            {text_of(e) for root in scope for e in root.iter(*_BOLD) if _has_twin(e)}
             for scope in (scopes if listed else ())
         )
         self._bold = Counter(text for found in texts for text in found)
@@ -54,6 +59,8 @@ class Labels:
         for level, step in enumerate(lineage(element, scope)[:_REACH]):
             if step in scope and len(scope) == 1:
                 break
+            if not self._listed and (above := _labels_above(step)) is not None:
+                return Label(text_of(above), level + 1, above)
             if (label := self.before(step)) is not None:
                 return Label(text_of(label), level, label)
             parent = step.getparent()
@@ -76,8 +83,12 @@ class Labels:
         text = start_of(label)
         if not text.strip() or len(text) > LONGEST:
             return False
-        if text.strip().endswith((":", "：")) or ":" in (label.tail or ""):
+        if not self.values.isdisjoint(label.iter()):
+            return False
+        if text.strip().endswith((":", "：")) or _before_colon(label):
             return True
+        if label.tag == "dt" and len(label) and label[0].get("href"):
+            return False
         if label.tag in ("dt", "label") or _NAMED.search(name_of(label)):
             return value.tag not in ("dt", "label") and not _NAMED.search(name_of(value))
         if self._listed:
@@ -141,8 +152,9 @@ def _is_plain_label(label: Element, value: Element) -> bool:
     row = label.getparent()
     if row is None or not is_wordy(label):
         return False
-    if label.tag in ("b", "strong") or (len(label) == 1 and label[0].tag in ("b", "strong")):
-        return True
+    if label.tag in _BOLD or (len(label) == 1 and label[0].tag in _BOLD):
+        # Bold words with no others near them are a title.
+        return len(list(islice(lineage(label)[:3][-1].iter(*_BOLD), 2))) == 2
     if row.tag == "tr":
         return len(row) % 2 == 0 and row.index(label) % 2 == 0
     beside = (row.getprevious(), row.getnext())
@@ -158,10 +170,38 @@ def _has_twin(element: Element) -> bool:
 def _previous(element: Element) -> Element | None:
     """The sibling before it, past line breaks, spacers and a lone colon."""
     for count, sibling in enumerate(element.itersiblings(preceding=True)):
-        spacer = len(sibling) < 2 and start_of(sibling).strip() in ("", ":")
-        if not spacer or sibling.tag == element.tag or (sibling.tail or "").strip() or count > 2:
+        blank = len(sibling) < 2 and sibling.tag != element.tag and not start_of(sibling).strip()
+        if not (blank or is_colon(sibling)) or (sibling.tail or "").strip() or count > 2:
             return sibling
     return None
+
+
+def is_colon(element: Element | None) -> bool:
+    """Old forms give the colon a cell of its own."""
+    return element is not None and len(element) < 2 and start_of(element).strip() == ":"
+
+
+def _before_colon(label: Element) -> bool:
+    return ":" in (label.tail or "") or is_colon(label.getnext())
+
+
+def _labels_above(cell: Element) -> Element | None:
+    """The row over a cell, in a table where rows of labels and rows of values take turns."""
+    if cell.tag != "td":
+        return None
+    _, row, table = lineage(cell)[:3]
+    above = row.getprevious()
+    if above is None or len(above) != len(row) or not 2 < len(table) < 100:
+        return None
+    marked = [_is_label_row(each) for each in table if len(each) > 1]
+    in_turns = marked[:4] == [True, False] * 2 and marked[4:5] != [False]
+    return above if in_turns and _is_label_row(above) and not _is_label_row(row) else None
+
+
+def _is_label_row(row: Element) -> bool:
+    filled = [cell for cell in row if start_of(cell).strip()]
+    bold = (next(cell.iter("th", *_BOLD), None) for cell in filled)
+    return bool(filled) and all(e is not None and is_wordy(e) for e in bold)
 
 
 def _opens(parent: Element, child: Element) -> bool:

@@ -7,10 +7,11 @@ from itertools import combinations, islice
 
 from autoscrape.extract.builder import marks
 from autoscrape.extract.builder.align import Found
-from autoscrape.extract.builder.labels import Label, bare, label_inside
+from autoscrape.extract.builder.labels import Label, bare, is_colon, label_inside
 from autoscrape.extract.builder.marks import Mark
 from autoscrape.extract.builder.rule import Rule, equals
-from autoscrape.extract.builder.view import lineage, position, text_of
+from autoscrape.extract.builder.spots import PASSAGE
+from autoscrape.extract.builder.view import lineage, position, start_of, text_of
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
@@ -84,7 +85,9 @@ class Locator:
         parent.children[1] = child
         for clue in self.clues or ():
             if clue.label is not None and clue.level == level - 1:
-                parent.children[0] = Rule(tag(clue.label), [clue.test])
+                parent.children[-1] = Rule(tag(clue.label), [clue.test])
+                if (colon := clue.label.getnext()) is not None and is_colon(colon):
+                    parent.children[0] = Rule(tag(colon))
                 following = next(self.path[level - 1].itersiblings(tag(clue.label)), None)
                 if level > 1 and following is not None and following.tag != child.tag:
                     # Hext would pass over a value that lacks the inner part, and take the next.
@@ -207,16 +210,16 @@ def _contents(target: Element) -> Iterator[Mark]:
     text = text_of(target)
     if re.search("[0-9]", text) and len(text) < 30:
         yield _DIGIT
-    if pattern := marks.shape(text):
+    if len(text) <= PASSAGE and (pattern := marks.shape(text)):
         yield marks.has_shape(pattern, 4.6)
 
 
 def _after(label: Element, text: str) -> Callable[[Element], bool]:
     def holds(element: Element) -> bool:
         for sibling in islice(element.itersiblings(preceding=True), 8):
-            if sibling.tag == label.tag and len(sibling) < 4 and text_of(sibling) == text:
-                return True
-            if sibling.tag == element.tag:
+            if sibling.tag == label.tag and len(sibling) < 20 and start_of(sibling) == text:
+                return not is_colon(element)
+            if sibling.tag == element.tag and not is_colon(sibling):
                 break
         return False
 

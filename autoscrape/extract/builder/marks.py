@@ -27,6 +27,7 @@ _STYLING = re.compile(
     r"|weight|small|medium|large|hidden|span|no|xs|sm|md|lg|xl|auto|block|inline|relative|muted"
     r"|uppercase|black|white|gr[ae]y|red|green|blue|primary|secondary|success|danger)(?: |$))+"
 )
+_MEASURE = re.compile(r"^[a-z]{1,2}-?\d+$|[-:](?:xs|sm|md|lg|xl)\b")
 # Names for a case that only some records are in.
 _OCCASIONAL = re.compile(r"\b(?:special|sale|promo\w*|discount\w*|featured|sticky|with|no|not)\b")
 _GENERATED = re.compile(r"\d{3}|\d[A-Za-z]+\d|^(?:css|sc|jsx|jss|svelte|ember)-|[a-z][A-Z]{3}[a-z]")
@@ -35,6 +36,9 @@ _MEANINGFUL = re.compile(
     r"itemprop|itemtype|property|name|headers|role|rel|col-id"
     r"|data-(?:label|title|th|field|col\w*|test\w*|test-id|qa|cy|role|name|type|automation\S*)"
 )
+# Pages from before style sheets have these in place of classes.
+_PRESENTATION = ("border", "cellpadding", "cellspacing", "align", "valign", "size", "color")
+NAME = 2.5  # a mark that costs less says what an element is
 _STRING = etree.XPath("string()", smart_strings=False)
 # The first that a text matches is its shape. Each reads the same in Hext and in Python.
 SHAPES = (
@@ -84,6 +88,8 @@ def _names(element: Element) -> Iterator[Mark]:
             cost = {"itemprop": 0.8, "role": 2.5, "rel": 2.5}.get(name, 1.2)
             odd = any(map(str.isdigit, value)) or _OCCASIONAL.search(words_of(value))
             yield has_value(name, value, cost + 1.5 * bool(odd))
+        elif name in _PRESENTATION and len(value) < 40:
+            yield has_value(name, value, 3.1)
 
 
 def _is_lasting(value: str) -> bool:
@@ -103,15 +109,24 @@ def _class_cost(word: str) -> float:
         return 0
     if _GENERATED.search(word):
         return 0 if re.search(r"(?:^|[-_a-z])\d{3,}$", word) else 3.6
-    if _STYLING.fullmatch(words):
+    if _STYLING.fullmatch(words) or _MEASURE.search(word):
         return 3
     # Of several names, the plainest is the likeliest to be on the next page too.
     plain = 1.4 + 0.04 * len(words.split()) + 0.5 * ("--" in word)
     return plain + 1.2 * any(map(str.isdigit, word)) + 1.2 * bool(_OCCASIONAL.search(words))
 
 
+def is_named(element: Element) -> bool:
+    """Whether its author said what it is, and not merely how it looks."""
+    return any(mark.cost < NAME for mark in _names(element))
+
+
 def classes(element: Element) -> frozenset[str]:
     return _lasting(element.get("class", ""))
+
+
+def presentation(element: Element) -> tuple[str | None, ...]:
+    return tuple(map(element.get, _PRESENTATION))
 
 
 @lru_cache(maxsize=4096)
@@ -138,6 +153,14 @@ def _begins(name: str, start: str, cost: float) -> Mark:
 
 def _ends(name: str, end: str) -> Mark:
     return Mark(f'{name}$="{end}"', 1.3, lambda e: e.get(name, "").endswith(end))
+
+
+def link_kind(element: Element) -> list[Mark]:
+    """How its address starts, which tells a link to a record from one in a menu."""
+    start = re.match(r"[\w./:?-]*?(?=[\d=]|[^/?]*$)", element.get("href", ""), re.ASCII)
+    if not start or len(start[0]) < 2:
+        return []
+    return [Mark(starts("href", start[0]), 2.4, lambda e: e.get("href", "").startswith(start[0]))]
 
 
 def has_text(text: str, cost: float) -> Mark:

@@ -160,6 +160,8 @@ def _between_tags(element: Element, before: str, value: str, after: str) -> Iter
     slack = len(value) // 10 if len(value) > PASSAGE else 0
     leads = [r"\A"] * (start <= slack)
     stops: list[str] = []
+    # A separator may stand between the value and the tag, as in "</b> - Austin, TX<br>".
+    gap = len(key(re.split(r"\w", before)[-1]))
     at = len(key(element.text or ""))
     closed: Counter[str] = Counter()
     for child in element:
@@ -167,12 +169,18 @@ def _between_tags(element: Element, before: str, value: str, after: str) -> Iter
             stops += _stops_at(child)
         at += len(key(text_of(child)))
         closed.update(tag(inner) for inner in child.iter())
-        if start and abs(at - start) <= slack and (child.tag == "br" or text_of(child)):
+        if (
+            start
+            and -slack <= start - at <= max(slack, gap)
+            and (child.tag == "br" or text_of(child))
+        ):
             end_tag = "<br[^>]*>" if child.tag == "br" else rf"<\/{literal(tag(child))}>"
-            leads.insert(
-                0, rf"\A(?>.*?{end_tag})" + f"{{{closed[tag(child)]}}}" * (closed[tag(child)] > 1)
-            )
+            times = f"{{{closed[tag(child)]}}}" * (closed[tag(child)] > 1)
+            skip = r"[^\w<]*" * (start - at > slack)
+            leads.insert(0, rf"\A(?>.*?{end_tag}){times}{skip}")
         at += len(key(child.tail or ""))
+    if not stops and (separator := _SEPARATOR.match(after)):
+        stops.append(rf"(.*?)(?:{literal(separator[0])}|<br|\Z)")
     if not after:
         lines = element.find("br") is not None and not slack
         stops += [r"(.*?)(?:<br|\Z)"] * lines + [r"(.*?)\Z"]
@@ -256,6 +264,8 @@ def _form(value: str) -> str:
         return _NUMBER
     if not re.search(r"\d", value) or len(value) > 30 or not value.isascii():
         return ""
+    if sum(map(str.isalpha, value.split())) > 2:
+        return ""  # a name with a number in it
     runs = re.findall(r"\d+(?:,\d{3})*|[A-Za-z]+|.", value)
     return "".join(
         r"\d[\d,]*" if run[0].isdigit() and "$" in value else _run_form(run) for run in runs

@@ -10,10 +10,18 @@ from autoscrape.extract.builder.labels import Labels, bare
 from autoscrape.extract.builder.marks import names, resembles
 from autoscrape.extract.builder.records import shared_row
 from autoscrape.extract.builder.spots import Pick, nearest, occurrences
-from autoscrape.extract.builder.view import cells_of, lineage, numbered, spread, start_of
-from autoscrape.page.furniture import is_furniture
+from autoscrape.extract.builder.view import (
+    Scope,
+    cells_of,
+    common_ancestor,
+    lineage,
+    numbered,
+    spread,
+    start_of,
+)
+from autoscrape.page.furniture import is_dormant, is_furniture
 from autoscrape.page.page import Element, Page, once
-from autoscrape.page.records import listings
+from autoscrape.page.records import listings, record_elements
 from autoscrape.page.repeats import kind
 from autoscrape.page.text import clean, quoted
 
@@ -43,14 +51,14 @@ def read_example(pages: Sequence[Page], example: Mapping[str, str]) -> Reading:
                 return readings[-1]
     if readings:
         return readings[0]
-    for column in (column for column in example if column in missing):
-        raise not_found(pages, example[column], column)
+    if absent := [column for column in example if column in missing]:
+        raise _not_found(pages, example[absent[0]], absent[0])
     raise NotOnPage(
         f"No one page shows all of {quoted(example.values())}. Take them from a single record."
     )
 
 
-def not_found(pages: Sequence[Page], value: str, column: str) -> NotOnPage:
+def _not_found(pages: Sequence[Page], value: str, column: str) -> NotOnPage:
     where = "the page" if len(pages) == 1 else "these pages"
     near = nearest(pages, value)
     which = "text is" if len(near) == 1 else "texts are"
@@ -63,8 +71,10 @@ def not_found(pages: Sequence[Page], value: str, column: str) -> NotOnPage:
 def _tightest(page: Page, found: Options) -> Options:
     """The values of one record stand close together, so start from the rarest."""
     rarest = min(found, key=lambda column: (_hangs_down(found[column][0]), len(found[column])))
-    anchors = _weighed(page, rarest, spread(found[rarest], 200))[:_ANCHORS]
-    tried = [_around(page, found, rarest, anchor) for anchor in anchors]
+    anchors = _weighed(page, rarest, spread(found[rarest], 200))
+    if len(found) == 1:
+        return {rarest: _distinct(page, anchors)}
+    tried = [_around(page, found, anchor) for anchor in anchors[:_ANCHORS]]
     return min(tried, key=lambda options: sum(picks[0].cost for picks in options.values()))
 
 
@@ -73,54 +83,71 @@ def _hangs_down(pick: Pick) -> bool:
     return any(step.get("rowspan", "1") != "1" for step in lineage(pick.element)[:3])
 
 
-def _around(page: Page, found: Options, rarest: str, anchor: Pick) -> Options:
+def _around(page: Page, found: Options, anchor: Pick) -> Options:
     """Each column's places, costed by their distance from the anchor."""
-    order, sizes = _order(page), _sizes(page)
-    line = set(lineage(anchor.element))
+    order = _order(page)
     here = order[anchor.element]
-
     record = next((_listed(page)[e] for e in lineage(anchor.element) if e in _listed(page)), ())
 
     def distance(column: str, pick: Pick) -> float:
         """By the size of the smallest part of the page that holds both."""
         if pick.element.tag == "meta" and _is_named(page, column, pick):
             return 1.5  # what a page declares about itself belongs to all of it
-        own = lineage(pick.element)
         row = shared_row(page, [anchor.element, pick.element])
-        holders = [[next(step for step in own if step in line)], [] if row is None else [row]]
-        holders.append(list(record) if any(step in record for step in own) else [])
-        size = min(sum(map(sizes, holder)) for holder in holders if holder)
-        return 0.5 * log2(max(8, size)) + 0.001 * min(abs(order[pick.element] - here), 99) * (
-            size > 40
-        )
+        holders: list[Scope] = [
+            (common_ancestor([anchor.element, pick.element]),),
+            () if row is None else (row,),
+        ]
+        holders.append(record if lineage(pick.element, record)[-1] in record else ())
+        size = min(sum(_size(page, e) for e in holder) for holder in holders if holder)
+        apart = min(abs(order[pick.element] - here), 99) if size > 40 else 0
+        return 0.5 * log2(max(8, size)) + 0.001 * apart
 
     options: Options = {}
     taken: set[Pick] = set()
     for column, picks in found.items():
         near = sorted(picks, key=lambda pick: abs(order[pick.element] - here))[:30]
-        near.sort(key=lambda pick: order[pick.element])
+        # A value that the page mentions everywhere may stand alone only far from the others.
+        clear = sorted(picks, key=lambda pick: pick.cost)[:10]
+        some = sorted(dict.fromkeys(near + clear), key=lambda pick: order[pick.element])
         costed = [
             # Equal values go to different places, in the order in which they were given.
             replace(p, cost=p.cost + distance(column, p) + 0.7 * (replace(p, cost=0) in taken))
-            for p in _weighed(page, column, near)
+            for p in _weighed(page, column, some)
         ]
-        if len(found) == 1:
-            costed = _weighed(page, column, spread(picks, 200))
         options[column] = _distinct(page, sorted(costed, key=lambda pick: pick.cost))
         taken.add(replace(options[column][0], cost=0))
     return options
 
 
 def _weighed(page: Page, column: str, picks: Sequence[Pick]) -> list[Pick]:
-    """Likelier under a heading like the column's name, and less so in a menu."""
+    """Likelier under a heading like the column's name, and less so in a menu or a pop-up."""
 
     def cost(pick: Pick) -> float:
-        line = lineage(pick.element)
-        named = _is_named(page, column, pick)
-        aside = any(step.tag in ("head", "option") or is_furniture(step) for step in line)
-        return pick.cost - 1.5 * named + 1.5 * (aside and not pick.attribute)
+        line = lineage(pick.element) if pick.element.tag != "meta" else []
+        aside = any(_is_aside(page, step) for step in line)
+        rows = (step for step in line[:4] if step.tag == "tr" and len(step) > 2)
+        in_results = any(row in record_elements(page) for row in rows)
+        return pick.cost - 2.5 * _is_named(page, column, pick) + 2 * aside - 0.2 * in_results
 
     return sorted((replace(pick, cost=cost(pick)) for pick in picks), key=lambda pick: pick.cost)
+
+
+def _is_aside(page: Page, element: Element) -> bool:
+    floats = element.get("role") in ("dialog", "combobox") or element.get("aria-hidden") == "true"
+    return floats or element.tag == "head" or is_furniture(element) or is_dormant(page, element)
+
+
+def remoteness(page: Page, pick: Pick) -> float:
+    """A page's own facts stand near its title, and not in a list of other things."""
+    if pick.attribute:
+        return 1.5
+    listed = record_elements(page)
+    titles = [title for title in page.tree.iter("h1") if page.visible(title)][:5]
+    shared = [common_ancestor([pick.element, title]) for title in titles]
+    size = min((_size(page, element) for element in shared), default=0)
+    among_others = any(step in listed for step in lineage(pick.element)[1:] if step not in shared)
+    return min(2, 0.5 * log2(max(size, 64) / 64)) + 2 * among_others
 
 
 def _is_named(page: Page, column: str, pick: Pick) -> bool:
@@ -199,13 +226,9 @@ def _order(page: Page) -> dict[Element, int]:
     return {element: number for number, element in enumerate(numbered(page)[1])}
 
 
-def _sizes(page: Page) -> Callable[[Element], int]:
-    order = _order(page)
-
-    def size(element: Element) -> int:
-        last = element
-        while len(last):
-            last = last[-1]
-        return order.get(last, order[element]) - order[element] + 1
-
-    return size
+def _size(page: Page, element: Element) -> int:
+    """How many elements it holds, itself included."""
+    order, last = _order(page), element
+    while len(last):
+        last = last[-1]
+    return order.get(last, order[element]) - order[element] + 1

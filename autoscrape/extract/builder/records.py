@@ -7,19 +7,22 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from autoscrape.extract.builder.align import Aligner
-from autoscrape.extract.builder.labels import Labels
-from autoscrape.extract.builder.marks import classes, names
+from autoscrape.extract.builder.labels import Labels, bare
+from autoscrape.extract.builder.marks import NAME, classes, is_named, names, presentation
 from autoscrape.extract.builder.spots import PASSAGE, Pick
 from autoscrape.extract.builder.view import (
     Scope,
     cells_of,
     common_ancestor,
     lineage,
+    position,
     spread,
+    start_of,
     text_of,
 )
 from autoscrape.page.markup import tag
-from autoscrape.page.page import Element, Page
+from autoscrape.page.page import BLOCKS, Element, Page
+from autoscrape.page.pairs import are_pairs
 from autoscrape.page.records import Listing, listings, main_listing
 from autoscrape.page.repeats import kind
 
@@ -68,6 +71,11 @@ class Records:
 def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[Pick]) -> Records:
     """`picks` are one record of the first page; `others` were picked in other records."""
     page = pages[0]
+    alone = whole_pages(
+        pages, in_body=all(p.element.xpath("ancestor-or-self::body") for p in picks)
+    )
+    if not others and all(_is_fact(page, pick) for pick in picks):
+        return alone
     row = shared_row(page, [pick.element for pick in picks])
     own = [pick for pick in picks if row is None or row in lineage(pick.element)]
     above = set(lineage(own[0].element))
@@ -91,7 +99,23 @@ def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[
             return apart
     if len(picks) == 1 and (passages := _passages(pages, picks[0])):
         return passages
-    return whole_pages(pages, in_body=all(p.element.xpath("ancestor-or-self::body") for p in picks))
+    return alone
+
+
+def _is_fact(page: Page, pick: Pick) -> bool:
+    """Whether it is short and has a label of its own, unlike the look-alikes beside it."""
+    label = Labels([], listed=False).of(pick.element, (page.tree,), pick.label)
+    if not (label and label.firm) or len(pick.part or text_of(pick.element)) > PASSAGE:
+        return False
+    words = bare(label.text)
+    if label.element is not None and label.element.tag == "tr":
+        return sum(bare(start_of(row)) == words for row in label.element.itersiblings()) == 0
+    if label.element is not None and label.element.tag in ("td", "th") and not label.has_colon:
+        rows = [list(row) for row in lineage(label.element)[2] if len(row) > 1]
+        headed = any(row[1].tag == "th" for row in rows)
+        if headed or len(rows) < 3 or not are_pairs(page, rows):
+            return False  # it may be the first cell of a record
+    return sum(bare(line).startswith(words) for line in page.lines) == 1
 
 
 def _passages(pages: Sequence[Page], pick: Pick) -> Records | None:
@@ -101,7 +125,7 @@ def _passages(pages: Sequence[Page], pick: Pick) -> Records | None:
     long = [
         e for (e,) in found.scopes if found.page_of(e) is pages[0] and len(text_of(e)) > PASSAGE
     ]
-    if not classes(top) or len(long) < 2:
+    if not classes(top) or len(long) < 2 or not all(_same_name(top, e) for e in long):
         return None
     return _wrapped(found) if _has_namesakes(found) else found
 
@@ -158,7 +182,7 @@ def _alike(
 ) -> list[Scope]:
     """The scopes with elements that look just like that share of the picked ones."""
     if all(pick.element is home[0] for pick in picks) and classes(home[0]):
-        return [scope for scope in scopes if scope != home and classes(scope[0]) & classes(home[0])]
+        return [scope for scope in scopes if scope != home and _same_name(home[0], scope[0])]
     everything = [home, *(scope for scope in scopes if scope != home)]
     aligner = Aligner(dict(enumerate(everything)), Labels(everything[:_SAMPLE], listed))
     return [
@@ -169,6 +193,12 @@ def _alike(
     ]
 
 
+def _same_name(one: Element, other: Element) -> bool:
+    """One shared class is enough, unless it only says how they look."""
+    shared = (mark.holds(other) for mark in names(one) if mark.cost < NAME)
+    return any(shared) if is_named(one) else classes(one) == classes(other)
+
+
 def _repeats(pages: Sequence[Page], picks: Sequence[Pick]) -> Iterator[tuple[Scope, list[Scope]]]:
     """From the inside out: what might be the example's record, and its siblings of that kind."""
     top = common_ancestor([pick.element for pick in picks])
@@ -177,7 +207,8 @@ def _repeats(pages: Sequence[Page], picks: Sequence[Pick]) -> Iterator[tuple[Sco
         parent = root.getparent()
         if parent is None or root.tag in ("td", "th"):
             continue
-        if root is picks[0].element and len(picks) == 1 and not classes(root) and root.tag != "li":
+        listable = classes(root) or root.tag == "li" or (picks[0].part and root.tag in BLOCKS)
+        if len(picks) == 1 and root is picks[0].element and not listable:
             continue  # a paragraph beside others
         parents = [parent, *(e for page in pages[1:] for e in _same_place(page, parent)[:1])]
         siblings = [
@@ -215,7 +246,9 @@ def _form(element: Element) -> object:
 def _akin(one: Element, other: Element) -> bool:
     if one.tag == "tr":
         return abs(len(one) - len(other)) <= len(one) // 3
-    return not classes(one) or not classes(other) or not classes(one).isdisjoint(classes(other))
+    if classes(one) and classes(other):
+        return not classes(one).isdisjoint(classes(other))
+    return presentation(one) == presentation(other)
 
 
 def _same_place(page: Page, element: Element) -> list[Element]:
@@ -224,6 +257,8 @@ def _same_place(page: Page, element: Element) -> list[Element]:
     for step in reversed(lineage(element)[:-1]):
         inside = (child for parent in level for child in parent.iterchildren(tag(step)))
         level = [child for child in inside if step.tag == "body" or _akin(step, child)]
+        if step.tag == "td" and step is not element:  # not the menu in the next cell
+            level = [cell for cell in level if position(cell) == position(step)]
     return level
 
 
@@ -256,7 +291,7 @@ def _tightened(records: Records, picks: Sequence[Pick]) -> Records:
         return records
     home = records.scopes[number]
     for inner in lineage(top, home)[: -1 if len(home) == 1 else None]:
-        for mark in (mark for mark in names(inner) if mark.cost < 2.5):
+        for mark in (mark for mark in names(inner) if mark.cost < NAME):
             found = [
                 [e for root in scope for e in root.iter(tag(inner)) if mark.holds(e)]
                 for scope in records.scopes

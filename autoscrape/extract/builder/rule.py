@@ -30,6 +30,7 @@ class Rule:
     captures: list[Capture] = field(default_factory=list)
     children: dict[int, "Rule"] = field(default_factory=dict)  # by position
     searches: list["Rule"] = field(default_factory=list)  # each is looked for at any depth
+    after: list[Capture] = field(default_factory=list)  # of the bare text that follows it
 
     def child(self, position: int, tag: str, test: str) -> "Rule":
         """The rule for a child, which all the columns inside that child share."""
@@ -48,8 +49,8 @@ def _lines(rule: Rule, traced: bool, extra: Sequence[str] = ()) -> Iterator[str]
     tests = " ".join(test for test in rule.tests if not test.startswith(":"))
     tests = _TWO_CLASSES.sub(r'class="\1 \2"', tests)
     start = f"<{'?' * rule.optional}{tag}{traits} {tests}".rstrip()
-    captures = [str(Capture(c.column, NUMBER) if traced else c) for c in rule.captures]
-    parts = [start, *captures, *extra]
+    numbers = [Capture(c.column, NUMBER) for c in rule.captures + rule.after]
+    parts = [start, *map(str, numbers if traced else rule.captures), *extra]
     whole = " ".join(parts)
     *head, last = [whole] if len(whole) < _LINE else [start, *(f"    {p}" for p in parts[1:])]
     inside = [line for search in rule.searches for line in _braced(list(_lines(search, traced)))]
@@ -60,6 +61,8 @@ def _lines(rule: Rule, traced: bool, extra: Sequence[str] = ()) -> Iterator[str]
         yield from (f"{last}>", *(f"  {line}" for line in inside), f"</{tag}>")
     else:
         yield f"{last} />"
+    if rule.after:  # to Hext, "*" is any node
+        yield from _lines(Rule("*", captures=[] if traced else rule.after), traced)
 
 
 def _braced(lines: list[str]) -> list[str]:

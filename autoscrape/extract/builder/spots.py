@@ -9,7 +9,7 @@ from itertools import islice
 from lxml import etree
 
 from autoscrape.extract.builder.labels import bare, is_wordy, label_before, pieces_of
-from autoscrape.extract.builder.marks import classes, names
+from autoscrape.extract.builder.marks import classes, is_named
 from autoscrape.extract.builder.rule import is_name
 from autoscrape.extract.builder.view import common_ancestor, lineage, text_of
 from autoscrape.page import urls
@@ -36,6 +36,7 @@ class Pick:
     part: str | None = None  # the piece of it that is wanted, if not all
     cost: float = 0  # how far this is from what a person who typed the value would mean
     label: str = ""  # the words in the same element that announce the part
+    after: bool = False  # the part is in the bare text that follows the element
 
 
 def key(text: str) -> str:
@@ -142,8 +143,16 @@ def settled(pick: Pick) -> Pick:
     return replace(pick, element=element)
 
 
+def beside_sibling(pick: Pick) -> Pick:
+    """A part that is bare text between two elements, as belonging to the first of them."""
+    if not pick.part or pick.attribute:
+        return pick
+    children = (child for child in pick.element if part_of(child.tail or "", pick.part))
+    return next((Pick(child, part=pick.part, after=True) for child in children), pick)
+
+
 def is_dressing(element: Element) -> bool:
-    return element.tag in _DRESSING and not any(mark.cost < 2.5 for mark in names(element))
+    return element.tag in _DRESSING and not is_named(element)
 
 
 def _whole_passage(element: Element, text: _Text) -> Element:
