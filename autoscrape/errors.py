@@ -50,6 +50,10 @@ class BrowserLost(TryAgain):
     """The browser crashed or its Grid node went away; the next try starts another."""
 
 
+class NoRoom(AutoScrapeError):
+    """The Grid has no browser for this worker, which leaves its task to those that have one."""
+
+
 class Unreachable(TryAgain):
     """The site at `url` did not answer, or asked us to slow down."""
 

@@ -25,7 +25,7 @@ def test_the_examples_run_against_the_demo_portal(page, tmp_path):
         for language, code in EXAMPLE.findall(page.read_text()):
             runner = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
             done = subprocess.run(
-                [*runner, code.replace("http://127.0.0.1:8765", url)],
+                [*runner, code.replace("127.0.0.1:8765", url.removeprefix("http://"))],
                 cwd=tmp_path,
                 env=os.environ | {"PATH": path},
                 stdin=subprocess.DEVNULL,

@@ -45,7 +45,7 @@ def _page_lines(findings: dict[str, Any]) -> Iterator[str]:
     yield f"{findings['source']}  {findings['title']}".rstrip()
     for form in findings["forms"]:
         yield from _form_lines(form)
-    onward, total = findings["next"], findings["total"]
+    onward, total = findings["onward"], findings["total"]
     yield ""
     if not findings["forms"]:
         yield "Forms:    none"

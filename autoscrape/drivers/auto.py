@@ -19,7 +19,7 @@ from autoscrape.drivers.http import get
 from autoscrape.drivers.likeness import Likeness, without_arguments
 from autoscrape.drivers.plain import entered, submission
 from autoscrape.drivers.response import Response, response_behind
-from autoscrape.errors import Ambiguous, Diverged, NotOnPage
+from autoscrape.errors import Ambiguous, Diverged, NoRoom, NotOnPage, TryAgain
 from autoscrape.page import urls
 from autoscrape.page.native import is_checked
 from autoscrape.page.page import Element, Page
@@ -61,6 +61,7 @@ class AutoDriver(Driver):
         )
         self._kinds: dict[object, _Kind] = {}
         self._task = 0
+        self._sent_by_browser = False  # the last form
         self._steady_forms: dict[str, tuple[object, Page | None]] = {}
 
     def open(
@@ -92,12 +93,13 @@ class AutoDriver(Driver):
             # The field or option may come by script; if not, the browser will say so.
             with contextlib.suppress(NotOnPage, Ambiguous):
                 request, manner = submission(page, entry), _manner(entered(page, entry))
-        return self._fetch(
-            ("submit", manner),
-            request,
-            lambda: self._browser.submit(page, entry, until),
-            source=page,
-        )
+
+        def in_browser() -> Page:
+            self._sent_by_browser = True
+            return self._browser.submit(page, entry, until)
+
+        self._sent_by_browser = False
+        return self._fetch(("submit", manner), request, in_browser, source=page)
 
     def fill(self, page: Page, entry: Entry) -> Page:
         return self._browser.fill(page, entry)
@@ -110,8 +112,8 @@ class AutoDriver(Driver):
 
     def still_shows(self, page: Page) -> Page | None:
         """A form that was served twice the same holds no one-time token, and will do again."""
-        if page.via != "http" and not self._kind_of(page):
-            return self._browser.still_shows(page)
+        if self._sent_by_browser and (shown := self._browser.still_shows(page)):
+            return shown
         response = response_behind(page)
         content = response.content() if response else None
         earlier, earlier_page = self._steady_forms.get(page.url, (None, None))
@@ -143,8 +145,12 @@ class AutoDriver(Driver):
 
     def confirm_rest(self) -> None:
         for kind in self._kinds.values():
-            if kind.latest:
-                self._audit(kind, kind.latest, trusted=True)
+            try:
+                if kind.latest:
+                    self._audit(kind, kind.latest, trusted=True)
+            except (TryAgain, NoRoom):
+                tasks, kind.tasks, kind.latest, kind.proven = kind.tasks, set(), None, False
+                raise Diverged(tasks) from None
 
     def interrupt(self) -> None:
         self._browser.interrupt()

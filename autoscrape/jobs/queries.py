@@ -96,7 +96,7 @@ class Family:
 
     def count(self, searches: Sequence[Task]) -> int:
         """The records in these searches. One that several show counts once, and twins twice."""
-        lists = [search for search in searches if search.verdict.rows]
+        lists = [s for s in searches if s.verdict.rows and not _is_single_hit(s)]
         sql = f"SELECT count(*) - count(DISTINCT key) FROM records WHERE {_AMONG}"
         repeats = int(self._run.query(sql, _ids(lists))[0][0])
         return sum(s.verdict.rows or 0 for s in lists) - repeats + len(self._single_hits(searches))
@@ -106,7 +106,7 @@ class Family:
         sql = f"""SELECT text FROM records WHERE task = ?
             AND key NOT IN (SELECT key FROM records WHERE {_AMONG})"""
         texts = [row[0] for row in self._run.query(sql, search.id, _ids(others))]
-        if texts and not search.verdict.rows:
+        if texts and (not search.verdict.rows or _is_single_hit(search)):
             lists = (other for other in others if other.verdict.rows)
             rows = (row for other in lists for row in self._run.records(other.id).values())
             known = any(_is_on(row, page) for page in self._single_hits([search]) for row in rows)
@@ -118,7 +118,7 @@ class Family:
 
     def _single_hits(self, searches: Sequence[Task]) -> list[set[str]]:
         """The words of each that jumped to a record's own page, which looks nothing like a row."""
-        pages = (s for s in searches if not s.verdict.rows and not s.verdict.capped)
+        pages = (s for s in searches if _is_single_hit(s))
         words = (_words(" ".join(self._run.records(page.id).values())) for page in pages)
         return list(filter(None, words))
 
@@ -126,6 +126,11 @@ class Family:
 def answering(searches: Sequence[Task]) -> list[Task]:
     """Those whose pages are the run's data."""
     return [search for search in searches if search.verdict.outcome != Outcome.SPLIT]
+
+
+def _is_single_hit(search: Task) -> bool:
+    verdict = search.verdict
+    return not verdict.capped and (verdict.rows or 0) <= 1 and not search.progress.get("shape")
 
 
 _AMONG = "task IN (SELECT value FROM json_each(?))"

@@ -27,7 +27,7 @@ class Walk:
         self, plan: Plan, run: Run, task: Task, settings: Sequence[Setting], visitor: Visitor
     ) -> None:
         self.tally = Tally(
-            **task.progress, seen=set(run.records(task.id)) if task.progress else set()
+            **task.progress, seen=set(run.records(task.id) if task.progress.get("saved") else ())
         )
         self.turned = False
         self._plan = plan

@@ -16,7 +16,8 @@ from autoscrape.jobs.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
 from autoscrape.page.controls import Control, Wording
-from autoscrape.page.forms import Form
+from autoscrape.page.forms import Field, Form
+from autoscrape.page.labels import FIELD_TAGS
 from autoscrape.page.page import Page
 from autoscrape.page.purpose import purpose
 from autoscrape.page.statements import statements
@@ -35,8 +36,17 @@ class _OpenForm:
     """A form that the last search left ready for the next."""
 
     url: str
-    labels: list[str]
+    settings: Sequence[Setting]
     page: Page
+
+    def serves(self, url: str, entry: Entry) -> bool:
+        """A list that takes several choices would add the new one to the last search's."""
+        labels = [setting.label for setting in entry.settings]
+        if (url, labels) != (self.url, [setting.label for setting in self.settings]):
+            return False
+        changed = tuple(setting for setting in entry.settings if setting not in self.settings)
+        fields = replace(entry, settings=changed, labels=tuple(labels)).fields(self.page)
+        return not any(field.multiple or _is_widget(field) for field in fields)
 
 
 class SearchJob(CrawlJob):
@@ -179,21 +189,19 @@ class SearchJob(CrawlJob):
         elif verdict.outcome == Outcome.EMPTY:
             visitor.driver.confirm(sheet.page, verdict.outcome)
         if not walk.turned and not self.plan.then and not self.plan.result_page_links:
-            labels = [setting.label for setting in entry.settings]
-            visitor.memory["open form"] = _OpenForm(task.data["form"], labels, before)
+            visitor.memory["open form"] = _OpenForm(task.data["form"], entry.settings, before)
         advance = self.conclude(task, verdict)
         if walk.tally.saved:
             walk.tally.start_afresh()
-            advance.progress = (
-                walk.tally.progress() if verdict.outcome == Outcome.INCOMPLETE else {}
-            )
+            progress = walk.tally.progress()
+            kept = progress if verdict.outcome == Outcome.INCOMPLETE else ["shape"]
+            advance.progress = {name: progress[name] for name in kept}
         yield advance
 
     def _send(self, url: str, entry: Entry, visitor: Visitor) -> tuple[Page, Page]:
         """The form's page, and what the search turned it into."""
         kept = visitor.memory.pop("open form", None)
-        labels = [setting.label for setting in entry.settings]
-        if kept and (kept.url, kept.labels) == (url, labels):
+        if kept and kept.serves(url, entry):
             before = visitor.driver.still_shows(kept.page)
             if before and _has_form(entry, before):
                 after = visitor.submit(before, entry, answered(before))
@@ -212,6 +220,11 @@ class SearchJob(CrawlJob):
         if self.plan.then and not statements(after).empty and not after.alerts:
             after = visitor.take_steps(after, self.plan.then)
         return before, after
+
+
+def _is_widget(field: Field) -> bool:
+    """Only a native control says how many choices it takes."""
+    return field.element.get("role") == "combobox" or field.element.tag not in FIELD_TAGS
 
 
 def _has_form(entry: Entry, page: Page) -> bool:

@@ -5,26 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from autoscrape.page.controls import Control, controls
+from autoscrape.page.forum.date_words import month_named
 from autoscrape.page.page import CHECKED, VALUE, Element, Page
 from autoscrape.page.text import fold
 
-_MONTHS = [
-    re.compile(rf"\b(?:{stems})")
-    for stems in (
-        "jan|jän|ene|gen|sty",
-        "feb|fév|fev|lut",
-        "mar|mär|mrt|maa",
-        "apr|avr|abr|kwi",
-        "may|mai|mag|mei|maj",
-        "jun|juin|giu|cze",
-        "jul|juil|lug|lip",
-        "aug|aoû|ago|sie",
-        "sep|set|wrz",
-        "oct|okt|ott|out|paź",
-        "nov|lis",
-        "dec|dez|déc|dic|gru",
-    )
-]
+_MONTH = re.compile(r"(\d\d?) ?[月월]|[^\W\d]{3,}")
 _YEAR = re.compile(r"(?<!\d)(1[6-9]|2[01])\d\d(?!\d)")
 _BACK = re.compile(r"prev|back|left|zurück|vorher|précéd|anterior|vorige|[‹«<←◀◄]")
 _ON = re.compile(r"next|forward|right|weiter|nächst|suiv|siguiente|volgende|[›»>→▶►]")
@@ -80,13 +65,11 @@ def calendar_in(page: Page, elements: list[Element]) -> Calendar | None:
     for box in days[0].iterancestors():
         title = _title(page, box)
         year = _YEAR.search(title)
-        months = [
-            (found.start(), n) for n, m in enumerate(_MONTHS, 1) if (found := m.search(title))
-        ]
+        month = _month_in(title)
         if box.tag == "body":
             break
-        if year and months and box in days[-1].iterancestors():
-            found_here = Calendar(page, box, int(year[0]), min(months)[1], days)
+        if year and month and box in days[-1].iterancestors():
+            found_here = Calendar(page, box, int(year[0]), month, days)
             if (
                 found_here.arrow_towards(date.min) is not None
                 or found_here.arrow_towards(date.max) is not None
@@ -94,6 +77,11 @@ def calendar_in(page: Page, elements: list[Element]) -> Calendar | None:
                 return found_here
             arrowless = arrowless or found_here
     return arrowless
+
+
+def _month_in(title: str) -> int | None:
+    found = _MONTH.finditer(title)
+    return next(filter(None, (int(m[1]) if m[1] else month_named(m[0]) for m in found)), None)
 
 
 def _title(page: Page, box: Element) -> str:

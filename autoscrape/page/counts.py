@@ -115,7 +115,9 @@ ONLY_SHOWN = Phrases(rf"{_SHOWING}:? $")
 NO_TOTAL_AFTER = Phrases(
     r"^ ?(?:(?:per|pro|par|por|na|a|/|on (?:this|each)|to a) ?(?:page|seite|pagin|stron|sid)"
     r"|at a time|selected|checked|max|in (?:the |our |your )?(?:database|cart|basket)|added|updated"
-    r"|(?:are |is )?(?:shown|displayed)|premiers)"
+    r"|(?:are |is )?(?:shown|displayed)|premiers"
+    # What a list of suggestions tells a screen reader.
+    r"|(?:are |is )?available(?:[,.] (?:use|press)|\.?$))"
 )
 
 _SHOWN_FIRST = rf"{_FIRST} {_number('cap')}"

@@ -50,7 +50,10 @@ def scripted_fields(page: Page) -> dict[Element, str]:
         key for e in dropped for a in ("aria-controls", "aria-owns") for key in e.get(a, "").split()
     }
     return {
-        e: kind for e, kind in found.items() if e.get("role") != "listbox" or e.get("id") not in ids
+        element: kind
+        for element, kind in found.items()
+        if element.get("role") != "listbox"
+        or ids.isdisjoint(part.get("id") for part in (element, *element.iterancestors()))
     }
 
 
@@ -119,11 +122,12 @@ def _twin(page: Page, control: Element) -> Element | None:
 
 
 def _neighbours(control: Element) -> Iterator[Element]:
-    """What is drawn right after or before a control, or around a wrapper that holds only it."""
+    """What is drawn right after or before a control, or around a wrapper that holds only it
+    and its label."""
     for node in (control, *islice(control.iterancestors(), 1)):
         beside = [e for e in (node.getnext(), node.getprevious()) if e is not None]
         yield from beside
-        if beside:
+        if any(e.tag != "label" for e in beside):
             return
 
 

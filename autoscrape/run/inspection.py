@@ -7,12 +7,13 @@ from typing import Any
 
 from autoscrape.errors import Ambiguous, NotOnPage, UsageError
 from autoscrape.page.buttons import fields_in_play
+from autoscrape.page.controls import Control
 from autoscrape.page.dates import date_spelling, is_date
 from autoscrape.page.fields import Field
 from autoscrape.page.finding import find_field, find_form, submit_button
 from autoscrape.page.forms import Form, forms, margin_of
 from autoscrape.page.page import Page
-from autoscrape.page.pager import next_control
+from autoscrape.page.pager import next_control, next_link
 from autoscrape.page.purpose import purpose
 from autoscrape.page.records import main_listing, shows_results
 from autoscrape.page.statements import statements
@@ -37,16 +38,21 @@ def inspect_source(source: str, options: dict[str, Any]) -> Findings:
 
 def inspect_page(page: Page, source: str, plan: Plan) -> Findings:
     """`plan` says how the page is reached; the command to try builds on it."""
-    onward, listing = next_control(page), main_listing(page)
+    listing = main_listing(page)
     return {
         "source": source,
         "title": page.title,
-        "next": onward and {"text": onward.name, "href": onward.href},
+        "next": _control(next_link(page)),
+        "onward": _control(next_control(page)),
         "total": statements(page).total,
         "records": len(listing.records) if listing else 0,
         "forms": [_form(form) for form in forms(page)],
         "command": command_line(_plan_to_try(page, plan)),
     }
+
+
+def _control(control: Control | None) -> Findings | None:
+    return control and {"text": control.name, "href": control.href}
 
 
 def _names_a_file(source: str) -> bool:

@@ -61,10 +61,10 @@ class Queue:
                 self._changed.notify()
         return not (self.full and advance.captures)
 
-    def release(self, task: Task) -> None:
+    def release(self, task: Task, *, abandoned: bool = False) -> None:
         with self._changed:
             self._taken.discard(task.id)
-            if self.full:
+            if self.full or abandoned:
                 self._changed.notify_all()
 
     def start_over(self, ids: set[int]) -> None:

@@ -12,6 +12,7 @@ from autoscrape.errors import (
     Diverged,
     Forbidden,
     Forgotten,
+    NoRoom,
     NotOnPage,
     Refused,
     TryAgain,
@@ -62,12 +63,17 @@ class Worker:
     def work(self) -> None:
         while True:
             while task := self._queue.take():
+                abandoned = False
                 try:
                     self._do(task)
                 except Diverged as divergence:
                     self._redo(divergence)
+                except NoRoom as error:
+                    log.info("%s Going on with one worker fewer.", error)
+                    abandoned = True
+                    break
                 finally:
-                    self._queue.release(task)
+                    self._queue.release(task, abandoned=abandoned)
             try:
                 self._visitor.driver.confirm_rest()
             except Diverged as divergence:

@@ -104,7 +104,7 @@ def try_first_page(plan: Plan) -> dict[str, Any]:
             return {"search": ended and ended.label, "records": 0, "problem": why}
         page = Page.from_file(saved.path, saved.url)
     found = inspect_page(page, "", plan)
-    return {key: found[key] for key in ("records", "total", "next")} | {
+    return {key: found[key] for key in ("records", "total", "onward")} | {
         "search": saved.search,
         "file": saved.path.as_posix(),
         "links": _row_links(page),

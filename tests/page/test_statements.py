@@ -74,6 +74,7 @@ def test_reads_a_range(html):
         "<p class=paginator><a href=?p=2>2</a> 45 permits</p>",
         "<p>The register holds 900 records.<p>45 results",
         "<p>Search over 900 records<p>25 results per page<p>45 results",
+        "<p>2 results are available, use up and down arrow keys to navigate.<p>45 results",
         "<p>3 permits in Ashgrove<p>45 matching permits",
         "There are 45 permits that meet your criteria.",
         "Ihre Suche ergab 45 Treffer",

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support.pages import form, listing, page
+from tests.support.pages import field, form, listing, page, script
 from tests.support.records import records
 from tests.support.searches import SMITH
 from tests.support.site import Response
@@ -79,3 +79,39 @@ def test_every_request_goes_through_the_proxy(site, make_site, scrape, backend):
     scrape(target.url, *SMITH, "--proxy", site.url).assert_complete(rows)
 
     assert not target.log
+
+
+LOG_IN = form(
+    field("User", "user") + field("Password", "pw", 'type="password"'),
+    button="<button>Log in</button>",
+)
+
+
+@pytest.mark.parametrize(
+    ("wall", "at"),
+    [
+        ('<p>Please verify that you are human.</p><div class="g-recaptcha"></div>', "/results"),
+        (LOG_IN, "/"),
+    ],
+    ids=["challenge", "log-in"],
+)
+def test_a_person_takes_over_the_shown_browser(site, scrape, noting_browser, backend, wall, at):
+    rows, looks = records(15), iter([404, 404])
+    # A poll plays the person: on its third look, it does what her answer would.
+    person = script("""setInterval(async () => {
+      if ((await fetch("/person")).ok) { document.cookie = "in=1; path=/"; location.reload(); }
+    }, 700)""")
+    site.route("/person")(lambda request: Response("", status=next(looks, 200)))
+
+    def answer(request):
+        if request.path == at and "in" not in request.cookies:
+            return page(wall + person)
+        return page(form()) if request.path == "/" else listing(request, rows)
+
+    site.route("/")(answer)
+    site.route("/results")(answer)
+
+    result = scrape(site.url, *SMITH, "--browser-binary", noting_browser[0], "--show-browser")
+
+    result.assert_complete(rows)
+    assert "in the browser window" in result.err

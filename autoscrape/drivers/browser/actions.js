@@ -1,5 +1,7 @@
 // What Python can ask of the page. One call acts, waits for the page to settle, and reports.
 
+const BUBBLING = { bubbles: true, cancelable: true, composed: true };
+
 let scrolledBox = null;
 
 function send(element, ...types) {
@@ -38,7 +40,7 @@ const actions = {
     scrolledBox = null;
     const view = element.ownerDocument.defaultView;
     const [clientX, clientY] = centreOf(element);
-    const how = { bubbles: true, cancelable: true, composed: true, view, clientX, clientY, detail: 1 };
+    const how = { ...BUBBLING, view, clientX, clientY, detail: 1 };
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
       element.dispatchEvent(new (type[0] === 'p' ? PointerEvent : MouseEvent)(type, how));
     }
@@ -49,6 +51,9 @@ const actions = {
   aim(element) {
     element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
     let [x, y] = centreOf(element);
+    const isIt = (hit) => element.contains(hit) || hit === element.parentElement;
+    // Clipped away, or still sliding in: the pointer would press whatever lies there instead.
+    if (!element.getRootNode().elementsFromPoint(x, y).some(isIt)) return '';
     for (const cover of element.ownerDocument.elementsFromPoint(x, y)) {
       if (cover.contains(element) || element.contains(cover)) break;
       if (pinnedAncestor(cover)?.contains(element) === false) {
@@ -93,6 +98,20 @@ const actions = {
     await settle(1000, false); // an input mask moves the caret a moment after the focus
     if (element.select) element.select();
     else element.ownerDocument.getSelection().selectAllChildren(element);
+  },
+
+  // Typing without a round trip for each key. A field that takes no notice is left at once.
+  async write(field, text) {
+    field.focus();
+    field.select();
+    for (const key of text) {
+      const press = (type, code) =>
+        field.dispatchEvent(new KeyboardEvent(type, { key, keyCode: code, charCode: type === 'keypress' ? code : 0, ...BUBBLING }));
+      const code = key.toUpperCase().charCodeAt(0);
+      if (press('keydown', code) && press('keypress', key.charCodeAt(0))) field.ownerDocument.execCommand('insertText', false, key);
+      press('keyup', code);
+    }
+    if (!(await settle(1000, false)).stirred) field.blur();
   },
 
   blur(element) {

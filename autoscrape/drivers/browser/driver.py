@@ -157,7 +157,7 @@ class BrowserDriver(Driver):
     @_recovering
     def still_shows(self, page: Page) -> Page | None:
         tab = self._begin()
-        return tab.wait() if tab.shows(page) else None
+        return tab.wait() if tab.shows(page.readings.get(Tab, page)) else None
 
     @_recovering
     def refreshed(self, page: Page) -> Page:
@@ -251,7 +251,8 @@ class BrowserDriver(Driver):
         response = response_behind(page)
         if not response or not self.can_replay:
             raise TryAgain("The page is no longer open.", 0)
-        return self.show(response)
+        page.readings[Tab] = rendering = self.show(response)
+        return rendering
 
     def _click(self, element: Element, until: Until, *, natural: bool) -> Page:
         """By script, which is quicker; with the pointer if asked, or if the page took no notice."""

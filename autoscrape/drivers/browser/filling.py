@@ -109,34 +109,33 @@ class Filling:
             return
         if option.tag != "option":
             self._choose_in_widget(value)
-        elif option.get(CHECKED) != "1":
-            text = self.page.text_of(option)
+            return
+        text = self.page.text_of(option)
+        if option.get(CHECKED) != "1" and field.face is not None:
+            # A widget may keep a choice of its own, which setting the field behind it would miss.
+            with contextlib.suppress(NotOnPage):
+                self._choose_in_widget(text)
+            after = self._reread()
+            if after is None:
+                return
+            [option] = choices_for(after, value, by_place=False)
+        if option.get(CHECKED) != "1":
             self.page = self._tab.act("choose", option)
             after = self._reread()
-            if (
-                after
-                and after.face is not None
-                and fold(text) not in _showing(self.page, after.face)
-            ):
-                self._before, self._field = self.page, after
-                # The widget has not noticed; if it cannot be worked, the real field is set anyway.
-                with contextlib.suppress(NotOnPage):
-                    self._choose_in_widget(text)
-            elif after and fold(text) not in fold(after.value):
+            if after and fold(text) not in fold(after.value):
                 raise self._not_taken(after.value)
 
     def _choose_in_widget(self, value: str) -> None:
         """Open it, type if it lets us, and click the entry that comes up."""
         tab, target = self._tab, self._target
-        if _showing(
-            self.page, self._field.face if self._field.face is not None else target
-        ) == fold(value):
+        face = target if self._field.face is None else self._field.face
+        if _showing(self.page, face) == fold(value):
             return
 
         def entry_on(page: Page) -> Element | None:
             return best_entry(offered(self._before, page, target), value, exact=False)
 
-        self.page = tab.click(target, lambda page: bool(appeared(self._before, page)))
+        self.page = tab.click(face, lambda page: bool(appeared(self._before, page)))
         listed = offered(self._before, self.page, target)
         if (
             best_entry(listed, value, exact=True) is None
@@ -167,10 +166,18 @@ class Filling:
 
     def _write(self, text: str, *, suggestions: bool = True) -> None:
         tab, target = self._tab, self._target
+        which = (self._field.label, target.get("name"), target.get("id"))
+        if text and which in tab.calm_fields:
+            self.page = tab.act("write", target, text)
+            after = same_element(target, self.page)
+            if after is None or (not tab.stirred and after.get(VALUE) == text):
+                return
+            tab.calm_fields.remove(which)
         # An input mask supplies the separators itself, and may stumble over typed ones.
         for keys in dict.fromkeys([text, _bare(text)]):
             tab.do("selectAll", target)
             self.page = tab.type(["Backspace", *keys] if keys != text or not keys else list(keys))
+            calm = not tab.stirred and target.tag == "input"
             entries = offered(self._before, self.page, target) if suggestions else {}
             entry = best_entry(entries, text, exact=not _has_hidden_twin(target))
             if entry is not None:
@@ -181,6 +188,8 @@ class Filling:
             self.page = tab.act("blur", target)
             after = same_element(target, self.page)
             shown = text if after is None else after.get(VALUE, self.page.text_of(after))
+            if calm and not tab.stirred and text and shown == text:
+                tab.calm_fields.add(which)
             if _is_same(shown, text, secret=self._field.kind == "password"):
                 return
             if entries and not shown:

@@ -27,11 +27,12 @@ from autoscrape.drivers.browser.installed import Installed, find_browser
 from autoscrape.drivers.browser.options import options_for
 from autoscrape.drivers.browser.session import Session
 from autoscrape.drivers.browser.traffic import Download, Traffic
-from autoscrape.errors import AutoScrapeError, BrowserLost, Refused
+from autoscrape.errors import AutoScrapeError, BrowserLost, NoRoom, Refused
 from autoscrape.plan.plan import Plan
 
 _SELENIUM_ERRORS = (WebDriverException, urllib3.exceptions.HTTPError, OSError)
 _GRID_QUEUE = 330  # seconds; a Grid keeps a request for a browser waiting for 300
+_GRID_GLANCE = 20  # the same while others work: the waiting worker holds a task that they could do
 _KEEP_ALIVE = 20.0
 # If we are killed outright, our end of its pipe closes and this clears up in our place.
 _UNDERTAKER = 'read _; kill -KILL "-$1"; sleep 1; rm -rf -- "$2"'
@@ -68,11 +69,12 @@ class Launcher:
         self._scratch = scratch
         is_remote = (plan.driver or "").lower() == "remote"
         self._choice = offer_of(plan.remote_hub) if is_remote else find_browser(plan)
+        self._on_grid: set[Browser] = set()
         self.room = self._choice.room if isinstance(self._choice, Offer) else 1
 
     def browser(self) -> Browser:
         if isinstance(self._choice, Offer):
-            return _OnGrid(self._plan, self._scratch, self._choice)
+            return _OnGrid(self._plan, self._scratch, self._choice, self._on_grid)
         return _Local(self._plan, self._scratch, self._choice)
 
 
@@ -154,8 +156,9 @@ def _await_end(processes: list[psutil.Process]) -> None:
 
 
 class _OnGrid(Browser):
-    def __init__(self, plan: Plan, scratch: Path, offer: Offer) -> None:
+    def __init__(self, plan: Plan, scratch: Path, offer: Offer, running: set[Browser]) -> None:
         super().__init__(plan, scratch)
+        self._running = running
         self._offer = offer
         self._webdriver: WebDriver | None = None
         self._heard_at = time.monotonic()
@@ -164,10 +167,13 @@ class _OnGrid(Browser):
         options = options_for(self._offer.family, self.plan, None)
         if self._offer.manages_downloads:
             options.enable_downloads = True
+        patience = _GRID_GLANCE if self._running else _GRID_QUEUE
         try:
-            webdriver = self._webdriver = _connect(self.plan.remote_hub, options, _GRID_QUEUE)
+            webdriver = self._webdriver = _connect(self.plan.remote_hub, options, patience)
         except _SELENIUM_ERRORS as error:
-            raise BrowserLost(f"The Grid gave no browser: {_first_lines(error)}") from None
+            failure = NoRoom if self._running else BrowserLost
+            raise failure(f"The Grid gave no browser: {_first_lines(error)}") from None
+        self._running.add(self)
         webdriver.command_executor.client_config.timeout = 60  # type: ignore[union-attr]
         # Nodes in containers name addresses that only they can reach; the hub relays the same path.
         hub = urlsplit(self.plan.remote_hub)
@@ -204,6 +210,7 @@ class _OnGrid(Browser):
                 self._webdriver.timeouts  # noqa: B018
 
     def close(self) -> None:
+        self._running.discard(self)
         webdriver, self._webdriver = self._webdriver, None
         if webdriver:
             webdriver.command_executor.client_config.timeout = 10  # type: ignore[union-attr]

@@ -40,6 +40,7 @@ class Tab:
         self.window = session.windows[0]  # the one being looked at
         self.focused = ""  # the REF of the element that has the keyboard
         self.stirred = False  # whether the last action had any effect at all
+        self.calm_fields: set[object] = set()  # where real keys had no effect but the text
         self._browser = browser
         self._timeout = timeout
         self._places: dict[str, _Place] = {}  # by the document's name, with which its REFs begin
@@ -100,9 +101,11 @@ class Tab:
         return self.wait(until, request, **how)
 
     def click(self, element: Element, until: Until | None = None) -> Page:
-        """With the real pointer."""
+        """With the real pointer, if it can reach the element."""
         ref = element.get(REF, "")
-        x, y = map(float, self.do("aim", ref).split())
+        if not (spot := self.do("aim", ref)):
+            return self.act("click", element, until=until)
+        x, y = map(float, spot.split())
         while holder := self._place(ref).holder:
             left, top = map(float, self.do("corner", holder).split())
             x, y, ref = x + left, y + top, holder

@@ -136,11 +136,11 @@ function workspace(takeSteps) {
     h(".stack", {}, preview, written.element));
 }
 
-function trialNotice({ file, records, total, next, problem }) {
+function trialNotice({ file, records, total, onward, problem }) {
   const why = plain(problem ?? "").replace(/^./, (letter) => letter.toUpperCase());
   if (!file) return notice("doubt", "No records came back", `${why}\nCheck the values. In a long list of searches, the first few may simply have none.`);
   if (!records) return notice("doubt", "No list of records on the first page", "This is what the site answered. If it shows a record, you can still pick its values after the run.");
   const stated = total === null ? "The site states no total." : `The site says there are ${total.toLocaleString("en")}.`;
-  const onward = next ? `“${next.text}” leads to the next page.` : "There is no next page.";
-  return notice("good", `It works: ${counted(records, "record")} on the first page`, `${stated} ${onward}`);
+  const paging = onward ? `“${onward.text}” leads to the next page.` : "There is no next page.";
+  return notice("good", `It works: ${counted(records, "record")} on the first page`, `${stated} ${paging}`);
 }

@@ -1,0 +1,81 @@
+"""Forms that a script reads and that stay on the page, so that one search follows another."""
+
+from tests.support.pages import field, form, page, results, script, select
+from tests.support.records import records
+
+COUNTIES = {"kent": "Kent", "essex": "Essex", "sussex": "Sussex"}
+
+
+def live(site, fields, code):
+    """`code` defines `asked()`, which gives what the page's script takes the search to be."""
+    sends = """document.forms[0].onsubmit = async (event) => {
+      event.preventDefault();
+      const html = await (await fetch("/rows?q=" + encodeURIComponent(asked()))).text();
+      document.getElementById("out").innerHTML = html;
+    };"""
+    site.route("/rows")(lambda request: results(request, records(3, start=10 * len(sent(site)))))
+    return site.add("/", page(form(fields) + '<div id="out"></div>' + script(code + sends)))
+
+
+def sent(site):
+    return [request.get("q") for request in site.requests("/rows")]
+
+
+def test_a_sweep_keeps_the_form_and_the_page_hears_every_key(site, scrape, backend):
+    code = """let heard; const asked = () => heard;
+      code.addEventListener("keyup", () => heard = code.value);"""
+
+    result = scrape(live(site, field("Code", "code"), code), "--each", "Code={08..11}")
+
+    assert result.code == 0
+    assert sent(site) == ["08", "09", "10", "11"]
+    assert len(site.requests("/")) == 1
+
+
+def test_a_field_that_suggests_only_for_a_later_value_has_its_suggestion_chosen(site, scrape):
+    fields = field("Town", "town") + '<ul id="hints" role="listbox"></ul>'
+    code = """let chosen; const asked = () => chosen ?? town.value;
+      town.oninput = () => { if (town.value == "Ely") hints.innerHTML = "<li role=option>Ely" };
+      hints.onclick = () => { chosen = "town 7"; hints.innerHTML = "" };"""
+
+    scrape(live(site, fields, code), "--each", "Town={Ash,Roe,Ely}")
+
+    assert sent(site) == ["Ash", "Roe", "town 7"]
+
+
+def test_the_choices_of_a_multiple_list_do_not_pile_up_from_search_to_search(site, scrape):
+    counties = select("County", "county", COUNTIES).replace("<select", "<select multiple")
+    code = "const asked = () => [...county.selectedOptions].map((option) => option.value);"
+
+    scrape(live(site, counties, code), "--each", "County=*")
+
+    assert sent(site) == list(COUNTIES)
+
+
+def test_a_widget_that_keeps_its_own_choice_is_worked_itself(site, scrape):
+    hidden = select("County", "county", COUNTIES).replace("<select", "<select hidden")
+    face = '<div id="face" role="combobox" tabindex="0">Kent</div><ul id="menu"></ul>'
+    code = """let own = "kent"; const asked = () => own;
+      county.onchange = () => face.textContent = county.selectedOptions[0].text;
+      face.onclick = () =>
+        menu.innerHTML = county.innerHTML.replace(/<(\\/?)option/g, "<$1li role=option");
+      menu.onclick = ({target}) => {
+        own = county.value = target.getAttribute("value");
+        county.onchange();
+        menu.innerHTML = "";
+      };"""
+
+    scrape(live(site, hidden + face, code), "--fill", "County=Essex")
+
+    assert sent(site) == ["essex"]
+
+
+def test_a_suggestion_that_the_pointer_cannot_reach_yet_is_still_chosen(site, scrape):
+    fields = field("Town", "town") + '<div style="pointer-events: none"><ul id="hints"></ul></div>'
+    code = """let chosen; const asked = () => chosen;
+      town.oninput = () => hints.innerHTML = "<li role=option>Ely";
+      hints.onclick = () => { chosen = "town 7"; hints.innerHTML = "" };"""
+
+    scrape(live(site, fields, code), "--fill", "Town=Ely")
+
+    assert sent(site) == ["town 7"]
