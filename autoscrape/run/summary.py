@@ -42,6 +42,7 @@ class Summary:
     tasks: list[Task]  # what is missing or was passed over; in a small run, every search
     remarks: list[str]
     harvest: Harvest | None
+    command: str | None = None  # of a run that `retry` cannot take up
     export: "Report | None" = None  # of --export, from Python
 
     @property
@@ -54,6 +55,8 @@ class Summary:
 
     @property
     def retry(self) -> str | None:
+        if self.missing and self.command:
+            return f"repeat the `{self.command}` command"
         return f"autoscrape retry {shlex.quote(self.source)}" if self.missing else None
 
     @property
@@ -161,6 +164,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         sorted(tasks, key=lambda task: task.id),
         remarks,
         harvest(run.pages("crawl")) if "topic" in run.plan else None,
+        run.note("command"),
     )
 
 
