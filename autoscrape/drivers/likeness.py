@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from autoscrape.page.controls import controls
-from autoscrape.page.page import HIDDEN, SCROLLS, VALUE, Element, Page, once
+from autoscrape.page.page import HIDDEN, SCROLLS, VALUE, Element, Page, having, once
 
 _NUMBER = re.compile(r"\d+")
 _LONG_NUMBER = re.compile(
@@ -61,6 +61,18 @@ def _content(page: Page) -> object:
     return page.url.partition("#")[0], page.lines, [link for link in links if link[0]], values
 
 
+def _hidden_looks(sent: Page, rendered: Page) -> set[int]:
+    """Where a script has restyled what is around an element, its own markup must identify it."""
+    looks, unseen = _looks(rendered), having(rendered.tree, HIDDEN)
+    unchanged, own = set(looks.values()), set(map(_own_look, unseen))
+    restyled = (pair for pair in _looks(sent).items() if pair[1] not in unchanged)
+    return {looks[e] for e in unseen} | {look for e, look in restyled if _own_look(e) in own}
+
+
+def _own_look(element: Element) -> object:
+    return element.tag, element.get("class"), element.get("id")
+
+
 @dataclass
 class Likeness:
     """What the browser has shown to be harmless on one kind of page."""
@@ -84,7 +96,7 @@ class Likeness:
 
     def learn(self, sent: Page, rendered: Page) -> bool:
         """Compare a freshly parsed page with its rendering. Returns whether they agree."""
-        hidden = {look for e, look in _looks(rendered).items() if HIDDEN in e.attrib}
+        hidden = _hidden_looks(sent, rendered)
         trial = Likeness(
             self._traits, self._hidden | hidden, self._scrolls or SCROLLS in rendered.markup
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autoscrape.page import urls
 from autoscrape.page.lazy import lazy
-from autoscrape.page.page import CLICKABLE, Element, Page, once, select
+from autoscrape.page.page import CLICKABLE, Element, Page, having, once
 from autoscrape.page.text import clean, fold
 
 _BUTTON_TYPES = {"submit", "button", "image", "reset"}
@@ -80,8 +80,7 @@ def input_type(element: Element) -> str:
 @once
 def controls(page: Page) -> list[Control]:
     """Every control, hidden ones included, in document order."""
-    marked = f"//@onclick/.. | //@role/.. | //@{CLICKABLE}/.."
-    scripted = {element for element in select(page.tree, marked) if _answers_clicks(element)}
+    scripted = set(filter(_answers_clicks, having(page.tree, "onclick", "role", CLICKABLE)))
     elements = page.tree.iter() if scripted else page.tree.iter("a", "area", "button", "input")
     return [Control(page, e) for e in elements if e in scripted or _is_native(e)]
 

@@ -39,12 +39,14 @@ BLOCKS = frozenset(
 _UNSEEN = ("head", "script", "style", "template", "iframe", "datalist")
 _EARLY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+# A predicate in a `match` would take time that grows with the square of the siblings.
 _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
   <output method="text" encoding="utf-8"/>
-  <template match="/"><apply-templates select="*/node()"/></template>
-  <template match="{"|".join(_UNSEEN)}|*[@{HIDDEN}]" priority="1"/>
+  <template match="/"><for-each select="*"><apply-templates/></for-each></template>
+  <template match="{"|".join(_UNSEEN)}"/>
+  <template match="*"><if test="not(@{HIDDEN})"><apply-templates/></if></template>
   <template match="{"|".join(sorted(BLOCKS))}">
-    <text>&#x2029;</text><apply-templates/><text>&#x2029;</text>
+    <if test="not(@{HIDDEN})"><text>&#x2029;</text><apply-templates/><text>&#x2029;</text></if>
   </template>
 </stylesheet>"""
 
@@ -138,7 +140,7 @@ class Page:
 
     @lazy
     def _unseen(self) -> frozenset[Element]:
-        roots = [*self.tree.iter(*_UNSEEN), *select(self.tree, f"//@{HIDDEN}/..")]
+        roots = [*self.tree.iter(*_UNSEEN), *having(self.tree, HIDDEN)]
         return frozenset(inner for root in roots for inner in root.iter())
 
 
@@ -146,6 +148,12 @@ def select(element: Element, xpath: str) -> list[Element]:
     """The elements that one of our own XPaths selects."""
     found: list[Element] = _tools.xpath(xpath)(element)
     return found
+
+
+def having(root: Element, *attributes: str) -> list[Element]:
+    """The elements with one of these attributes. XPath's own ".." and "|" take quadratic time."""
+    found = (value for name in attributes for value in _tools.xpath(f"//@{name}")(root))
+    return [value.getparent() for value in found]
 
 
 def once(reader: Callable[[Page], T]) -> Callable[[Page], T]:
@@ -163,7 +171,7 @@ def once(reader: Callable[[Page], T]) -> Callable[[Page], T]:
 
 def _guess_hidden(root: Element) -> None:
     """Without a browser, only the markup itself can say what is hidden."""
-    for element in select(root, "//@hidden/.. | //@style/.."):
+    for element in having(root, "hidden", "style"):
         if "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", "")):
             element.set(HIDDEN, "")
     for element in root.iter("dialog", "noscript"):

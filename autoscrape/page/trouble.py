@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from autoscrape.page.controls import input_type
 from autoscrape.page.furniture import is_dormant, is_furniture, name_of, outwards
-from autoscrape.page.page import SCROLLS, Element, Page, once, select
+from autoscrape.page.page import SCROLLS, Element, Page, having, once
 from autoscrape.page.pairs import pairs
 from autoscrape.page.phrases import LOADING, NOTHING_FOUND, Phrases
 from autoscrape.page.records import record_elements, shows_results
@@ -76,12 +76,13 @@ def is_complaint(text: str) -> bool:
 @once
 def busy(page: Page) -> bool:
     """Whether the page shows that its content is still on the way."""
-    if any(map(page.visible, select(page.tree, "//@aria-busy[. = 'true']/.."))):
+    announced = filter(page.visible, having(page.tree, "aria-busy"))
+    if any(element.get("aria-busy") == "true" for element in announced):
         return True
     lines = own_lines(page)
     if any(_says_wait(page, line) for line in lines):
         # An endless list keeps its "Loading…" at the foot for whoever scrolls there.
-        return not (shows_results(page) and select(page.tree, f"//@{SCROLLS}/.."))
+        return not (shows_results(page) and having(page.tree, SCROLLS))
     if record_elements(page) or sum(len(line.text) for line in lines) > _ARTICLE:
         return False
     return (not lines and _is_shell(page)) or (_has_spinner(page) and not statements(page).empty)

@@ -31,7 +31,8 @@ ROWS = [
 PRELUDE = f"""const ROWS = {json.dumps(ROWS)}, TOWNS = {json.dumps(TOWNS)};
 const KEYS = ["ref", "town", "filed"], byId = (id) => document.getElementById(id);
 const iso = (day) => day ? new Date(day - day.getTimezoneOffset() * 6e4).toJSON().slice(0, 10) : "";
-const find = (town, from) => ROWS.filter((r) => (!town || r.town == town) && r.filed >= (from || ""));
+const find = (town, from) =>
+  ROWS.filter((r) => (!town || r.town == town) && r.filed >= (from || ""));
 const show = (rows) => byId("out").innerHTML = `<p>${{rows.length}} results</p><table>` +
   rows.map((row) => `<tr><td>${{KEYS.map((key) => row[key]).join("<td>")}}`).join("") + "</table>";
 """
