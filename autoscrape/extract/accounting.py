@@ -125,7 +125,7 @@ def _shorten(table: Element, matched: set[Element]) -> None:
     for body in table.iterchildren("tbody"):
         middle = body[_ENDS:-_ENDS]
         even = len({len(row) for row in middle}) == 1 and matched.issuperset(middle)
-        if even and not select(body, "tr/*[@rowspan] | tr/*[@colspan][../*[2]]"):
+        if even and not select(body, "tr/*[@rowspan or (@colspan and ../*[2])]"):
             del body[2 * _ENDS : -_ENDS]
 
 

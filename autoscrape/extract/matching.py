@@ -11,7 +11,7 @@ from autoscrape import limits
 from autoscrape.errors import Refused
 from autoscrape.extract.narrow import candidates, cut_down, drop_attributes
 from autoscrape.extract.syntax import Outline, load_hext
-from autoscrape.page.page import Element, Page, select
+from autoscrape.page.page import Element, Page, having
 
 Values = dict[str, Any]  # a string for each name, or a list where it was captured twice
 
@@ -40,7 +40,7 @@ class Matches:
     @cached_property
     def elements(self) -> list[list[Element]]:
         """For each record, the elements of `page` that the top-level rules matched."""
-        marked = {e.get(_MARK): e for e in select(self.page.tree, f"//@{_MARK}/..")}
+        marked = {e.get(_MARK): e for e in having(self.page.tree, _MARK)}
         return [[marked[mark] for mark in marks if mark in marked] for marks in self.marks]
 
 

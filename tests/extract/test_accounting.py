@@ -30,6 +30,16 @@ def pages(folder, *markups):
     return folder
 
 
+def test_a_row_of_links_back_to_the_top_is_no_loss():
+    toolbar = '<tr><td><a href="#top">Back to top</a><td><a href=/mail><img src=mail.gif></a>'
+    assert (
+        read_page(
+            TEMPLATE, table([row for person in people(1, 2, 3) for row in (person, toolbar)])
+        ).missed
+        == []
+    )
+
+
 @pytest.mark.parametrize("length", [4, 60])
 @pytest.mark.parametrize(
     "row",

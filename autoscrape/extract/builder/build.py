@@ -78,15 +78,8 @@ def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Templat
     examples = [{column: settled(pick) for column, pick in e.items()} for e in examples]
     seen = [as_seen(page) for page in pages]
     records = _records(seen, examples)
-    loose = [{column: beside_sibling(pick) for column, pick in e.items()} for e in examples]
-    if not records.listed and loose != examples:
-        # Old pages list records with nothing around each: <a>Ada</a> - Austin<br>
-        run = _records(seen, loose)
-        picks = [pick for example in loose for pick in example.values() if pick.after]
-        heads = {scope[0].tag for scope in run.scopes}
-        held = {element for scope in run.scopes for element in scope}
-        if len(run.scopes) > 3 and "br" not in heads and all(p.element in held for p in picks):
-            records, examples = run, loose
+    if not records.listed:
+        records, examples = _bare_records(seen, examples) or (records, examples)
     homes = [_home(records, example) for example in examples]
     draft = Draft(records, homes)
     draft.labels.values.update(p.element for e in examples for p in e.values() if not p.part)
@@ -131,6 +124,20 @@ def _records(pages: Sequence[Page], examples: Sequence[Example]) -> Records:
         if number < len(own) or 2 * sum(number in each for each in found) >= len(found)
     ]
     return Records(records.pages, alike, listed=False)
+
+
+def _bare_records(
+    pages: Sequence[Page], examples: Sequence[Example]
+) -> tuple[Records, Sequence[Example]] | None:
+    """Old pages list records with nothing around each, as in `<a>Ada</a> - Austin<br>`."""
+    loose = [{c: beside_sibling(pick, e.values()) for c, pick in e.items()} for e in examples]
+    before_text = {pick.element for example in loose for pick in example.values() if pick.after}
+    if not before_text:
+        return None
+    records = _records(pages, loose)
+    held = {element for scope in records.scopes for element in scope}
+    listed = len(records.scopes) > 3 and records.scopes[0][0].tag != "br"
+    return (records, loose) if listed and before_text <= held else None
 
 
 def _home(records: Records, example: Example) -> int:

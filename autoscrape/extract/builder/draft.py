@@ -19,7 +19,7 @@ from autoscrape.extract.builder.view import lineage, spread, text_of
 from autoscrape.page.markup import tag
 from autoscrape.page.page import HIDDEN, Element, select
 
-_UNSEEN = f".//script | .//style | .//*[@{HIDDEN}]"
+_UNSEEN = f".//*[self::script or self::style or @{HIDDEN}]"
 
 
 @dataclass(frozen=True)

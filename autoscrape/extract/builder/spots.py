@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -53,6 +53,12 @@ def is_same(text: str, value: str) -> bool:
 
 
 def occurrences(page: Page, value: str) -> list[Pick]:
+    if (occurrences, value) not in page.readings:
+        page.readings[occurrences, value] = _occurrences(page, value)
+    return list(page.readings[occurrences, value])
+
+
+def _occurrences(page: Page, value: str) -> list[Pick]:
     found = list(_in_text(page, _shown(page), value))
     if not found:
         found = [
@@ -117,12 +123,11 @@ def _in_text(page: Page, text: _Text, value: str) -> Iterator[Pick]:
         if element in seen:
             continue
         seen.add(element)
-        start, end = text.spans[element]
-        if (start, end) == match.span():
+        if text.spans[element] == match.span():
             if element.tag not in ("tr", "tbody"):
                 cost = 0.5 * (page.text_of(element) != clean(value))
                 yield settled(Pick(_whole_passage(element, text), cost=cost))
-        elif end - start < 5000 + len(wanted):
+        else:
             yield from map(settled, _parts(page, element, value))
 
 
@@ -143,12 +148,16 @@ def settled(pick: Pick) -> Pick:
     return replace(pick, element=element)
 
 
-def beside_sibling(pick: Pick) -> Pick:
+def beside_sibling(pick: Pick, fellows: Iterable[Pick]) -> Pick:
     """A part that is bare text between two elements, as belonging to the first of them."""
     if not pick.part or pick.attribute:
         return pick
-    children = (child for child in pick.element if part_of(child.tail or "", pick.part))
-    return next((Pick(child, part=pick.part, after=True) for child in children), pick)
+    around = {step for fellow in fellows for step in lineage(fellow.element)}
+    children = list(pick.element)
+    start = next((n for n, child in enumerate(children) if child in around), 0)
+    nearby = (children[n] for n in sorted(range(len(children)), key=lambda n: abs(n - start)))
+    holders = (child for child in nearby if child.tail and part_of(child.tail, pick.part))
+    return next((Pick(child, part=pick.part, after=True) for child in holders), pick)
 
 
 def is_dressing(element: Element) -> bool:
@@ -185,7 +194,7 @@ def _parts(page: Page, element: Element, value: str) -> Iterator[Pick]:
         label = label if len(wanted) <= PASSAGE else ""
         evident = exact or len(wanted) > PASSAGE or not any(map(str.isalpha, wanted))
         rest = min(2, (len(key(whole)) - len(wanted)) / 30)
-        yield Pick(element, None, part, (2 if evident else 5) + rest, label)
+        yield Pick(element, None, part, (2 if evident else 6) + rest, label)
 
 
 def part_of(text: str, value: str) -> str | None:

@@ -13,7 +13,7 @@ from autoscrape import limits
 from autoscrape.extract.builder.rule import NUMBER
 from autoscrape.extract.merged import close_empty, unmerge
 from autoscrape.page.markup import as_dom
-from autoscrape.page.page import Element, Page, once
+from autoscrape.page.page import Element, Page, having, once
 
 T = TypeVar("T")
 Scope = tuple[Element, ...]  # the elements of one record
@@ -67,7 +67,7 @@ def cells_of(page: Page, row: Element) -> list[Element]:
 
 @once
 def _merged_rows(page: Page) -> dict[Element, list[Element]]:
-    if not page.tree.xpath("boolean(//@rowspan | //@colspan)"):
+    if not having(page.tree, "rowspan", "colspan"):
         return {}
     elements = numbered(page)[1]
     blank = etree.Element("td")
