@@ -14,8 +14,10 @@ from autoscrape.plan.typed import read_text
 
 _LARGEST = 2**20
 _SECTIONS = ("files_info", "threads_info", "messages_info")
-_HEADING = re.compile(r"\[\s*([\w -]+?)\s*\]\s*(?:;.*)?")
+_HEADING = re.compile(r"\[\s*([\w -]+?)\s*\]\s*(?:[;#].*)?")
 _PREDICATE = re.compile(r"[A-Za-z][\w-]*:[A-Za-z_][\w-]*|<https?://[^\s<>]+>", re.ASCII)
+# The predicates that have a meaning to us, in whatever case they were typed.
+_LOWER_CASE = re.compile(r"sioc:\w+|dc(?:terms)?:(?:title|creator|date|created)", re.IGNORECASE)
 _TYPE = re.compile(r"[A-Za-z]+:[A-Za-z]+|id")
 _LANGUAGE = re.compile(r"@?([A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*)")
 # Outside quotation marks, only a known type tells a suffix from an XPath axis such as "parent::a".
@@ -98,9 +100,9 @@ def _line(where: str, key: str, written: str) -> _Line:
     if written.startswith(("‘", "“")):
         written = written.translate(_CURLY)
     if written.startswith(("'", '"')):
-        found = re.fullmatch(r"""(["'])(.*)\1(\s*::[\w\s:@-]*)?(?:\s*;[^"']*)?""", written)
+        found = re.fullmatch(r"""(["'])(.*)\1(\s*::[\w\s:@-]*)?(?:\s*[;#][^"']*)?""", written)
         found = (
-            re.fullmatch(r"""(["'])((?:(?!\1).)*)\1(\s*::[\w\s:@-]*)?\s*;.*""", written) or found
+            re.fullmatch(r"""(["'])((?:(?!\1).)*)\1(\s*::[\w\s:@-]*)?\s*[;#].*""", written) or found
         )
         if not found:
             raise UsageError(f"{where}: the value of {key} has no closing quotation mark. Add it.")
@@ -135,11 +137,12 @@ def _section(sections: dict[str, list[_Line]], name: str, path: Path) -> Section
 def _rule(line: _Line) -> Rule:
     if not _PREDICATE.fullmatch(line.key):
         raise line.fault(f'"{line.key}" is not a predicate. Write it as in dc:title.')
+    predicate = line.key.lower() if _LOWER_CASE.fullmatch(line.key) else line.key
     suffix = "::".join(line.suffixes)
     if not suffix or _TYPE.fullmatch(suffix):
-        return Rule(line.key, _xpath(line), suffix)
+        return Rule(predicate, _xpath(line), suffix)
     if language := _LANGUAGE.fullmatch(suffix):
-        return Rule(line.key, _xpath(line), f"@{language[1]}")
+        return Rule(predicate, _xpath(line), f"@{language[1]}")
     raise line.fault(f'"{suffix}" is no type or language. Use one such as xsd:integer or @fr.')
 
 

@@ -8,6 +8,7 @@ from autoscrape.errors import UsageError
 from autoscrape.page.forum.php_dates import read_date
 from autoscrape.plan.forum_config import load_config
 from autoscrape.plan.forum_plan import ForumPlan, load_forum_plan
+from autoscrape.store.run import Run
 from tests.support.forum_styles import TABLES
 from tests.support.forums import Forum
 
@@ -65,6 +66,13 @@ def test_a_configuration_crawls_its_forums_and_writes_its_graph(forum, crawl, po
     kinds = [tuple(value.value.rpartition("#")[2] for value in row) for row in rows]
     assert kinds == [("fr", "HTML", "integer")] * len(forum.expected)
     assert "oldbridge" not in text
+
+
+def test_a_configurations_proxy_is_used(forum, crawl, tmp_path):
+    (tmp_path / "town.ini").write_text(CONFIG.replace('""', f'"{forum.site.url[7:]}"', 1))
+    crawl("--config", "town.ini", "--max-pages", "1")
+    with Run.open(tmp_path / "out") as run:
+        assert run.plan["proxy"] == forum.site.url
 
 
 def test_a_second_run_fetches_only_the_thread_that_changed(forum, crawl, posts):
@@ -127,6 +135,7 @@ def test_dates_follow_php_formats(text, format, iso):
         .replace('"::', '" :: ')
         .encode("utf-8-sig"),
         CONFIG.replace('@href"::', '@href""::').replace("::@fr", "::fr").encode(),
+        CONFIG.replace("dc:creator", "DC:Creator").replace('= ""', '= ""  # none').encode(),
         CONFIG.replace('"::xsd:integer', '::xsd:integer"').encode(),
     ],
 )

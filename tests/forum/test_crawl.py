@@ -83,6 +83,7 @@ def test_a_thread_with_fewer_posts_than_its_row_states_is_incomplete(forum, craw
     result = crawl(forum.url())
     assert result.code == 3
     assert "10 of 12 posts" in result.err
+    assert "repeat the `autoscrape forum` command" in result.err
     assert cli("posts", "out", "--real-names").code == 3
 
 
@@ -179,6 +180,23 @@ def test_later_runs_keep_up_with_any_changes(forum, crawl, posts):
         assert len(asked) < len(forum.pages()) / 2
 
 
+def test_a_thread_that_still_says_no_replies_is_not_fetched_again(site, crawl, posts):
+    forum, answer = Forum(CARDS, site), site.routes["/*"]
+
+    def in_words(request):
+        page = answer(request)
+        return (
+            page.replace("Replies</dt><dd>0", "Replies</dt><dd>none") if type(page) is str else page
+        )
+
+    site.routes["/*"] = in_words
+    crawl(forum.url())
+    forum.reply(lone := forum.threads[1])
+    _, asked = again(forum, crawl)
+    assert [path for path in asked if "threads" in path] == [forum.path(lone)]
+    assert held(posts()) == forum.expected
+
+
 def test_without_counts_a_later_run_reads_each_threads_last_page(site, crawl, posts):
     forum = Forum(BARE, site)
     crawl(forum.url())
@@ -217,8 +235,9 @@ def test_max_pages_ends_the_run_and_the_next_run_gets_the_rest(forum, crawl, pos
     assert held(posts()) == forum.expected
 
 
-def test_an_edited_plan_is_followed(forum, crawl, posts, tmp_path):
+def test_an_edited_plan_is_followed(forum, crawl, cli, posts, tmp_path):
     crawl(forum.url(), "--learn-only")
+    assert "holds no thread pages" in cli("posts", "out").err
     plan = tmp_path / "out/forum.toml"
     assert r"'/talk/viewtopic\.php\?f=\d+&t=\d+'" in plan.read_text()
     narrowed = plan.read_text().replace(r"viewforum\.php\?f=\d+'", r"viewforum\.php\?f=[34]'")
@@ -241,6 +260,23 @@ def test_date_order_reaches_the_export(site, crawl, tmp_path):
     crawl(forum.url(), "--export", "posts.json", "--real-names", "--date-order", "YMD")
     first = json.loads((tmp_path / "posts.json").read_text())[0]
     assert first["date"] == "20{}-{}-{}".format(*first["date_text"].split("/"))
+
+
+def test_a_forum_behind_a_log_in_is_crawled_after_the_first_steps(site, crawl, posts):
+    forum, answer = Forum(CARDS, site, {"Schools": [7, 3], "Parks": [2]}), site.routes["/*"]
+    gate = """<form method="post"><label>Password <input type="password" name="word"></label>
+        <button>Log in</button></form>"""
+
+    def members_only(request):
+        if request.get("word") == "sesame":
+            request.session["member"] = True
+        return answer(request) if request.session else gate
+
+    site.routes["/*"] = members_only
+    start = forum.url(forum.threads[0])
+    assert "--first" in crawl(start).err
+    assert crawl(start, "--first", "fill:Password=sesame", "--first", "click:Log in").code == 0
+    assert held(posts()) == forum.expected
 
 
 def test_a_site_that_is_no_forum_is_said_to_be_none(site, crawl):

@@ -3,8 +3,10 @@ import os
 import re
 import stat
 from datetime import UTC, datetime
+from zipfile import ZipFile
 
 import pytest
+from pyarrow import parquet
 from pyoxigraph import RdfFormat, Store
 
 from tests.support.forum_styles import CARDS, LISTS, TABLES
@@ -32,6 +34,15 @@ def page(tmp_path, *posts, name="page.html", head="", lang="en"):
         f'<html lang="{lang}"><head>{head}</head><body><h1>Ferry</h1>{body}</body></html>'
     )
     return path
+
+
+def everything_in(path):
+    if path.suffix == ".xlsx":
+        with ZipFile(path) as book:
+            return "".join(book.read(name).decode() for name in book.namelist())
+    if path.suffix == ".parquet":
+        return str(parquet.read_table(path).to_pydict())
+    return path.read_bytes().decode(errors="replace")
 
 
 @pytest.fixture
@@ -64,9 +75,9 @@ def test_graphs_load_and_count_each_threads_posts(forum, cli):
 
 
 def test_no_name_or_address_is_left_in_any_format(forum, cli, tmp_path):
-    for ending in ("json", "jsonl", "csv", "sqlite", "nt", "ttl"):
+    for ending in ("json", "jsonl", "csv", "sqlite", "nt", "ttl", "xlsx", "parquet"):
         assert cli("posts", "out", "-o", f"posts.{ending}").code == 0
-        written = (tmp_path / f"posts.{ending}").read_bytes().decode(errors="replace").lower()
+        written = everything_in(tmp_path / f"posts.{ending}").lower()
         assert "rec-00102" in written
         for telling in (*AUTHORS, "127.0.0.1", "memberlist", "viewtopic", "j@town"):
             assert telling.lower() not in written, (ending, telling)
@@ -121,6 +132,18 @@ def test_a_short_name_that_is_also_a_word_stays_a_word(cli, tmp_path):
     will, wang = json.loads(cli("posts", source).out)
     assert will["text"] == f"I will ask {will['author']} and @{will['author']}."
     assert wang["text"] == f"{wang['author']}说得对, willow."
+
+
+@pytest.mark.parametrize(
+    "heading", ["Dee Lo said:", "Originally Posted by Dee Lo", "2 hours ago, Dee Lo wrote:"]
+)
+def test_someone_who_is_only_quoted_is_hidden_too(cli, tmp_path, heading):
+    quoting = f"<blockquote><div>{heading}</div>It sank.</blockquote>Dee Lo is wrong."
+    source = page(tmp_path, ("ann", "3 May 2021", "Nurse said:"), ("bob", "4 May 2021", quoting))
+    first, second = (post["text"] for post in json.loads(cli("posts", source).out))
+    assert first == "Nurse said:"
+    assert re.sub(r"user-\w+", "Dee Lo", second) == f"{heading}\nIt sank.\nDee Lo is wrong."
+    assert "Dee" not in second
 
 
 def test_keys_may_not_be_kept_with_the_pages(forum, cli, tmp_path):

@@ -79,6 +79,10 @@ def export_posts(
         for source in sources
         for page in thread_pages(source)
     ]
+    if not pages:
+        raise AutoScrapeError(
+            f"{sources[0]} holds no thread pages. Crawl first with: autoscrape forum URL"
+        )
     with Harvest(wanted.date_order) as harvest:
         harvest.read(pages)
         if not len(harvest):

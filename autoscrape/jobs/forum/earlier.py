@@ -31,14 +31,13 @@ class Earlier:
         if not old or not measure:
             return None
         before, now = (measure.stated(t.data["counts"]) for t in (old, task))
+        if task.kind == "thread" and old.verdict.rows == 1:  # "no replies" may stand for the number
+            before, now = before or 1, now or 1
         if before is None or now is None or now < before:
             return None
         # A post deleted and another written leave the count as it was.
-        return (
-            None
-            if now == before and old.data["activity"] != task.data["activity"]
-            else now - before
-        )
+        stirred = old.data["activity"] != task.data["activity"]
+        return None if now == before and stirred else now - before
 
     def has_count(self, task: Task) -> bool:
         measure = self._measures.get(task.kind)

@@ -1,7 +1,7 @@
 """Two ways of knowing a forum: by learned patterns, or by a configuration's XPaths."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from autoscrape.page import urls
@@ -81,7 +81,7 @@ class ByPatterns:
         threads = column_of(
             page, [a for a in matching if a in titles or key_of(links[a]) not in titled]
         )
-        listed = Listed([row for column in boards for row in column.rows], threads.rows)
+        listed = Listed(_with_own_counts(boards), threads.rows)
         listed.boards += self._boards_elsewhere(page, listed)
         listed.strays = [] if plan.edited else self._strays(page, listed)
         kept = (listed.boards, listed.threads, listed.strays)
@@ -133,3 +133,10 @@ class ByPatterns:
 
     def boards_above(self, page: Page) -> list[list[str]]:
         return [[url, name] for url, name in pages_above(page).items() if self.plan.is_board(url)]
+
+
+def _with_own_counts(boards: list[Column]) -> list[Row]:
+    """A category's heading has none; those around it belong to the boards under it."""
+    rows = [pair for c in boards for pair in zip(c.rows, c.elements, strict=True)]
+    around = {outer for row, element in rows if row.counts for outer in element.iterancestors()}
+    return [replace(row, counts={}) if element in around else row for row, element in rows]

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 from urllib.parse import unquote
 
 from autoscrape.page.forum.addresses import PROFILE, address_of
 from autoscrape.page.forum.layout import Frame, Slots, Trail, follow, locate
-from autoscrape.page.forum.outline import LETTER, Outline, lines, naming, step
+from autoscrape.page.forum.outline import LETTER, Outline, Piece, lines, naming, step
 from autoscrape.page.forum.stamps import stamps
+from autoscrape.page.furniture import outwards
+from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element
 from autoscrape.page.text import clean
 
@@ -37,6 +39,11 @@ _BYLINES = [
         r"([^\0]+?)[,»·•|(–—-] ?\0.*",
     )
 ]
+_QUOTING = re.compile(
+    rf"(?:.*(?:ago|\d)(?: [ap]m)?, )?(.{{2,30}}?) (?:{_WROTE})(?::.*| .{{1,40}}:)"
+    r"|(?:originally posted by|quote from|zitat von|envoyé par):? (.{2,30}?)(?: (?:on|am) .*|:)?",
+    re.IGNORECASE,
+)
 _UNREGISTERED = re.compile(r" [(\[](?:not verified|unregistered|guest|gast|invité)[)\]]$", re.I)
 _LONGEST_NAME = 50
 
@@ -67,6 +74,17 @@ def _past_initial(outline: Outline, element: Element) -> int:
     start, end = outline.extent[element]
     first = outline.pieces[start] if end - start > 1 else None
     return start + bool(first and len(first.text.strip()) < 3 and "avatar" in naming(first.owner))
+
+
+def quoted_names(pieces: list[Piece]) -> Iterator[str]:
+    """Those who head a quotation, as in "Ann wrote:". They may have no post among the pages."""
+    for _, run in groupby(pieces, key=lambda piece: piece.line):
+        line = list(run)
+        text = "".join(piece.text for piece in line)
+        if found := _QUOTING.fullmatch(clean(text.lstrip()[:150])):
+            around = outwards(line[0].owner, 4)
+            if any(re.search("quot|cite", f"{tag(e)} {naming(e)}") for e in around):
+                yield found[1] or found[2]
 
 
 def author_trail(outline: Outline, found: Slots, count: int) -> tuple[Trail | None, float]:

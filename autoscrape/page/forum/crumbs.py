@@ -16,7 +16,7 @@ _ARROW = re.compile(r"[»›>→/]+|->|::")
 def crumbs(page: Page) -> list[Element]:
     """Its links, the highest first: in an element that is named as a trail, or between arrows."""
     outline = outline_of(page)
-    named = select(page.tree, "//body//*[@class or @id or @aria-label or @itemtype][.//a]")
+    named = select(page.tree, "body/descendant::*[@*][descendant::a]")
     for element in named:
         words = f"{naming(element)} {element.get('aria-label', '')} {element.get('itemtype', '')}"
         if element in outline.extent and _TRAIL.search(words.lower()):

@@ -9,7 +9,7 @@ from itertools import islice
 
 from autoscrape.page import urls
 from autoscrape.page.forum.addresses import PROFILE, address_of, without_session
-from autoscrape.page.forum.authors import author_in, name_in, profile_of
+from autoscrape.page.forum.authors import author_in, name_in, profile_of, quoted_names
 from autoscrape.page.forum.layout import Frame, Layout, locate, parts
 from autoscrape.page.forum.outline import Outline, Piece, lines, naming
 from autoscrape.page.forum.stamps import Stamp, When, stamps
@@ -38,7 +38,7 @@ class Post:
     when: When | None
     url: str | None
     ending: str = ""  # last lines set apart: a signature, if the author's other posts have them
-    mentions: tuple[tuple[str, str], ...] = ()  # the name and address of each profile it links to
+    mentions: tuple[tuple[str, str], ...] = ()  # names that it quotes or links to, with profiles
     more: dict[str, Value] = field(default_factory=dict)
 
 
@@ -174,7 +174,7 @@ def _ending(outline: Outline, pieces: list[Piece], body: Element | None) -> list
 
 def _mentions(outline: Outline, pieces: list[Piece]) -> tuple[tuple[str, str], ...]:
     links = dict.fromkeys(piece.link for piece in pieces if piece.link is not None)
-    found = []
+    found = [(name, "") for name in quoted_names(pieces)]
     for link in links:
         name, url = name_in(outline, link), address_of(outline.page, link)
         personal = PROFILE.search(link.get("href", "")) or re.search("mention|user", naming(link))
