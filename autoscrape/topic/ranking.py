@@ -13,7 +13,7 @@ from autoscrape.topic.scorers.tfidf import TfIdfScorer
 from autoscrape.topic.shortlist import Shortlist
 
 SHORTLIST = 4000  # links that are ranked anew after each page; others wait for their next vote
-TUNNEL = 0.5  # a page passes on this share of the best vote that it got, however irrelevant it is
+TUNNEL = 0.25  # a page passes on this share of its best vote, however irrelevant it is
 HEAD_START = 12  # pages' worth of reading time in hand: on the first pages every link is new
 
 

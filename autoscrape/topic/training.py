@@ -116,7 +116,8 @@ def train(
             best[:] = [(network, fit)]
 
     start = siamese.initial_weights(variant, words.vectors.shape[1], UNITS, rng)
-    adam(autograd.grad(loss), start, check, num_iters=epochs * steps + 1, step_size=STEP_SIZE)
+    with np.errstate(over="ignore"):  # far out, tanh's slope is rightly 1 / infinity
+        adam(autograd.grad(loss), start, check, num_iters=epochs * steps + 1, step_size=STEP_SIZE)
     return best[0]
 
 
