@@ -36,7 +36,7 @@ def typed_options(options: dict[str, Any]) -> dict[str, Any]:
     return {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in options.items()
-        if value not in (None, [], getattr(Plan, name))
+        if value is not None and value != []
     }
 
 
@@ -50,15 +50,15 @@ def _parameter(
     name: str, kind: Any, default: Any, *, group: str, metavar: str, help: str, how: bool
 ) -> inspect.Parameter:
     if get_origin(kind) is tuple:
-        kind, default = list[str] | None, None
+        kind = list[str]
     option = typer.Option(
         f"--{name.replace('_', '-')}",
         metavar=metavar or None,
-        help=help,
+        help=f"{help} Default: {default}." if default else help,
         rich_help_panel=group,
         case_sensitive=False,
-        show_default=bool(default),
+        show_default=False,
     )
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
-    )
+    # None tells an option that was left out from one typed to bring a plan back to the default.
+    typed = Annotated[kind | None, option]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=typed)

@@ -67,6 +67,8 @@ class Progress(logging.Handler):
         if not self._wanted or (not self._bar and now < self._next_line):
             return
         counts = run.counts()
+        if not self._bar and not counts.pages and now < self._next_line + _BETWEEN_LINES:
+            return
         searching = self._plan.searches
         tasks = (
             [*counts.searches.items()]

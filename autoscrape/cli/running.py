@@ -3,6 +3,7 @@
 import logging
 import signal
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -48,8 +49,11 @@ def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoRet
         from autoscrape.run.exporting import export_run
 
         report = export_run(plan, summary)
-        for line in report.lines():
-            say(line)
+        if not plan.quiet or report.lost:
+            for line in replace(report, runs=[], partial=[]).lines():
+                say(line)
+        if not plan.quiet and report.records:
+            say(f"The records are in {plan.export}.")
         code = report.exit_code or code
     raise typer.Exit(code)
 

@@ -31,6 +31,7 @@ _DATE_WORDS = Vocabulary("""
     date, dates, dated, *datepicker, dob, *datum, fecha, dato, päivä*, dátum, tarih*, дата, 日期,
     日付
 """)
+_BOUNDS = Vocabulary("from, to, until, since, after, before, von, bis, desde, hasta, vanaf")
 
 
 def parse_typed_date(text: str, month_first: bool = False) -> date | None:
@@ -53,7 +54,8 @@ def is_date(field: Field) -> bool:
         return field.kind == "date"
     marks = (part.get(key, "") for part in field.parts for key in ("name", "id", "class"))
     words = bare_words(" ".join((*field.captions, *marks)))
-    return bool(_DATE_WORDS.find(words) or _own_spelling(field.page, field))
+    popped_up = field.readonly and _BOUNDS.find(bare_words(field.label))
+    return bool(_DATE_WORDS.find(words) or popped_up or _own_spelling(field.page, field))
 
 
 def _own_spelling(page: Page, field: Field) -> str | None:

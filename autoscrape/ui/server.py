@@ -8,7 +8,6 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from autoscrape.errors import AutoScrapeError
-from autoscrape.page.markup import decode
 from autoscrape.ui import showing
 from autoscrape.ui.folder import Outside
 
@@ -74,5 +73,5 @@ def application(routes: Blueprint, token: str, port: int) -> Flask:
 
 
 def saved_page(path: Path, styles: Path) -> Response:
-    html = showing.inert(path, decode(styles.read_bytes()) if styles.is_file() else "")
+    html = showing.inert(path, styles.read_text("utf-8", "replace") if styles.is_file() else "")
     return Response(html, headers={"Content-Security-Policy": showing.POLICY})

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from autoscrape.page.dates import date_spelling, parse_typed_date
+from autoscrape.page.dates import date_spelling, is_date, parse_typed_date
 from autoscrape.page.forms import forms
 from autoscrape.page.page import Page
 
@@ -60,3 +60,15 @@ def test_a_fields_spelling_is_read_from_the_page(html, expected):
 )
 def test_a_blank_mask_follows_the_pages_language_and_country(language, host, expected):
     assert spelling("<input placeholder=__/__/____>", language, f"http://{host}/") == expected
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("Filed from <input readonly>", True),
+        ("Letter from <input>", False),
+        ("Town <input readonly>", False),
+    ],
+)
+def test_a_bound_that_cannot_be_typed_in_is_a_date(html, expected):
+    assert is_date(forms(Page("", f"<form>{html}</form>"))[0].fields[0]) == expected

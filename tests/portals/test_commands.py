@@ -26,6 +26,12 @@ def test_a_saved_plan_runs_as_its_flags_did(site, scrape_http, cli):
     assert [request.get("last") for request in site.requests("/results")] == ["Smith"] * 2
 
 
+def test_an_option_brings_a_plan_back_to_the_default(site, scrape_http, cli):
+    scrape_http(portal(site, ROWS), *SMITH, "--formdepth", 1, "--save-plan", "smith.toml")
+
+    cli("run", "smith.toml", "--formdepth", 0).assert_complete(ROWS)
+
+
 def test_an_address_needs_no_scheme_and_no_command(site, cli):
     typed = portal(site, ROWS).removeprefix("http://")
 
