@@ -169,6 +169,17 @@ def test_a_sites_other_pages_show_where_a_lone_short_post_is():
     assert said(find_posts(lone, habits)) == [("dee", "Ok")]
 
 
+def test_a_few_odd_rows_of_a_list_of_threads_are_no_posts():
+    row = """<li><h3><a href="/t/{n}">Topic {name} {n}</a>{pinned}</h3><p class="text">{text}</p>
+        <p>by <a href="/user/{n}">{name}</a>, 1{n} May 2021</p></li>"""
+    rows = (
+        row.format(n=n, name=NAMES[n % 4], text=f"{n}. {TEXTS[n % 4]}", pinned=pinned)
+        for n, pinned in enumerate(['<a href="/t/0?page=2">2 days ago</a>'] * 2 + [""] * 6)
+    )
+    footer = '<p>Powered by <a href="//x.example">Boards</a> version 4.1.12, all rights kept</p>'
+    assert read(f"<ul>{''.join(rows)}</ul>{footer * 2}") == []
+
+
 def test_a_deeply_nested_page_is_read():
     assert said(read("<div>" * 950 + thread(POST) + "</div>" * 950)) == ALL
 

@@ -105,11 +105,13 @@ class ByPatterns:
     def _strays(self, page: Page, listed: Listed) -> list[Row]:
         """Rows among known ones, or in a list with counts on a page where nothing is known."""
         known = {row.url for row in (*listed.boards, *listed.threads)}
+        # Below a list of boards, one link with a number is a statistic such as "Users online".
+        least = 2 if listed.boards else 1
         return [
             row
             for column in columns(page)
             if any(row.url in known for row in column.rows)
-            or (not listed.threads and all(row.counts for row in column.rows))
+            or (not listed.threads and column.is_counted and len(column.rows) >= least)
             for row, link in zip(column.rows, column.links, strict=True)
             if not (row.url in known or self.plan.is_page(row.url) or acts(Control(page, link)))
         ]

@@ -97,9 +97,7 @@ class SiteMap:
         self._way.append(sample)
         sample.boards, sample.threads, sample.below = [], [], []
         for column in columns(sample.page)[:_COLUMNS]:
-            if sample.has_posts and not (
-                len(column.rows) > 1 and all(r.counts for r in column.rows)
-            ):
+            if sample.has_posts and not (len(column.rows) > 1 and column.is_counted):
                 continue
             if all(self._is_known_thread(row.url) for row in column.rows):
                 sample.threads.append(column)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from urllib.parse import unquote
 
 from autoscrape.page.forum.addresses import PROFILE, address_of
@@ -130,7 +130,8 @@ def profile_of(outline: Outline, frame: Frame, body: Element | None, author: Ele
     if own is not None and name_in(outline, own) == name and (url := address_of(outline.page, own)):
         return url
     quoted = set() if body is None else set(body.iter("a"))
-    for link in (a for part in frame for a in part.iter("a") if a not in quoted):
+    menus = takewhile(lambda e: e not in outline.extent, frame[-1].itersiblings())
+    for link in (a for part in (*frame, *menus) for a in part.iter("a") if a not in quoted):
         href, words = link.get("href", ""), clean("".join(link.itertext()))
         labels = [words, link.get("title", ""), *(e.get("alt", "") for e in link.iter("img"))]
         near = link in outline.extent and abs(outline.extent[link][0] - at) < 4

@@ -46,6 +46,7 @@ class Reading:
     layout: Layout
     frames: list[Frame]
     score: float
+    is_list: bool = False  # the frames are rows of threads or boards
 
 
 @dataclass
@@ -122,11 +123,28 @@ def thread_title(page: Page) -> str:
     return _PAGE_NUMBER.sub("", best or main or clean(shared) or page.title)
 
 
-@once
 def _best_reading(page: Page) -> Reading | None:
-    outline = outline_of(page)
-    readings = _readings(outline, list(stamps(page))) or _readings(outline, _people(outline))
+    readings = (reading for reading in _all_readings(page) if _is_posts(page, reading))
     return max(readings, key=lambda reading: reading.score, default=None)
+
+
+@once
+def _all_readings(page: Page) -> list[Reading]:
+    outline = outline_of(page)
+    dated = _readings(outline, list(stamps(page)))
+    only_lists = all(reading.is_list for reading in dated)
+    return [*dated, *(_readings(outline, _people(outline)) if only_lists else ())]
+
+
+def _is_posts(page: Page, reading: Reading) -> bool:
+    """A few odd rows of a long list, such as the pinned ones, may pass for posts by themselves."""
+    extent, least = outline_of(page).extent, max(2 * len(reading.frames), _ENOUGH)
+    lists = (r for r in _all_readings(page) if r.is_list and len(r.frames) >= least)
+    rows = [(extent[frame[0]][0], extent[frame[-1]][1]) for r in lists for frame in r.frames]
+    first = reading.frames[0]
+    start, end = extent[first[0]][0], extent[first[-1]][1]
+    covered = {n for a, b in rows for n in range(max(a, start), min(b, end))}
+    return not reading.is_list and 2 * len(covered) <= end - start
 
 
 def _people(outline: Outline) -> list[Element]:
@@ -169,8 +187,10 @@ def _judge(outline: Outline, framing: Framing, frames: list[Frame]) -> Reading |
     found = slots(outline, sample, [None if shared else text for text in bodies[:_SAMPLE]])
     author, sure = author_trail(outline, found, len(sample))
     layout = Layout(framing, body, author, fields.date_trail(outline, found, len(sample)))
-    if not author or _lists_pages(outline, layout, sample):
+    if not author:
         return None
+    if _lists_pages(outline, layout, sample):
+        return Reading(layout, frames, 0, is_list=True)
     if not layout.date and (shared or sure < 0.6):
         return None
     texts = [frame if text is None else [text] for frame, text in kept]
@@ -212,8 +232,10 @@ def _lists_pages(outline: Outline, layout: Layout, frames: list[Frame]) -> bool:
     """Rows of threads and boards have dates and names too, but each leads to a page of its own."""
     titles = defaultdict(set)
     for frame in frames:
-        for link in title_links(outline, frame, layout):
-            titles[mark_of(link, 2)].add(outline.text(link))
+        # A title's own class changes with its being new or pinned, so it goes by what holds it.
+        links = reversed(list(title_links(outline, frame, layout)))
+        for holder, link in {mark_of(link, 2)[1:]: link for link in links}.items():
+            titles[holder].add(outline.text(link))
     return max(map(len, titles.values()), default=0) > 0.7 * len(frames)
 
 
@@ -271,6 +293,8 @@ def _is_convincing(outline: Outline, reading: Reading, *, opening: bool) -> bool
     layout, frame = reading.layout, reading.frames[0]
     body = locate(outline, frame, layout.body) if layout.body else None
     if body is None or re.fullmatch(r"h\d|head\w*", tag(body)):
+        return False
+    if not _is_posts(outline.page, reading):
         return False
     post = read_post(outline, frame, layout)
     block = locate(outline, frame, layout.date) if layout.date else None

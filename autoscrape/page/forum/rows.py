@@ -44,6 +44,10 @@ class Column:
     links: list[Element]
     elements: list[Element]
 
+    @property
+    def is_counted(self) -> bool:
+        return all(row.counts for row in self.rows)
+
 
 @once
 def columns(page: Page) -> list[Column]:

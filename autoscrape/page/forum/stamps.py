@@ -15,6 +15,7 @@ from autoscrape.page.text import clean
 _LONGEST_LINE = 220
 _DIGIT = re.compile(r"\d")
 _DATED = re.compile(r"date\b|\btime(?: ?stamp| ?ago)?\b|\bdatum\b")
+_NO_DATE = re.compile(r"(?:\bversion|copyright|©)\W*$", re.IGNORECASE)
 _NOT_POSTING = re.compile(
     r"join|regist|since|\bseit\b|anmeld|mitglied|inscri|iscri|dołącz|регистр|注册|登録|birth"
     r"|\bedit|modifi|bearbeit|geändert|bewerkt|редакт|last (?:updated|seen|visit|activ|online)",
@@ -113,7 +114,7 @@ def _read(outline: Outline, line: range) -> Stamp | None:
         text += clean(piece.text)
     worth_a_look = len(text) < 40 or _DIGIT.search(text) or (len(pieces) > 1 and len(text) < 80)
     date = find_date(text, outline.language) if worth_a_look else None
-    if not date:
+    if not date or _NO_DATE.search(text[: date.start]):
         return None
     first, last = (sum(at <= place for at in starts) - 1 for place in (date.start, date.end - 1))
     own = range(line.start + first, line.start + last + 1)
