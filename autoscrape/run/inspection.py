@@ -52,7 +52,7 @@ def inspect_page(page: Page, source: str, plan: Plan) -> Findings:
 
 
 def _control(control: Control | None) -> Findings | None:
-    return control and {"text": control.name, "href": control.href}
+    return {"text": control.name, "href": control.href} if control else None
 
 
 def _names_a_file(source: str) -> bool:

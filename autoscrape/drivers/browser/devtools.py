@@ -93,19 +93,16 @@ class DevTools(Session):
             release("Input.dispatchKeyEvent", which | {"type": "keyUp"}, session)
 
     def cookies(self) -> list[Cookie]:
-        plain = ("name", "value", "domain", "path", "secure", "httpOnly")
-        return [
-            Cookie(*[*(found[key] for key in plain), max(int(found["expires"]), 0)])
-            for found in self.wire.call("Storage.getCookies")["cookies"]
-        ]
+        return list(map(_cookie, self.wire.call("Storage.getCookies")["cookies"]))
 
     def change_cookies(self, new: Sequence[Cookie], gone: Sequence[Cookie]) -> None:
         for cookie in (*new, *gone):
             fields = {
-                **{
-                    key: getattr(cookie, key)
-                    for key in ("name", "value", "domain", "path", "secure")
-                },
+                "name": cookie.name,
+                "value": cookie.value,
+                "domain": cookie.domain,
+                "path": cookie.path,
+                "secure": cookie.secure,
                 "httpOnly": cookie.http_only,
             }
             if expires := 1 if cookie in gone else cookie.expires:
@@ -262,3 +259,9 @@ class DevTools(Session):
             self.traffic.alerts.append(about["message"])
         accept = about["type"] in ("alert", "beforeunload") or self.traffic.pressed
         self.wire.send("Page.handleJavaScriptDialog", {"accept": accept}, session)
+
+
+def _cookie(found: Message) -> Cookie:
+    place = (found["domain"], found["path"])
+    terms = (found["secure"], found["httpOnly"], max(int(found["expires"]), 0))
+    return Cookie(found["name"], found["value"], *place, *terms)
