@@ -54,12 +54,19 @@ def command(
     from autoscrape.cli import template_dialogue as dialogue
     from autoscrape.extract.builder import auto_template, build_template
     from autoscrape.extract.builder.sample import Sample
-    from autoscrape.extract.export import text_output
+    from autoscrape.extract.export import format_named, text_output
 
     if auto + pick + bool(field or repair) > 1:
         raise UsageError("Choose one way to build: --auto, --pick, or --field and --repair.")
     if before and not repair:
         raise UsageError("--before names the old pages for --repair. Add --repair OLD.hext.")
+    if output and format_named(output.suffix):
+        raise UsageError(
+            f"-o names the template, as in rows.hext. To write {output}, run `autoscrape extract` "
+            "with that template, or with the word auto in its place."
+        )
+    if field and (word := next((p for p in pages[1:] if p.isalnum() and not Path(p).exists()), "")):
+        raise UsageError(f'"{word}" is no page. Quote a value with spaces: --field "name=Li Wei".')
     examples = _examples(field or [])
     sample = Sample(pages, details)
     if output and sample.includes(output):

@@ -90,6 +90,8 @@ def try_template(text: str, page: Page) -> Reading:
 def load_template(template: Source) -> syntax.Outline:
     """Read and check a template, as before a long scrape."""
     is_text = isinstance(template, str) and _LOOKS_LIKE_HEXT.search(template)
+    if not is_text and Path(template).suffix.lower() in (".html", ".htm"):
+        raise UsageError(f"{template} is a page. Name the template first, and the pages after it.")
     text = str(template) if is_text else read_text(template)
     name = "The template" if is_text else str(template)
     syntax.check(text, name)

@@ -17,12 +17,19 @@ from autoscrape.extract.builder.readings import (
     read_example,
     remoteness,
 )
-from autoscrape.extract.builder.records import Records, records_like, shared_row, whole_pages
+from autoscrape.extract.builder.records import (
+    Records,
+    is_fact,
+    records_like,
+    shared_row,
+    whole_pages,
+)
 from autoscrape.extract.builder.rule import RECORD, is_quotable
 from autoscrape.extract.builder.spots import Pick, beside_sibling, key, settled
 from autoscrape.extract.builder.template import Template
 from autoscrape.extract.builder.view import as_seen, spread
 from autoscrape.page.page import Page
+from autoscrape.page.records import listings
 from autoscrape.page.text import clean
 
 Example = Mapping[str, Pick]
@@ -80,6 +87,8 @@ def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Templat
     records = _records(seen, examples)
     if not records.listed:
         records, examples = _bare_records(seen, examples) or (records, examples)
+    if not records.listed and _mixes_rows(records, examples[0]):
+        raise NotOnPage("The values are from different rows of a table. Take them all from one.")
     homes = [_home(records, example) for example in examples]
     draft = Draft(records, homes)
     draft.labels.values.update(p.element for e in examples for p in e.values() if not p.part)
@@ -138,6 +147,19 @@ def _bare_records(
     held = {element for scope in records.scopes for element in scope}
     listed = len(records.scopes) > 3 and records.scopes[0][0].tag != "br"
     return (records, loose) if listed and before_text <= held else None
+
+
+def _mixes_rows(records: Records, example: Example) -> bool:
+    """Whether all its values are in one table's cells under column headers, but not in one row."""
+    page = records.pages[0]
+    if all(is_fact(page, pick) for pick in example.values()):
+        return False
+    for listing in (found for found in listings(page) if found.headers):
+        table = Records([page], [record.elements for record in listing.records], listed=True)
+        rows = {table.holding(pick.element) for pick in example.values()}
+        if len(rows) > 1 and None not in rows:
+            return True
+    return False
 
 
 def _home(records: Records, example: Example) -> int:

@@ -74,7 +74,7 @@ def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[
     alone = whole_pages(
         pages, in_body=all(p.element.xpath("ancestor-or-self::body") for p in picks)
     )
-    if not others and all(_is_fact(page, pick) for pick in picks):
+    if not others and all(is_fact(page, pick) for pick in picks):
         return alone
     row = shared_row(page, [pick.element for pick in picks])
     own = [pick for pick in picks if row is None or row in lineage(pick.element)]
@@ -102,14 +102,14 @@ def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[
     return alone
 
 
-def _is_fact(page: Page, pick: Pick) -> bool:
+def is_fact(page: Page, pick: Pick) -> bool:
     """Whether it is short and has a label of its own, unlike the look-alikes beside it."""
     label = Labels([], listed=False).of(pick.element, (page.tree,), pick.label)
     if not (label and label.firm) or len(pick.part or text_of(pick.element)) > PASSAGE:
         return False
     words = bare(label.text)
     if label.element is not None and label.element.tag == "tr":
-        return sum(bare(start_of(row)) == words for row in label.element.itersiblings()) == 0
+        return all(bare(start_of(row)) != words for row in label.element.itersiblings())
     if label.element is not None and label.element.tag in ("td", "th") and not label.has_colon:
         rows = [list(row) for row in lineage(label.element)[2] if len(row) > 1]
         headed = any(row[1].tag == "th" for row in rows)

@@ -11,6 +11,7 @@ import pytest
 from autoscrape.cli.main import main
 from autoscrape.extract.builder.template import rows
 from autoscrape.page.page import Page
+from tests.extract import saved
 
 PEOPLE = [
     ("Ada Lovelace", "Austin", "Austin"),
@@ -87,6 +88,8 @@ def test_the_page_with_the_example_is_found_among_many(template, encoding):
     [
         (["page.html", "--field", "name=Ada Lovelase"], 1, '"Ada Lovelace"'),
         (["page.html", "--field", "Ada"], 2, "needs a name and a value"),
+        (["page.html", "--field", "name=Ada", "Lovelace"], 2, "Quote a value with spaces"),
+        (["page.html", "--field", "name=Li", "--field", "city=Waco"], 1, "different rows"),
         (["page.html", "--auto", "--pick"], 2, "Choose one way"),
         (["page.html", "--auto", "--before", "page.html"], 2, "Add --repair"),
         (["page.html", "--auto", "--details"], 2, "no detail pages"),
@@ -101,8 +104,34 @@ def test_a_mistake_is_named_and_the_output_file_is_kept(template, arguments, cod
     assert message in err
 
 
+def test_details_builds_on_the_detail_pages_alone(template):
+    facts = "<dl><dt>Name<dd>{}<dt>Status<dd>Active</dl>"
+    opened = [saved.detail(facts.format(p[0]), n, p) for n, p in enumerate(PEOPLE, 1)]
+    saved.run("out", saved.search("all", table(), *opened))
+    assert "Status" not in template("out", "--auto")[1]
+    _, out, _ = template("out", "--auto", "--details")
+    assert read(out, facts.format("Di")) == [{"Name": "Di", "Status": "Active"}]
+
+
+def test_pick_prints_what_was_picked_in_the_workbench(template, monkeypatch):
+    monkeypatch.setattr("autoscrape.ui.launch.pick", lambda page, *_, **__: f"# of {page}\n")
+    assert template("page.html", "--pick")[:2] == (0, "# of page.html\n")
+
+
+def test_a_page_that_declares_no_encoding_is_read_as_a_browser_would(template):
+    Path("page.html").write_text(table([*PEOPLE, ("O’Hara", "€5", "Š")]), encoding="cp1252")
+    code, _, err = template("page.html", "--field", "name=José Muñoz")
+    assert (code, "O’Hara" in err) == (0, True)
+
+
 def test_a_page_is_never_overwritten(template):
     assert template("page.html", "--auto", "-o", "page.html")[0] == 2
+
+
+def test_a_template_is_not_written_under_the_name_of_a_dataset(template):
+    code, _, err = template("page.html", "--auto", "-o", "people.csv")
+    assert (code, Path("people.csv").exists()) == (2, False)
+    assert "autoscrape extract" in err
 
 
 @pytest.mark.parametrize(
