@@ -5,22 +5,18 @@
 DATA_FOLDER holds the sets `products` and `forums`. --errors lists the tuning part's failures.
 """
 
+import json
 import re
+import subprocess
 import sys
+import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from autoscrape.errors import AutoScrapeError
-from autoscrape.extract.builder import build_template
 from autoscrape.extract.matching import as_list
-from autoscrape.page.page import Page
 from bench.datasets import load
 
 SHOW_ERRORS = "--errors" in sys.argv
-
-
-def page_of(label):
-    return Page(label["url"], label["data"].decode())
 
 
 def groups(labels, by):
@@ -33,12 +29,26 @@ def groups(labels, by):
         yield example, [page for page in pages if page is not example]
 
 
-def built(label, values):
-    try:
-        return build_template([page_of(label)], [values])
-    except AutoScrapeError as error:
-        complain(label, error)
-        return None
+def extracted(example, values, tests):
+    """Each test page's rows, by `autoscrape template` and then `autoscrape extract`."""
+    rows = defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(*arguments):
+            command = [sys.executable, "-m", "autoscrape", *arguments]
+            return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+        for label in (example, *tests):
+            Path(folder, label["file"]).write_bytes(label["data"])
+        fields = [f"--field={name}={value}" for name, value in values.items()]
+        built = run("template", example["file"], *fields, "-o", "t.hext")
+        if built.returncode:
+            complain(example, built.stderr)
+        done = run("extract", "t.hext", *(test["file"] for test in tests), "--format", "jsonl")
+    for line in filter(None, done.stdout.split("\n")):
+        row = json.loads(line)
+        rows[row["_file"]].append(row)
+    return rows
 
 
 def complain(label, *what):
@@ -59,9 +69,9 @@ def is_right(field, text, truths):
 def score_products(labels):
     cells = defaultdict(Counter)
     for example, tests in groups(labels, "group"):
-        template = built(example, example["example"]) if example["example"] else None
+        by_page = extracted(example, example["example"], tests) if example["example"] else {}
         for test in tests:
-            rows = template.rows(page_of(test)) if template else []
+            rows = by_page.get(test["file"], [])
             for field in sorted(test["fields"].keys() & example["example"].keys()):
                 first = next((as_list(row[field])[0] for row in rows if field in row), "")
                 right = is_right(field, first, test["fields"][field])
@@ -69,8 +79,7 @@ def score_products(labels):
                 cells[test["part"]][verdict] += 1
                 cells["all"][verdict] += 1
                 if not right:
-                    text = template and template.text
-                    complain(test, field, repr(first[:80]), test["fields"][field], "\n", text)
+                    complain(test, field, repr(first[:80]), test["fields"][field])
     for part, counts in sorted(cells.items()):
         shares = (f"{v} {counts[v] / counts.total():.3f}" for v in ("right", "wrong", "empty"))
         print(f"products, {part}: {counts.total()} cells,", ", ".join(shares))
@@ -95,16 +104,16 @@ def paired(found, true):
 def score_forums(labels):
     posts = defaultdict(Counter)
     for example, tests in groups(labels, "site"):
-        template = built(example, {"text": example["posts"][1]["text"]})
+        by_page = extracted(example, {"text": example["posts"][1]["text"]}, tests)
         for test in tests:
-            rows = template.rows(page_of(test)) if template else []
-            found = [text for row in rows for text in as_list(row["text"]) if text]
+            rows = by_page.get(test["file"], [])
+            found = [text for row in rows for text in as_list(row.get("text")) if text]
             true = [post["text"] for post in test["posts"]]
             counts = Counter(found=len(found), true=len(true), paired=paired(found, true))
             posts[test["part"]] += counts
             posts["all"] += counts
             if counts["paired"] < max(len(found), len(true)):
-                complain(test, dict(counts), "\n", template and template.text)
+                complain(test, dict(counts))
     for part, n in sorted(posts.items()):
         print(
             f"forums, {part}: {n['true']} posts,",

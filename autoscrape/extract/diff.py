@@ -130,6 +130,8 @@ def _was_cut_short(source: Source) -> bool:
 
 def _last_two_runs(source: Source) -> tuple[str, str]:
     """A run, and before it the latest one of the same job."""
+    if not is_run(source):
+        raise UsageError(f"{source} is not an output folder. Name what to compare it with, too.")
     with Run.open(source) as run:
         sql = """SELECT max(id) FROM runs
             WHERE id < ?1 AND identity = (SELECT identity FROM runs WHERE id = ?1)"""

@@ -60,6 +60,10 @@ class Ledger:
         report, saved = self.report, page.saved
         role, count = saved.role if saved else _LOOSE, len(reading.records)
         report.pages += 1
+        report.matches += count
+        columns = self.template.columns
+        short = (record for record in reading.records if len(record) < len(columns))
+        report.absent.update(name for record in short for name in columns if name not in record)
         if count > self._fullest.get(role, (0,))[0]:
             self._fullest[role] = (count, page.path)
         if not self._subset:

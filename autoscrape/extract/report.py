@@ -42,6 +42,8 @@ class Report:
     irrelevant: int = 0  # pages below --min-relevance
     unmatched: Tally = field(default_factory=Tally)  # pages
     passed_over: Counter[str] = field(default_factory=Counter)  # pages of a kind it is not for
+    matches: int = 0  # records, before any repeats are left out
+    absent: Counter[str] = field(default_factory=Counter)  # matches that lack it, by column
     skipped: list[str] = field(default_factory=list)  # pages that could not be read, and why
     missed: Tally = field(default_factory=Tally)  # rows
     shifted: Tally = field(default_factory=Tally)  # rows
@@ -78,6 +80,8 @@ class Report:
         else:
             yield f"{counted(self.records, 'record')} from {counted(pages, 'page')}."
             yield from self.unmatched.lines(f"No match on {counted(self.unmatched.count, 'page')}:")
+        if gaps := ", ".join(f'"{name}" in {count:,}' for name, count in self.absent.items()):
+            yield f"Not found in some of the {self.matches:,} matches: {gaps}."
         if details := self.passed_over["detail"]:
             yield f"Nothing was taken from {counted(details, 'detail page')}; see --details."
         if self.merged:

@@ -30,6 +30,12 @@ def pages(folder, *markups):
     return folder
 
 
+def test_a_column_that_some_records_lack_is_counted_but_is_no_loss(tmp_path):
+    report = report_of(pages(tmp_path, table([*people(1, 2), ("L9", "Short")])), OPTIONAL)
+    assert (report.exit_code, report.absent) == (0, {"city": 1})
+    assert 'of the 3 matches: "city" in 1.' in str(report)
+
+
 def test_a_row_of_links_back_to_the_top_is_no_loss():
     toolbar = '<tr><td><a href="#top">Back to top</a><td><a href=/mail><img src=mail.gif></a>'
     assert (

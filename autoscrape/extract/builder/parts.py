@@ -78,7 +78,8 @@ def cut_for(
         return 10 * right + sum(_likeness(other, form, value) for other in values if other)
 
     fitting = [cut for cut in _cuts(pick) if is_same(cut.read(pick.element), value)]
-    return max(fitting, key=merit, default=_whole(unseen) if len(value) > PASSAGE else None)
+    # A passage with a few words too many is better than none.
+    return max(fitting + [_whole(unseen)] * (len(value) > PASSAGE), key=merit, default=None)
 
 
 def _likeness(value: str, form: str, example: str) -> float:

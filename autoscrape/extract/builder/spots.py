@@ -245,4 +245,15 @@ def _close_passages(page: Page, value: str) -> list[Pick]:
         if 0.8 < (end - start) / len(wanted) < 1.25
     }
     best = max(scores, key=scores.__getitem__, default=None)
-    return [Pick(_whole_passage(best, text), cost=1)] if best is not None and scores[best] else []
+    if best is None or not scores[best]:
+        return []
+
+    def holds_ends(element: Element) -> int:
+        held = text.keys[slice(*text.spans[element])]
+        return (wanted[:20] in held) + (wanted[-20:] in held)
+
+    # A long paragraph is nearly the whole passage, but its first or last words are beside it.
+    outer = lineage(best)[:2][-1]
+    if holds_ends(outer) > holds_ends(best):
+        return [Pick(outer, part=clean(value), cost=1)]
+    return [Pick(_whole_passage(best, text), cost=1)]
