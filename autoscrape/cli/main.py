@@ -1,6 +1,7 @@
 """The `autoscrape` command: which commands there are, and how errors end them."""
 
 import importlib
+import io
 import os
 import sys
 from difflib import get_close_matches
@@ -47,6 +48,8 @@ Examples:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a site's letters
     try:
         _dispatch(arguments)
     except AutoScrapeError as error:

@@ -262,6 +262,12 @@ class DevTools(Session):
 
 
 def _cookie(found: Message) -> Cookie:
-    place = (found["domain"], found["path"])
-    terms = (found["secure"], found["httpOnly"], max(int(found["expires"]), 0))
-    return Cookie(found["name"], found["value"], *place, *terms)
+    return Cookie(
+        name=found["name"],
+        value=found["value"],
+        domain=found["domain"],
+        path=found["path"],
+        secure=found["secure"],
+        http_only=found["httpOnly"],
+        expires=max(int(found["expires"]), 0),
+    )
