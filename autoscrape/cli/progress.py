@@ -7,9 +7,8 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
 from autoscrape.cli.console import say
-from autoscrape.page.text import printable
+from autoscrape.page.text import counted, printable
 from autoscrape.plan.plan import Plan
-from autoscrape.run.summary import counted
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
 

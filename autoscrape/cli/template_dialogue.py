@@ -15,6 +15,7 @@ from autoscrape.extract.builder.spots import nearest
 from autoscrape.extract.matching import as_list
 from autoscrape.page.page import Page
 from autoscrape.page.text import clean, printable
+from autoscrape.store.run import is_run
 
 _SHOWN = 5
 
@@ -96,6 +97,13 @@ def preview(template: Template, pages: Sequence[Page]) -> None:
         say(note)
 
 
+def _run_around(source: str) -> str:
+    """A template is built on one page of a run in order to read them all."""
+    folders = Path(source).parents if Path(source).is_file() else ()
+    return next((str(folder) for folder in folders if is_run(folder)), source)
+
+
 def next_step(output: Path, sources: Sequence[str]) -> str:
+    sources = list(dict.fromkeys(map(_run_around, sources)))
     named = shlex.join([str(output), *sources[:3]]) + " ..." * (len(sources) > 3)
     return f"Saved {output}. Next: autoscrape extract {named} -o records.csv"

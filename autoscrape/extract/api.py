@@ -2,20 +2,26 @@
 
 import atexit
 import re
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autoscrape.errors import UsageError
+from autoscrape.errors import NotOnPage, UsageError
 from autoscrape.extract import syntax
 from autoscrape.extract.export import choose_format, write
 from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.options import Options
 from autoscrape.extract.reading import Reading, read_page
 from autoscrape.extract.report import Report
-from autoscrape.extract.sources import PROVENANCE, check_source, has_details, sample_pages
+from autoscrape.extract.sources import (
+    PROVENANCE,
+    check_source,
+    counted_shape,
+    has_details,
+    sample_pages,
+)
 from autoscrape.extract.workers import Workers
 from autoscrape.page.page import Page
 from autoscrape.plan.typed import read_text
@@ -40,11 +46,14 @@ def records(
     if not sources:
         raise UsageError("Name an output folder, a folder of pages or a page to extract from.")
     role = "detail" if options.get("only") == "details" else "result"
-    rules, name = resolve_template(template, sources[0], role)
+    rules, report = resolve_template(template, sources[0], role)
     of_details = resolve_template(details, sources[0], "detail")[0] if details else None
     if _is_automatic(template) and not (details or options.get("only")) and has_details(sources[0]):
-        of_details = _automatic(sources[0], "detail")
-    return Extraction(rules, name, sources, Options(details=of_details, **options))
+        options["join"] = True
+        with suppress(NotOnPage):  # each row still names its detail page and its documents
+            of_details = _automatic(sources[0], "detail")[0]
+        of_details = of_details if of_details and of_details.columns else None
+    return Extraction(rules, report, sources, Options(details=of_details, **options))
 
 
 def dataframe(template: Source | None, *sources: Source, **options: Any) -> "DataFrame":
@@ -115,25 +124,30 @@ def refuse_to_overwrite(target: Path, inputs: list[Source | None]) -> None:
 
 def resolve_template(
     template: Source | None, source: Source, role: str
-) -> tuple[syntax.Outline, str]:
-    """The template, and what to call it."""
+) -> tuple[syntax.Outline, Report]:
+    """The template, and a report with what is known of it beforehand."""
     if template is None or _is_automatic(template):
-        return _automatic(source, role), "The automatic template"
+        return _automatic(source, role)
     rules = load_template(template)
-    return rules, "The template" if rules.text == template else str(template)
+    return rules, Report("The template" if rules.text == template else str(template))
 
 
 def _is_automatic(template: Source | None) -> bool:
     return template is None or (template == AUTOMATIC and not Path(AUTOMATIC).is_file())
 
 
-def _automatic(source: Source, role: str) -> syntax.Outline:
+def _automatic(source: Source, role: str) -> tuple[syntax.Outline, Report]:
     from autoscrape.extract.builder import auto_template
 
     syntax.load_hext()
     check_source(source)
-    pages = sample_pages(source, role)
-    return syntax.outline(auto_template(pages).text if pages else "")
+    report = Report("The automatic template")
+    if not (pages := sample_pages(source, role)):
+        return syntax.outline(""), report
+    built = auto_template(pages, None if role == "detail" else counted_shape(source))
+    for text in built.unread:
+        report.unread.add(f'"{text[:100]}"')
+    return syntax.outline(built.text), report
 
 
 @cache

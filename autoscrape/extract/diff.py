@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,13 +48,13 @@ class Diff:
                 check_source(source)
             # One template reads both, or its columns could differ where the records do not.
             model = next((source for source in saved if sample_pages(source, "result")), saved[0])
-            rules, name = resolve_template(template, model, "result")
+            rules, known = resolve_template(template, model, "result")
             of_details = resolve_template(details, model, "detail")[0] if details else None
         for source in self._sources:
             if source in saved:
                 only = "results" if template is None and is_run(source) else None
                 options = Options(details=of_details, only=only, subset=subset)
-                extraction = Extraction(rules, name, [source], options)
+                extraction = Extraction(rules, deepcopy(known), [source], options)
                 self._reports[source] = extraction.report
                 self._sides.append(extraction)
             else:

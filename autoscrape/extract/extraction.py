@@ -23,12 +23,12 @@ class Extraction:
     """An iterator of records. Its `report` is whole once they have all been read."""
 
     def __init__(
-        self, template: Outline, name: str, sources: Sequence[str | Path], options: Options
+        self, template: Outline, report: Report, sources: Sequence[str | Path], options: Options
     ) -> None:
         self._template, self._sources, self._options = template, sources, options
         for source in sources:
             self._check(source)
-        self.report = Report(name)
+        self.report = report
         self.columns = template.columns
         if options.details:
             self.columns += [detail_column(n, template.columns) for n in options.details.columns]

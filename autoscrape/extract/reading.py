@@ -17,7 +17,7 @@ from autoscrape.page.phrases import NOTHING_FOUND
 from autoscrape.page.records import Listing, listings, main_listing
 
 _QUICK_AT_ANY_DEPTH = 15_000  # tags
-_RUNNING_NUMBER = re.compile(r"#?(\d{1,7})[.)]?")
+_RUNNING_NUMBER = re.compile(r"#?\d{1,7}[.)]?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class PageRow:
     text: str
     key: int | str  # the same for the same row, even under another running number
     linked: bool
-    counter: str | None  # the number that it starts with
+    counter: str | None  # the number that it starts with, as it is written
 
 
 @dataclass
@@ -125,7 +125,7 @@ def _rows(matches: Matches) -> Iterator[PageRow | None]:
             record = listing.records[number]
             linked = any(e.find(".//a[@href]") is not None for e in record.elements)
             first = _RUNNING_NUMBER.fullmatch(record.text.partition(" ")[0])
-            yield PageRow(number + 1, record.text, record.key, linked, first[1] if first else None)
+            yield PageRow(number + 1, record.text, record.key, linked, first[0] if first else None)
         elif elements and elements[0].tag not in ("html", "body"):
             row = next(elements[0].iterancestors("tr", "li"), None)
             parts = elements if row is None or elements[0].tag in ("tr", "li") else [row]

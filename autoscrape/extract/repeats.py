@@ -14,6 +14,11 @@ from autoscrape.store.run import Run
 
 _WORD = re.compile(r"[^\W_]+")
 _LEADING_NUMBER = re.compile(r"^#?\d{1,7}[.)]? ")
+_IDENTIFIER = re.compile(r"\d{5}|[A-Z][-/]?\d{3}|\d-[A-Z]+-\d")
+_DATE = re.compile(
+    r"\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d\d?\.?[- ][^\W\d]{3,}\.?[- ]\d{2,4}"
+    r"|[^\W\d]{3,}\.? \d\d?,? \d{4}"
+)
 _VALUE_IN_LABEL = re.compile(r"=(.*?)(?=, [^,=]*=|$)")
 
 # A view is what lists each record once: a search, or one page of a search whose pages overlap.
@@ -55,7 +60,8 @@ class Repeats:
         shown = f"{opened_from} {row.text if row else ''}"
         values = dict(record)
         if row and row.counter:
-            first = next((name for name, value in values.items() if value == row.counter), None)
+            written = (row.counter, row.counter.strip("#.)"))
+            first = next((name for name, value in values.items() if value in written), None)
             values.pop(first or "", None)
         asked = self._asked_by(page)
         for name in self._link_columns:
@@ -118,12 +124,15 @@ class Listed:
 def _sets_apart(value: str, shown: str, *, linked: bool) -> bool:
     """Whether the same row under another value would be another fact, as in another year's list.
 
-    It is not if the row shows the value, or if words found it and it leads to a page of its own.
+    It is not if the row shows the value, or a date where the value is a bound for dates; nor if
+    words found it, and it has a page or an identifier of its own.
     """
     words, text = _WORD.findall(fold(value)), fold(shown)
     if all(word in text for word in words):
         return False
-    return not linked or any(map(str.isdecimal, words))
+    if _DATE.fullmatch(value):
+        return not _DATE.search(shown)
+    return not (linked or _IDENTIFIER.search(shown)) or any(map(str.isdecimal, words))
 
 
 def _without_echo(link: str, asked: list[str]) -> str:

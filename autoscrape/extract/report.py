@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from autoscrape.page.text import counted
+
 _EXAMPLES = 5
 
 
@@ -47,6 +49,7 @@ class Report:
     skipped: list[str] = field(default_factory=list)  # pages that could not be read, and why
     missed: Tally = field(default_factory=Tally)  # rows
     shifted: Tally = field(default_factory=Tally)  # rows
+    unread: Tally = field(default_factory=Tally)  # text that an automatic template left out
     moved: Tally = field(default_factory=Tally)  # pages whose table has its columns elsewhere
     reworded: Tally = field(default_factory=Tally)  # pages whose headers differ otherwise
     unjoined: Tally = field(default_factory=Tally)  # details and documents that found no row
@@ -58,7 +61,7 @@ class Report:
     @property
     def lost(self) -> bool:
         """Whether anything is known to be missing or out of place."""
-        tallies = (self.missed, self.shifted, self.moved, self.unjoined)
+        tallies = (self.missed, self.shifted, self.unread, self.moved, self.unjoined)
         joined = (report.lost for report in self.details)
         return any((*tallies, *joined, self.skipped, self.partial, self.wrong_template))
 
@@ -83,9 +86,15 @@ class Report:
         if gaps := ", ".join(f'"{name}" in {count:,}' for name, count in self.absent.items()):
             yield f"Not found in some of the {self.matches:,} matches: {gaps}."
         if details := self.passed_over["detail"]:
-            yield f"Nothing was taken from {counted(details, 'detail page')}; see --details."
+            yield (
+                f"Nothing was taken from {counted(details, 'detail page')}; "
+                "`autoscrape extract --details` reads them."
+            )
         if self.merged:
-            yield f"Left out {counted(self.merged, 'repeated row')}; --keep-repeats keeps them."
+            yield (
+                f"Left out {counted(self.merged, 'repeated row')}; "
+                "`autoscrape extract --keep-repeats` keeps them."
+            )
         if self.irrelevant:
             yield f"Left out {counted(self.irrelevant, 'page')} below --min-relevance."
         yield from self.reworded.lines(
@@ -102,7 +111,11 @@ class Report:
         yield from (f"Skipped {page}" for page in self.skipped)
         yield from self.missed.lines(
             f"Missed {counted(self.missed.count, 'record')} like the matched ones. Give "
-            "`autoscrape template` one as a further example, or add --subset if this is meant:"
+            "`autoscrape template` one as a further example, or, if this is meant, run "
+            "`autoscrape extract --subset`:"
+        )
+        yield from self.unread.lines(
+            "Some text of the records is in no column. Give it to `autoscrape template --field`:"
         )
         yield from self.shifted.lines(
             f"Values may be in the wrong column in {counted(self.shifted.count, 'row')} with "
@@ -117,7 +130,3 @@ class Report:
         )
         for run in self.partial:
             yield f"The scrape itself is partial: `autoscrape status {run}` says what is missing."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -85,6 +86,15 @@ def _spread(items: Iterable[T]) -> list[T]:
         if len(chosen) > _SAMPLE:
             chosen, step = chosen[::2], step * 2
     return chosen
+
+
+def counted_shape(source: str | Path) -> str | None:
+    """The shape of the list whose rows a run's searches counted."""
+    if not is_run(source):
+        return None
+    with Run.open(source) as run:
+        shapes = Counter(task.progress.get("shape") for task in run.tasks(kind="search"))
+    return next((shape for shape, _ in shapes.most_common() if shape), None)
 
 
 def has_details(source: str | Path) -> bool:

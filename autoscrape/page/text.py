@@ -26,6 +26,15 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def site_says(words: str) -> str:
+    """A sentence that ends with the site's own, under one full stop."""
+    return f'The site says "{words.rstrip(".")}".'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")
+
+
 def quoted(texts: Iterable[str], most: int = 20) -> str:
     """A list for a message: "a", "b" and "c"."""
     names = [f'"{text[:80]}"' for text in dict.fromkeys(texts)]

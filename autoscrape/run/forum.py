@@ -15,12 +15,12 @@ from autoscrape.extract.export import text_output
 from autoscrape.jobs.forum.job import Brief, ForumJob
 from autoscrape.page import urls
 from autoscrape.page.forum.configured import Rules
+from autoscrape.page.text import counted
 from autoscrape.plan.forum_config import load_config
 from autoscrape.plan.forum_hours import Hours, delay_at
 from autoscrape.plan.forum_plan import ForumPlan, load_forum_plan
 from autoscrape.plan.plan import Plan
 from autoscrape.run.runner import folder_of
-from autoscrape.run.summary import counted
 from autoscrape.store.run import Run
 
 log = logging.getLogger(__name__)

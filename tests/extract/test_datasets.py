@@ -9,6 +9,7 @@ import pytest
 
 from autoscrape.extract.api import export, records
 from autoscrape.page.page import Page
+from autoscrape.page.records import main_listing
 from autoscrape.store.model import Capture, Outcome
 from tests.extract.saved import (
     TEMPLATE,
@@ -204,3 +205,45 @@ def test_details_that_a_split_search_opened_again_in_its_parts_are_no_loss():
     extraction = records(TEMPLATE, run("out", whole, part), details=DETAILS)
     assert column(extraction, "detail_name") == ["Ann"]
     assert not extraction.report.lost
+
+
+def test_rows_keep_their_files_when_no_template_fits_the_details():
+    rows = people(1, 2)
+    opened = detail("<h2>File 1</h2>", 1, rows[0]), document("deed", 1, rows[0])
+    first, second = extracted(search("Name=S", table(rows), *opened), template=None)
+    assert Path(first["_detail_file"]).read_text() == "<h2>File 1</h2>"
+    assert [Path(file).read_text() for file in first["_documents"]] == ["deed"]
+    assert (second["Licence"], second["_documents"]) == ("L0002", [])
+
+
+def test_a_running_number_with_a_full_stop_does_not_hide_a_repeat():
+    def page(*numbers):
+        rows = [(f"{place}.", f"Smith {n}", "Salem") for place, n in enumerate(numbers, 1)]
+        return table(rows, ["#", "Name", "City"])
+
+    found = extracted(search("Name=S", page(7, 8), page(8, 9), overlapping=True))
+    assert column(found, "name") == ["Smith 7", "Smith 8", "Smith 9"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "values", "times"),
+    [
+        ("2020-CV-113", ("fraud", "theft"), 1),
+        ("Open", ("fraud", "theft"), 2),
+        ("REC-00042", ("2019", "2021"), 2),
+        ("11-Jul-2020", ("2020-01-01", "2020-06-01"), 1),
+        ("Open", ("2020-01-01", "2020-06-01"), 2),
+    ],
+)
+def test_an_identifier_or_a_date_shows_that_two_searches_found_one_record(cell, values, times):
+    page = table([(cell, "Ada", "Waco"), (cell, "Bo", "Reno")])
+    found = extracted(*(search(f"Find={value}", page) for value in values))
+    assert column(found, "name") == ["Ada", "Bo"] * times
+
+
+def test_an_automatic_template_reads_the_list_that_the_search_counted():
+    results = table(people(1, 2))
+    side = table([(f"Notice {n}", "Closed today", "Hall") for n in range(9)], ["A", "B", "C"])
+    task, advance = search("Name=S", side + results)
+    advance.progress = {"shape": main_listing(Page("", results)).shape}
+    assert column(extracted((task, advance), template=None), "Licence") == ["L0001", "L0002"]

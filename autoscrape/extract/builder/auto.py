@@ -15,6 +15,7 @@ from autoscrape.extract.builder.labels import pieces_of
 from autoscrape.extract.builder.records import Records, of_listing, whole_pages
 from autoscrape.extract.builder.spots import Pick
 from autoscrape.extract.builder.template import Template
+from autoscrape.extract.builder.unread import unread
 from autoscrape.extract.builder.view import as_seen, lineage, spread, text_of
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.markup import tag
@@ -28,9 +29,10 @@ _LONG_LIST = 50
 PAGES = 30  # more tell nothing new
 
 
-def auto_template(pages: Sequence[Page]) -> Template:
+def auto_template(pages: Sequence[Page], like: str | None = None) -> Template:
+    """`like` is the shape of the list that the scrape counted, if it did."""
     seen = [as_seen(page) for page in spread(pages, PAGES)]
-    records = _main_records(seen)
+    records = _counted_records(seen, like) or _main_records(seen)
     draft = Draft(records)
     if not records.listed:
         found = _facts(draft)
@@ -39,14 +41,38 @@ def auto_template(pages: Sequence[Page]) -> Template:
     _add_all(draft, found)
     if not draft.columns:
         raise _nothing_found()
-    return finish(draft)
+    template = finish(draft)
+    return _with_all_text(draft, template) if records.listed else template
+
+
+def _with_all_text(draft: Draft, template: Template) -> Template:
+    """Where the columns leave some of a record's text out, a further one holds all of it."""
+    if left := unread(draft, template):
+        home = next(iter(left))
+        read = {column.found.get(home) for column in draft.columns}
+        whole = (root for root in draft.scopes[home] if len(root) or root not in read)
+        whole = (root for root in whole if text_of(root).strip())
+        _add_all(draft, (Field("all text", home, Pick(root)) for root in whole))
+        template = finish(draft)
+        left = unread(draft, template)
+    notes = [f'No column holds text such as "{text[:70]}".' for text in list(left.values())[:1]]
+    return replace(template, notes=template.notes + notes, unread=list(left.values()))
 
 
 def _nothing_found() -> NotOnPage:
     return NotOnPage(
         "Found no list of records, and no labels with values. "
-        'Give the values of one record instead: --field "name=Ada Lovelace".'
+        'Give the values of one record to `autoscrape template`: --field "name=Ada Lovelace".'
     )
+
+
+def _counted_records(pages: Sequence[Page], like: str | None) -> Records | None:
+    listed = [(page, found) for page in pages if like and (found := main_listing(page, like))]
+    if not listed:
+        return None
+    page, listing = max(listed, key=lambda pair: len(pair[1].records))
+    others = (other for other in pages if other is not page)
+    return of_listing([page, *others], listing) if len(listing.records) > 1 else None
 
 
 def _main_records(pages: Sequence[Page]) -> Records:
@@ -171,6 +197,8 @@ def _card_fields(draft: Draft, start: int = 0) -> Iterator[Field]:
         for root in draft.scopes[home][start:]:
             yield from fields.fields_in(draft, root, home, walk)
             yield from _links(draft, root, home)
+            if not draft.reads_after(root):
+                yield from fields.text_after(draft, root, home)
 
 
 def _links(draft: Draft, root: Element, home: int) -> Iterator[Field]:

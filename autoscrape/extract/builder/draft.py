@@ -96,6 +96,10 @@ class Draft:
         self.columns.append(Column(name, roots, 0))
         return roots
 
+    def reads_after(self, sibling: Element) -> bool:
+        """Whether a column holds the bare text after it."""
+        return any(rule.after and sibling in roots.values() for rule, roots in self._members)
+
     def add_list(self, name: str, home: int, container: Element, items: str) -> None:
         """Add a column that holds the text of each item in a page's list."""
         roots, wanted = self._members[0][1], self.aligner.counterparts(container, home)

@@ -15,7 +15,7 @@ from autoscrape.page.page import Element
 from autoscrape.page.repeats import HEADINGS
 from autoscrape.page.text import clean
 
-_CONTROLS = frozenset({"button", "select", "svg", "textarea"})
+CONTROLS = frozenset({"button", "select", "svg", "textarea"})
 _WORDS = re.compile(r"[^\W_]")
 _TAG_NAMES = {**dict.fromkeys(HEADINGS, "title"), "time": "date", "address": "address", "a": "link"}
 
@@ -43,7 +43,7 @@ def fields_in(draft: Draft, element: Element, home: int, walk: Walk) -> Iterator
     waiting, done = [element], walk.done
     while waiting:
         current = waiting.pop()
-        if current in done or current.tag in _CONTROLS or not page.visible(current):
+        if current in done or current.tag in CONTROLS or not page.visible(current):
             continue
         if current in walk.containers:
             waiting += reversed(current)
@@ -59,6 +59,13 @@ def fields_in(draft: Draft, element: Element, home: int, walk: Walk) -> Iterator
         done.update(peers.values())
         if not _is_caption(peers):
             yield from split(draft, peers, home)
+
+
+def text_after(draft: Draft, sibling: Element, home: int) -> Iterator[Field]:
+    """Bare text between the siblings that make up a record, as in `<b>Ada</b><br>Austin<hr>`."""
+    text = clean(sibling.tail or "")
+    if len(draft.scopes[home]) > 1 and _WORDS.search(text):
+        yield Field("text", home, Pick(sibling, part=text, after=True))
 
 
 def links_in(draft: Draft, element: Element) -> Iterator[Element]:

@@ -62,7 +62,8 @@ def _lines(rule: Rule, traced: bool, extra: Sequence[str] = ()) -> Iterator[str]
     else:
         yield f"{last} />"
     if rule.after:  # to Hext, "*" is any node
-        yield from _lines(Rule("*", captures=[] if traced else rule.after), traced)
+        text = Rule("*", optional=rule.optional, captures=[] if traced else rule.after)
+        yield from _lines(text, traced)
 
 
 def _braced(lines: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from autoscrape.errors import Refused, UsageError
 from autoscrape.extract.builder.auto import PAGES
 from autoscrape.extract.builder.spots import occurrences
 from autoscrape.extract.builder.view import as_seen, spread
-from autoscrape.extract.sources import SourcePage, check_source, pages_in
+from autoscrape.extract.sources import SourcePage, check_source, counted_shape, pages_in
 from autoscrape.page.page import Page
 from autoscrape.store.run import Run, is_run
 
@@ -21,6 +21,7 @@ class Sample:
         for source in sources:
             check_source(source)
         self._sources = sources
+        self.shape = None if details else counted_shape(sources[0])
         self._all = [page for source in sources for page in pages_in(source)]
         if details:
             self._all = [page for page in self._all if _is_detail(page)]

@@ -27,6 +27,7 @@ class Template:
     columns: list[str]
     notes: list[str]  # what the user should know before trusting it
     rules: Sequence[Rule] = field(repr=False, compare=False)
+    unread: Sequence[str] = ()  # text of its records that an automatic template could not take
 
     def rows(self, page: Page) -> list[Values]:
         """The page's records, in the order in which it shows them."""

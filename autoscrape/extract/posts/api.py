@@ -14,9 +14,9 @@ from autoscrape.extract.posts.identifiers import with_full_addresses
 from autoscrape.extract.posts.keys import Keys
 from autoscrape.extract.posts.pseudonyms import Pseudonyms, is_nobody
 from autoscrape.extract.posts.threads import thread_pages
-from autoscrape.extract.report import counted
 from autoscrape.extract.sources import check_source
 from autoscrape.page.forum.configured import Rules
+from autoscrape.page.text import counted
 from autoscrape.store.run import Run, is_run, split_source
 
 COLUMNS = ("thread", "position", "author", "date", "text", "date_text", "url", "author_url")

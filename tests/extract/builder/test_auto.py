@@ -61,3 +61,20 @@ def test_a_short_list_on_a_detail_page_is_one_column():
 def test_a_page_without_records_says_what_to_do():
     with pytest.raises(NotOnPage, match="--field"):
         rows("<h1>Welcome</h1><p>Nothing to see.</p>")
+
+
+def test_bare_text_between_the_parts_of_a_record_gets_columns():
+    towns = ["<br>Waco", "<br>Reno", "", "<br>Elko", "<br>Ely", "<br>Bend"]
+    found = rows("".join(f"<b>Li {n}</b><br>File {n}{town}<hr>" for n, town in enumerate(towns)))
+    assert [[value for value in row.values() if value] for row in found] == [
+        [f"Li {n}", f"File {n}", *filter(None, [town[4:]])] for n, town in enumerate(towns)
+    ]
+
+
+def test_text_that_no_field_holds_is_kept_with_the_whole_record():
+    card = "<div class=hit><h3>Case {0}</h3><p>Room {0}</p><label>{1}</label><i></i></div>"
+    judges = ["Ames", "Boyd", "Cole", "Diaz", "Egan"]
+    found = rows("".join(card.format(n, judge) for n, judge in enumerate(judges)))
+    assert [row["all text"] for row in found] == [
+        f"Case {n} Room {n} {judge}" for n, judge in enumerate(judges)
+    ]

@@ -186,3 +186,9 @@ def test_the_prompt_recovers_from_a_mistyped_value_and_asks_about_an_ambiguous_o
             os.close(ours)
     assert b"1. Ada Lovelace" in screen
     assert read(Path("t.hext").read_text())[1] == {"name": "José Muñoz", "place": "Reno"}
+
+
+def test_the_next_step_names_the_run_that_the_page_lies_in(template):
+    saved.run("out", saved.search("Name=S", table()))
+    page = next(Path("out").rglob("*.html"))
+    assert "extract t.hext out -o" in template(str(page), "--auto", "-o", "t.hext")[2]
