@@ -29,6 +29,7 @@ def command(
         own_command = run.note("command")
     if own_command:
         raise UsageError(f"To take this run up again, repeat its `{own_command}` command.")
+    stored = {name: value for name, value in stored.items() if name not in ("quiet", "loglevel")}
     if not is_address(stored.get("output", "")):
         stored["output"] = str(folder)
     carry_out(plan_from(stored | typed_options(options)), retry=number)

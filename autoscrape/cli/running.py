@@ -11,10 +11,12 @@ import typer
 
 from autoscrape.cli.console import say, show
 from autoscrape.cli.progress import Progress
+from autoscrape.errors import AutoScrapeError
 from autoscrape.plan.inputs import describe, listed_searches, parse_fill
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.sharing import shareable
 from autoscrape.run.runner import run_plan
+from autoscrape.store.model import FOLDERS
 
 
 def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoReturn:
@@ -48,12 +50,18 @@ def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoRet
     if plan.export and summary.pages and code != 1:
         from autoscrape.run.exporting import export_run
 
-        report = export_run(plan, summary)
+        try:
+            report = export_run(plan, summary)
+        except AutoScrapeError as error:
+            say(f"The pages are saved, but {plan.export} was not written. {error}")
+            raise typer.Exit(3) from None
         if not plan.quiet or report.lost:
             for line in replace(report, runs=[], partial=[]).lines():
                 say(line)
         if not plan.quiet and report.records:
             say(f"The records are in {plan.export}.")
+        if not plan.quiet and "document" in summary.pages:
+            say(f"The documents are in {summary.folder / FOLDERS['document']}.")
         code = report.exit_code or code
     raise typer.Exit(code)
 

@@ -31,6 +31,13 @@ class Entry:
         labels += [label for label in self.labels if label not in labels]
         return find_form(page, self.form_match or (None if labels else self.button), labels)
 
+    def is_on(self, page: Page) -> bool:
+        try:
+            self.form(page)
+        except NotOnPage:
+            return False
+        return True
+
     def field(self, page: Page, setting: Setting) -> Field:
         return find_field(self.form(page), setting.label, setting.by_index)
 

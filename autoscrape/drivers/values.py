@@ -11,6 +11,8 @@ from autoscrape.page.text import quoted
 def text_for(page: Page, field: Field, value: str) -> str:
     """The value as the field wants it typed: a date in the site's own spelling."""
     day = parse_typed_date(value) if field.kind != "password" else None
+    if day is None and value and field.element.get("type", "").lower() == "date":
+        raise NotOnPage(f'The field "{field.label}" takes a date as YYYY-MM-DD, not "{value}".')
     if day is None or field.element.get("type", "").lower() == "date":
         return day.isoformat() if day else value
     spelling = date_spelling(page, field)

@@ -1,5 +1,10 @@
 """What a site's first answer to a search amounts to."""
 
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
 from autoscrape.drivers.driver import Until
 from autoscrape.drivers.entry import KEY, Entry
 from autoscrape.errors import Ambiguous, NotOnPage, Refused, TryAgain
@@ -8,11 +13,16 @@ from autoscrape.jobs.results import raise_complaint
 from autoscrape.jobs.tally import Tally
 from autoscrape.page import trouble
 from autoscrape.page.page import Page
-from autoscrape.page.pairs import pairs
-from autoscrape.page.records import main_listing, shows_results
+from autoscrape.page.pairs import DIGIT, pairs
+from autoscrape.page.phrases import DENIAL, INABILITY
+from autoscrape.page.records import Listing, listings, shows_results
 from autoscrape.page.statements import read_statements, statements
-from autoscrape.page.text import fold
+from autoscrape.page.text import fold, site_says
+from autoscrape.page.voice import new_words
 from autoscrape.store.model import Outcome, Verdict
+
+_LONGEST_MESSAGE = 300
+_FIGURES = re.compile(r"\d{3}|\d[-/.]\d+[-/.]\d")
 
 
 def answered(before: Page) -> Until:
@@ -22,7 +32,7 @@ def answered(before: Page) -> Until:
         if page.alerts or page.documents:
             return True
         says, said = statements(page), statements(before)
-        if listing_keys(page) and listing_keys(page) != listing_keys(before):
+        if is_fresh(Sheet.first(page, before=before).listing, before):
             return True
         return (says.empty, says.capped) != (said.empty, said.capped) and bool(
             says.empty or says.capped
@@ -31,29 +41,70 @@ def answered(before: Page) -> Until:
     return is_answer
 
 
-def listing_keys(page: Page) -> list[int]:
-    listing = main_listing(page)
-    return [record.key for record in listing.records] if listing else []
+def is_fresh(listing: Listing | None, before: Page) -> bool:
+    return listing is not None and all(listing.keys != other.keys for other in listings(before))
+
+
+def answer_to(entry: Entry, before: Page, page: Page, like: str | None) -> Sheet:
+    """The first page of results. A list that has nothing to do with the search is not they."""
+    sheet = Sheet.first(page, like, before)
+    if not sheet.listing or sheet.says.total:
+        return sheet
+    echoed = _echoes(before, sheet, entry)
+    if sheet.says.empty not in (None, statements(before).empty):
+        beside = not any(DIGIT.search(row.text) for row in sheet.records) or echoed is False
+    else:
+        beside = (
+            echoed is False
+            and not is_fresh(sheet.listing, before)
+            and bool(new_words(before, page))
+        )
+    return Sheet(page, None) if beside and not echoed else sheet
 
 
 def no_results(before: Page, sheet: Sheet, entry: Entry, tally: Tally) -> Verdict | None:
     """The verdict on an answer that has no pages to walk through; None if it has."""
-    page = sheet.page
     verdict = _without_rows(before, sheet, entry)
-    if verdict and verdict.outcome == Outcome.EMPTY and tally.saved:
-        raise TryAgain("The site found nothing for a search that had results before.")
-    if verdict is None and not sheet.listing and not pairs(page) and not statements(page).total:
-        news = set(page.lines) - set(before.lines)
-        if not news:
+    if verdict is None and _is_bare(sheet):
+        if not set(sheet.page.lines) - set(before.lines):
             hint = "" if entry.natural_click else " Try --form-submit-natural-click or --submit."
             raise Refused(f"The search brought neither records nor a message.{hint}")
+        message = _message(before, sheet.page, entry)
+        if DENIAL.are_in(message) and not INABILITY.are_in(message):
+            verdict = Verdict(Outcome.EMPTY, f'the site says "{message}"', 0, 0)
+    if verdict and verdict.outcome == Outcome.EMPTY and tally.saved:
+        raise TryAgain("The site found nothing for a search that had results before.")
     return verdict
+
+
+def with_remark(verdict: Verdict, before: Page, sheet: Sheet, entry: Entry) -> Verdict:
+    """A page with no rows that we know is saved all the same, and quoted for the user to judge."""
+    if verdict.outcome != Outcome.UNVERIFIED or verdict.rows or not _is_bare(sheet):
+        return verdict
+    news, message = new_words(before, sheet.page), _message(before, sheet.page, entry)
+    is_about_search = any(words in fold(message) for words in _typed_words(before, entry))
+    if message and not is_about_search and next(sheet.page.tree.iter("th"), None) is None:
+        reason = f'no records, only "{message}"; if that asks for a further step, add --then'
+        return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason)
+    return replace(verdict, reason=f'no rows could be made out; the page says "{news[:120]}"')
+
+
+def _is_bare(sheet: Sheet) -> bool:
+    return not (sheet.listing or pairs(sheet.page) or sheet.says.total)
+
+
+def _message(before: Page, page: Page, entry: Entry) -> str:
+    """The news, if it is too short and plain to be a record in a layout that we cannot read."""
+    news = rest = new_words(before, page)
+    for setting in entry.settings:
+        rest = rest.replace(setting.value, "") if len(setting.value) > 2 else rest
+    return news if len(news) <= _LONGEST_MESSAGE and not _FIGURES.search(rest) else ""
 
 
 def _without_rows(before: Page, sheet: Sheet, entry: Entry) -> Verdict | None:
     page = sheet.page
-    says, alerted = statements(page), read_statements(page.alerts)
-    fresh = bool(sheet.listing) and listing_keys(page) != listing_keys(before)
+    says, alerted = sheet.says, read_statements(page.alerts)
+    fresh = is_fresh(sheet.listing, before)
     if page.status < 400 and fresh and (shows_results(page) or says.total):
         return None
     if page.documents and page.text in ("", before.text):
@@ -70,19 +121,27 @@ def _without_rows(before: Page, sheet: Sheet, entry: Entry) -> Verdict | None:
     if trouble.complaint(page) != trouble.complaint(before) or page.status >= 400 or not fresh:
         raise_complaint(page)
     if page.alerts and page.text == before.text:
-        raise Refused(f'The site says "{page.alerts[-1]}".')
-    if sheet.listing and not fresh and set(page.lines) <= set(before.lines):
-        _require_echo(before, sheet, entry)
+        raise Refused(site_says(page.alerts[-1]))
+    is_unchanged = sheet.listing and not fresh and set(page.lines) <= set(before.lines)
+    if is_unchanged and _echoes(before, sheet, entry, all) is False:
+        raise Refused(
+            "The page is the same after the search as before, and its rows do not fit it."
+        )
     return None
 
 
-def _require_echo(before: Page, sheet: Sheet, entry: Entry) -> None:
-    """Rows that stood there before the search are its results only if they show its words."""
+def _echoes(
+    before: Page, sheet: Sheet, entry: Entry, enough: Callable[[Iterable[bool]], bool] = any
+) -> bool | None:
+    """Whether the rows show the words that were typed. None if no words were."""
+    typed = [words for words in _typed_words(before, entry) if any(map(str.isalpha, words))]
+    texts = [fold(record.text) for record in sheet.records]
+    return all(enough(words in text for text in texts) for words in typed) if typed else None
+
+
+def _typed_words(before: Page, entry: Entry) -> Iterator[str]:
     for setting in entry.settings:
-        words = fold(KEY.sub("", setting.value)).strip("%*")
-        try:
-            typed = entry.field(before, setting).kind == "text" and any(map(str.isalpha, words))
-        except (NotOnPage, Ambiguous):
-            continue
-        if typed and not all(words in fold(record.text) for record in sheet.records):
-            raise Refused(f'The page is the same after searching for "{setting}" as before.')
+        with suppress(NotOnPage, Ambiguous):
+            words = fold(KEY.sub("", setting.value)).strip("%*")
+            if len(words) > 1 and entry.field(before, setting).kind == "text":
+                yield words

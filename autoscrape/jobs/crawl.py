@@ -9,12 +9,12 @@ from autoscrape.jobs.details import names_document, not_the_document
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.links import LinkChoice
 from autoscrape.jobs.paging import BARREN_PAGES, Sheet, scroll, turn
-from autoscrape.jobs.tally import Tally
+from autoscrape.jobs.tally import NO_NEXT, Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.page import SCROLLS, Page
-from autoscrape.page.pager import current_page, next_in_list, pager_links
+from autoscrape.page.pager import current_page, next_control, next_in_list, pager_links
 from autoscrape.plan.plan import DEFAULT_DEPTH, Plan
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
@@ -63,6 +63,9 @@ class CrawlJob(Job):
             links = self.choice.on(view, (control.element for control in paging)) | links
             if following and following.url:
                 self._turn_by_address(task, following, links, advance)
+        by_address = len(advance.captures) == 1 and task.depth == 0
+        if by_address and not next_control(view) and (short := _shortfall(view, task)):
+            advance.verdict = short
         assert advance.progress is not None
         advance.progress["links"] = [control.url for control in links.values()]
         if task.depth < self.deepest:
@@ -196,6 +199,17 @@ class CrawlJob(Job):
                 replace(turned, data=data, priority=_FIRST, owner=owner, position=position)
             )
             advance.progress.setdefault("onward", []).append(following.url)
+
+
+def _shortfall(last: Page, task: Task) -> Verdict | None:
+    """For the last page found of a list that the user named: whether it says that more follow."""
+    sheet = Sheet.first(last)
+    says, rows = sheet.says, len(sheet.records)
+    reached = says.last or (rows if not task.owner else None)
+    cut = says.total and reached and reached < says.total and not says.approximate
+    if not (sheet.listing and (cut or (says.page or 0) < (says.pages or 0))):
+        return None
+    return Verdict(Outcome.INCOMPLETE, f'the site says "{says.quote}", and {NO_NEXT}')
 
 
 def page_task(url: str, depth: int) -> Task:

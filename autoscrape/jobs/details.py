@@ -15,11 +15,15 @@ from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.page import Page
 from autoscrape.page.pager import pager_links
+from autoscrape.page.text import site_says
 from autoscrape.store.model import Advance, Capture, Outcome, Row, Task, Verdict
 from autoscrape.store.run import Run
 
 _DOCUMENT_NAME = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[ts]|rtf|csv|zip|tiff?)$", re.IGNORECASE)
 _DOCUMENT_WORDS = re.compile(r"\b(pdf|download|herunterladen|télécharger|descargar)\b", re.I)
+_DOCUMENT_ADDRESS = re.compile(
+    r"(get|view|show|open|fetch)\W?(doc|file|image|blob)|download|attachment|pdf|\.ashx", re.I
+)
 _BACK_OFF = (0.5, 1.0)
 
 
@@ -153,6 +157,7 @@ class Details:
             or names_document(control.url)
             or "download" in control.element.attrib
             or bool(_DOCUMENT_WORDS.search(control.name))
+            or bool(_DOCUMENT_ADDRESS.search(control.href or control.element.get("onclick", "")))
         )
 
     def _follow(self, control: Control, direct: bool, captures: list[Capture]) -> Page | None:
@@ -165,7 +170,7 @@ class Details:
         if page.status >= 400:
             raise Refused(f"The site answered HTTP {page.status} for {page.url}.")
         if words := trouble.session_lost(page):
-            raise Forgotten(f'The site says "{words}".')
+            raise Forgotten(site_says(words))
         shows_something = bool(page.text) and page.text != origin.text
         if page.documents and not (shows_something and page.url != origin.url):
             shows_something = False

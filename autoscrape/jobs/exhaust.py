@@ -62,8 +62,10 @@ class ExhaustJob(SweepJob):
         return [Each(c.label, None) for c in self._survey(form_url).choices if not c.is_optional]
 
     def query(self, form_url: str, settings: Settings) -> Query:
-        widened = (c for c in self._survey(form_url).choices if c.default and c.is_optional)
-        anything = {c.label: Setting(c.label, c.anything or "") for c in widened}
+        survey = self._survey(form_url)
+        widened = (c for c in survey.choices if c.default and c.is_optional)
+        wide = (*survey.cleared, *(Setting(c.label, c.anything or "") for c in widened))
+        anything = {setting.label: setting for setting in wide}
         return Query(form_url, (*(anything | {s.label: s for s in settings}).values(),), self.span)
 
     def task_for(self, query: Query) -> Task:
@@ -191,7 +193,7 @@ class ExhaustJob(SweepJob):
         if all(search.verdict.outcome == Outcome.FAILED for search in sent) and not survey.dates:
             return Advance(verdict=Verdict(Outcome.INCOMPLETE, survey.why_nothing))
         estimate = estimate or self._estimate(survey, sent)
-        if not (self.plan.yes or self._confirm(f"{why.capitalize()}. {estimate} Go on?")):
+        if not (self.plan.yes or self._confirm(f"{why[0].upper()}{why[1:]}. {estimate} Go on?")):
             reason = f"{why}, and the rest was not sent. {estimate} Add --yes to go on"
             refused = Verdict(Outcome.INCOMPLETE, reason)
             return Advance(progress={"estimate": estimate}, verdict=refused)
@@ -208,6 +210,16 @@ class ExhaustJob(SweepJob):
             return "the default query gave no list of all records"
         if any(Family(self.run).unseen(search, [default]) for search in sample):
             return "the sample brought records that the default query lacks"
+        query = Query.of(default)
+        answered = [Query.of(search) for search in sample if search.verdict.rows]
+        for choice in self._survey(query.form).choices:
+            # Only rows that came under another option show that the default one includes them.
+            others = {other.value(choice.label) for other in answered} - {choice.default}
+            if (
+                not (choice.is_optional or choice.default in _FLIPPED or others)
+                and choice.count > 1
+            ):
+                return f'the default query has only "{choice.default}" of "{choice.label}"'
         if is_round(verdict.rows or 0) and not any(search.verdict.rows for search in sample):
             could_be_cut = verdict.outcome != Outcome.COMPLETE or (verdict.rows or 0) % 25 == 0
             return f"{verdict.rows} records may be a cap" if could_be_cut else None
@@ -259,7 +271,7 @@ class ExhaustJob(SweepJob):
 
     def _default(self, form_url: str, survey: Survey) -> Query:
         settings = tuple(Setting(c.label, c.default) for c in survey.choices if c.default)
-        return Query(form_url, settings, self.span)
+        return Query(form_url, settings + survey.cleared, self.span)
 
     def _widest(self, form_url: str, query: Query) -> Query:
         """The same, with "any" wherever the form offers it."""

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 
 from autoscrape.drivers.entry import KEY
 from autoscrape.jobs.paging import Sheet
 from autoscrape.jobs.tally import Tally
 from autoscrape.page.dates import parse_typed_date
-from autoscrape.page.statements import statements
+from autoscrape.page.forum.date_words import month_named
 from autoscrape.page.text import fold
 from autoscrape.plan.settings import Setting
 
 _ENOUGH_ROWS = 5
 _DRIFT = 0.05  # a live database's total may move a little during a search
 _DATE = re.compile(r"\b(\d{4}|\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d?)\b")
+_DAY_FIRST = re.compile(r"\b(\d\d?)(?:\.? |-)([^\W\d]{3,})(?:\.?,? |-)(\d{4})\b")
+_MONTH_FIRST = re.compile(r"\b([^\W\d]{3,})\.? (\d\d?),? (\d{4})\b")
 _SINCE = re.compile(r"\b(from|after|since|start\w*|begin\w*|von|ab|du|desde|dal|van|vanaf)\b")
 _UNTIL = re.compile(r"\b(to|until|before|through|end\w*|bis|au|hasta|até|al|tot)\b")
 _GENERIC = {"date", "datum", "fecha", "data", "range", "on", "or"}
@@ -22,7 +25,7 @@ _GENERIC = {"date", "datum", "fecha", "data", "range", "on", "or"}
 
 def dropped_filter(sheet: Sheet, tally: Tally, settings: Sequence[Setting]) -> str | None:
     """Why a later page no longer belongs to the search, if it does not."""
-    total = statements(sheet.page).total
+    total = sheet.says.total
     if total is not None and tally.stated is not None and not tally.approximate:
         grew = total - tally.stated > max(2, tally.stated * _DRIFT)
         # Some sites only count what they have shown so far.
@@ -66,13 +69,13 @@ def ignored_dates(sheet: Sheet, settings: Sequence[Setting]) -> str | None:
 
 def _dates_in(text: str) -> list[date]:
     """Every date that the text might mean."""
-    days = []
+    readings = [(y, month_named(m), d) for d, m, y in _DAY_FIRST.findall(text)]
+    readings += ((y, month_named(m), d) for m, d, y in _MONTH_FIRST.findall(text))
     for first, second, third in _DATE.findall(text):
-        readings = [(first, second, third), (third, first, second), (third, second, first)]
-        for year, month, day in readings:
-            if len(year) == 4:
-                try:
-                    days.append(date(int(year), int(month), int(day)))
-                except ValueError:
-                    continue
+        readings += [(first, second, third), (third, first, second), (third, second, first)]
+    days = []
+    for year, month, day in readings:
+        if len(year) == 4 and month:
+            with suppress(ValueError):
+                days.append(date(int(year), int(month), int(day)))
     return days

@@ -1,14 +1,38 @@
 """Which of a page's links a crawl follows, and in what order."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from autoscrape.page import urls
 from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, Wording, controls
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Element, Page
 from autoscrape.plan.plan import Plan
+
+_GOES_TO = re.compile(
+    r"""(?:javascript:|return |void\W)*\s*(?:window\.open\(|(?:\w+\.)*location(?:\.href)?\s*=)"""
+    r"""\s*['"]([^'"]+)['"](?!\s*\+)"""
+)
+
+
+class _Indirect(Control):
+    """An embedded document, or a control whose script goes to an address that it spells out."""
+
+    @lazy
+    def url(self) -> str | None:
+        element = self.element
+        scripts = (_GOES_TO.match(element.get(key, "").strip()) for key in ("onclick", "href"))
+        address = next((found[1] for found in scripts if found), None)
+        if element.tag in ("embed", "object"):
+            address = element.get("src") or element.get("data")
+        return urls.resolve(self.page.base, address) if address else None
+
+
+def _links(page: Page) -> Iterator[Control]:
+    yield from (c if c.url else _Indirect(page, c.element) for c in controls(page))
+    yield from (_Indirect(page, element) for element in page.tree.iter("embed", "object"))
 
 
 class LinkChoice:
@@ -25,7 +49,7 @@ class LinkChoice:
         """By canonical address, in the page's order. Links in closed menus count."""
         skipped = set(skip)
         found: dict[str, Control] = {}
-        for control in controls(page):
+        for control in _links(page):
             if control.url and control.element not in skipped:
                 key = urls.canonical(control.url)
                 better = key not in found or (self._first and self.goes_first(control))

@@ -6,12 +6,16 @@ from enum import StrEnum
 
 from autoscrape.jobs.prefixes import WILDCARDS, Prefix
 from autoscrape.jobs.queries import Family, Query
+from autoscrape.page.phrases import Phrases
 from autoscrape.plan.ranges import Range
 from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Task
 from autoscrape.store.run import Run
 
 _WITH_CENTS = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,' ]\d{3})+|\d{1,18})[.,]\d\d?(?![.,]?\d)")
+# Such fields may leave out the very values typed into them, so their halves overlap.
+_EXCLUSIVE = Phrases(r"\b(?:after|before|than|over|under|nach|vor|apres|avant|despues|antes)\b")
+_MOST_ALIKE = 3  # parts with the same records, as "Lee" and "Lee%" may have
 
 
 class Way(StrEnum):
@@ -28,6 +32,8 @@ def halves(run: Run, search: Task, span: Range) -> list[Query]:
     if (share and middle == span.low) or _range_is_ignored(run, search):
         return []
     ends = [(span.low, middle), (middle if share else middle + 1, span.high)]
+    if span.high - span.low > 2 and _EXCLUSIVE.are_in(" ".join(span.labels)):
+        ends = [(span.low, middle + 1), (middle, span.high)]
     return [replace(Query.of(search), span=span.part(*pair), long_shot=False) for pair in ends]
 
 
@@ -47,6 +53,8 @@ def acts_as_prefix(run: Run, search: Task, setting: Setting) -> bool:
     parent = next(Family(run).above(search))
     if Query.of(parent).value(setting.label) in [setting.value + mark for mark in WILDCARDS]:
         return False  # the whole name, with no wildcard
+    if _prefix_is_ignored(run, search, parent):
+        return False
     return bool(shown) or (prefix.ends_plainly and not _same_records(run, search, parent))
 
 
@@ -68,6 +76,14 @@ def _range_is_ignored(run: Run, search: Task) -> bool:
     parent = next(family.above(search), None)
     siblings = [family.parts(cut) for cut in family.cuts(parent)] if parent else []
     return any(len(pair) == 2 and _same_records(run, *pair) for pair in siblings)
+
+
+def _prefix_is_ignored(run: Run, search: Task, parent: Task) -> bool:
+    """Other letters give other records, unless the site paid the field no heed."""
+    family = Family(run)
+    by_letter = family.parts(family.cuts(parent)[0]) if family.cuts(parent) else []
+    plain = (part for part in by_letter if not may_be_misread(part))
+    return sum(_same_records(run, search, part) for part in plain) > _MOST_ALIKE
 
 
 def _same_records(run: Run, one: Task, other: Task) -> bool:

@@ -9,7 +9,7 @@ from autoscrape.page.controls import Control
 from autoscrape.page.lazy import lazy
 from autoscrape.page.page import SCROLLS, Page
 from autoscrape.page.records import Listing, Record, listings, main_listing
-from autoscrape.page.statements import statements
+from autoscrape.page.statements import Statements, statements_about
 
 BARREN_PAGES = 3  # paging ends after this many with no new record
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?")
@@ -23,11 +23,13 @@ class Sheet:
     listing: Listing | None
 
     @classmethod
-    def first(cls, page: Page, like: str | None = None) -> "Sheet":
-        """Where the page says how many rows it shows, the list of that length is the one."""
-        listing = (like and main_listing(page, like)) or main_listing(page)
-        says = statements(page)
-        shown = says.last - says.first + 1 if says.first and says.last else says.total
+    def first(cls, page: Page, like: str | None = None, before: Page | None = None) -> "Sheet":
+        """Results are a list that was not there `before`, and of the length that the page says."""
+        standing = {other.keys for other in listings(before)} if before else set()
+        fresh = (other for other in listings(page) if other.keys not in standing)
+        listing = (like and main_listing(page, like)) or next(fresh, None) or main_listing(page)
+        says = statements_about(page, listing)
+        shown = says.shown or says.total
         if listing and shown and len(listing.records) != shown:
             fitting = (other for other in listings(page)[:3] if len(other.records) == shown)
             if says.last or len(listing.records) > shown:
@@ -46,11 +48,21 @@ class Sheet:
     def records(self) -> list[Record]:
         return self.listing.records if self.listing else []
 
+    @property
+    def hides_rows(self) -> bool:
+        """Some pagers only hide the other pages' rows, which are then in every saved page."""
+        rows = self.listing.container if self.listing else ()
+        return sum(not self.page.visible(row) and len(row) > 0 for row in rows) > 1
+
+    @lazy
+    def says(self) -> Statements:
+        return statements_about(self.page, self.listing)
+
     @lazy
     def keys(self) -> tuple[int, ...]:
         """What tells this page from others: its records or, where none can be made out, lines."""
         if self.listing:
-            return tuple(record.key for record in self.records)
+            return self.listing.keys
         return tuple(zlib.crc32(_CLOCK.sub("", line).encode()) for line in self.page.lines)
 
     def is_followed_by(self, page: Page) -> bool:

@@ -8,16 +8,21 @@ from autoscrape.jobs.filters import dropped_filter, ignored_dates
 from autoscrape.jobs.paging import BARREN_PAGES, Sheet, scroll, turn
 from autoscrape.jobs.tally import Ending, Tally
 from autoscrape.jobs.visitor import Visitor
-from autoscrape.page import trouble
+from autoscrape.page import addresses, trouble
 from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.page import Page
-from autoscrape.page.pager import next_control, pager_links
+from autoscrape.page.pager import highest_page, next_control, pager_links
+from autoscrape.page.phrases import DENIAL, Phrases
 from autoscrape.page.statements import statements
-from autoscrape.page.text import quoted
+from autoscrape.page.text import quoted, site_says
+from autoscrape.page.turns import Turn, turn_of
+from autoscrape.page.voice import new_words
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
+
+_ENDS = Phrases(r"\b(?:end|ende|fin|fine|fim|einde|last|that's all|all \w+ (?:shown|loaded))\b")
 
 
 class Walk:
@@ -87,6 +92,7 @@ class Walk:
                 if (yield from self._is_blank(later, sheet, number)):
                     return Ending.BLANK, later
             if hash(later.keys) in visited:
+                tally.pages_stated = tally.pages_stated or highest_page(sheet.page) or None
                 return Ending.REPEAT, later
             sheet = later
 
@@ -126,7 +132,7 @@ class Walk:
                 raise TryAgain("The place in the results could not be regained.", 0)
             tally.next_url = url
             return number, sheet
-        number, sheet = 1, first
+        number, sheet = 1, self._first_page(first)
         while True:
             steps = {
                 int(link.text): link
@@ -143,6 +149,20 @@ class Walk:
                 raise TryAgain("The place in the results could not be regained.", 0)
             sheet = later
 
+    def _first_page(self, sheet: Sheet) -> Sheet:
+        """A site may open a new search on the page where the last one ended."""
+        while (place := sheet.says.page or sheet.says.first or 1) > 1:
+            links = [link for link in pager_links(sheet.page) if not link.disabled]
+            back = [c for c in links if c.text == "1"] + [
+                c for c in links if turn_of(c) is Turn.BACK
+            ]
+            if not back:
+                break
+            self.turned, sheet = True, turn(self._visitor, sheet, back[0])
+            if (sheet.says.page or sheet.says.first or 1) >= place:
+                break
+        return sheet
+
     def _is_blank(self, later: Sheet, sheet: Sheet, number: int) -> Generator[Advance, None, bool]:
         """Whether paging has run off the end. A page that is empty too early is a fault."""
         tally, page = self.tally, later.page
@@ -156,6 +176,17 @@ class Walk:
             raise TryAgain(f"Page {number} of the results had no rows.")
         tally.capped = tally.capped or statements(page).capped
         full_page = len(sheet.records) * (number - 1) >= tally.rows
+        astray = page.status == 404 or not addresses.is_same_path(sheet.page.url, page.url)
+        if (
+            astray
+            and full_page
+            and tally.stated is None
+            and not (tally.capped or statements(page).empty)
+        ):
+            raise TryAgain(f"Page {number} of the results is not there: {page.url} has no rows.")
+        remark = new_words(sheet.page, page) if page.status < 400 and not tally.capped else ""
+        if remark and tally.stated is None and not (DENIAL.are_in(remark) or _ENDS.are_in(remark)):
+            raise TryAgain(f"Page {number} of the results had no rows. {site_says(remark[:200])}")
         if tally.stated is None and full_page and tally.doubted != number:
             tally.doubted = number
             yield Advance(progress=tally.progress())
@@ -180,14 +211,14 @@ class Walk:
 def raise_complaint(page: Page) -> None:
     """For a page without records: raise if it is an error, not an answer."""
     if words := trouble.session_lost(page):
-        raise Forgotten(f'The site says "{words}".')
+        raise Forgotten(site_says(words))
     if page.status in (401, 403):
         raise Blocked(f"The site answered HTTP {page.status} for {page.url}.")
     if page.status >= 400:
         raise TryAgain(f"The site answered HTTP {page.status} for {page.url}.")
     alerts = filter(trouble.is_complaint, page.alerts)
     if words := trouble.complaint(page) or next(alerts, None):
-        raise TryAgain(f'The site says "{words}".')
+        raise TryAgain(site_says(words))
 
 
 def _address(control: Control | None) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Ambiguous, AutoScrapeError, Forgotten, NotOnPage, UsageError
-from autoscrape.jobs.answers import answered, no_results
+from autoscrape.jobs.answers import answer_to, answered, no_results, with_remark
 from autoscrape.jobs.crawl import CrawlJob
 from autoscrape.jobs.paging import Sheet
 from autoscrape.jobs.results import Walk, raise_complaint
@@ -46,7 +46,7 @@ class _OpenForm:
             return False
         changed = tuple(setting for setting in entry.settings if setting not in self.settings)
         fields = replace(entry, settings=changed, labels=tuple(labels)).fields(self.page)
-        return not any(field.multiple or _is_widget(field) for field in fields)
+        return all(map(_holds_one_value, fields))
 
 
 class SearchJob(CrawlJob):
@@ -154,7 +154,13 @@ class SearchJob(CrawlJob):
         return Entry(tuple(expanded), plan.form_match, *button, labels=tuple(self.labels()))
 
     def _check(self, form: Form, visitor: Visitor) -> None:
-        kind = purpose(form, self._entry(()).fields(form.page))
+        fields = self._entry(()).fields(form.page)
+        if twice := [f.label for f in fields if fields.count(f) > 1 and _holds_one_value(f)]:
+            raise UsageError(
+                f'"{twice[0]}" is filled twice, and holds one value. For a search with each, '
+                f'write --each "{twice[0]}={{first,second}}".'
+            )
+        kind = purpose(form, fields)
         if kind not in ("search", "other") and not self.plan.submit:
             raise UsageError(
                 f'The form "{form.name}" at {form.page.url} looks like a {kind} form, so it was '
@@ -176,7 +182,7 @@ class SearchJob(CrawlJob):
 
         def send() -> tuple[Page, Sheet]:
             before, after = self._send(task.data["form"], entry, visitor)
-            return before, Sheet.first(after, walk.tally.shape or self._shape)
+            return before, answer_to(entry, before, after, walk.tally.shape or self._shape)
 
         before, sheet = send()
         files = [visitor.capture(document, "document") for document in sheet.page.documents]
@@ -186,6 +192,7 @@ class SearchJob(CrawlJob):
         if verdict is None:
             self._shape = sheet.listing.shape if sheet.listing else self._shape
             verdict = yield from walk.through(sheet, lambda: send()[1])
+            verdict = with_remark(verdict, before, sheet, entry)
         elif verdict.outcome == Outcome.EMPTY:
             visitor.driver.confirm(sheet.page, verdict.outcome)
         if not walk.turned and not self.plan.then and not self.plan.result_page_links:
@@ -203,7 +210,7 @@ class SearchJob(CrawlJob):
         kept = visitor.memory.pop("open form", None)
         if kept and kept.serves(url, entry):
             before = visitor.driver.still_shows(kept.page)
-            if before and _has_form(entry, before):
+            if before and entry.is_on(before):
                 after = visitor.submit(before, entry, answered(before))
                 # The same rows again may be the last search's, left standing.
                 stale = Sheet.first(before, self._shape).listing and not answered(before)(after)
@@ -212,7 +219,7 @@ class SearchJob(CrawlJob):
         found_at, before = visitor.memory.pop("unused form", ("", None))
         if found_at != url:
             before = visitor.open(url)
-        if not _has_form(entry, before):
+        if not entry.is_on(before):
             raise_complaint(before)
             raise Forgotten(f"The form is no longer at {url}.")
         visitor.note_passwords(before, entry)
@@ -222,14 +229,7 @@ class SearchJob(CrawlJob):
         return before, after
 
 
-def _is_widget(field: Field) -> bool:
+def _holds_one_value(field: Field) -> bool:
     """Only a native control says how many choices it takes."""
-    return field.element.get("role") == "combobox" or field.element.tag not in FIELD_TAGS
-
-
-def _has_form(entry: Entry, page: Page) -> bool:
-    try:
-        entry.form(page)
-    except NotOnPage:
-        return False
-    return True
+    native = field.element.tag in FIELD_TAGS and field.element.get("role") != "combobox"
+    return native and not field.multiple

@@ -15,6 +15,7 @@ from autoscrape.page.finding import find_field
 from autoscrape.page.forms import Form, margin_of
 from autoscrape.page.phrases import Phrases
 from autoscrape.page.text import quoted
+from autoscrape.plan.settings import Setting
 
 _PRESENTATION = Phrases(
     r"\bsort|\border(?:ed)? by|^order$|per page|page size|^(?:display|show|view) as|^format$"
@@ -47,6 +48,7 @@ class Survey:
     required: list[str]  # those of them that must be filled
     dates: list[str]  # the two ends of a range, if it has one
     wildcard: str
+    preset: list[str]  # date fields that come filled in, and so narrow every query
 
     @classmethod
     def of(cls, form: Form, given: list[str]) -> "Survey":
@@ -68,11 +70,16 @@ class Survey:
             [_label(form, field) for field in texts if field.required and not field.value],
             [_label(form, field) for field in pair],
             wildcard[1] or wildcard[2] if wildcard else "",
+            [_label(form, field) for field in dates if field.value and not field.readonly],
         )
 
     @classmethod
     def from_note(cls, note: dict[str, Any]) -> "Survey":
         return replace(cls(**note), choices=[Choice(**choice) for choice in note["choices"]])
+
+    @property
+    def cleared(self) -> tuple[Setting, ...]:
+        return tuple(Setting(label, "") for label in self.preset)
 
     def as_note(self) -> dict[str, Any]:
         return asdict(self)

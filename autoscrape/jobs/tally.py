@@ -8,10 +8,10 @@ from typing import Any
 
 from autoscrape.jobs.paging import BARREN_PAGES, Sheet
 from autoscrape.page.pairs import pairs
-from autoscrape.page.statements import statements
 from autoscrape.store.model import Outcome, Verdict
 
 _MOST_PASSES = 8
+NO_NEXT = "no next page was found; if there is one, name it with --next-match"
 
 
 class Ending(StrEnum):
@@ -47,6 +47,7 @@ class Tally:
     shown: int = 0  # rows, repeats included
     order: int = 0  # a running hash of them
     twins: int = 0  # repeats that are evidently records of their own
+    shrank: bool = False  # the total fell, so later rows moved up past the pages already read
     doubted: int = 0  # the page that once came back empty
     echoes: list[str] | None = None  # the searched words that every row has had so far
 
@@ -67,8 +68,9 @@ class Tally:
         if sheet.listing:
             self.shape = sheet.listing.shape
             self.rows = len(sheet.keys) if grown else self.rows + sum(keys[key] for key in new)
-            self.overlapping |= bool(new) and not grown and len(new) < len(keys)
-        elif not self.saved and (pairs(sheet.page) or statements(sheet.page).total == 1):
+            repeats = len(new) < len(keys) or (self.saved > 0 and sheet.hides_rows)
+            self.overlapping |= bool(new) and not grown and repeats
+        elif not self.saved and (pairs(sheet.page) or sheet.says.total == 1):
             self.rows = 1  # a single hit, shown in full
         self.seen |= new
         self.saved += bool(new) and not grown
@@ -118,7 +120,7 @@ class Tally:
         broke_off = ending in (Ending.REPEAT, Ending.BARREN) and not self.capped
         if ending == Ending.FORMDEPTH or self.passes >= _MOST_PASSES:
             return False
-        if not (in_doubt and (repeats or broke_off)):
+        if not (self.shrank or (in_doubt and (repeats or broke_off))):
             return False
         self.passes, self.earlier_order = self.passes + 1, self.order
         self.rewind()
@@ -126,7 +128,7 @@ class Tally:
 
     def rewind(self) -> None:
         self.done, self.next_url, self.shown, self.order, self.twins = 0, None, 0, 0, 0
-        self._links, self._last_key = {}, None
+        self._links, self._last_key, self.shrank = {}, None, False
 
     def start_afresh(self) -> None:
         """For a retry, which goes through every page again."""
@@ -146,9 +148,12 @@ class Tally:
             return self.judged(Outcome.INCOMPLETE, f"it ended at the cap of {cap}", capped=True)
         if self.expects_more:
             where = f"page {self.furthest} of {self.pages_stated}"
-            what = f"{self.rows} of {self.stated} rows" if self.stated and self.shape else where
+            why = NO_NEXT if ending == Ending.LAST_PAGE else str(ending)
+            if self.shown > self.rows:
+                why = f"{self.shown - self.rows} more were repeats, which may hide other records"
+            reason = why if self.stated and self.shape else f"on {where}, {why}"
             capped = self.shown <= self.rows and ending != Ending.BARREN
-            return self.judged(Outcome.INCOMPLETE, f"{what}, and {ending}", capped=capped)
+            return self.judged(Outcome.INCOMPLETE, reason, capped=capped)
         if self.rows == self.stated and not self.approximate:
             return self.judged(Outcome.COMPLETE, ending)
         return self.judged(Outcome.UNVERIFIED, f"{ending}, and {self._why_unchecked()}")
@@ -166,8 +171,11 @@ class Tally:
         return f"it showed more rows than the {self.stated} it states"
 
     def _hear(self, sheet: Sheet) -> None:
-        says = statements(sheet.page)
+        says = sheet.says
         if says.total is not None:
+            self.shrank |= (
+                self.done > 0 and not says.approximate and says.total < (self.stated or 0)
+            )
             self.stated, self.approximate = says.total, says.approximate
         self.pages_stated = says.pages or self.pages_stated
         self.cap = says.cap or self.cap

@@ -16,7 +16,7 @@ _LEAVES = Vocabulary("""
 """)
 # Whatever follows these, the link acts.
 _COMMANDS = Vocabulary("""
-    unsubscribe, unwatch, unfollow, upvote, downvote, vote up, vote down, add to cart,
+    unsubscribe, subscribe to, unwatch, unfollow, upvote, downvote, vote up, vote down, add to cart,
     add to basket, add to bag, add to wish list, add to favo*, add to watch*, add to compar*,
     buy now, empty cart, remove from, mark as, mark read, mark unread, mark all, mark forum*,
     mark topic*, mark thread*, report abuse, report spam, report this, report post, report comment,
@@ -95,4 +95,6 @@ def _is_command(words: str, address: str, rel: str) -> bool:
         thing = words.removeprefix(verb).strip()
         names_one = " " not in thing and bool(re.search(r"[?\d]", address))
         return not thing or names_one or bool(_OWN_THINGS.starts(thing))
+    if (noun := _NOUNS.starts(words)) and re.match(r" (?:my|this) ", words.removeprefix(noun)):
+        return True
     return bool(_NOUNS.is_all_of(words) and ("nofollow" in rel or _AGREES.search(address)))

@@ -4,7 +4,7 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 _PAGE = r"page|paged|pagina|seite|strona|pg|pag"
-_PAGE_WORD = re.compile(_PAGE)
+_MAY_COUNT = re.compile(rf"(?:{_PAGE}|[?&](?:p|offset|start|skip))\w{{0,7}}[-_/=]?\d")
 _COUNTING = re.compile(
     rf".*(?:{_PAGE}|offset)(?!.?(?:size|id|len))[\w\]]{{0,7}}(?<!per.page)(?<!perpage)"
     r"|_?(?:pn|start\w{0,6}|skip|from|first|st|begin)",
@@ -43,6 +43,24 @@ def is_following_page(here: str, there: str) -> bool:
     )
 
 
+def counts_on(here: str, there: str, rows: int) -> bool:
+    """Whether the second asks for all that the first did, one page or `rows` records further."""
+    old, new = (dict(parse_qsl(urlsplit(url).query)) for url in (here, there))
+    moved = [name for name in old if new.get(name) != old[name]] or new.keys() - old.keys()
+    for name in moved if changed_parameters(here, there) else ():
+        before, after = old.get(name, ""), new.get(name, "")
+        if (name == "p" or _COUNTING.fullmatch(name)) and f"{before}{after}".isdecimal():
+            steps = [int(before) + 1, int(before) + rows] if before else [2, rows, rows + 1]
+            return after in map(str, steps) and (len(moved) == 1 or not old)
+    return False
+
+
+def keeps_search(here: str, there: str) -> bool:
+    """Whether the second still has every parameter of the first, bar its place in the list."""
+    old, new = (parse_qsl(urlsplit(url).query) for url in (here, there))
+    return all(pair in new or pair[0] == "p" or _COUNTING.fullmatch(pair[0]) for pair in old)
+
+
 def differ_by_date(here: str, there: str) -> bool:
     """Whether the second is another day, week or month of a calendar, which has no last page."""
     changed = (f"{name}={value}" for name, value in changed_parameters(here, there))
@@ -51,7 +69,7 @@ def differ_by_date(here: str, there: str) -> bool:
 
 
 def has_page_number(href: str) -> bool:
-    return _PAGE_WORD.search(href.lower()) is not None and _NUMBERED.search(href) is not None
+    return _MAY_COUNT.search(href.lower()) is not None
 
 
 def changed_parameters(here: str, there: str) -> set[tuple[str, str]]:
@@ -60,6 +78,11 @@ def changed_parameters(here: str, there: str) -> set[tuple[str, str]]:
     if old.path.rstrip("/") != new.path.rstrip("/"):
         return set()
     return set(parse_qsl(new.query)) - set(parse_qsl(old.query))
+
+
+def is_same_path(here: str, there: str) -> bool:
+    """Whether they differ at most in their queries and their numbers."""
+    return differ_by_numbers(*(_IN_PATH.sub("", _route(url)) for url in (here, there)))
 
 
 def differ_by_numbers(here: str, there: str) -> bool:

@@ -87,8 +87,10 @@ TOTALS = (
         rf"|pocet) ?)?{_THINGS}(?: count| in total)?"
         rf"(?: ?:\s?| \((?=[\d,. ]+\))){_TOTAL}(?!\s*{_TO}\s*\d)"
     ),
+    Phrases(rf"\b(?:matching|in total):\s?{_TOTAL}(?m:$)"),
     Phrases(rf"\btotal number of {_WORD}(?: {_WORD})?:\s?{_TOTAL}"),
-    Phrases(rf"\d \({_TOTAL} total\)"),
+    Phrases(rf"\d \({_TOTAL} (?:in )?total\)"),
+    Phrases(rf"\d,? \(?(?:total|insgesamt|gesamt|totale|totaal):? {_TOTAL}(?! (?:pages|seiten))"),
     Phrases(rf"(?!{_YEAR}){_COUNT} ?(?:total |matching )?{_THINGS}"),
     Phrases(rf"(?m:^){_TOTAL} (?:in )?total(?m:$)"),
     Phrases(
@@ -148,7 +150,8 @@ STANDING = Phrases(
 CUT_SHORT = Phrases(
     r"\btoo many (?:\w+ )?(?:results|records|matches|hits|rows|items|entries)"
     r"|\bmore \w+ (?:\w+ ){0,2}than (?:can|could|we can) (?:be )?(?:show|display|list|return)"
-    r"|\bmore (?:\w+ )?exist\b|\b(?:narrow|refine) your search to see (?:more|all|the rest)"
+    r"|\b(?:more|additional|further) (?:\w+ )?exist\b"
+    r"|\b(?:narrow|refine) your search to see (?:more|all|the rest)"
     r"|\bsearch (?:is|was) too broad|\bnot all (?:\w+ ){1,2}(?:are|were|could be) (?:shown"
     r"|displayed)"
     r"|\b(?:results?|list) (?:\w+ ){0,2}(?:truncated|been limited|were limited|was limited|cut off)"
@@ -159,6 +162,18 @@ CUT_SHORT = Phrases(
     r"|\bte veel (?:\w*resultaten|treffers)|\b(?:zbyt|za) (?:wiele|duzo) wynikow"
     r"|\bfor mang[ae] (?:traffar|treff|resultat)|\bprilis mnoho (?:vysledku|zaznamu)"
     r"|слишком много (?:результатов|записей)",
+    r"\b(?:list|results?) (?:\w+ ){0,2}(?:shortened|abridged|curtailed)|\bpartial (?:list|results)",
+    r"\b(?:maximal\w*|hochst\w+|\w*limit)\b(?: \w+){0,5} (?:uberschritten|erreicht)"
+    r"|\b(?:\w*liste|\w*ergebnis\w*) (?:\w+ ){0,2}gekurzt|\bnicht alle (?:treffer|\w*ergebnisse)",
+    r"\b(?:nombre maxim\w+|limite)(?: \S+){0,5} (?:atteint|depass)"
+    r"|\b(?:liste|resultats) (?:\w+ ){0,2}tronque",
+    r"\b(?:super|exced|alcanz|ating|raggiunt)\w+ (?:\w+ ){0,2}(?:maximo|massimo|limite)"
+    r" (?:(?:\w+ )?d[ei] (?:res|ris|reg)|permitido|consentito)",
+    r"\bmaxim\w+ aantal (?:\w+ ){1,3}(?:bereikt|overschreden)",
+    r"\b(?:would|will) (?:return|produce|match) (?:more than|over|too many)",
+    r"\b(?:range|period|span|interval) (?:\w+ ){0,2}(?:(?:cannot|can't|(?:may|must|can) not) "
+    r"(?:exceed|be (?:more|longer|greater))|exceeds|too (?:wide|large|long|broad))"
+    r"|\bzeitraum (?:\w+ ){0,2}(?:zu (?:gro\w+|lang)|(?:hochstens|maximal) \d)",
 )
 NOT_RESULTS = Phrases(
     r"\b(?:cart|basket|saved|favou?rites|notifications?|comments|recent|cookies?)"

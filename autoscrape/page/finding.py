@@ -29,7 +29,8 @@ def find_form(page: Page, match: str | None, labels: Sequence[str] = ()) -> Form
     shown = [form for form in forms(page) if form.visible]
     if not shown:
         raise NotOnPage(
-            f"There is no form {_at(page)}. If one opens after a click, name that with --first."
+            f"There is no form {_at(page)}. If one opens after a click, name that with --first; "
+            "--form-match follows links to one, and only a browser sees one that a script draws."
         )
     found = shown
     if match:

@@ -12,6 +12,7 @@ from autoscrape.page.addresses import turns_by_address
 from autoscrape.page.controls import Control
 from autoscrape.page.furniture import name_of, outwards, words_of
 from autoscrape.page.page import Element, Page
+from autoscrape.page.records import record_elements
 from autoscrape.page.turns import Turn, number_in, turn_in
 
 _PAGER_NAME = re.compile(r"pagina|pager|paging|\bpages\b|page ?(?:nav|link|num|list|item|btn)")
@@ -73,6 +74,7 @@ def number_rows(page: Page, turns: Mapping[Control, Turn]) -> Iterator[Numbers]:
 
 def _entries(page: Page, around: Element, controls: Mapping[Element, Control]) -> Iterator[_Entry]:
     """The numbers inside an element, in order, and the gaps that can be pressed."""
+    rows = record_elements(page).difference(e for c in controls for e in outwards(c, 3))
     waiting: list[tuple[Element, str | None]] = [(around, None)]
     for _ in range(_MOST_PARTS):
         if not waiting:
@@ -88,7 +90,7 @@ def _entries(page: Page, around: Element, controls: Mapping[Element, Control]) -
             label = next((name for name in control.names if turn_in(name)), "")
             if turn_in(label) in (Turn.NUMBER, Turn.GAP):
                 yield _Entry(number_in(label), label, element, control)
-        elif page.visible(element) and element.tag != "select":
+        elif page.visible(element) and element.tag != "select" and element not in rows:
             for child in reversed(element):
                 waiting += ((element, child.tail or ""), (child, None))
             waiting.append((element, element.text or ""))

@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from autoscrape.page import addresses, urls
+from autoscrape.page import addresses, labels, urls
 from autoscrape.page.controls import Control, Wording, controls, input_type
 from autoscrape.page.furniture import name_of, outwards
+from autoscrape.page.native import chosen_options
 from autoscrape.page.numbering import is_named_pager
 from autoscrape.page.page import Page, once
 from autoscrape.page.pager_parts import pager_parts
+from autoscrape.page.phrases import Phrases
 from autoscrape.page.records import main_listing, shows_results
 from autoscrape.page.statements import statements
-from autoscrape.page.turns import Turn, turn_in
+from autoscrape.page.turns import Turn, number_in, turn_in
 
 _FILTERS_NAME = re.compile(r"(?<!with )(?<!has )(?<!no )\b(?:facets?|filters?|sidebar)$")
 _ENDS_IN_COUNTER = re.compile(r"[/_-]\d{1,3}(?:/|\.\w+)?(?:\?|$)")
+_PAGE_WORD = Phrases(r"(?<!per )(?<!per_)(?:page|seite|pagina|strona|sida|страниц)(?!.?size)")
+_TOOL_NAME = re.compile(r"print|export|download|pdf|xls|csv|help|mail|share|delete|log.?o", re.I)
 _FORWARD = (Turn.NEXT, Turn.ARROW, Turn.DOUBLE_ARROW, Turn.MORE)  # the surest first
 
 
@@ -36,7 +40,8 @@ def next_link(page: Page) -> Control | None:
     """As `next_control`, but only a control that itself means "next": never a page number."""
     turns = pager_parts(page).turns
     ways = _ways_forward(page, None)
-    return next((c for c in ways if turns.get(c) not in (Turn.NUMBER, Turn.GAP, Turn.BACK)), None)
+    worded = (c for c in ways if turns.get(c) not in (Turn.NUMBER, Turn.GAP, Turn.BACK))
+    return next((control for control in worded if control.element.tag != "option"), None)
 
 
 def next_in_list(page: Page, wording: Wording | None = None) -> Control | None:
@@ -60,6 +65,11 @@ def pager_links(page: Page) -> list[Control]:
             turn is not Turn.NUMBER and _stays_in_list(control) and not parts.is_per_record(control)
         )
     ]
+
+
+def highest_page(page: Page) -> int:
+    """The highest page number that the pager links to."""
+    return max((max(row.links) for row in pager_parts(page).numbers), default=0)
 
 
 def current_page(page: Page) -> int | None:
@@ -92,6 +102,8 @@ def _ways_forward(page: Page, current: int | None) -> Iterator[Control]:
     for control in filter(_leads_on, forward):
         # Beside numbers, "»" as often leads to the last page, or ten pages on.
         sure = control in in_pager and turns[control] is not Turn.DOUBLE_ARROW
+        if sure and by_number and _leaps(control, by_number[0]):
+            yield by_number[0]
         if sure or control.url in targets or not by_number:
             yield control
     if targets and not in_pager:
@@ -101,8 +113,15 @@ def _ways_forward(page: Page, current: int | None) -> Iterator[Control]:
     if not in_pager:
         yield from _by_address(page)
         yield from _by_place(page)
+        yield from _by_drop_down(page)
         sequels = (c for c, turn in turns.items() if turn is Turn.SEQUEL and _leads_on(c))
         yield from (control for control in sequels if not _is_result_page(page))
+
+
+def _leaps(onward: Control, number: Control) -> bool:
+    """Some pagers' "Next" brings the next ten page numbers, and would skip the pages between."""
+    one, other = (f"{c.href} {c.element.get('onclick')}" for c in (onward, number))
+    return one != other and addresses.differ_by_numbers(one, other)
 
 
 def _by_number(page: Page, hint: int | None) -> Iterator[Control]:
@@ -118,15 +137,17 @@ def _by_address(page: Page) -> Iterator[Control]:
     """A link to the following page number in any words, even a blog's "Previous entries"."""
     parts = pager_parts(page)
     for control in controls(page):
-        if (
-            not addresses.has_page_number(control.href or "")
-            or parts.turns.get(control, Turn.BACK) is not Turn.BACK
-        ):
+        url = addresses.has_page_number(control.href or "") and control.url
+        if not url or parts.turns.get(control, Turn.BACK) is not Turn.BACK:
             continue
-        if control.url and addresses.is_following_page(page.url, control.url):
-            beside_list = main_listing(page) and not parts.in_record(control.element)
-            if beside_list and parts.is_offered(control) and not control.disabled:
-                yield control
+        listing = main_listing(page)
+        follows = listing and (
+            addresses.is_following_page(page.url, url)
+            or addresses.counts_on(page.url, url, len(listing.records))
+        )
+        offered = follows and parts.is_offered(control) and not control.disabled
+        if offered and not parts.in_record(control.element):
+            yield control
     for link in page.tree.iter("link"):
         if link.get("rel", "").lower() == "next":
             control = Control(page, link)
@@ -137,12 +158,33 @@ def _by_address(page: Page) -> Iterator[Control]:
 def _by_place(page: Page) -> Iterator[Control]:
     """A pager of bare pictures has previous and next, with or without first and last."""
     parts = pager_parts(page)
-    wordless = (c for c in controls(page) if not c.text and c not in parts.turns and not c.name)
-    blank = [control for control in wordless if is_named_pager(control.element)]
-    if len(blank) in (2, 4) and not parts.numbers:
-        control = blank[len(blank) // 2]
+    unnamed = [c for c in controls(page) if not c.text and c not in parts.turns and not c.name]
+    blank = [control for control in unnamed if is_named_pager(control.element)]
+    place = len(blank) // 2 if len(blank) in (2, 4) else None
+    if unnamed and not blank and (said := statements(page)).page and said.page < (said.pages or 0):
+        blank = [c for c in unnamed if _follows_list(c) and not _is_tool(c)]
+        place = None if len(blank) not in (1, 2, 4) else 0 if said.page == 1 else len(blank) // 2
+    if place is not None and not parts.numbers:
+        control = blank[place]
         if parts.is_offered(control) and _leads_on(control):
             yield control
+
+
+def _is_tool(control: Control) -> bool:
+    marks = " ".join(str(value) for part in control.element.iter() for value in part.values())
+    return control.url is not None or _TOOL_NAME.search(marks) is not None
+
+
+def _by_drop_down(page: Page) -> Iterator[Control]:
+    """The option after the chosen one, in a list of the pages 1, 2, 3 and so on."""
+    for menu in filter(page.visible, page.tree.iter("select")):
+        options = list(menu.iter("option"))
+        numbers = (number_in(page.text_of(option).partition(" of ")[0]) for option in options)
+        if all(number == place for place, number in enumerate(numbers, 1)):
+            words = f"{name_of(menu)} {menu.get('name')} {labels.before(page, menu)}"
+            if _PAGE_WORD.are_in(words) and main_listing(page):
+                for chosen in chosen_options(menu):
+                    yield from (Control(page, e) for e in options[options.index(chosen) + 1 :][:1])
 
 
 def _is_result_page(page: Page) -> bool:
@@ -178,7 +220,13 @@ def _turns_pages(control: Control, turn: Turn) -> bool:
     if turn is Turn.DOUBLE_ARROW and beside & {Turn.NEXT, Turn.ARROW}:
         return False
     paired = Turn.BACK in beside and bool(control.url or shows_results(control.page))
-    return paired or parts.in_pager(control)
+    return paired or parts.in_pager(control) or _is_by_page_number(control)
+
+
+def _is_by_page_number(control: Control) -> bool:
+    """As in "Page 1 ›", after the list."""
+    before = labels.before(control.page, control.element)
+    return not before.isdecimal() and turn_in(before) is Turn.NUMBER and _follows_list(control)
 
 
 def _submits_other_form(control: Control) -> bool:
@@ -196,7 +244,14 @@ def _submits_other_form(control: Control) -> bool:
 def _extends_list(control: Control) -> bool:
     """Whether a "show more" follows the main listing, instead of a facet or a paragraph."""
     if control.url:
-        return _is_same_list(control.page, control.url)
+        # "Show all 900" may mean the whole database.
+        page, figures = control.page, re.sub(r"\D", "", control.text)
+        same = figures == str(statements(page).total) or addresses.keeps_search(
+            page.url, control.url
+        )
+        return (same or " all" not in f" {control.text.lower()}") and _is_same_list(
+            page, control.url
+        )
     around = outwards(control.element, 4)
     if any(e.tag == "aside" or _FILTERS_NAME.search(name_of(e)) for e in around):
         return False

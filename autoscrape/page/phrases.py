@@ -47,6 +47,7 @@ NOTHING_FOUND = Phrases(
     r"(?:not|n't|unable to) (?:find|match|return|locate|yield|produce) any",
     r"(?:search|query|we) (?:returned|found|matched) no",
     r"\bthere (?:are|were) no [\w ]{1,30} (?:for|that|with) (?:your|this|that|these|the)",
+    r"\bno (?:\w+ ){1,2}(?:are |is )?(?:on file|on record|listed under|registered under)\b",
     r"\bkeine?n? (?!weitere)(?:\w+ ){0,2}?(?:\w*ergebnis|treffer|eintrag|daten(?:satz\w*)?\b"
     r"|resultat|gefunden)|\bnichts gefunden",
     r"\baucune? (?:\w+ ){0,2}?(?:resultat|enregistrement|donnee|element|reponse|trouve"
@@ -64,6 +65,17 @@ NOTHING_FOUND = Phrases(
     r"\bzadne (?:vysledky|zaznamy)|\bnebyl\w* nalezen|\bnic nenalezeno",
     r"не найдено|нет (?:результатов|данных|записей)",
 )
+# Weaker than the above: these decide only where a short message is all that a search brought.
+DENIAL = Phrases(
+    r"\b(?:no|not|none|nothing|nobody|never|unknown|zero|kein\w*|nicht\w*|unbekannt|aucune?|pas"
+    r"|inconnue?|introuvable|ningun\w*|sin|nessun\w*|non|nenhuma?|nao|geen|niet\w?|brak|nie|ing[ae]n?"
+    r"|inte|ikke|ei|nincs|nem|nu|niciun|zadn\w+|не|нет|δεν)\b|n't\b|bulunamad"
+)
+INABILITY = Phrases(
+    r"\b(?:(?:can ?not|can't|could not) be (?!found|located)|unavailable|not available|maintenance"
+    r"|later|error|allowed|permitted|authori[sz]ed|understand|agree|verfugbar|moglich|spater|fehler"
+    r"|disponible|plus tard|erreur|mas tarde|errore|beschikbaar)"
+)
 LOADING = Phrases(
     r"\W*(?:(?:loading|fetching|retrieving|(?:searching|processing)(?=.))(?: (?:the |your |more )?"
     r"(?:data|results|records|rows|items|page|content|request|more))?"
@@ -77,6 +89,7 @@ LOADING = Phrases(
 MORE = Phrases(
     r"(?:load|show|view|see|display|get|fetch) (?:\d+ )?(?:more|next|older|additional)"
     r"(?: \d+)?(?: \w+)?|(?:\d+ )?more (?:results|records|items|rows|entries|posts)",
+    r"(?:show|view|see|display|list) all \d[\d,]*(?: \w+)?|alle \d[\d.]* (?:\w+ )?anzeigen",
     r"(?:mehr|weitere)(?: \w+)? (?:laden|anzeigen|zeigen)|weitere (?:ergebnisse|treffer)",
     r"(?:voir|afficher|charger) (?:plus|davantage|la suite)(?: de \w+)?|plus de resultats",
     r"(?:ver|mostrar|cargar|carregar) (?:mas|mais)(?: \w+)?|(?:mas|mais) resultados",

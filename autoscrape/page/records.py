@@ -38,6 +38,10 @@ class Listing:
     shape: str  # the same for every page of one list
     headers: list[str]
 
+    @property
+    def keys(self) -> tuple[int, ...]:
+        return tuple(record.key for record in self.records)
+
 
 @once
 def listings(page: Page) -> list[Listing]:
@@ -219,10 +223,21 @@ def _tags(steps: list[str]) -> list[str]:
     return [step.partition(".")[0] for step in steps]
 
 
+def _headless_listing(page: Page, shape: str) -> Listing | None:
+    """A table of as many columns, where only the first page has their headers."""
+    headers = shape.removeprefix(_COLUMNS).split("|")
+    for element in filter(page.visible, page.tree.iter("table")) if len(headers) > 2 else ():
+        table = read_table(page, element)
+        fits = all(len(row.cells) == len(headers) == len(row.lines) for row in table.rows[:1])
+        if table.rows and fits and not table.headers and not frames_list(table.rows[0]):
+            return replace(_listing(table.rows, headers), shape=shape)
+    return None
+
+
 def _short_listing(page: Page, shape: str) -> Listing | None:
     """Records too few to be noticed as a repeat, found where an earlier page had its own."""
     if shape.startswith(_COLUMNS):
-        return None
+        return _headless_listing(page, shape)
     path, *followers = shape.split(" ")
     around, _, step = path.rpartition("/")
     tagged = [e for e in page.tree.iter() if [e.tag] == _tags([step]) and page.visible(e)]

@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import islice, pairwise
 
 from autoscrape.page.furniture import is_furniture
-from autoscrape.page.page import Element, Page
+from autoscrape.page.markup import tag
+from autoscrape.page.page import BLOCKS, Element, Page
 from autoscrape.page.rows import HEADINGS, SAMPLE, Row, are_records, frames_list
 from autoscrape.page.text import clean
 
@@ -38,14 +39,15 @@ def _kind(tag: str, classes: str | None) -> str:
 
 def repeats(page: Page, children: list[Element]) -> Iterator[list[Row]]:
     """Each run of records among the visible children of one element."""
-    if (spans := _spans(children)) and are_records(page, rows := rows_of(page, spans)):
-        yield rows
-        return
+    for spans in (_spans(children), _ruled(children)):
+        if spans and are_records(page, rows := rows_of(page, spans)):
+            yield rows
+            return
     by_tag = defaultdict(list)
     for child in children:
         by_tag[child.tag].append(child)
-    for tag, siblings in by_tag.items():
-        if len(siblings) > 1 and tag not in _NEVER_RECORDS and (alike := _alike(siblings)):
+    for name, siblings in by_tag.items():
+        if len(siblings) > 1 and name not in _NEVER_RECORDS and (alike := _alike(siblings)):
             rows = rows_of(page, [[element] for element in unwrap(page, alike)])
             if are_records(page, rows):
                 yield rows
@@ -139,6 +141,27 @@ def _spans(children: list[Element]) -> list[list[Element]]:
     inside = {kind(part) for span in spans for part in span[1:]}
     spans.append(span_from(parts[starts[-1] :], inside))
     return [] if any(_is_group(span[1:]) for span in spans) else spans
+
+
+def _ruled(children: list[Element]) -> list[list[Element]]:
+    """Records of loose text and line breaks, with a rule or a blank line between them."""
+    if sum(child.tag == "br" for child in children) < 3:
+        return []
+    spans: list[list[Element]] = [[]]
+    for before, child in pairwise([*children[:1], *children]):
+        blank = before.tag == child.tag == "br" and not _has_tail(before)
+        if child.tag == "hr" or blank:
+            spans.append([child] if _has_tail(child) else [])
+        elif tag(child) in BLOCKS - {"br"}:
+            spans.append([])
+        else:
+            spans[-1].append(child)
+    broken = [span for span in spans if any(e.tag == "br" and _has_tail(e) for e in span[1:])]
+    return broken if len(broken) > 2 else []
+
+
+def _has_tail(element: Element) -> bool:
+    return bool(element.tail and not element.tail.isspace())
 
 
 def span_from(siblings: Sequence[Element], inside: set[str]) -> list[Element]:

@@ -101,7 +101,8 @@ def are_menu(page: Page, rows: Sequence[Row]) -> bool:
     if all(map(_FACET.fullmatch, texts)):
         return True
     turning = sum(len(text) < 30 and turn_in(text) not in (None, Turn.NUMBER) for text in texts)
-    if turning >= len(texts) / 2:
+    numbers = rows[0].elements[0].tag == "a" and set(map(turn_in, texts)) == {Turn.NUMBER}
+    if turning >= len(texts) / 2 or numbers:
         return True
     hrefs, telling = [], 0
     for place, (row, text) in enumerate(zip(rows, texts, strict=True)):

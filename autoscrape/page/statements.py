@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from autoscrape.page import counts
 from autoscrape.page.furniture import name_of
-from autoscrape.page.page import Page, once
+from autoscrape.page.page import Element, Page, once
 from autoscrape.page.pairs import DIGIT, pairs
 from autoscrape.page.phrases import NOTHING_FOUND, Phrases, plain
+from autoscrape.page.records import Listing
 from autoscrape.page.text import clean, fold
 from autoscrape.page.voice import HEDGE, Line, asserts, own_lines, sentences
 
@@ -28,6 +29,11 @@ class Statements:
     cap: int | None = None  # the most that one search shows
     capped: str | None = None  # the sentence that says this search was cut short
     quote: str = ""  # the words that the total, or else the position, was read from
+    is_range: bool = False  # the total came with the position, as in "1-20 of 45"
+
+    @property
+    def shown(self) -> int | None:
+        return self.last - self.first + 1 if self.first and self.last else None
 
 
 @once
@@ -39,6 +45,27 @@ def statements(page: Page) -> Statements:
     if said.total is None and not (said.empty or said.capped):
         return _with_bare_count(replace(said, empty=_in_place_of_rows(lines)), lines)
     return said
+
+
+def statements_about(page: Page, listing: Listing | None) -> Statements:
+    """As `statements`, but where a sidebar counts a list of its own, the nearer total holds."""
+    whole, lines = statements(page), own_lines(page)
+    if listing is None or (whole.shown == len(listing.records) and whole.is_range):
+        return whole
+    regions = [listing.container, *listing.container.iterancestors()]
+    distances = {region: distance for distance, region in enumerate(regions)}
+    numbered = (line for line in lines if DIGIT.search(line.text))
+    reaches = {line: _reach(line.elements[0], distances) for line in numbered}
+    for reach in sorted(set(reaches.values()))[:-1]:
+        near = read_statements([line.text for line in lines if reaches.get(line, 0) <= reach])
+        if near.total is not None:
+            near = replace(near, page=near.page or whole.page, pages=near.pages or whole.pages)
+            return whole if near.total == whole.total else near
+    return whole
+
+
+def _reach(element: Element, distances: dict[Element, int]) -> int:
+    return next(distances[e] for e in (element, *element.iterancestors()) if e in distances)
 
 
 def read_statements(lines: Sequence[str]) -> Statements:
@@ -113,7 +140,8 @@ def _read_range(passage: _Passage) -> Statements | None:
         first, last, total = (_number(match[name]) for name in ("first", "last", "total"))
         before, _ = passage.around(match)
         if first <= min(last, total) + (not total) and not counts.NO_RANGE_BEFORE.are_in(before):
-            said = replace(_total(match, passage.quote(match)), first=first, last=min(last, total))
+            said = _total(match, passage.quote(match))
+            said = replace(said, first=first, last=min(last, total), is_range=True)
             # "11-20 of more than 20" only says that there is another page.
             open_ended = match["over"] and last == total
             found.append(replace(said, cap=None, capped=None) if open_ended else said)
@@ -158,17 +186,18 @@ def _with_position(said: Statements, passage: _Passage) -> Statements:
 
 
 def _with_cap(said: Statements, all_said: list[str]) -> Statements:
-    cap, capped = said.cap, said.capped
+    cap, capped, is_cut = said.cap, said.capped, False
     for sentence in all_said:
         limit = _cap_in(sentence)
         cap = limit or cap
         if asserts(sentence, counts.CUT_SHORT):
-            capped = sentence
+            capped, is_cut = sentence, True
         elif limit and not (counts.STANDING.are_in(sentence) or HEDGE.are_in(sentence)):
             capped = capped or sentence
     if cap and said.total is not None and not said.approximate and said.total < cap:
         capped = None
-    return replace(said, cap=cap, capped=capped)
+    # Beside "too many matches", a total may count only what was left after the cut.
+    return replace(said, cap=cap or (said.total if is_cut else None), capped=capped)
 
 
 def _cap_in(sentence: str) -> int | None:

@@ -15,6 +15,7 @@ from autoscrape.page.trouble_words import (
     BLOCKED_HEADLINE,
     BROKEN,
     BROKEN_HEADLINE,
+    CRASHED,
     EXPIRED,
     INSTRUCTION,
     INTERSTITIAL_TITLE,
@@ -55,10 +56,13 @@ def session_lost(page: Page) -> str | None:
 @once
 def complaint(page: Page) -> str | None:
     """The words of an error page, or of a form's objection to what was typed."""
+    if crash := next((said for said, _ in _remarks(page) if CRASHED.are_in(said)), None):
+        return crash
     for sentence, _ in _matching(page, BROKEN, BROKEN_HEADLINE):
         return sentence
     for sentence, line in _remarks(page):
         objection = any(asserts(sentence, phrases) for phrases in _OBJECTIONS)
+        objection = objection and not NOTHING_FOUND.are_in(sentence)
         if objection and (_is_alarm(line) or _is_no_hint(page, sentence, line)):
             return sentence
     return None
@@ -68,7 +72,7 @@ def is_complaint(text: str) -> bool:
     """Whether an alert reports an error or rejects the search, rather than finding nothing."""
     return not NOTHING_FOUND.are_in(text) and any(
         BROKEN_HEADLINE.are_all_of(sentence)
-        or any(asserts(sentence, phrases) for phrases in (BROKEN, *_OBJECTIONS))
+        or any(asserts(sentence, phrases) for phrases in (BROKEN, CRASHED, *_OBJECTIONS))
         for sentence in sentences(text)
     )
 

@@ -23,8 +23,9 @@ _ONLY_LETTERS = bytes(c | 32 if chr(c).isascii() and chr(c).isalpha() else 32 fo
 _BLOCK_WORDS = frozenset(
     b"""human bot robot person security challenge challenges turnstile characters letters image
     picture checking cookies unusual automated suspicious many blocked banned limited limit denied
-    forbidden rejected unsuccessful permission exceeded reached interruption roboter mensch
-    verweigert anfragen humain refus refuse interdit trop humano denegado demasiadas umano negato
+    forbidden rejected unsuccessful permission exceeded reached quota tomorrow interruption
+    roboter mensch bild imagen imagem immagine afbeelding
+       verweigert anfragen humain refus refuse interdit trop humano denegado demasiadas umano negato
     troppe rob robo negado muitas mens geweigerd veel robotem odmowa nekad odep odepren
     """.split()
 )
@@ -48,12 +49,16 @@ BLOCKED = Phrases(
     r"|\byou(?: have|'ve)? (?:made|sent) too many|\byou (?:do not|don't) have permission to access"
     r"|\byou(?: have|'ve) (?:exceeded|reached) (?:the|your) (?:\w+ ){0,3}(?:searches|requests"
     r"|rate limit)"
-    r"|access to this (?:page|site) has been denied",
+    r"|access to this (?:page|site) has been denied"
+    r"|\b(?:daily|hourly|monthly) (?:\w+ )?(?:limit|quota) (?:\w+ ){0,4}(?:reached|exceeded)"
+    r"|\bquota (?:\w+ ){0,2}(?:exceeded|reached|used)|\b(?:come back|try again) tomorrow",
     r"\bkein (?:roboter|bot)\b|dass sie ein mensch sind|\bpas un robot|vous etes (?:un )?humain"
     r"|\bno (?:soy|eres|es) un robot|que (?:eres|es) (?:un )?humano|\bnon (?:sono|sei) un robot"
     r"|(?:sei|essere) (?:un essere )?umano|\bnao (?:sou|e) um robo|voce e humano|\bgeen robot"
     r"|u een mens bent|nie jeste[ms] robotem|inte (?:ar )?en robot|ikke (?:er )?en robot"
     r"|ne(?:jsem|jste) robot|не робот",
+    r"\b(?:zeichen|caracteres|caratteri|tekens|code|codigo|codice) (?:\S+ ){1,4}?(?:l'|dell')?"
+    r"(?:bild|image[nm]?|immagine|afbeelding)\b",
 )
 BLOCKED_HEADLINE = _headline(
     r"access (?:is )?(?:denied|blocked|forbidden)|forbidden|too many (?:requests|searches)(?:,.*)?"
@@ -84,12 +89,17 @@ EXPIRED = Phrases(
     r"|\bsession(?:en)? har (?:gatt|lopt) ut|\bsession(?:en)? er udlobet|\bokten (?:er|har) utlopt"
     r"|\brelace vyprsela|сессия истекла|сессии истек",
 )
+# What a server's own software prints, which no record would say.
+CRASHED = Phrases(
+    r"^(?:fatal|parse|database|sql) error:|^traceback \(most|\bsqlstate\["
+    r"|\bora-\d{5}|\berror '8[0-9a-f]{7}'|^warning: \w+\(\)|\b\w+\.\w+exception\b"
+    r"|\ban error in your sql syntax|^error executing database query"
+)
 BROKEN = Phrases(
     r"\b(?:an?|unexpected|internal|unknown) (?:\w+ ){0,2}error (?:has )?occurr?ed"
-    r"|\bsomething went wrong|\bthere (?:was|has been) an? (?:\w+ )?(?:error|problem) (?:\w+ing"
+    r"|^server error in\b|\bsomething went wrong"
+    r"|\bthere (?:was|has been) an? (?:\w+ )?(?:error|problem) (?:\w+ing"
     r"|with your)"
-    r"|^server error in\b|^(?:fatal|parse|database|sql) error:"
-    r"|^traceback \(most|\bsqlstate\[|\bora-\d{5}"
     r"|\b(?:unable to|could not|couldn't|cannot|failed to) (?:process|complete|load|fetch|retrieve"
     r"|connect to) (?:your|the|this|data|results|records)|^error (?:loading|fetching|establishing)"
     r"|\b(?:request|search|query) (?:could not be (?:processed|completed)|(?:has )?(?:failed"
@@ -146,6 +156,7 @@ INSTRUCTION = Phrases(
 )
 # A form may say these at any time, so they count only when marked as an error.
 REQUEST = Phrases(
+    r"\b(?:minimum|at least|needed|required|mandatory|must|not (?:allowed|permitted))\b",
     r"\bplease (?:enter|provide|specify|select|choose|fill)\b|\bbitte geben sie"
-    r"|\bveuillez (?:saisir|renseigner)|\bpor favor,? (?:introduzca|ingrese|informe)"
+    r"|\bveuillez (?:saisir|renseigner)|\bpor favor,? (?:introduzca|ingrese|informe)",
 )

@@ -16,6 +16,7 @@ _BREAKS = BLOCKS | {"a", "label"}
 _QUOTED = frozenset({"textarea", "code", "blockquote", "svg", "button"})
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?])\s+|(?<=\d[.!?])\s+(?=[^\W\d])")
 _ASIDE_NAME = re.compile(r"\bfacet (?:list|item|value|count)|\b(?:mini ?)?(?:cart|basket)$")
+_NUMBERS = re.compile(r"\d+")
 HEDGE = Phrases(
     r"\b(?:if|when|whenever|unless|in case|should you|will|may(?! not)|might|about to|how to|marked"
     r"|wenn|falls|sofern|sollten?|lorsque|en cas|cuando|qualora|caso|indien|jesli|jezeli|hvis"
@@ -80,6 +81,13 @@ def own_lines(page: Page) -> list[Line]:
             add(element.text, element)
     end_line()
     return lines
+
+
+def new_words(before: Page, page: Page) -> str:
+    """What the site says now and did not before, apart from column names and changed numbers."""
+    standing = {_NUMBERS.sub("", line.text) for line in own_lines(before)}
+    lines = (line.text for line in own_lines(page) if line.elements[0].tag != "th")
+    return " ".join(line for line in lines if _NUMBERS.sub("", line) not in standing)
 
 
 def _is_quoted(page: Page, element: Element) -> bool:

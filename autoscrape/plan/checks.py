@@ -155,6 +155,9 @@ def _check_combinations(plan: Plan) -> None:
 def _check_search(plan: Plan) -> None:
     for step in plan.first + plan.then:
         parse_step(step)
+    for setting in map(parse_fill, plan.fill):
+        if re.search(r"\{[\w-]+\.\.[\w-]+\}", setting.value):
+            raise UsageError(f'--fill would type "{setting}" as it is. For a sweep, use --each.')
     swept = labels_of(axes_of(plan))
     swept += parse_between(plan.between).labels if plan.between else ()
     uses = Counter(map(fold, swept)) + Counter({fold(parse_fill(text).label) for text in plan.fill})

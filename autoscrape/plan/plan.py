@@ -142,8 +142,8 @@ class Plan:
     full_page_screenshots: bool = flag(OUTPUT, "The same, of the whole page.")
     save_graph: bool = flag(OUTPUT, "Save the crawl's link graph as GraphML.", how=True)
     disable_style_saving: bool = flag(OUTPUT, "Do not save styles beside pages.", how=True)
-    loglevel: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = option(
-        OUTPUT, "LEVEL", "DEBUG, INFO, WARNING or ERROR.", "INFO", how=True
+    loglevel: Literal["DEBUG", "INFO", "WARN", "WARNING", "ERROR"] = option(
+        OUTPUT, "LEVEL", "DEBUG, INFO, WARN or ERROR.", "INFO", how=True
     )
     quiet: bool = flag(OUTPUT, "Print only errors and what is missing.", how=True)
 

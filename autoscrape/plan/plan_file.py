@@ -65,6 +65,17 @@ def with_paths(options: Mapping[str, Any], change: Callable[[str], str]) -> dict
     return {key: changed(option_name(key), value) for key, value in options.items()}
 
 
+def paths_in(options: Mapping[str, Any]) -> list[str]:
+    found: list[str] = []
+
+    def note(path: str) -> str:
+        found.append(path)
+        return path
+
+    with_paths(options, note)
+    return found
+
+
 def _within(folder: Path, file: str) -> str:
     if re.search(r"[\x00-\x1f]", file):
         raise UsageError(

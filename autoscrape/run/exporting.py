@@ -1,18 +1,23 @@
 """--export: the extraction stage, straight after a run."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from autoscrape.extract.api import export, load_template
+from autoscrape.extract.api import Source, export, load_template, refuse_to_overwrite
 from autoscrape.extract.export import choose_format
 from autoscrape.extract.report import Report
 from autoscrape.extract.syntax import load_hext
 from autoscrape.plan.plan import Plan
+from autoscrape.plan.plan_file import paths_in
+from autoscrape.plan.sharing import shareable
 from autoscrape.run.summary import Summary
 
 
 def check_export(plan: Plan) -> None:
     """A wrong template or format should not come to light only after hours of scraping."""
     choose_format(Path(plan.export or ""), None)
+    inputs: list[Source | None] = [*paths_in(shareable(replace(plan, export=None)))]
+    refuse_to_overwrite(Path(plan.export or "").expanduser(), inputs)
     load_hext()
     if plan.template:
         load_template(Path(plan.template))

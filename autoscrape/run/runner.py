@@ -47,6 +47,8 @@ def run_plan(
     `plan_file` receives the plan, less its secrets.
     KeyboardInterrupt goes on up, once the browsers are gone and the run is fit to resume.
     """
+    if folder_of(plan).is_file():
+        raise UsageError(f"--output takes a folder, and {plan.output} is a file. See --export.")
     make_job = job or job_for(plan, confirm)
     # Until the form has been seen, any value to be typed into it may be a password.
     stored = _stored(plan, lambda _: plan.searches)

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from autoscrape.page.text import counted
 from autoscrape.plan.checks import plan_as_stored
 from autoscrape.store.model import MISSING, Outcome, Task
 from autoscrape.store.run import Run
@@ -57,6 +58,10 @@ class Summary:
     def retry(self) -> str | None:
         if self.missing and self.command:
             return f"repeat the `{self.command}` command"
+        if self.missing == 1 and any(
+            t.kind == "limit" and t.verdict.outcome in MISSING for t in self.tasks
+        ):
+            return "repeat the command with --maxdepth -1, or a higher number"
         return f"autoscrape retry {shlex.quote(self.source)}" if self.missing else None
 
     @property
@@ -88,10 +93,13 @@ class Summary:
 
     @property
     def conclusion(self) -> str:
+        if self.missing and not self.began:
+            return "No records were fetched. Put right what is named above, and run it again."
         if pending := self.searches.get(Outcome.PENDING, 0) + self.others.get(Outcome.PENDING, 0):
             return f"Unfinished: {pending:,} not yet tried. To go on: {self.retry}"
         if self.missing:
-            return f"Something is missing. To fetch only that: {self.retry}"
+            only = " only that" if (self.retry or "").startswith("autoscrape") else " it"
+            return f"Something is missing. To fetch{only}: {self.retry}"
         if Outcome.LIMITED in (*self.searches, *self.others):
             return "Your own limit was reached. Nothing within it is known to be missing."
         if unverified := self.searches.get(Outcome.UNVERIFIED):
@@ -168,15 +176,11 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
     )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")
-
-
 def _task_line(task: Task) -> str:
     verdict = task.verdict
     evidence = []
     if task.kind == "search" and verdict.rows:
         of = "" if verdict.stated is None else f" of {verdict.stated:,}"
-        evidence.append(f"{verdict.rows:,}{of} rows")
+        evidence.append(f"{verdict.rows:,}{of} rows" if of else counted(verdict.rows, "row"))
     evidence += filter(None, [verdict.reason])
     return f"  {verdict.outcome}: {task.label}" + (f" ({'; '.join(evidence)})" if evidence else "")

@@ -109,7 +109,8 @@ class RunWriter(Run):
     def limit_pending(self, reason: str) -> None:
         with self._transaction() as db:
             db.execute(
-                """UPDATE tasks SET outcome = 'limited', reason = ?
+                """UPDATE tasks SET outcome = 'limited', reason = ?,
+                rows = json_extract(progress, '$.rows'), stated = json_extract(progress, '$.stated')
                 WHERE run = ? AND outcome = 'pending'""",
                 (reason, self.number),
             )

@@ -161,8 +161,26 @@ def test_a_dry_run_says_what_would_be_tried(site, scrape_http):
 
 @pytest.mark.parametrize("seed", "abc")
 def test_the_sample_is_spread_over_every_list(seed):
-    survey = Survey([Choice(name, 20, None, None, False) for name in "xyz"], [], [], [], "")
+    survey = Survey([Choice(name, 20, None, None, False) for name in "xyz"], [], [], [], "", [])
     sample = survey.sample(seed)
     assert len(sample) == math.ceil(math.log2(20**3))
     for column in zip(*sample, strict=True):
         assert sorted(int(place * len(sample)) for place in column) == list(range(len(sample)))
+
+
+def test_a_sample_of_empty_answers_does_not_clear_a_list_with_no_all(site, scrape_http):
+    rows = [row for row in ROWS if (row.city, row.first) == (CITIES[0], FIRSTS[0])]
+    rows += [replace(ROWS[0], number=900, city=CITIES[5], first=FIRSTS[2])]
+
+    result = scrape_http(register(site, lists(None), rows=rows), "--exhaust", "--yes")
+
+    assert set(result.tokens) == set(tokens(rows))
+
+
+@pytest.mark.parametrize("backend_name", ["requests", "selenium"])
+def test_dates_that_the_form_comes_with_are_cleared(site, scrape, backend_name):
+    preset = field("Filed from", "from", 'type="date" value="2020-12-01"')
+
+    result = scrape(register(site, preset, total=True), "--exhaust", "--backend", backend_name)
+
+    assert result.tokens == tokens(ROWS)

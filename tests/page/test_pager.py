@@ -245,3 +245,23 @@ def test_pager_links_are_the_whole_pager_and_no_record():
 def test_a_window_does_not_tell_the_last_page():
     assert last_page(page(numbers([1, 2, 3], 2) + link("Next"))) is None
     assert last_page(page("Page 2 of 9" + link("Next"))) == 9
+
+
+@pytest.mark.parametrize(
+    ("html", "url", "href"),
+    [
+        (numbers(range(1, 6), 2) + link("Next", 6), "?page=2", "?page=3"),
+        (f"<b>1-7</b> {link('8-14', 2)} | {link('15-21', 3)} | {link('22-25', 4)}", "", "?page=2"),
+        ("<a href='?q=a&p=2'>« Earlier filings</a>", "?q=a", "?q=a&p=2"),
+        ("<a href='?q=a&start=14'>Click here</a>", "?q=a&start=7", "?q=a&start=14"),
+        ("<a href='?q=a&all=1'>Show all 25</a>", "?q=a", "?q=a&all=1"),
+        ("<a href='?all=1'>Show all 900</a>", "?q=a", None),
+        ("<span>Page 1</span> <a href=#>›</a>", "", "#"),
+        ("Página 1 de 5 <a href=#on><img src=a.gif></a>", "", "#on"),
+        ("Página 1 de 5 <a href=#on><img src=print.gif></a>", "", None),
+    ],
+)
+def test_the_way_on_where_the_words_do_not_say(html, url, href):
+    control = next_control(page(html, f"http://x.test/list{url}"))
+
+    assert (control and control.href) == href

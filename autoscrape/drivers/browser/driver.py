@@ -16,7 +16,7 @@ from autoscrape.drivers.entry import Entry
 from autoscrape.drivers.http import Client, get
 from autoscrape.drivers.response import Response, made_from, response_behind
 from autoscrape.drivers.styles import Styles
-from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain
+from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain, UsageError
 from autoscrape.page.choices import closer
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.page import REF, Element, Page
@@ -112,6 +112,11 @@ class BrowserDriver(Driver):
             before, page = page, Filling(self._begin(), page, entry, setting).fill()
             if number == len(entry.settings) and is_sent_by_enter(setting, before, page, until):
                 return page
+            if "[:enter:]" in setting.value and not entry.is_on(page):
+                raise UsageError(
+                    f'Enter in "{setting.label}" sent the form before its other fields were set. '
+                    "Leave [:enter:] out, or set that field last."
+                )
         if entry.on_filled:
             entry.on_filled(page)
         try:
@@ -257,6 +262,8 @@ class BrowserDriver(Driver):
     def _click(self, element: Element, until: Until, *, natural: bool) -> Page:
         """By script, which is quicker; with the pointer if asked, or if the page took no notice."""
         tab = self._tab()
+        if element.tag == "option":
+            return tab.act("choose", element, until=until)
         if not natural:
             page = tab.act("click", element, until=until)
             if tab.stirred or until(page) or element.get("type") in ("checkbox", "radio"):

@@ -39,10 +39,12 @@ class Filling:
             self._choose(value)
         elif day := field.kind != "password" and parse_typed_date(value):
             self._enter_date(day)
+        elif field.kind == "date" and not value:
+            self.page = self._tab.act("setValue", field.element, "")
         elif field.readonly:
             self._choose_in_widget(value)
         elif field.value != value:
-            self._write(value)
+            self._write(text_for(self.page, field, value))
         return self.page
 
     def _with_field(self, page: Page) -> Page:
