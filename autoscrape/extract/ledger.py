@@ -64,6 +64,7 @@ class Ledger:
         columns = self.template.columns
         short = (record for record in reading.records if len(record) < len(columns))
         report.absent.update(name for record in short for name in columns if name not in record)
+        report.borrowed += reading.borrowed
         if count > self._fullest.get(role, (0,))[0]:
             self._fullest[role] = (count, page.path)
         if not self._subset:

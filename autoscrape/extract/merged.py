@@ -15,7 +15,9 @@ _REQUESTED = re.compile(rf"^\s*{REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
 CLOSE_REQUEST = "# empty tags: close"
 _CLOSE_REQUESTED = re.compile(rf"^\s*{CLOSE_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
 _EMPTY = re.compile(
-    r"<(a|b|i|em|strong|u|font|small|span|div|p|ul|li|td|label|button|ins|iframe|script|textarea)"
+    r"<(a|b|i|em|strong|u|font|small|span|div|p|[uod]l|li|d[dt]|t[dh]|label|button|ins|h[1-6]|abbr"
+    r"|time|sup|blockquote|section|article|aside|nav|header|footer|form|table|select|canvas|video"
+    r"|object|iframe|script|noscript|style|title|template|textarea)"
     r"""(?:\s[^<>]*["'\s])?\s?/>|<script\b.*?(?:</script|\Z)""",
     re.IGNORECASE | re.DOTALL,
 )

@@ -1,12 +1,14 @@
 """All that is done with one page. It runs in a worker, and answers with plain data."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autoscrape.errors import Refused
 from autoscrape.extract.accounting import account_for
+from autoscrape.extract.fallbacks import fill_in
 from autoscrape.extract.matching import Matches, Values, find_matches
 from autoscrape.extract.merged import as_requested
 from autoscrape.extract.syntax import Outline, outline
@@ -38,6 +40,7 @@ class Reading:
     shifted: list[str] = field(default_factory=list)  # that of each with cells out of place
     headers: list[str] = field(default_factory=list)
     rows: list[PageRow | None] = field(default_factory=list)  # one for each record, on request
+    borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
 
 
 def read_page(template: str, source: Path | str, url: str = "", rows: bool = False) -> Reading:
@@ -45,6 +48,7 @@ def read_page(template: str, source: Path | str, url: str = "", rows: bool = Fal
     rules, page = outline(template), _load(source, url)
     matches = _match(rules, page)
     columns = rules.columns
+    borrowed = fill_in(matches.records, columns)
     records = [{name: v[name] for name in columns if name in v} for v in matches.records]
     for name in rules.link_columns if url else ():
         for record in records:
@@ -52,7 +56,7 @@ def read_page(template: str, source: Path | str, url: str = "", rows: bool = Fal
                 record[name] = _absolute(page.base, record[name])
     places = list(_rows(matches)) if rows and records else []
     account = account_for(matches)
-    return Reading(records, account.missed, account.shifted, account.headers, places)
+    return Reading(records, account.missed, account.shifted, account.headers, places, borrowed)
 
 
 def matched_shape(template: str, source: Path) -> str | None:

@@ -46,6 +46,7 @@ class Report:
     passed_over: Counter[str] = field(default_factory=Counter)  # pages of a kind it is not for
     matches: int = 0  # records, before any repeats are left out
     absent: Counter[str] = field(default_factory=Counter)  # matches that lack it, by column
+    borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
     skipped: list[str] = field(default_factory=list)  # pages that could not be read, and why
     missed: Tally = field(default_factory=Tally)  # rows
     shifted: Tally = field(default_factory=Tally)  # rows
@@ -85,6 +86,8 @@ class Report:
             yield from self.unmatched.lines(f"No match on {counted(self.unmatched.count, 'page')}:")
         if gaps := ", ".join(f'"{name}" in {count:,}' for name, count in self.absent.items()):
             yield f"Not found in some of the {self.matches:,} matches: {gaps}."
+        if used := ", ".join(f'"{name}" in {count:,}' for name, count in self.borrowed.items()):
+            yield f"Found only by a fallback rule: {used}."
         if details := self.passed_over["detail"]:
             yield (
                 f"Nothing was taken from {counted(details, 'detail page')}; "

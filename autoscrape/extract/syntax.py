@@ -10,6 +10,7 @@ from functools import lru_cache
 from types import ModuleType
 
 from autoscrape.errors import AutoScrapeError, UsageError
+from autoscrape.extract.fallbacks import ELSE
 
 _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 _REGEX = r"/(?:\\.|[^/\\])*/"
@@ -74,7 +75,9 @@ class Outline:
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(c.column for c in self.clauses if c.column is not None))
+        names = dict.fromkeys(c.column for c in self.clauses if c.column is not None)
+        fallbacks = {ELSE + name for name in names}
+        return [name for name in names if name not in fallbacks]
 
     @property
     def link_columns(self) -> list[str]:

@@ -71,6 +71,8 @@ def _demands(
     ]
     yield from (_own(rule, mark) for mark in own)
     yield from (_own(rule, marks.negated(mark, cost)) for mark, cost in _faults(strays, cells))
+    if rule.captures and rule.tests and rule.tag != "tr":
+        return  # it is read whole, and what these records hold is no guide to what others will
     width = len(cells(head))
     yield Demand(4, lambda e: len(cells(e)) == width, lambda: _add(rule, f":child-count({width})"))
     for place, child in enumerate(cells(head)[:12], 1):

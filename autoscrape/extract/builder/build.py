@@ -12,6 +12,7 @@ from autoscrape.extract.builder.labels import Labels
 from autoscrape.extract.builder.readings import (
     Ask,
     Reading,
+    as_own_facts,
     describe,
     place,
     read_example,
@@ -25,7 +26,7 @@ from autoscrape.extract.builder.records import (
     whole_pages,
 )
 from autoscrape.extract.builder.rule import RECORD, is_quotable
-from autoscrape.extract.builder.spots import Pick, beside_sibling, key, settled
+from autoscrape.extract.builder.spots import Pick, beside_sibling, key, occurrences, settled
 from autoscrape.extract.builder.template import Template
 from autoscrape.extract.builder.view import as_seen, spread
 from autoscrape.page.page import Page
@@ -49,7 +50,7 @@ def build_template(
         if not key(value):
             raise UsageError(f'The column "{column}" has no value. Give one that the page shows.')
     seen = [as_seen(page) for page in pages]
-    readings = [read_example(seen, example) for example in examples]
+    readings = [_read(seen, example) for example in examples]
     chosen: list[dict[str, Pick]] = [{} for _ in examples]
     notes: list[str] = []
     for column in dict.fromkeys(column for example in examples for column in example):
@@ -66,6 +67,20 @@ def build_template(
             chosen[number][column] = _at(readings[number], column, place(page, close[answer]))
     template = pick_template(seen, chosen)
     return replace(template, notes=notes + template.notes)
+
+
+def _read(pages: Sequence[Page], example: Mapping[str, str]) -> Reading:
+    """Values that stand both in a list and as the page's own facts are taken as those."""
+
+    def records(reading: Reading) -> Records:
+        return _records([reading.page], [{c: picks[0] for c, picks in reading.options.items()}])
+
+    reading = read_example(pages, example)
+    if any(len(occurrences(reading.page, value)) < 2 for value in example.values()):
+        return reading
+    listed = records(reading)
+    own = as_own_facts(reading.page, example, listed) if listed.listed else None
+    return own if own and not records(own).listed else reading
 
 
 def _noting(notes: list[str]) -> Ask:
@@ -95,6 +110,7 @@ def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Templat
     for column in dict.fromkeys(column for example in examples for column in example):
         shown = {home: e[column] for home, e in zip(homes, examples, strict=True) if column in e}
         home = next(iter(shown))
+        draft.examples[column] = home, shown[home]
         draft.add(column, home, shown.pop(home), shown or None)
     return finish(draft)
 

@@ -38,6 +38,7 @@ class Draft:
         self.labels = Labels(list(self.scopes.values()), records.listed)
         self.aligner = Aligner(self.scopes, self.labels)
         self.columns: list[Column] = []
+        self.examples: dict[str, tuple[int, Pick]] = {}  # the user's, by column, with its record
         first = next(iter(self.scopes))
         heads = {number: scope[0] for number, scope in self.scopes.items()}
         # A rule for each element of a record, and the elements that it stands for.

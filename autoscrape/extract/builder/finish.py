@@ -7,6 +7,7 @@ from itertools import islice
 from autoscrape.extract import merged
 from autoscrape.extract.builder import anchor
 from autoscrape.extract.builder.draft import Draft
+from autoscrape.extract.builder.elsewhere import with_fallbacks
 from autoscrape.extract.builder.marks import classes
 from autoscrape.extract.builder.rule import write
 from autoscrape.extract.builder.template import Match, Template, trace
@@ -18,7 +19,7 @@ from autoscrape.page.text import clean, printable
 def finish(draft: Draft) -> Template:
     records, rules = draft.records, draft.rules
     matches = _keep_to_records(draft) if records.listed else _keep_to_pages(draft)
-    text = write(rules)
+    text = write(rules if records.listed else [with_fallbacks(draft)])
     titles = [printable(title).replace("|", "/") for title in records.headers]
     source = source_of(records.pages[0])
     comments = {

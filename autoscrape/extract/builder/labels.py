@@ -31,6 +31,7 @@ class Label:
         if self.element is None:
             return True
         named = _NAMED.search(name_of(self.element)) is not None
+        named = named or is_value(self.element.getnext())
         return named or self.has_colon or self.element.tag in ("tr", "th", "td", "dt", "label")
 
     @property
@@ -93,6 +94,8 @@ class Labels:
             return value.tag not in ("dt", "label") and not _NAMED.search(name_of(value))
         if self._listed:
             return self._bold[text] >= self._often
+        if is_value(value) and not is_value(label) and is_wordy(label):
+            return True
         return (label.tag == "th" and value.tag != "th") or _is_plain_label(label, value)
 
 
@@ -138,6 +141,11 @@ def carries(element: Element, label: str) -> bool:
 def label_inside(element: Element, label: str) -> Element | None:
     small = (child for child in element if len(child) < 2 and not (len(child) and len(child[0])))
     return next((child for child in small if bare(text_of(child)) == label), None)
+
+
+def is_value(element: Element | None) -> bool:
+    """Whether its author named it as the second of a pair."""
+    return element is not None and name_of(element).endswith("value")
 
 
 def is_wordy(label: Element) -> bool:

@@ -214,6 +214,8 @@ def _patterns(before: str, value: str, after: str) -> Iterator[str]:
     form = _form(value)
     if labelled and not (form and after):
         yield from (f"{lead}(.*?){stops[0]}" for lead in leads)
+    if form == _NUMBER and not labelled and not re.search(r"\d", before + after):
+        yield rf"\A\D*({form})\D*\Z"  # of two numbers, the first may be a discount or a date
     if form:
         yield from (f"{lead}({form})" for lead in (leads if labelled else ["", *words]))
     leads += [*_counted(before), *words]

@@ -8,7 +8,7 @@ from math import log2
 from autoscrape.errors import NotOnPage
 from autoscrape.extract.builder.labels import Labels, bare
 from autoscrape.extract.builder.marks import names, resembles
-from autoscrape.extract.builder.records import shared_row
+from autoscrape.extract.builder.records import Records, is_fact, shared_row
 from autoscrape.extract.builder.spots import Pick, nearest, occurrences
 from autoscrape.extract.builder.view import (
     Scope,
@@ -56,6 +56,26 @@ def read_example(pages: Sequence[Page], example: Mapping[str, str]) -> Reading:
     raise NotOnPage(
         f"No one page shows all of {quoted(example.values())}. Take them from a single record."
     )
+
+
+def as_own_facts(page: Page, example: Mapping[str, str], records: Records) -> Reading | None:
+    """The page of one thing may also show it in a list, among its like or those lately seen."""
+
+    def stands_out(pick: Pick) -> bool:
+        aside = any(_is_aside(page, step) for step in lineage(pick.element))
+        plain = pick.attribute == "content" or not (pick.attribute or aside)
+        return plain and pick.cost < 4 and records.holding(pick.element) is None
+
+    def is_own(column: str, pick: Pick) -> bool:
+        holders = (pick, *map(Pick, lineage(pick.element)[1:3]))
+        return any(_is_named(page, column, p) for p in holders) and remoteness(page, pick) < 2
+
+    found = {c: list(filter(stands_out, occurrences(page, v))) for c, v in example.items()}
+    if page.tree.find(".//h1") is None or not all(found.values()):
+        return None
+    options = _tightest(page, found)
+    own = {c: [pick for pick in picks if is_own(c, pick)] for c, picks in options.items()}
+    return Reading(page, {c: own[c] or options[c] for c in own}) if any(own.values()) else None
 
 
 def _not_found(pages: Sequence[Page], value: str, column: str) -> NotOnPage:
@@ -147,7 +167,7 @@ def remoteness(page: Page, pick: Pick) -> float:
     shared = [common_ancestor([pick.element, title]) for title in titles]
     size = min((_size(page, element) for element in shared), default=0)
     among_others = any(step in listed for step in lineage(pick.element)[1:] if step not in shared)
-    return min(2, 0.5 * log2(max(size, 64) / 64)) + 2 * among_others
+    return min(2, 0.5 * log2(max(size, 64) / 64)) + 2 * (among_others and not is_fact(page, pick))
 
 
 def _is_named(page: Page, column: str, pick: Pick) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from autoscrape.extract.builder.align import Aligner
-from autoscrape.extract.builder.labels import Labels, bare
+from autoscrape.extract.builder.labels import Labels, bare, is_value
 from autoscrape.extract.builder.marks import NAME, classes, is_named, names, presentation
 from autoscrape.extract.builder.spots import PASSAGE, Pick
 from autoscrape.extract.builder.view import (
@@ -113,7 +113,8 @@ def is_fact(page: Page, pick: Pick) -> bool:
     if label.element is not None and label.element.tag in ("td", "th") and not label.has_colon:
         rows = [list(row) for row in lineage(label.element)[2] if len(row) > 1]
         headed = any(row[1].tag == "th" for row in rows)
-        if headed or len(rows) < 3 or not are_pairs(page, rows):
+        paired = is_value(lineage(pick.element)[label.level]) and len(rows[0]) == 2
+        if not paired and (headed or len(rows) < 3 or not are_pairs(page, rows)):
             return False  # it may be the first cell of a record
     return sum(bare(line).startswith(words) for line in page.lines) == 1
 

@@ -36,6 +36,11 @@ class Rule:
         """The rule for a child, which all the columns inside that child share."""
         return self.children.setdefault(position, Rule(tag, [test], optional=True))
 
+    def walk(self) -> Iterator["Rule"]:
+        yield self
+        for inner in (*self.children.values(), *self.searches):
+            yield from inner.walk()
+
 
 def write(rules: Sequence[Rule], traced: bool = False) -> str:
     """Hext source. Traced, it captures the numbers of elements instead of their values."""

@@ -65,8 +65,8 @@ def _occurrences(page: Page, value: str) -> list[Pick]:
             replace(pick, cost=pick.cost + 2)
             for pick in _in_text(page, _Text(page, hidden=True), value)
         ]
-    if len(found) < 20:
-        found += _in_attributes(page, value)
+    # Of a value that is mentioned everywhere, only what the page declares is worth adding.
+    found += _in_attributes(page, value, "*" if len(found) < 20 else "content")
     return found or _close_passages(page, value)
 
 
@@ -166,13 +166,18 @@ def is_dressing(element: Element) -> bool:
 
 def _whole_passage(element: Element, text: _Text) -> Element:
     """One paragraph here may be several in the next record, so what holds it is the field."""
-    if element.tag == "p" and not classes(element):
+    start, end = text.spans[element]
+    if (element.tag == "p" or end - start > PASSAGE) and not _is_holder(element):
         for outer in element.iterancestors():
             if text.spans[outer] != text.spans[element] or outer.tag in ("tr", "body"):
                 break
-            if classes(outer) or outer.tag in ("td", "dd", "blockquote"):
+            if _is_holder(outer):
                 return outer
     return element
+
+
+def _is_holder(element: Element) -> bool:
+    return bool(classes(element)) or is_named(element) or element.tag in ("td", "dd", "li")
 
 
 def _parts(page: Page, element: Element, value: str) -> Iterator[Pick]:
@@ -213,11 +218,11 @@ def _splits_word(text: str, at: int) -> bool:
     return len(pair) == 2 and (pair.isdigit() or (pair.isalpha() and spaced_script))
 
 
-def _in_attributes(page: Page, value: str) -> Iterator[Pick]:
+def _in_attributes(page: Page, value: str, names: str) -> Iterator[Pick]:
     value = clean(value)
     # An address is copied from the browser in full, however the page writes it.
     ending = re.split(r"[/?=]", value.rstrip("/"))[-1] if "://" in value else value
-    for held in page.tree.xpath("//@*[contains(., $text)]", text=ending or value)[:_MOST]:
+    for held in page.tree.xpath(f"//@{names}[contains(., $text)]", text=ending or value)[:_MOST]:
         element, name = held.getparent(), held.attrname
         if name in _NOT_DATA or not is_name(name) or name.startswith(("on", "as-")):
             continue

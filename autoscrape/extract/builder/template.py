@@ -6,6 +6,7 @@ from typing import Any
 
 from autoscrape.extract.builder.rule import RECORD, Rule, write
 from autoscrape.extract.builder.view import as_seen, numbered, source_of, unmerged
+from autoscrape.extract.fallbacks import fill_in
 from autoscrape.extract.matching import Values, as_list, find_matches
 from autoscrape.extract.merged import as_requested, repeats_merged
 from autoscrape.extract.syntax import load_hext, outline
@@ -42,7 +43,15 @@ def rows(template: str, page: Page) -> list[Values]:
     markup = as_requested(template, source_of(as_seen(page)))
     rules = outline(template)
     columns, found = rules.columns, find_matches(rules, markup).records
+    fill_in(found, columns)
     return [{column: row[column] for column in columns if column in row} for row in found]
+
+
+def captured(rules: Sequence[Rule], page: Page) -> dict[str, list[str]]:
+    """The values, less blank ones, that rules for a whole page give."""
+    found = load_hext().Rule(write(rules)).extract(_parsed(page, merged=False))
+    held = {name: list(filter(str.strip, as_list(v))) for row in found for name, v in row.items()}
+    return {name: values for name, values in held.items() if values}
 
 
 def trace(rules: Sequence[Rule], page: Page, merged: bool) -> list[Match]:
