@@ -11,6 +11,7 @@ from autoscrape.page.pairs import pairs
 from autoscrape.store.model import Outcome, Verdict
 
 _MOST_PASSES = 8
+_MOST_SHIFTED_PASSES = 3  # a busy database never holds still
 NO_NEXT = "no next page was found; if there is one, name it with --next-match"
 
 
@@ -47,7 +48,7 @@ class Tally:
     shown: int = 0  # rows, repeats included
     order: int = 0  # a running hash of them
     twins: int = 0  # repeats that are evidently records of their own
-    shrank: bool = False  # the total fell, so later rows moved up past the pages already read
+    shifted: bool = False  # the total changed, so rows have moved to pages that were read already
     doubted: int = 0  # the page that once came back empty
     echoes: list[str] | None = None  # the searched words that every row has had so far
 
@@ -120,7 +121,7 @@ class Tally:
         broke_off = ending in (Ending.REPEAT, Ending.BARREN) and not self.capped
         if ending == Ending.FORMDEPTH or self.passes >= _MOST_PASSES:
             return False
-        if not (self.shrank or (in_doubt and (repeats or broke_off))):
+        if not (self.shifted or (in_doubt and (repeats or broke_off))):
             return False
         self.passes, self.earlier_order = self.passes + 1, self.order
         self.rewind()
@@ -128,7 +129,7 @@ class Tally:
 
     def rewind(self) -> None:
         self.done, self.next_url, self.shown, self.order, self.twins = 0, None, 0, 0, 0
-        self._links, self._last_key, self.shrank = {}, None, False
+        self._links, self._last_key, self.shifted = {}, None, False
 
     def start_afresh(self) -> None:
         """For a retry, which goes through every page again."""
@@ -173,9 +174,10 @@ class Tally:
     def _hear(self, sheet: Sheet) -> None:
         says = sheet.says
         if says.total is not None:
-            self.shrank |= (
-                self.done > 0 and not says.approximate and says.total < (self.stated or 0)
-            )
+            # Some sites count only the rows shown so far.
+            running = says.approximate or says.total in (self.rows, len(sheet.records))
+            moved = self.stated not in (None, says.total) and not running
+            self.shifted |= moved and self.done > 0 and self.passes < _MOST_SHIFTED_PASSES
             self.stated, self.approximate = says.total, says.approximate
         self.pages_stated = says.pages or self.pages_stated
         self.cap = says.cap or self.cap

@@ -99,11 +99,12 @@ def test_a_broken_page_is_no_clean_end_though_no_total_is_stated(
     assert result.tokens == tokens(ROWS[:20])
 
 
-def test_a_record_that_moves_up_while_paging_is_found(site, scrape_http):
+@pytest.mark.parametrize("later", [ROWS[1:], records(1, start=99) + ROWS], ids=["fewer", "more"])
+def test_no_record_is_lost_when_the_list_changes_while_paging(site, scrape_http, later):
     def answer(request):
-        return pages.listing(request, ROWS[1:] if len(site.requests("/results")) > 2 else ROWS)
+        return pages.listing(request, later if len(site.requests("/results")) > 2 else ROWS)
 
-    assert set(scrape_http(answering(site, answer), *SMITH).tokens) == set(tokens(ROWS))
+    assert set(scrape_http(answering(site, answer), *SMITH).tokens) == set(tokens(ROWS + later))
 
 
 def test_a_search_that_opens_on_a_later_page_goes_back_to_the_first(site, scrape_http):
