@@ -4,6 +4,7 @@ python -m bench.speed [JOB...] [--shared FOLDER] [--repeats N] [--scale]
 """
 
 import argparse
+import compileall
 import re
 import statistics
 import subprocess
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import psutil
 
+import autoscrape
 from autoscrape.demo.records import PORTS
 from autoscrape.drivers.browser.installed import find_browser
 from autoscrape.plan.plan import Plan
@@ -111,6 +113,8 @@ def main() -> None:
         "--scale", action="store_true", help="ours alone, and at ten times the size"
     )
     options = parser.parse_args()
+    # pip has compiled the peers; an editable install may never have been.
+    compileall.compile_dir(Path(autoscrape.__file__).parent, quiet=1)
     with subprocess.Popen([sys.executable, "-m", "bench.portal"], stdout=subprocess.PIPE) as portal:
         try:
             site = portal.stdout.readline().decode().strip()

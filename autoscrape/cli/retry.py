@@ -7,9 +7,8 @@ import typer
 from autoscrape.cli.options import plan_options, typed_options
 from autoscrape.cli.running import carry_out
 from autoscrape.errors import UsageError
-from autoscrape.plan.checks import plan_from
+from autoscrape.plan.checks import plan_as_stored, plan_from
 from autoscrape.plan.plan import BROWSER, PACE
-from autoscrape.run.delivery import is_address
 from autoscrape.store.run import Run
 
 
@@ -30,6 +29,6 @@ def command(
     if own_command:
         raise UsageError(f"To take this run up again, repeat its `{own_command}` command.")
     stored = {name: value for name, value in stored.items() if name not in ("quiet", "loglevel")}
-    if not is_address(stored.get("output", "")):
+    if not plan_as_stored(stored).posts_output:
         stored["output"] = str(folder)
     carry_out(plan_from(stored | typed_options(options)), retry=number)

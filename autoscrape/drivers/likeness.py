@@ -7,10 +7,10 @@ from autoscrape.page.controls import controls
 from autoscrape.page.page import HIDDEN, SCROLLS, VALUE, Element, Page, having, once
 
 _NUMBER = re.compile(r"\d+")
-_LONG_NUMBER = re.compile(
-    r"\d\d+"
-)  # "row-1843" is like "row-1844", but "col-0" is not like "col-6"
+# "row-1843" is like "row-1844", but "col-0" is not like "col-6".
+_LONG_NUMBER = re.compile(r"\d\d+")
 _ARGUMENTS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
+_ACTIVE = frozenset({"script", "style", "link", "iframe", "meta"})
 _STYLING = ("class", "style", "id", "type", "role", "hidden", "open")
 
 
@@ -20,10 +20,13 @@ def _looks(page: Page) -> dict[Element, int]:
     looks: dict[Element, int] = {}
     contexts: dict[Element | None, int] = {None: 0}
     for element in page.tree.iter():
-        context = contexts[element.getparent()]
+        context, attributes = contexts[element.getparent()], element.items()
+        if not attributes:  # most of a page
+            looks[element], contexts[element] = hash((context, element.tag)), context
+            continue
         styling = [
             (_NUMBER if name == "id" else _LONG_NUMBER).sub("", value)
-            for name, value in element.items()
+            for name, value in attributes
             if name in _STYLING
         ]
         looks[element] = look = hash((context, element.tag, *styling))
@@ -39,8 +42,8 @@ def traits(page: Page) -> set[object]:
     for element, look in _looks(page).items():
         tag, attributes, text = element.tag, element.items(), element.text
         is_empty = not len(element) and (not text or text.isspace())
-        found.add((look, is_empty, *element.keys()))
-        if tag in ("script", "style", "link", "iframe", "meta"):
+        found.add((look, is_empty, *element.keys()) if attributes else (look, is_empty))
+        if tag in _ACTIVE:
             source = element.get("src") if tag != "link" else element.get("href")
             is_inert = tag == "link" and element.get("rel") != "stylesheet"
             found.add((tag, None if is_inert else source, hash(text), element.get("http-equiv")))

@@ -133,7 +133,8 @@ class Page:
         return clean(str(_tools.text(element)) if len(element) else element.text or "")
 
     def lines_of(self, element: Element) -> list[str]:
-        return [line for part in str(_tools.text(element)).split("\u2029") if (line := clean(part))]
+        parts = str(_tools.text(element)).split("\u2029")
+        return [line for part in parts if part and (line := clean(part))]
 
     def visible(self, element: Element) -> bool:
         return element not in self._unseen

@@ -148,6 +148,10 @@ class Plan:
     quiet: bool = flag(OUTPUT, "Print only errors and what is missing.", how=True)
 
     @property
+    def posts_output(self) -> bool:
+        return self.output.lower().startswith(("http://", "https://"))
+
+    @property
     def searches(self) -> bool:
         """Whether the run works a form, and does not only crawl."""
         wants = (self.form_match, self.fill, self.input, self.submit, self.each, self.each_row)

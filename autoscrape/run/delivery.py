@@ -15,10 +15,6 @@ _KEY = "--output"
 _REST = 10.0  # seconds to leave a failing receiver alone while the run goes on
 
 
-def is_address(output: str) -> bool:
-    return output.lower().startswith(("http://", "https://"))
-
-
 class Courier:
     """Sends files in the order in which they were saved, and remembers how far it got."""
 

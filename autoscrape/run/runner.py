@@ -12,7 +12,6 @@ from autoscrape.jobs.job import Job
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import plan_toml, with_paths
 from autoscrape.plan.sharing import identity, shareable
-from autoscrape.run.delivery import Courier, is_address
 from autoscrape.run.fleet import Fleet
 from autoscrape.run.politeness import Stopped
 from autoscrape.run.queue import Queue
@@ -67,7 +66,11 @@ def run_plan(
         the_job = make_job(plan, run)
         run.commit(None, the_job.begin())
         queue, health = Queue(run, the_job, plan.max_pages), Health()
-        courier = Courier(plan, run) if is_address(plan.output) else None
+        courier = None
+        if plan.posts_output:
+            from autoscrape.run.delivery import Courier
+
+            courier = Courier(plan, run)
 
         def state_plan() -> None:
             run.restate(_stored(plan, run.secrets.__contains__))
@@ -117,7 +120,7 @@ def job_for(plan: Plan, confirm: Callable[[str], bool] | None = None) -> JobMake
 
 def folder_of(plan: Plan) -> Path:
     """Files on their way to an address wait in the default folder."""
-    return Path(Plan.output if is_address(plan.output) else plan.output).expanduser()
+    return Path(Plan.output if plan.posts_output else plan.output).expanduser()
 
 
 def save_plan(plan: Plan, path: Path, is_secret: Callable[[str], bool] | None = None) -> None:
