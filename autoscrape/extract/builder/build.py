@@ -9,6 +9,7 @@ from autoscrape.extract.builder.align import Aligner
 from autoscrape.extract.builder.draft import Draft
 from autoscrape.extract.builder.finish import finish
 from autoscrape.extract.builder.labels import Labels
+from autoscrape.extract.builder.marks import is_named
 from autoscrape.extract.builder.readings import (
     Ask,
     Reading,
@@ -26,10 +27,17 @@ from autoscrape.extract.builder.records import (
     whole_pages,
 )
 from autoscrape.extract.builder.rule import RECORD, is_quotable
-from autoscrape.extract.builder.spots import Pick, beside_sibling, key, occurrences, settled
+from autoscrape.extract.builder.spots import (
+    PASSAGE,
+    Pick,
+    beside_sibling,
+    key,
+    occurrences,
+    settled,
+)
 from autoscrape.extract.builder.template import Template
-from autoscrape.extract.builder.view import as_seen, spread
-from autoscrape.page.page import Page
+from autoscrape.extract.builder.view import as_seen, lineage, spread, text_of
+from autoscrape.page.page import Element, Page
 from autoscrape.page.records import listings
 from autoscrape.page.text import clean
 
@@ -100,6 +108,7 @@ def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Templat
     examples = [{column: settled(pick) for column, pick in e.items()} for e in examples]
     seen = [as_seen(page) for page in pages]
     records = _records(seen, examples)
+    records, examples = _whole_posts(seen, examples, records) or (records, examples)
     if not records.listed:
         records, examples = _bare_records(seen, examples) or (records, examples)
     if not records.listed and _mixes_rows(records, examples[0]):
@@ -149,6 +158,28 @@ def _records(pages: Sequence[Page], examples: Sequence[Example]) -> Records:
         if number < len(own) or 2 * sum(number in each for each in found) >= len(found)
     ]
     return Records(records.pages, alike, listed=False)
+
+
+def _whole_posts(
+    pages: Sequence[Page], examples: Sequence[Example], records: Records
+) -> tuple[Records, Sequence[Example]] | None:
+    """A passage may sit in a block that is its author's own, and that few other records have."""
+    (column, pick), *others = (pair for example in examples for pair in example.items())
+    if others or pick.attribute or pick.part or is_named(pick.element):
+        return None
+    text, outer = clean(text_of(pick.element)), lineage(pick.element)[:2][-1]
+    if len(text) <= PASSAGE or not 1 < len(text_of(outer)) / len(text) < 2:
+        return None
+    wider = [{column: Pick(outer, part=text)}]
+    found = _records(pages, wider)
+    more = found.listed and _times(outer, found) > 2 * _times(pick.element, records)
+    return (found, wider) if more else None
+
+
+def _times(element: Element, records: Records) -> int:
+    """About how many of the records have an element like this one."""
+    home = records.holding(element)
+    return 0 if home is None else len(Draft(records, [home]).counterparts(element, home))
 
 
 def _bare_records(

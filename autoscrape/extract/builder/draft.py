@@ -14,10 +14,12 @@ from autoscrape.extract.builder.marks import Mark
 from autoscrape.extract.builder.parts import Cut
 from autoscrape.extract.builder.records import Records
 from autoscrape.extract.builder.rule import Rule
-from autoscrape.extract.builder.spots import Pick, key
+from autoscrape.extract.builder.spots import PASSAGE, Pick, key
 from autoscrape.extract.builder.view import lineage, spread, text_of
 from autoscrape.page.markup import tag
 from autoscrape.page.page import HIDDEN, Element, select
+from autoscrape.page.repeats import kind
+from autoscrape.page.text import clean
 
 _UNSEEN = f".//*[self::script or self::style or @{HIDDEN}]"
 
@@ -64,11 +66,15 @@ class Draft:
         wanted = dict(roots) if pick.element is roots[home] and not pick.label else wanted
         wanted |= {n: other.element for n, other in (also or {}).items() if n in roots}
         wanted = {n: e for n, e in wanted.items() if n in roots and roots[n] in lineage(e)}
-        if not (pick.attribute or pick.label):
+        known = {p.element: p.part for p in (also or {}).values() if p.part}
+        if self.examples and (passages := _paragraphs(wanted, roots, home, pick)):
+            wanted = {number: lineage(element)[1] for number, element in wanted.items()}
+            known = {wanted[number]: text for number, text in passages.items()}
+            pick = replace(pick, part=passages[home])
+        elif not (pick.attribute or pick.label):
             wanted = self._lifted(wanted, roots, home, aligner)
         pick = replace(pick, element=wanted[home])
         label = self.labels.of(pick.element, aligner.scopes[home], pick.label)
-        known = {p.element: p.part for p in (also or {}).values() if p.part}
         cut = self._cut(name, pick, list(wanted.values()), known)
         read = wanted
         if pick.element is not roots[home]:
@@ -124,7 +130,9 @@ class Draft:
         wanted = self.aligner.counterparts(pick.element, home, pick.label)
         label = self.labels.of(pick.element, self.scopes[home], pick.label)
         missing = 1 - len(wanted) / len(roots)
-        return locate(roots, wanted, home, name, label).cost + 8 * missing
+        # The words around a name in a sentence are the record's own, and no other has them.
+        in_prose = not pick.label and any(map(str.isalpha, pick.part or "")) and pick.cost > 3
+        return locate(roots, wanted, home, name, label).cost + 8 * missing + 6 * in_prose
 
     def _surroundings(self, element: Element, home: int) -> tuple[Rule, Found, Aligner]:
         """The smallest part of the record that has a rule of its own: a sibling, or a cell."""
@@ -205,6 +213,20 @@ class Draft:
                 f'Give the whole text instead: "{whole}".'
             )
         return cut
+
+
+def _paragraphs(wanted: Found, roots: Found, home: int, pick: Pick) -> dict[int, str]:
+    """Each record's passage, if the example's is one paragraph where others have several."""
+    paragraph = pick.element.tag == "p" or (kind(pick.element) == "div" and not pick.element.attrib)
+    if not paragraph or pick.part or pick.attribute or pick.element is roots[home]:
+        return {}
+    runs = {
+        number: [text_of(e) for e in lineage(element)[1] if kind(e) == kind(element)]
+        for number, element in wanted.items()
+    }
+    passages = {number: clean(" ".join(run)) for number, run in runs.items()}
+    long = sum(len(text) > PASSAGE for text in passages.values()) > len(passages) / 2
+    return passages if long and len(runs[home]) == 1 < max(map(len, runs.values())) else {}
 
 
 def _require_same_count(record: Rule, roots: Found, wanted: Found) -> None:

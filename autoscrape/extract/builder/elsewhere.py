@@ -15,6 +15,7 @@ from autoscrape.extract.builder import marks
 from autoscrape.extract.builder.agreement import agree, is_amount, is_identifier
 from autoscrape.extract.builder.draft import Draft
 from autoscrape.extract.builder.labels import bare
+from autoscrape.extract.builder.locate import locate
 from autoscrape.extract.builder.parts import Cut
 from autoscrape.extract.builder.records import whole_pages
 from autoscrape.extract.builder.rule import Capture, Rule, is_name
@@ -28,9 +29,12 @@ from autoscrape.page.page import Element, Page
 _MOST = 3  # fallbacks for one column
 _TRIED = 16
 # What holds one amount here may hold an old and a new one elsewhere.
-_ONE_AMOUNT = marks.has_shape(r"^\D*[\d.,]+\D*$", 0).test
+_ONE_AMOUNT = marks.has_shape(r"^\D*\d[\d., \xc2\xa0]*\D*$", 0).test
 _LINKED_DATA = "application/ld+json"
-_SCRIPT_KEY = re.compile(r"""(["'])(\w{2,30})\1\s*:""")
+_SCRIPT_KEY = re.compile(r"""(?<![\w"'])(["']?)(\w{2,30})\1\s*:\s*(["'\d{])""")
+# An entry's value, by its first character. A text with escapes is better left than garbled.
+_ENTRIES = {'"': r'"([^"\\]*)"', "'": r"'([^'\\]*)'", "{": r'\{[^{}]*"name"\s*:\s*"([^"\\]*)"'}
+_FIGURES = r"([\d.]+)"
 _POSITION = re.compile(r":nth-|:child-count")
 _SUPERSEDED = re.compile(r"\b(?:old|original|former|prev\w*|was|before|high|max\w*)\b")
 
@@ -89,7 +93,8 @@ def _facts(draft: Draft, own: Readings) -> Iterator[_Fact]:
 
 def _fallbacks(fact: _Fact, first: Rule | None, own: Readings) -> list[Rule]:
     """The surest of each kind, since two of a kind tend to fail on the same pages."""
-    ways = {_demands(rule): rule for _, rule in sorted(_ways(fact), key=lambda way: way[0])}
+    costed = [*_ways(fact), *_by_other_ancestors(fact, first)]
+    ways = {_demands(rule): rule for _, rule in sorted(costed, key=lambda way: way[0])}
     ways.pop(_demands(first) if first else "", None)
     found: dict[object, Rule] = {}
     for rule in list(ways.values())[:_TRIED]:
@@ -105,8 +110,13 @@ def _ways(fact: _Fact) -> Iterator[Way]:
             yield from _in_script(element, fact)
         elif element.attrib:
             yield from _by_own_name(element, fact)
-    places = sorted(occurrences(fact.page, fact.value), key=lambda pick: pick.cost)
-    for pick in [pick for pick in places if pick.label or not pick.part][:6]:
+
+    def rank(pick: Pick) -> tuple[bool, float]:
+        around = (value for step in lineage(pick.element)[:3] for value in step.values())
+        return not fact.is_named_by(" ".join([pick.label, *around])), pick.cost
+
+    places = [pick for pick in occurrences(fact.page, fact.value) if pick.label or not pick.part]
+    for pick in sorted(places[:200], key=rank)[:6]:
         with suppress(NotOnPage):
             yield from _by_surroundings(pick, fact)
 
@@ -114,19 +124,19 @@ def _ways(fact: _Fact) -> Iterator[Way]:
 def _in_script(script: Element, fact: _Fact) -> Iterator[Way]:
     """The data that a page states for search engines, or for its own scripts."""
     linked = script.get("type") == _LINKED_DATA
-    for quote, name in dict.fromkeys(_SCRIPT_KEY.findall(script.text or "")):
+    for quote, name, opening in dict.fromkeys(_SCRIPT_KEY.findall(script.text or "")):
         named = fact.is_named_by(name)
         if not (named or (linked and is_identifier(fact.value))):
             continue
-        entry, text = quote + name + quote, rf"{quote}([^{quote}\\]*){quote}"
-        for rest in (text, r"([\d.]+)", rf'\{{[^{{}}]*"name"\s*:\s*{text}'):
-            pattern = rf"{entry}\s*:\s*{rest}"
-            said = re.findall(pattern, script.text or "")
-            if said and all(agree(each, fact.value) for each in said):
-                tests = [f'type=="{_LINKED_DATA}"'] * linked + [marks.contains(entry, 0).test]
-                capture = Cut(pattern=pattern).capture(fact.column, [])
-                cost = (1 if linked else 3) + (not named) + 0.01 * len(name)
-                yield cost, Rule("script", tests, True, [capture])
+        entry = quote + name + quote
+        pattern = (entry if quote else rf"\b{name}") + r"\s*:\s*" + _ENTRIES.get(opening, _FIGURES)
+        # Linked data starts with the page's own item. Other scripts may list any items.
+        said = re.findall(pattern, script.text or "")[: 1 if linked else None]
+        if said and all(agree(each, fact.value) for each in said):
+            tests = [f'type=="{_LINKED_DATA}"'] * linked + [marks.contains(entry, 0).test]
+            capture = Cut(pattern=pattern).capture(fact.column, [])
+            cost = (1 if linked else 3) + (not named) + 0.01 * len(name)
+            yield cost, Rule("script", tests, True, [capture])
 
 
 def _by_own_name(element: Element, fact: _Fact) -> Iterator[Way]:
@@ -160,12 +170,26 @@ def _by_surroundings(pick: Pick, fact: _Fact) -> Iterator[Way]:
             yield 1.5 + pick.cost / 4 + (not fact.is_named_by(demands)), rule
 
 
+def _by_other_ancestors(fact: _Fact, first: Rule | None) -> Iterator[Way]:
+    """The same element, for when the wrapper that tells it from its namesakes is renamed."""
+    *outer, target = first.walk() if first else [Rule("")]
+    avoided = [test for rule in outer for test in rule.tests]
+    if fact.holders and avoided and target.captures and "=" in _demands(target):
+        page = Rule("html")
+        located = locate({0: fact.page.tree}, {0: fact.holders[0]}, 0, fact.column, None, avoided)
+        inner = located.attach(page)
+        inner.captures = list(target.captures)
+        if inner.tests == target.tests and not _POSITION.search(_demands(page)):
+            yield 2.4, page.searches[0]
+
+
 def _bears_out(rule: Rule, fact: _Fact, own: Readings) -> bool:
     """Whether it never contradicts the column's own rule, nor makes a record of another page."""
     for page, record in own.items():
         others, values = _reads(rule, page), record.get(fact.column)
         if (page is fact.page and not others) or (others and not record):
             return False
+        others = others[:1] if _LINKED_DATA in _demands(rule) else others
         if values and not all(agree(other, values[0]) for other in others):
             return False
     return True

@@ -1,7 +1,7 @@
 """The simplest and most lasting rule that finds one field inside each record."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, islice
 
@@ -97,9 +97,17 @@ class Locator:
 
 
 def locate(
-    roots: Mapping[int, Element], wanted: Found, home: int, column: str, label: Label | None
+    roots: Mapping[int, Element],
+    wanted: Found,
+    home: int,
+    column: str,
+    label: Label | None,
+    avoided: Collection[str] = (),
 ) -> Locator:
-    """`wanted` holds the element to find under each of `roots`, where there is one."""
+    """`wanted` holds the element to find under each of `roots`, where there is one.
+
+    `avoided` are tests that the rule is not to depend on.
+    """
     path = lineage(wanted[home], (roots[home],))
     pool = [(n, e) for n, root in roots.items() for e in root.iterdescendants(tag(path[0]))]
     in_home = _bits([number == home for number, _ in pool])
@@ -121,7 +129,8 @@ def locate(
     best = judged(
         None, 5 + 1.5 * len(route) + 6 * uneven, _bits([element in pinned for _, element in pool])
     )
-    clues = sorted(_clues(path, column, label), key=lambda clue: clue.cost)[:_CLUES]
+    allowed = (clue for clue in _clues(path, column, label) if clue.test not in avoided)
+    clues = sorted(allowed, key=lambda clue: clue.cost)[:_CLUES]
     passing = [(clue, _passing(clue, path, roots, pool)) for clue in clues]
     for size in range(4):
         for chosen in combinations(passing, size):

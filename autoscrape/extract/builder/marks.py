@@ -223,5 +223,6 @@ def resembles(column: str, text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))

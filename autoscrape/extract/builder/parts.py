@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, product
 
 from autoscrape.extract.builder.labels import PREFIX, Label, bare, label_inside, pieces_of
@@ -64,7 +65,7 @@ def cut_for(
     `unseen` holds the scripts and hidden elements inside the peers, and `known` the values of some.
     """
     if pick.part is None:
-        return Cut(pick.attribute) if pick.attribute else _whole(unseen)
+        return Cut(pick.attribute) if pick.attribute else _unsigned(_whole(unseen), pick, peers)
     value, form = pick.part, shape(pick.part)
 
     for name in (name for name, text in pieces_of(pick.element).items() if text == value):
@@ -75,6 +76,9 @@ def cut_for(
     def merit(cut: Cut) -> float:
         values = [cut.read(peer) for peer in peers]
         right = sum(key(cut.read(element)) == key(text) for element, text in known.items())
+        if len(value) > PASSAGE:
+            spare = len(text_of(pick.element)) - len(value)
+            return 10 * right + sum(map(partial(_kept, cut, spare), peers, values))
         return 10 * right + sum(_likeness(other, form, value) for other in values if other)
 
     fitting = [cut for cut in _cuts(pick) if is_same(cut.read(pick.element), value)]
@@ -82,9 +86,14 @@ def cut_for(
     return max(fitting + [_whole(unseen)] * (len(value) > PASSAGE), key=merit, default=None)
 
 
+def _kept(cut: Cut, spare: int, element: Element, passage: str) -> float:
+    """A cut at a plain tag that drops far more than it did in the example fell within the text."""
+    by_name = "\\b[^>]*" in cut.pattern
+    excess = len(text_of(element)) - len(passage) > 2 * spare + PASSAGE
+    return 0 if not passage else 0.5 if excess and not by_name and cut.pattern else 1
+
+
 def _likeness(value: str, form: str, example: str) -> float:
-    if len(example) > PASSAGE:
-        return 1
     if PREFIX.search(value) and not PREFIX.search(example):
         return -1  # it ran on into the next label
     same = shape(value) == form
@@ -106,6 +115,16 @@ def _whole(unseen: Sequence[Element]) -> Cut:
     """Hext's own text includes scripts and hidden sort keys."""
     patterns = dict.fromkeys(filter(None, map(_markup_of, unseen)))
     return Cut(_MARKUP, dropped="|".join(patterns)) if patterns else Cut()
+
+
+def _unsigned(whole: Cut, pick: Pick, peers: Sequence[Element]) -> Cut:
+    """Some posts end in their author's signature, which the example shows not to be wanted."""
+    ends = [peer[-1] for peer in (pick.element, *peers) if len(peer)]
+    signature = next((e for e in ends if "signature" in " ".join(classes(e)).lower()), None)
+    if signature is None or signature.getparent() is pick.element:
+        return whole
+    word = next(word for word in sorted(classes(signature)) if "signature" in word.lower())
+    return Cut(_MARKUP, rf"\A(.*?)(?:<{tag(signature)}\b[^>]*{literal(word)}|\Z)", whole.dropped)
 
 
 def _markup_of(unseen: Element) -> str:
@@ -159,15 +178,16 @@ def _between_tags(element: Element, before: str, value: str, after: str) -> Iter
     """Line breaks and tags are gone from the text, but mark where a value starts and ends."""
     start, end = len(key(before)), len(key(before + value))
     slack = len(value) // 10 if len(value) > PASSAGE else 0
-    leads = [r"\A"] * (start <= slack)
-    stops: list[str] = []
+    # Each with how far it is from the value's start or end.
+    leads = [(start + 0.5, r"\A")] * (start <= slack)
+    ends: list[tuple[int, str]] = []
     # A separator may stand between the value and the tag, as in "</b> - Austin, TX<br>".
     gap = len(key(re.split(r"\w", before)[-1]))
     at = len(key(element.text or ""))
     closed: Counter[str] = Counter()
     for child in element:
         if is_name(tag(child)) and abs(at - end) <= slack:
-            stops += _stops_at(child)
+            ends += ((abs(at - end), stop) for stop in _stops_at(child))
         at += len(key(text_of(child)))
         closed.update(tag(inner) for inner in child.iter())
         if (
@@ -178,14 +198,15 @@ def _between_tags(element: Element, before: str, value: str, after: str) -> Iter
             end_tag = "<br[^>]*>" if child.tag == "br" else rf"<\/{literal(tag(child))}>"
             times = f"{{{closed[tag(child)]}}}" * (closed[tag(child)] > 1)
             skip = r"[^\w<]*" * (start - at > slack)
-            leads.insert(0, rf"\A(?>.*?{end_tag}){times}{skip}")
+            leads.insert(0, (abs(start - at), rf"\A(?>.*?{end_tag}){times}{skip}"))
         at += len(key(child.tail or ""))
+    starts, stops = ([p for _, p in sorted(s, key=lambda pair: pair[0])] for s in (leads, ends))
     if not stops and (separator := _SEPARATOR.match(after)):
         stops.append(rf"(.*?)(?:{literal(separator[0])}|<br|\Z)")
     if not after:
         lines = element.find("br") is not None and not slack
         stops += [r"(.*?)(?:<br|\Z)"] * lines + [r"(.*?)\Z"]
-    yield from (Cut(_MARKUP, lead + stop) for lead, stop in product(leads[:4], stops[:8]))
+    yield from (Cut(_MARKUP, lead + stop) for lead, stop in product(starts[:4], stops[:8]))
 
 
 def _stops_at(child: Element) -> Iterator[str]:

@@ -19,7 +19,7 @@ from autoscrape.extract.builder.view import (
     spread,
     start_of,
 )
-from autoscrape.page.furniture import is_dormant, is_furniture
+from autoscrape.page.furniture import is_dormant, is_furniture, name_of
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.records import listings, record_elements
 from autoscrape.page.repeats import kind
@@ -148,7 +148,9 @@ def _weighed(page: Page, column: str, picks: Sequence[Pick]) -> list[Pick]:
         aside = any(_is_aside(page, step) for step in line)
         rows = (step for step in line[:4] if step.tag == "tr" and len(step) > 2)
         in_results = any(row in record_elements(page) for row in rows)
-        return pick.cost - 2.5 * _is_named(page, column, pick) + 2 * aside - 0.2 * in_results
+        held = any(resembles(column, name_of(step)) for step in line[1:3])
+        named = 2.5 if _is_named(page, column, pick) else held
+        return pick.cost - named + 2 * aside - 0.2 * in_results
 
     return sorted((replace(pick, cost=cost(pick)) for pick in picks), key=lambda pick: pick.cost)
 
@@ -161,7 +163,7 @@ def _is_aside(page: Page, element: Element) -> bool:
 def remoteness(page: Page, pick: Pick) -> float:
     """A page's own facts stand near its title, and not in a list of other things."""
     if pick.attribute:
-        return 1.5
+        return 1.5 if pick.attribute == "content" else 3  # a title or an alt is often left out
     listed = record_elements(page)
     titles = [title for title in page.tree.iter("h1") if page.visible(title)][:5]
     shared = [common_ancestor([pick.element, title]) for title in titles]

@@ -13,6 +13,7 @@ from autoscrape.extract.builder.marks import classes, is_named
 from autoscrape.extract.builder.rule import is_name
 from autoscrape.extract.builder.view import common_ancestor, lineage, text_of
 from autoscrape.page import urls
+from autoscrape.page.furniture import name_of
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.text import clean
 
@@ -22,6 +23,7 @@ _TYPED = str.maketrans(
     {**dict.fromkeys("‘’", "'"), **dict.fromkeys("“”„", '"'), "–": "-", "—": "-"}
 )
 _DRESSING = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "nobr", "mark"})
+_BODY = re.compile(r"\b(?:body|content|message|text)\b")
 _MOST = 20_000  # occurrences of one value that are looked at
 PASSAGE = 60  # a longer value is rarely retyped exactly, and a close text is not a coincidence
 _CLOSE = 90  # per cent
@@ -127,8 +129,20 @@ def _in_text(page: Page, text: _Text, value: str) -> Iterator[Pick]:
             if element.tag not in ("tr", "tbody"):
                 cost = 0.5 * (page.text_of(element) != clean(value))
                 yield settled(Pick(_whole_passage(element, text), cost=cost))
+        elif (body := _named_body(element, wanted, text)) is not None:
+            yield Pick(body, cost=1)
         else:
             yield from map(settled, _parts(page, element, value))
+
+
+def _named_body(element: Element, passage: str, text: _Text) -> Element | None:
+    """A passage may have been copied with a few words from beside the element that holds it."""
+    for inner in element.iterdescendants() if len(passage) > PASSAGE else ():
+        start, end = text.spans[inner]
+        most = 0.8 * len(passage) < end - start < len(passage)
+        if most and is_named(inner) and text.keys[start:end] in passage:
+            return inner if _BODY.search(name_of(inner)) else None
+    return None
 
 
 def settled(pick: Pick) -> Pick:

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from autoscrape.extract.posts.harvest import Entry
 from autoscrape.extract.posts.threads import Board, Thread
 from autoscrape.page import urls
-from autoscrape.page.forum.date_words import UNSPACED
+from autoscrape.page.date_words import UNSPACED
 from autoscrape.page.forum.dates import find_date
 from autoscrape.page.forum.post import Value
 

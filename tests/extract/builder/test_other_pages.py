@@ -105,3 +105,31 @@ def test_a_post_that_is_one_quotation_stands_for_whole_posts():
 )
 def test_two_places_agree_on_the_whole_value_only(other, value, same):
     assert agree(other, value) == same
+
+
+SAID = [
+    f"At meeting {n} the council put the bridge off again, and nobody objected." for n in range(6)
+]
+
+
+def texts(post, *bodies):
+    thread = "".join(post.format(body) for body in bodies)
+    return [row["text"] for row in read(thread, {"text": SAID[0]}, thread)]
+
+
+@pytest.mark.parametrize("block", ["p", "div"])
+def test_a_post_of_one_paragraph_stands_for_posts_of_several(block):
+    post = "<div class=post><h3>Ada wrote</h3>{}<a class=reply href=/r>Reply</a></div>"
+    posts = SAID[:1], SAID[1:3], SAID[3:]
+    bodies = ("".join(f"<{block}>{text}</{block}>" for text in each) for each in posts)
+    assert texts(post, *bodies) == [" ".join(each) for each in posts]
+
+
+def test_a_signature_that_the_example_lacks_is_left_out():
+    post = "<div class=post><h3>Ada wrote</h3><div class=text>{}</div></div>"
+    assert texts(post, SAID[0], f"{SAID[1]}<p class=signature>Bye</p>", SAID[2]) == SAID[:3]
+
+
+def test_a_block_that_only_the_example_has_is_not_required():
+    post = "<div class=post><h3>Ada wrote</h3>{}<a class=reply href=/r>Reply</a></div>"
+    assert texts(post, f"<center>{SAID[0]}</center>", *SAID[1:]) == SAID
