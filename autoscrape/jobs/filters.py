@@ -8,8 +8,8 @@ from datetime import date
 from autoscrape.drivers.entry import KEY
 from autoscrape.jobs.paging import Sheet
 from autoscrape.jobs.tally import Tally
+from autoscrape.page.date_words import month_named
 from autoscrape.page.dates import parse_typed_date
-from autoscrape.page.forum.date_words import month_named
 from autoscrape.page.text import fold
 from autoscrape.plan.settings import Setting
 

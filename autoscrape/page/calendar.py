@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from autoscrape.page.controls import Control, controls
-from autoscrape.page.forum.date_words import month_named
+from autoscrape.page.date_words import month_named
 from autoscrape.page.page import CHECKED, VALUE, Element, Page
 from autoscrape.page.text import fold
 

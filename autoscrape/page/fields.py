@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 from autoscrape.page import labels, native, widgets
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import VALUE, Element, Page
 from autoscrape.page.text import clean
 
@@ -46,7 +46,7 @@ class Field:
     def name(self) -> str:
         return self.element.get("name", "")
 
-    @cached_property
+    @lazy
     def label(self) -> str:
         names = self.captions or self.surroundings or (self.name or self.element.get("id", ""),)
         return names[0]
@@ -56,7 +56,7 @@ class Field:
         """Everything it is called, best first, down to its name in the markup."""
         return _tidy([self.label, *self.captions, *self.surroundings, *self.full_names, self.name])
 
-    @cached_property
+    @lazy
     def captions(self) -> tuple[str, ...]:
         """The words that a person takes for its label."""
         page, element = self.page, self.element
@@ -77,7 +77,7 @@ class Field:
         is_heading = bool(hints) and beside == labels.heading_before(page, element)
         return _tidy([*hints, beside, *stock] if is_heading else [beside, *hints, *stock])
 
-    @cached_property
+    @lazy
     def surroundings(self) -> tuple[str, ...]:
         """Other words nearby that may be meant for it."""
         page, first = self.page, self._edge(first=True)
@@ -89,7 +89,7 @@ class Field:
             names += (labels.after(page, self._edge(first=False)), labels.group_name(page, first))
         return _tidy(names)
 
-    @cached_property
+    @lazy
     def full_names(self) -> tuple[str, ...]:
         """Its label after that of its row or section, to tell "Owner Name" from "Agent Name"."""
         page, first = self.page, self._edge(first=True)
@@ -100,7 +100,7 @@ class Field:
         groups = _tidy([stem, row, section])
         return tuple(f"{group} {self.label}" for group in groups if group != self.label)
 
-    @cached_property
+    @lazy
     def parts(self) -> tuple[Element, ...]:
         """The control, and whatever takes the focus in its place."""
         if self.face is None or self.face.tag == "label":
@@ -108,7 +108,7 @@ class Field:
         inner = (e for e in self.face.iter("input") if e is not self.element)
         return (self.element, self.face, *(e for e in inner if self.page.visible(e)))
 
-    @cached_property
+    @lazy
     def options(self) -> list[Option]:
         if self.kind == "radio":
             checked = [radio for radio in self.radios if native.is_checked(radio)][-1:]
@@ -148,7 +148,7 @@ class Field:
     def readonly(self) -> bool:
         return self._is("readonly", "aria-readonly")
 
-    @cached_property
+    @lazy
     def disabled(self) -> bool:
         return all(map(_is_disabled, self.radios or (self.element,)))
 
@@ -193,7 +193,7 @@ class Field:
             return _box_caption(self.page, radio)
         return (labels.after if self._text_follows else labels.before)(self.page, radio)
 
-    @cached_property
+    @lazy
     def _text_follows(self) -> bool:
         """Whether a radio group reads "( ) Yes ( ) No" and not "Yes ( ) No ( )"."""
         return bool(labels.after(self.page, self.radios[-1]))

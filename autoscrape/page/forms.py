@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from autoscrape.page import labels, native, widgets
 from autoscrape.page.button_words import sends
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.fields import Field, kind_of
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.purpose_words import BUTTONS
 from autoscrape.page.vocabulary import bare_words
@@ -32,24 +32,24 @@ class Form:
     fields: list[Field]  # of a hidden form, those it would have if it were shown
     visible: bool
 
-    @cached_property
+    @lazy
     def buttons(self) -> list[Control]:
         """What can be pressed in it, other than links to other pages and parts of its fields."""
         shown = _buttons_by_form(self.page).get(self.element, [])
         return [b for b in shown if b.element not in self.parts and (b.visible or not self.visible)]
 
-    @cached_property
+    @lazy
     def parts(self) -> frozenset[Element]:
         """Every element that helps to draw one of its fields."""
         drawn = (part for field in self.fields for part in (*field.parts, *field.radios))
         return frozenset(inner for part in drawn for inner in part.iter())
 
-    @cached_property
+    @lazy
     def region(self) -> Element:
         """The element that holds all of it, which in old table markup is not the <form>."""
         return common_ancestor([self.element, *(field.element for field in self.fields)])
 
-    @cached_property
+    @lazy
     def lines(self) -> list[str]:
         """Its visible text, and the words on its fields and buttons."""
         said = (
@@ -60,17 +60,17 @@ class Form:
         own = labels.declared(self.page, self.element)
         return [*self.page.lines_of(self.region), *filter(None, (*own, *said, *pressed, *pictures))]
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return " ".join(self.lines)
 
-    @cached_property
+    @lazy
     def heading(self) -> str:
         """The heading over its first field, inside the form or just before it."""
         start = self.fields[0].element if self.fields else self.element
         return labels.heading_before(self.page, start)
 
-    @cached_property
+    @lazy
     def name(self) -> str:
         """A short title, for messages."""
         titles = [*labels.declared(self.page, self.element), self.heading]

@@ -24,7 +24,6 @@ T = TypeVar("T")
 REF = "as-ref"  # the browser's handle on the element
 HIDDEN = "as-hidden"  # neither this element nor anything inside it can be seen
 CLICKABLE = "as-click"  # not a link or button, but has a click handler or a pointer cursor
-BOX = "as-box"  # "left top width height" in the document, on fields
 VALUE = "as-value"  # what a field holds now
 CHECKED = "as-checked"  # "1" or "0": a box, radio button or option as it is now
 OWNER = "as-form"  # REF of the form that owns a field or button

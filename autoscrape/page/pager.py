@@ -77,19 +77,6 @@ def current_page(page: Page) -> int | None:
     return next(marked, None) or statements(page).page
 
 
-def last_page(page: Page) -> int | None:
-    """The number of the last page, where the pager shows it and not just a window."""
-    if statements(page).pages:
-        return statements(page).pages
-    for row in pager_parts(page).numbers:
-        *_, before, highest = row.shown
-        if highest - before > 1 and not page.text_of(row.element).endswith(("...", "…")):
-            return highest
-        if highest == row.current and next_control(page) is None:
-            return highest
-    return None
-
-
 def _ways_forward(page: Page, current: int | None) -> Iterator[Control]:
     """The candidates, best first."""
     parts = pager_parts(page)

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from functools import cached_property, lru_cache
+from functools import lru_cache
+
+from autoscrape.page.lazy import lazy
 
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]|\d)")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -31,7 +33,7 @@ class Vocabulary:
     def is_all_of(self, words: str) -> bool:
         return self._pattern.fullmatch(words) is not None
 
-    @cached_property
+    @lazy
     def _pattern(self) -> re.Pattern[str]:
         whole: list[str] = []
         anywhere: list[str] = []

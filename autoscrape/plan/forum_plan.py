@@ -4,13 +4,13 @@ import json
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from autoscrape.errors import UsageError
 from autoscrape.page.forum.patterns import local
+from autoscrape.page.lazy import lazy
 from autoscrape.page.text import quoted
 from autoscrape.plan.checks import web_address
 from autoscrape.plan.typed import read_text
@@ -37,7 +37,7 @@ class ForumPlan:
     learned: str = ""  # the `seal` of the patterns as they were learned
     learned_from: str = ""
 
-    @cached_property
+    @lazy
     def seal(self) -> str:
         return sha256(json.dumps([self.boards, self.threads]).encode()).hexdigest()[:8]
 

@@ -132,10 +132,6 @@ class Run:
         sql = f"{_BY_OTHER_INDEX} AND pages.id > ? ORDER BY pages.id LIMIT 1"
         return next(map(self._page, self.query(sql, self.number, page_id)), None)
 
-    def page_in(self, file: str) -> SavedPage | None:
-        sql = f"{_BY_OTHER_INDEX} AND file = ? LIMIT 1"
-        return next(map(self._page, self.query(sql, self.number, file)), None)
-
     def tasks(self, *outcomes: Outcome, kind: str | None = None) -> Iterator[Task]:
         where = f" AND outcome IN ({_marks(outcomes)})" if outcomes else ""
         where += " AND kind = ?" if kind else ""

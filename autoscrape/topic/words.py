@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from autoscrape.errors import UsageError
+from autoscrape.page.lazy import lazy
 
 COMMON_WORDS = 100_000  # GloVe files list their words by frequency, and some hold millions
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: a character stands for a word
@@ -50,7 +50,7 @@ class WordVectors:
             raise UsageError(f"{path} holds no word vectors. Name a text file in GloVe's format.")
         return cls(list(found), np.array(list(found.values())))
 
-    @cached_property
+    @lazy
     def _rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.vocabulary)}
 

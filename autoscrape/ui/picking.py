@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import count
 from typing import Any, Literal
 
@@ -16,6 +15,7 @@ from autoscrape.extract.matching import Values
 from autoscrape.extract.reading import Reading
 from autoscrape.extract.sources import SourcePage
 from autoscrape.extract.syntax import check, outline
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Element, Page
 from autoscrape.page.text import quoted
 from autoscrape.ui import columns
@@ -128,7 +128,7 @@ class Picker:
         cells = matches[0].cells.values() if matches else ()
         return min(map(numbered(page)[1].index, cells), default=None)
 
-    @cached_property
+    @lazy
     def _automatic(self) -> Template | None:
         with suppress(NotOnPage):
             return auto_template(self._others(None))

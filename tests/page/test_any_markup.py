@@ -51,7 +51,7 @@ def test_readers_answer_any_markup_with_only_what_can_be_seen(seed):
         for control in (pager.next_control(page, wording), pager.next_in_list(page, wording)):
             assert control is None or (control.visible and not control.disabled)
     assert all(control.visible for control in pager.pager_links(page))
-    assert (pager.current_page(page) or 0) >= 0 <= (pager.last_page(page) or 0)
+    assert (pager.current_page(page) or 0) >= 0 <= pager.highest_page(page)
     said = statements(page)
     assert not (said.empty and said.total)
     assert "" not in (trouble.challenge(page), trouble.complaint(page), trouble.session_lost(page))

@@ -6,7 +6,7 @@ from autoscrape.page.controls import Wording
 from autoscrape.page.page import Page
 from autoscrape.page.pager import (
     current_page,
-    last_page,
+    highest_page,
     next_control,
     next_in_list,
     next_link,
@@ -141,7 +141,7 @@ def test_a_control_in_each_record_is_not_the_pager(cell):
 )
 def test_the_number_after_the_current_one_is_next(mark):
     found = page(numbers([1, 2, 3, 4], 2, mark) + "… " + link(20, 20))
-    assert (next_control(found).text, current_page(found), last_page(found)) == ("3", 2, 20)
+    assert (next_control(found).text, current_page(found), highest_page(found)) == ("3", 2, 20)
     assert next_link(found) is None
 
 
@@ -240,11 +240,6 @@ def test_pager_links_are_the_whole_pager_and_no_record():
     html = link("First", 1) + link("‹", 1) + numbers([1, 2, 3], 2) + link("›") + link("Last", 9)
     found = page(f"<p>{html}</p><p><a href=/>Home</a></p>")
     assert [c.text for c in pager_links(found)] == ["First", "‹", "1", "3", "›", "Last"]
-
-
-def test_a_window_does_not_tell_the_last_page():
-    assert last_page(page(numbers([1, 2, 3], 2) + link("Next"))) is None
-    assert last_page(page("Page 2 of 9" + link("Next"))) == 9
 
 
 @pytest.mark.parametrize(

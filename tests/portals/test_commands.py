@@ -79,6 +79,13 @@ def test_status_says_what_is_missing_and_how_to_get_it(partial, cli):
         assert text in partial.err
 
 
+def test_status_lists_every_search_only_on_request(site, scrape_http, cli):
+    scrape_http(portal(site, []), "--each", "Last name={A..Z}")
+
+    assert "Last name=Z" not in cli("status", "out").out
+    assert "Last name=Z" in cli("status", "out", "--all").out
+
+
 def test_status_as_json(partial, cli):
     status = json.loads(cli("status", "out", "--json").out)
 

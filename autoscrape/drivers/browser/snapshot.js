@@ -59,8 +59,7 @@ function fieldMarks(field, tag, shown) {
   const [left, top] = [box.left + view.scrollX, box.top + view.scrollY];
   const speck = box.width <= 2 || box.height <= 2 || left + box.width < -500 || top < -2000;
   // An image button has no size while images are off.
-  if (speck && field.type !== 'image') return `${marks} as-hidden`;
-  return `${marks} as-box="${[left, top, box.width, box.height].map(Math.round).join(' ')}"`;
+  return speck && field.type !== 'image' ? `${marks} as-hidden` : marks;
 }
 
 function attributesOf(element, inFrame) {

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 from autoscrape.jobs.forum.totals import READ, Measure
+from autoscrape.page.lazy import lazy
 from autoscrape.store.model import Task
 from autoscrape.store.run import Run
 
@@ -50,7 +50,7 @@ class Earlier:
             return (replies.stated(thread.data["counts"]) or 1) - total.without_first
         return self.growth(thread) or 0
 
-    @cached_property
+    @lazy
     def _by_board(self) -> dict[str, list[Task]]:
         found = defaultdict(list)
         for task in sorted(self._run.tasks() if self._run else (), key=lambda task: task.id):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
 
 from autoscrape.errors import AutoScrapeError
@@ -20,6 +19,7 @@ from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.forum.configured import Rules
 from autoscrape.page.forum.posts import Habits
 from autoscrape.page.forum.rows import Row
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Page
 from autoscrape.plan.forum_plan import ForumPlan
 from autoscrape.plan.plan import Plan
@@ -83,7 +83,7 @@ class ForumJob(Job):
         assert self._patterns
         return ByPatterns(self._patterns, self._habits)
 
-    @cached_property
+    @lazy
     def _earlier(self) -> Earlier:
         return Earlier([] if self._brief.refetch else self.run.earlier(), self.run.note("forum"))
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from autoscrape.errors import Refused, TryAgain
 from autoscrape.jobs.visitor import Visitor
@@ -15,6 +14,7 @@ from autoscrape.page.forum.outline import outline_of
 from autoscrape.page.forum.patterns import local, patterns_for
 from autoscrape.page.forum.posts import Habits, find_posts, is_surely_thread
 from autoscrape.page.forum.rows import Column, Row, columns
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Page
 from autoscrape.page.purpose import acts
 
@@ -42,7 +42,7 @@ class Sample:
     def has_posts(self) -> bool:
         return bool(find_posts(self.page, self.habits))
 
-    @cached_property
+    @lazy
     def layout(self) -> frozenset[tuple[str, ...]]:
         return frozenset(mark_of(piece.block, 2) for piece in outline_of(self.page).pieces)
 

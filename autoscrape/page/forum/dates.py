@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from autoscrape.page.forum.date_words import WORD, languages, speakers, vocabulary
+from autoscrape.page.date_words import WORD, languages, speakers, vocabulary
 
 _TOKEN = re.compile(
     r"(?P<I>\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?+"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from lxml import etree
 
 from autoscrape.page.forum.addresses import PROFILE
 from autoscrape.page.furniture import words_of
+from autoscrape.page.lazy import lazy
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, HIDDEN, Element, Page, once
 from autoscrape.page.repeats import kind
@@ -47,11 +48,11 @@ class Outline:
         self.extent: dict[Element, tuple[int, int]] = {}  # of each visible element, in pieces
         self._walk()
 
-    @cached_property
+    @lazy
     def language(self) -> str:
         return self.locale.partition("-")[0].lower()
 
-    @cached_property
+    @lazy
     def locale(self) -> str:
         root = self.page.tree
         return (root.get("lang") or root.get("xml:lang") or "").strip().replace("_", "-")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache
 
-from autoscrape.page.forum.date_words import MONTHS
+from autoscrape.page.date_words import MONTHS
 
 _FIELDS = {
     **dict.fromkeys("dj", r"(?P<day>\d\d?)"),
