@@ -21,6 +21,8 @@ _PLAIN_SPACES = r':replace(/\xc2\xa0/, " "):collapsews'
 _GAP = r"<(?:br|\/p|\/div|\/li)\b[^>]*>"
 _TAG = r"<[\/!a-z][^>]*>"
 _MARKUP_TO_TEXT = rf':replace(/{_GAP}|\xc2\xa0/, " "):replace(/{_TAG}/, ""):collapsews'
+# Not "border: none" or "overflow: hidden", which leave the text in sight.
+_HIDING = r"[^>]*(?:display:\s*none|visibility:\s*hidden|[^:] hidden|-hidden)"
 _SEPARATOR = re.compile(r" ?[|·•;] ?| [-–—/] |, | ?\(|\) ?|: ")
 _NUMBER = r"\d+(?:[., ]\d{3}\b)*(?:[.,]\d+)?"
 
@@ -77,13 +79,19 @@ def cut_for(
         values = [cut.read(peer) for peer in peers]
         right = sum(key(cut.read(element)) == key(text) for element, text in known.items())
         if len(value) > PASSAGE:
+            # A cut that is a few words off on the example loses to one that is exact.
             spare = len(text_of(pick.element)) - len(value)
-            return 10 * right + sum(map(partial(_kept, cut, spare), peers, values))
+            off = min(abs(len(key(cut.read(pick.element))) - len(key(value))), 20) / 45
+            kept = sum(map(partial(_kept, cut, spare), peers, values))
+            return 10 * right + kept - off * len(peers)
         return 10 * right + sum(_likeness(other, form, value) for other in values if other)
 
     fitting = [cut for cut in _cuts(pick) if is_same(cut.read(pick.element), value)]
+    if len(value) <= PASSAGE:
+        return max(fitting, key=merit, default=None)
     # A passage with a few words too many is better than none.
-    return max(fitting + [_whole(unseen)] * (len(value) > PASSAGE), key=merit, default=None)
+    best = max([*fitting, _whole(unseen)], key=merit)
+    return best if pick.attribute else _unsigned(best, pick, peers)
 
 
 def _kept(cut: Cut, spare: int, element: Element, passage: str) -> float:
@@ -117,21 +125,27 @@ def _whole(unseen: Sequence[Element]) -> Cut:
     return Cut(_MARKUP, dropped="|".join(patterns)) if patterns else Cut()
 
 
-def _unsigned(whole: Cut, pick: Pick, peers: Sequence[Element]) -> Cut:
+def _unsigned(cut: Cut, pick: Pick, peers: Sequence[Element]) -> Cut:
     """Some posts end in their author's signature, which the example shows not to be wanted."""
-    ends = [peer[-1] for peer in (pick.element, *peers) if len(peer)]
-    signature = next((e for e in ends if "signature" in " ".join(classes(e)).lower()), None)
-    if signature is None or signature.getparent() is pick.element:
-        return whole
-    word = next(word for word in sorted(classes(signature)) if "signature" in word.lower())
-    return Cut(_MARKUP, rf"\A(.*?)(?:<{tag(signature)}\b[^>]*{literal(word)}|\Z)", whole.dropped)
+    signatures = (
+        (last, word)
+        for peer in (pick.element, *peers)
+        for last in peer[-2:]
+        for word in sorted(classes(last))
+        if "signature" in word.lower()
+    )
+    last, word = next(signatures, (None, ""))
+    if last is None or last.getparent() is pick.element or (cut.pattern and cut.source != _MARKUP):
+        return cut
+    rest = rf"<{tag(last)}\b[^>]*{literal(word)}.*"
+    return Cut(_MARKUP, cut.pattern, "|".join(filter(None, [cut.dropped, rest])))
 
 
 def _markup_of(unseen: Element) -> str:
     name = tag(unseen)
     if not is_name(name) or unseen.find(f".//{name}") is not None:
         return ""
-    hiding = "" if name in ("script", "style", "noscript") else "[^>]*(?:none|hidden)"
+    hiding = "" if name in ("script", "style", "noscript") else _HIDING
     return rf"<{name}\b{hiding}.*?<\/{name}>"
 
 

@@ -141,7 +141,7 @@ def _around(page: Page, found: Options, anchor: Pick) -> Options:
 
 
 def _weighed(page: Page, column: str, picks: Sequence[Pick]) -> list[Pick]:
-    """Likelier under a heading like the column's name, and less so in a menu or a pop-up."""
+    """Likelier under a heading like the column's name, and less so in a menu or a quotation."""
 
     def cost(pick: Pick) -> float:
         line = lineage(pick.element) if pick.element.tag != "meta" else []
@@ -150,7 +150,8 @@ def _weighed(page: Page, column: str, picks: Sequence[Pick]) -> list[Pick]:
         in_results = any(row in record_elements(page) for row in rows)
         held = any(resembles(column, name_of(step)) for step in line[1:3])
         named = 2.5 if _is_named(page, column, pick) else held
-        return pick.cost - named + 2 * aside - 0.2 * in_results
+        copies = sum(step.tag == "blockquote" or "quote" in name_of(step).split() for step in line)
+        return pick.cost - named + 5 * copies + 2 * aside - 0.2 * in_results
 
     return sorted((replace(pick, cost=cost(pick)) for pick in picks), key=lambda pick: pick.cost)
 

@@ -133,3 +133,16 @@ def test_a_signature_that_the_example_lacks_is_left_out():
 def test_a_block_that_only_the_example_has_is_not_required():
     post = "<div class=post><h3>Ada wrote</h3>{}<a class=reply href=/r>Reply</a></div>"
     assert texts(post, f"<center>{SAID[0]}</center>", *SAID[1:]) == SAID
+
+
+def test_the_example_is_the_post_and_not_a_later_quotation_of_it():
+    post = "<div class=post><h3>Ada wrote</h3>{}<a class=reply href=/r>Reply</a></div>"
+    quoting = f"<div class=quote>{SAID[0]}</div>{SAID[1]}"
+    assert texts(post, SAID[0], quoting, SAID[2]) == [SAID[0], f"{SAID[0]} {SAID[1]}", SAID[2]]
+
+
+def test_hidden_text_is_left_out_but_not_text_without_a_border():
+    post = "<div class=post><h3>Ada wrote</h3><div class=text>{}</div></div>"
+    hidden = f'{SAID[1]}<span style="display: none">42</span>'
+    plain = f'<span style="border: none">{SAID[2]}</span>'
+    assert texts(post, SAID[0], hidden, plain) == SAID[:3]
