@@ -41,6 +41,13 @@ def answered(before: Page) -> Until:
     return is_answer
 
 
+def may_be_left_over(before: Page, after: Page) -> bool:
+    """On a form that is used again: whether what it shows could be the last search's answer."""
+    if answered(before)(after) or statements(after).empty:
+        return False
+    return bool(listings(before)) or set(after.lines) <= set(before.lines)
+
+
 def is_fresh(listing: Listing | None, before: Page) -> bool:
     return listing is not None and all(listing.keys != other.keys for other in listings(before))
 
@@ -54,11 +61,8 @@ def answer_to(entry: Entry, before: Page, page: Page, like: str | None) -> Sheet
     if sheet.says.empty not in (None, statements(before).empty):
         beside = not any(DIGIT.search(row.text) for row in sheet.records) or echoed is False
     else:
-        beside = (
-            echoed is False
-            and not is_fresh(sheet.listing, before)
-            and bool(new_words(before, page))
-        )
+        standing = not is_fresh(sheet.listing, before) and bool(new_words(before, page))
+        beside = standing and echoed is False
     return Sheet(page, None) if beside and not echoed else sheet
 
 

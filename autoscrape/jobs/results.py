@@ -14,6 +14,7 @@ from autoscrape.page.page import Page
 from autoscrape.page.pager import highest_page, next_control, pager_links
 from autoscrape.page.phrases import DENIAL, Phrases
 from autoscrape.page.statements import statements
+from autoscrape.page.tabs import unseen_tabs
 from autoscrape.page.text import quoted, site_says
 from autoscrape.page.turns import Turn, turn_of
 from autoscrape.page.voice import new_words
@@ -153,9 +154,8 @@ class Walk:
         """A site may open a new search on the page where the last one ended."""
         while (place := sheet.says.page or sheet.says.first or 1) > 1:
             links = [link for link in pager_links(sheet.page) if not link.disabled]
-            back = [c for c in links if c.text == "1"] + [
-                c for c in links if turn_of(c) is Turn.BACK
-            ]
+            back = [link for link in links if link.text == "1"]
+            back += (link for link in links if turn_of(link) is Turn.BACK)
             if not back:
                 break
             self.turned, sheet = True, turn(self._visitor, sheet, back[0])
@@ -172,25 +172,18 @@ class Walk:
             raise_complaint(page)
         if not sheet.listing and not statements(page).empty and page.status < 400:
             return False
-        if tally.expects_more and not tally.capped and not statements(page).capped:
-            raise TryAgain(f"Page {number} of the results had no rows.")
         tally.capped = tally.capped or statements(page).capped
-        full_page = len(sheet.records) * (number - 1) >= tally.rows
-        astray = page.status == 404 or not addresses.is_same_path(sheet.page.url, page.url)
-        if (
-            astray
-            and full_page
-            and tally.stated is None
-            and not (tally.capped or statements(page).empty)
-        ):
-            raise TryAgain(f"Page {number} of the results is not there: {page.url} has no rows.")
-        remark = new_words(sheet.page, page) if page.status < 400 and not tally.capped else ""
-        if remark and tally.stated is None and not (DENIAL.are_in(remark) or _ENDS.are_in(remark)):
-            raise TryAgain(f"Page {number} of the results had no rows. {site_says(remark[:200])}")
-        if tally.stated is None and full_page and tally.doubted != number:
-            tally.doubted = number
-            yield Advance(progress=tally.progress())
-            raise TryAgain(f"Page {number} of the results had no rows.")
+        fault = f"Page {number} of the results had no rows."
+        if tally.expects_more and not tally.capped:
+            raise TryAgain(fault)
+        if tally.stated is None:
+            was_full = len(sheet.records) * (number - 1) >= tally.rows
+            if not tally.capped and (why := _why_no_end(sheet.page, page, was_full=was_full)):
+                raise TryAgain(f"{fault} {why}")
+            if was_full and tally.doubted != number:
+                tally.doubted = number
+                yield Advance(progress=tally.progress())
+                raise TryAgain(fault)
         return True
 
     def _gap(self, last: Sheet, ending: Ending) -> str | None:
@@ -201,6 +194,8 @@ class Walk:
         if self._details and tally.rows > 1 and not tally.has_details:
             names = quoted(c.name for c in controls(last.page) if c.visible and c.name)
             return f'no link matches "{self._plan.result_page_links}"; the links are {names}'
+        if not self._plan.then and (tabs := unseen_tabs(last.page, tally.rows)):
+            return f'more are under {quoted(tabs)}; fetch each with --then "click:NAME"'
         if self._wording and ending == Ending.LAST_PAGE and tally.rows != tally.stated:
             other = next_control(last.page)
             if other and tally.furthest == 1:
@@ -219,6 +214,16 @@ def raise_complaint(page: Page) -> None:
     alerts = filter(trouble.is_complaint, page.alerts)
     if words := trouble.complaint(page) or next(alerts, None):
         raise TryAgain(site_says(words))
+
+
+def _why_no_end(last: Page, blank: Page, *, was_full: bool) -> str | None:
+    """With no total to go by: what shows that a page without rows is not the end of the list."""
+    astray = blank.status == 404 or not addresses.is_same_path(last.url, blank.url)
+    if astray and was_full and not statements(blank).empty:
+        return f"Next led to {blank.url} (HTTP {blank.status})."
+    remark = new_words(last, blank) if blank.status < 400 else ""
+    ends = DENIAL.are_in(remark) or _ENDS.are_in(remark)
+    return site_says(remark[:200]) if remark and not ends else None
 
 
 def _address(control: Control | None) -> str | None:

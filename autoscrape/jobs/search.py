@@ -8,7 +8,7 @@ from typing import Any
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Ambiguous, AutoScrapeError, Forgotten, NotOnPage, UsageError
-from autoscrape.jobs.answers import answer_to, answered, no_results, with_remark
+from autoscrape.jobs.answers import answer_to, answered, may_be_left_over, no_results, with_remark
 from autoscrape.jobs.crawl import CrawlJob
 from autoscrape.jobs.paging import Sheet
 from autoscrape.jobs.results import Walk, raise_complaint
@@ -212,9 +212,7 @@ class SearchJob(CrawlJob):
             before = visitor.driver.still_shows(kept.page)
             if before and entry.is_on(before):
                 after = visitor.submit(before, entry, answered(before))
-                # The same rows again may be the last search's, left standing.
-                stale = Sheet.first(before, self._shape).listing and not answered(before)(after)
-                if not stale:
+                if not may_be_left_over(before, after):
                     return before, after
         found_at, before = visitor.memory.pop("unused form", ("", None))
         if found_at != url:

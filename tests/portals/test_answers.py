@@ -168,6 +168,15 @@ def test_the_halves_of_a_range_overlap_where_its_ends_may_be_left_out(site, scra
     assert (result.code, set(result.tokens)) == (0, set(tokens(ROWS)))
 
 
+@pytest.mark.parametrize(("first", "code"), [("People (9)", 3), ("All (9)", 0)])
+def test_results_under_another_tab_are_named(site, scrape_http, first, code):
+    tabs = f'<div class="tabs">{link("#a", first)} {link("#b", "Firms (4)")}</div>'
+
+    result = scrape_http(answering(site, lambda _: page(tabs + table(ROWS[:9]))), *SMITH)
+
+    assert (result.code, "Firms (4)" in result.err) == (code, code == 3)
+
+
 def test_a_crawl_of_a_list_says_when_the_list_has_more(site, scrape_http):
     result = scrape_http(site.add("/", page(f"<p>47 records found</p>{table(ROWS[:10])}")))
 

@@ -79,3 +79,12 @@ def test_a_suggestion_that_the_pointer_cannot_reach_yet_is_still_chosen(site, sc
     scrape(live(site, fields, code), "--fill", "Town=Ely")
 
     assert sent(site) == ["town 7"]
+
+
+def test_the_same_miss_in_unusual_words_is_a_miss_each_time(site, scrape):
+    url = live(site, field("Code", "code"), "const asked = () => code.value;")
+    site.add("/rows", "<p>That one is unknown to us.</p>")
+
+    result = scrape(url, "--each", "Code={11..13}")
+
+    assert [verdict.outcome for verdict in result.verdicts] == ["empty"] * 3
