@@ -47,6 +47,7 @@ test: setup lint $(GRID_JAR)
 	command -v chromedriver >/dev/null || { $(APT) chromium-driver; }
 	SELENIUM_JAR=$(abspath $(GRID_JAR)) $(BIN)/pytest --quiet --numprocesses 3 --dist loadgroup
 
-# SHARED is the folder of labelled data sets; without it, extraction is left out.
+# The folder of labelled data sets; without it, extraction is left out.
+SHARED ?= $(wildcard ../shared)
 bench: setup $(VENV)/installed-bench
 	$(BIN)/python -m bench.speed $(if $(SHARED),--shared $(SHARED))

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
@@ -24,6 +24,8 @@ from autoscrape.plan.plan import Plan
 
 OURS = [sys.executable, "-m", "autoscrape"]
 PEERS = Path(__file__).parent / "peers"
+FROM_PYTHON = """import sys, autoscrape
+autoscrape.scrape(sys.argv[1], fill=["Holder=a"], output=sys.argv[2])"""
 RECORD = re.compile(r"REC-\d+|<td>\d{5}</td><td>[^<]+")
 
 Command = Callable[[str], list]  # from the folder to save in
@@ -56,8 +58,11 @@ def jobs(site: str, times: int = 1) -> dict[str, Job]:
     sweep = [f"--each=Port={{{','.join(PORTS)}}}", f"--each=Code={{00000..{codes - 1:05}}}"]
     by_hand = [sys.executable, PEERS / "sweep.py", browser, f"{site}/freight"]
     start = f"/site/{files}/0"
+    server = search("server", "server-rendered search")
+    call = [sys.executable, "-c", FROM_PYTHON, f"{site}/server?pages={pages}"]
     return {
-        "server": search("server", "server-rendered search"),
+        "server": server,
+        "python": replace(server, title=f"{server.title}, from Python", ours=lambda f: [*call, f]),
         "selenium": search("server", "server-rendered search, selenium", "--backend=selenium"),
         "script": search("script", "script-rendered search"),
         "sweep": Job(
