@@ -79,7 +79,7 @@ def command(
             show(text.rstrip())
         return
     if auto:
-        template = auto_template(sample.main_pages, sample.shape)
+        template = auto_template(sample.main_pages, sample.shape, details)
     elif repair:
         template = _repaired(repair, sample, before, examples)
     else:

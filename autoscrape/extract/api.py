@@ -144,7 +144,7 @@ def _automatic(source: Source, role: str) -> tuple[syntax.Outline, Report]:
     report = Report("The automatic template")
     if not (pages := sample_pages(source, role)):
         return syntax.outline(""), report
-    built = auto_template(pages, None if role == "detail" else counted_shape(source))
+    built = auto_template(pages, counted_shape(source), details=role == "detail")
     for text in built.unread:
         report.unread.add(f'"{text[:100]}"')
     return syntax.outline(built.text), report

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
@@ -11,6 +11,7 @@ from autoscrape import limits
 from autoscrape.errors import Refused
 from autoscrape.extract.narrow import candidates, cut_down, drop_attributes
 from autoscrape.extract.syntax import Outline, load_hext
+from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Element, Page, having
 
 Values = dict[str, Any]  # a string for each name, or a list where it was captured twice
@@ -30,14 +31,14 @@ class Matches:
     records: list[Values]
     marks: list[list[str]]  # for each record; none if they cannot be known
 
-    @cached_property
+    @lazy
     def page(self) -> Page:
         """The page as Hext saw it, for our own readers."""
         tree = _marked(self.template, _parsed(self.html))
         tree.strip_tags(["script", "style", "path"])
         return Page("", tree.html or "")
 
-    @cached_property
+    @lazy
     def elements(self) -> list[list[Element]]:
         """For each record, the elements of `page` that the top-level rules matched."""
         marked = {e.get(_MARK): e for e in having(self.page.tree, _MARK)}

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autoscrape.errors import Refused
 from autoscrape.extract.accounting import account_for
 from autoscrape.extract.fallbacks import fill_in
+from autoscrape.extract.groups import add_headings
 from autoscrape.extract.matching import Matches, Values, find_matches
 from autoscrape.extract.merged import as_requested
 from autoscrape.extract.syntax import Outline, outline
@@ -48,13 +49,14 @@ def read_page(template: str, source: Path | str, url: str = "", rows: bool = Fal
     rules, page = outline(template), _load(source, url)
     matches = _match(rules, page)
     columns = rules.columns
+    add_headings(matches)
     borrowed = fill_in(matches.records, columns)
     records = [{name: v[name] for name in columns if name in v} for v in matches.records]
     for name in rules.link_columns if url else ():
         for record in records:
             if name in record:
                 record[name] = _absolute(page.base, record[name])
-    places = list(_rows(matches)) if rows and records else []
+    places = _keyed(matches) if rows and records else []
     account = account_for(matches)
     return Reading(records, account.missed, account.shifted, account.headers, places, borrowed)
 
@@ -118,6 +120,15 @@ def _around(element: Element) -> Iterator[Element]:
     while len(element) == 1:
         element = element[0]
         yield element
+
+
+def _keyed(matches: Matches) -> list[PageRow | None]:
+    """A pager may only hide the other pages' rows, and a row is the same row when hidden."""
+    rows = list(_rows(matches))
+    if all(matches.page.visible(e) for elements in matches.elements for e in elements[:1]):
+        return rows
+    texts = (" ".join(t for e in elements for t in e.itertext()) for elements in matches.elements)
+    return [row and replace(row, key=t, counter=None) for row, t in zip(rows, texts, strict=True)]
 
 
 def _rows(matches: Matches) -> Iterator[PageRow | None]:

@@ -28,6 +28,7 @@ _IN_RULE = re.compile(
 )
 _STEP = re.compile(rf":({_STRING}|[\w.-]+(?:{_ARGUMENTS})?)", re.DOTALL)
 _HEADERS = re.compile(r"^[ \t]*#[ \t]*headers:(.*)$", re.MULTILINE | re.IGNORECASE)
+_GROUP = re.compile(r"^[ \t]*#[ \t]*group headings:(.*)$", re.MULTILINE | re.IGNORECASE)
 _LINKS = ("href", "src", "action", "poster", "cite")
 
 
@@ -74,8 +75,14 @@ class Outline:
         return [clause for rule in self.rules for clause in rule.clauses]
 
     @property
+    def group(self) -> str:
+        """The column for the heading that a row stands under: "# group headings: district"."""
+        return said[1].strip() if (said := _GROUP.search(self.text)) else ""
+
+    @property
     def columns(self) -> list[str]:
         names = dict.fromkeys(c.column for c in self.clauses if c.column is not None)
+        names |= {self.group: None} if self.group else {}
         fallbacks = {ELSE + name for name in names}
         return [name for name in names if name not in fallbacks]
 
@@ -83,7 +90,7 @@ class Outline:
     def link_columns(self) -> list[str]:
         """The columns that only ever hold an address, as the page wrote it."""
         others = {c.column for c in self.clauses if c.piped or c.source not in _LINKS}
-        return [column for column in self.columns if column not in others]
+        return [column for column in self.columns if column not in (*others, self.group)]
 
 
 def load_hext() -> ModuleType:

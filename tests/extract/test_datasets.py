@@ -247,3 +247,35 @@ def test_an_automatic_template_reads_the_list_that_the_search_counted():
     task, advance = search("Name=S", side + results)
     advance.progress = {"shape": main_listing(Page("", results)).shape}
     assert column(extracted((task, advance), template=None), "Licence") == ["L0001", "L0002"]
+
+
+def test_rows_that_a_pager_only_hides_come_once():
+    def page(shown):
+        row = '<tr style="display: {}"><td>{}<td>{}<td>{}'
+        rows = enumerate(people(1, 2, 3, 4))
+        return table([row.format("" if n // 2 == shown else "none", *cells) for n, cells in rows])
+
+    found = extracted(search("Name=S", page(0), page(1), overlapping=True))
+    assert column(found) == ["L0001", "L0002", "L0003", "L0004"]
+
+
+@pytest.mark.parametrize("behind", [True, False])
+def test_a_detail_page_is_one_record_beside_its_history_or_the_list_behind_it(behind):
+    rows = people(1, 2, 3, 4)
+    history = table([(f"202{n}", "Renewed") for n in range(4)], ["Year", "Event"])
+    shown = f"<h3>History</h3>{table(rows) if behind else history}"
+    opened = (detail(facts(f"Ann {n}") + shown, n, row) for n, row in enumerate(rows, 1))
+    task, advance = search("Name=S", table(rows), *opened)
+    advance.progress = {"shape": main_listing(Page("", table(rows))).shape}
+    found = extracted((task, advance), template=None)
+    assert column(found, "detail_Name") == ["Ann 1", "Ann 2", "Ann 3", "Ann 4"]
+    assert ("2023 Renewed" in found[0]["History"]) if not behind else "History" not in found[0]
+
+
+def test_group_headings_and_the_text_in_a_box_get_columns():
+    rows = [(f"L{n}", f"Smith {n}", f'<input readonly value="note {n}">') for n in range(4)]
+    band = "<tr><td colspan=3><b>{} District</b>"
+    page = table([band.format("North"), *rows[:3], band.format("South"), rows[3]])
+    found = extracted(search("Name=S", page), template=None)
+    assert column(found, "group") == ["North District"] * 3 + ["South District"]
+    assert column(found, "City") == ["note 0", "note 1", "note 2", "note 3"]

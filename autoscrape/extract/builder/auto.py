@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 from autoscrape.errors import NotOnPage
 from autoscrape.extract.builder import fields
@@ -17,6 +17,7 @@ from autoscrape.extract.builder.spots import Pick
 from autoscrape.extract.builder.template import Template
 from autoscrape.extract.builder.unread import unread
 from autoscrape.extract.builder.view import as_seen, lineage, spread, text_of
+from autoscrape.extract.groups import headings
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, Page, once
@@ -29,20 +30,36 @@ _LONG_LIST = 50
 PAGES = 30  # more tell nothing new
 
 
-def auto_template(pages: Sequence[Page], like: str | None = None) -> Template:
-    """`like` is the shape of the list that the scrape counted, if it did."""
+def auto_template(
+    pages: Sequence[Page], like: str | None = None, details: bool = False
+) -> Template:
+    """`like` is the shape of the list that a scrape counted, and `details` were opened from it."""
     seen = [as_seen(page) for page in spread(pages, PAGES)]
-    records = _counted_records(seen, like) or _main_records(seen)
+    known = _detail_records(seen, like) if details else _counted_records(seen, like)
+    records = known or _main_records(seen)
     draft = Draft(records)
+    found: Iterator[Field]
     if not records.listed:
-        found = _facts(draft)
+        found = chain(_facts(draft), _lists(draft, like if details else None))
     else:
         found = _cells(draft) if records.tabular and records.headers else _card_fields(draft)
     _add_all(draft, found)
     if not draft.columns:
         raise _nothing_found()
     template = finish(draft)
-    return _with_all_text(draft, template) if records.listed else template
+    return _with_groups(records, _with_all_text(draft, template)) if records.listed else template
+
+
+def _with_groups(records: Records, template: Template) -> Template:
+    """Headings between a table's rows, such as "Alton District", belong to the rows below."""
+    rows = {row for scope in records.scopes for row in scope if len(scope) == 1 and row.tag == "tr"}
+    own = ({row for row in rows if records.page_of(row) is page} for page in records.pages)
+    found = [headings(page, each) for page, each in zip(records.pages, own, strict=True)]
+    if all(len(set(each.values())) < 2 for each in found):
+        return template
+    name = _unused("group", template.columns)
+    text = f"# group headings: {name}\n{template.text}"
+    return replace(template, text=text, columns=[*template.columns, name])
 
 
 def _with_all_text(draft: Draft, template: Template) -> Template:
@@ -73,6 +90,18 @@ def _counted_records(pages: Sequence[Page], like: str | None) -> Records | None:
     page, listing = max(listed, key=lambda pair: len(pair[1].records))
     others = (other for other in pages if other is not page)
     return of_listing([page, *others], listing) if len(listing.records) > 1 else None
+
+
+def _detail_records(pages: Sequence[Page], behind: str | None) -> Records | None:
+    """A detail page with facts of its own is one record, whatever lists it shows beside them."""
+    facts = [_labelled(page) for page in pages]
+    described = [page for page, known in zip(pages, facts, strict=True) if len(known) > 1]
+    if described and (len(pages) == 1 or any(known != facts[0] for known in facts)):
+        return Records(pages, whole_pages(described).scopes, listed=False)
+    shown = (_main_list(page) for page in pages)
+    if any(listing and listing.shape == behind and len(listing.records) > 1 for listing in shown):
+        raise _nothing_found()
+    return None
 
 
 def _main_records(pages: Sequence[Page]) -> Records:
@@ -107,7 +136,7 @@ def _main_list(page: Page) -> Listing | None:
 
 
 def _own_lists(pages: Sequence[Page]) -> list[tuple[Page, Listing]]:
-    """One of each list that is part of a page's record: it differs from page to page."""
+    """One of each list that is part of a page's record: it has headers, or differs by the page."""
     by_shape = defaultdict(list)
     for page in pages:
         for listing in listings(page):
@@ -116,7 +145,8 @@ def _own_lists(pages: Sequence[Page]) -> list[tuple[Page, Listing]]:
     return [
         found[0]
         for found in by_shape.values()
-        if len({listing.records[-1].key for _, listing in found}) >= min(2, len(pages))
+        if found[0][1].headers
+        or len({listing.records[-1].key for _, listing in found}) >= min(2, len(pages))
     ]
 
 
@@ -169,13 +199,14 @@ def _cells(draft: Draft) -> Iterator[Field]:
         cells = {n: row[index] for n, row in rows.items() if index < len(row)}
         title = titles.get(index) or f"column {index + 1}"
         filled = [n for n, cell in cells.items() if text_of(cell).strip()]
-        icons = [(n, e) for n, cell in cells.items() for e in cell.iter("img") if e.get("alt")]
+        icons = [(n, pick) for n, cell in cells.items() for pick in _in_place_of_text(cell)]
         captions = {text_of(cell) for cell in cells.values()}
         linked = all(any(True for _ in fields.links_in(draft, cell)) for cell in cells.values())
         if not titles.get(index) and len(captions) == 1 and filled and linked:
-            title = captions.pop()  # "Details" in every row is a header, not a value
+            # "Details" in every row is a header, not a value.
+            title = " ".join(dict.fromkeys(captions.pop().split()))
         elif icons and not filled:
-            yield Field(title, icons[0][0], Pick(icons[0][1], "alt"))
+            yield Field(title, *icons[0])
         elif filled or titles.get(index):
             home = max(filled or cells, key=lambda n: len(rows[n]))
             yield Field(title, home, Pick(cells[home]))
@@ -183,6 +214,13 @@ def _cells(draft: Draft) -> Iterator[Field]:
             for link in fields.links_in(draft, cell):
                 yield Field(f"{_tidy(title)} URL", number, Pick(link, "href"))
     yield from _card_fields(draft, start=1)
+
+
+def _in_place_of_text(cell: Element) -> Iterator[Pick]:
+    for inner in cell.iter("img", "input"):
+        name = "alt" if inner.tag == "img" else "value"
+        if inner.get(name) and (inner.tag == "img" or inner.get("type", "text") == "text"):
+            yield Pick(inner, name)
 
 
 def _takes_room(draft: Draft, cell: Element) -> bool:
@@ -230,7 +268,6 @@ def _facts(draft: Draft) -> Iterator[Field]:
             for number, peer in peers.items():
                 for link in fields.links_in(draft, peer):
                     yield Field(f"{_tidy(title)} URL", number, Pick(link, "href"))
-    yield from _lists(draft)
 
 
 def _lone_row(draft: Draft) -> Iterator[Field]:
@@ -241,9 +278,9 @@ def _lone_row(draft: Draft) -> Iterator[Field]:
                 yield Field(title, 0, Pick(cell))
 
 
-def _lists(draft: Draft) -> Iterator[Field]:
+def _lists(draft: Draft, behind: str | None) -> Iterator[Field]:
     pages = [draft.records.page_of(root) for (root,) in draft.scopes.values()]
-    for page, listing in _own_lists(pages):
+    for page, listing in (own for own in _own_lists(pages) if own[1].shape != behind):
         item = listing.records[0].elements[0]
         container = lineage(item)[1]
         title = container.xpath("preceding::*[self::h1 or self::h2 or self::h3 or self::h4][1]")

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice, pairwise
 
 from autoscrape.extract.builder.align import Aligner
@@ -20,6 +19,7 @@ from autoscrape.extract.builder.view import (
     start_of,
     text_of,
 )
+from autoscrape.page.lazy import lazy
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element, Page
 from autoscrape.page.pairs import are_pairs
@@ -63,7 +63,7 @@ class Records:
         each_build = spread([numbers[0] for numbers in builds.values()], _SAMPLE)
         return sorted({*each_build, *spread(range(len(self.scopes)), _SAMPLE // 2)})
 
-    @cached_property
+    @lazy
     def _numbers(self) -> dict[Element, int]:
         return {root: number for number, scope in enumerate(self.scopes) for root in scope}
 

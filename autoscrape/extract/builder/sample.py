@@ -21,7 +21,7 @@ class Sample:
         for source in sources:
             check_source(source)
         self._sources = sources
-        self.shape = None if details else counted_shape(sources[0])
+        self.shape = counted_shape(sources[0])
         self._all = [page for source in sources for page in pages_in(source)]
         if details:
             self._all = [page for page in self._all if _is_detail(page)]
