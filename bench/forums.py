@@ -1,6 +1,6 @@
 """Crawl real forum engines from a thread deep inside, and set a plain crawl beside it.
 
-    python bench/forums.py [--sites FOLDER] [--venvs FOLDER] [--python PYTHON] [ENGINE...]
+    python -m bench.forums [--sites FOLDER] [--venvs FOLDER] [--python PYTHON] [ENGINE...]
 
 Spirit, pybbm and FlaskBB are installed from PyPI into --venvs; FlaskBB only with a --python of 3.14
 or later. Fossil must be on the PATH. django-machina is served by the `serve` script in --sites.

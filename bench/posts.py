@@ -1,6 +1,6 @@
 """Score `autoscrape posts` on labelled thread pages.
 
-    python bench/posts.py FOLDER [--alone]
+    python -m bench.posts FOLDER [--alone]
 
 FOLDER has labels.jsonl and pages.tar.xz of the WEB-FORUM-52 gold standard. All pages are read as
 one folder or, with --alone, each by itself. A post is right if its words match a labelled post's

@@ -1,6 +1,6 @@
 """Sweeps at the paper's size: start-up, a store of a million searches, memory, and rate.
 
-python bench/scale.py start | million | memory | freight
+python -m bench.scale start | million | memory | freight
 """
 
 import argparse
