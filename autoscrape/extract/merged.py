@@ -21,6 +21,9 @@ _EMPTY = re.compile(
     r"""(?:\s[^<>]*["'\s])?\s?/>|<script\b.*?(?:</script|\Z)""",
     re.IGNORECASE | re.DOTALL,
 )
+JOIN_REQUEST = "# highlights: remove"
+_JOIN_REQUESTED = re.compile(rf"^\s*{JOIN_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
+_INSIDE_WORDS = re.compile(r"</?(?:mark|wbr|nobr|bdi)(?:[\s/][^<>]*)?>", re.IGNORECASE)
 _SPAN = re.compile(r"""span\s*=\s*["']?\s*(?!1\b)\d""", re.IGNORECASE)
 _WIDEST = 1000  # as in the HTML standard
 
@@ -28,12 +31,18 @@ _WIDEST = 1000  # as in the HTML standard
 def as_requested(template: str, html: str) -> str:
     """The markup that the template's comments ask to be run on."""
     html = close_empty(html) if _CLOSE_REQUESTED.search(template) else html
+    html = join_words(html) if _JOIN_REQUESTED.search(template) else html
     return unmerge(html) if repeats_merged(template) else html
 
 
 def close_empty(html: str) -> str:
     """XML tools write `<iframe/>`, which HTML leaves open to swallow the rest of the page."""
     return _EMPTY.sub(lambda tag: f"{tag[0][:-2]}></{tag[1]}>" if tag[1] else tag[0], html)
+
+
+def join_words(html: str) -> str:
+    """Hext puts spaces around these tags, and would read a highlighted name as "Smith son"."""
+    return _INSIDE_WORDS.sub("", html)
 
 
 def repeats_merged(template: str) -> bool:

@@ -17,6 +17,7 @@ from autoscrape.page.pairs import DIGIT, pairs
 from autoscrape.page.phrases import DENIAL, INABILITY
 from autoscrape.page.records import Listing, listings, shows_results
 from autoscrape.page.statements import read_statements, statements
+from autoscrape.page.tables import has_empty_table
 from autoscrape.page.text import fold, site_says
 from autoscrape.page.voice import new_words
 from autoscrape.store.model import Outcome, Verdict
@@ -70,7 +71,10 @@ def no_results(before: Page, sheet: Sheet, entry: Entry, tally: Tally) -> Verdic
     """The verdict on an answer that has no pages to walk through; None if it has."""
     verdict = _without_rows(before, sheet, entry)
     if verdict is None and _is_bare(sheet):
-        if not set(sheet.page.lines) - set(before.lines):
+        moved = (sheet.page.url, sheet.page.lines) != (before.url, before.lines)
+        if moved and not new_words(before, sheet.page) and has_empty_table(sheet.page):
+            verdict = Verdict(Outcome.EMPTY, "its table has no rows", 0, 0)
+        elif not set(sheet.page.lines) - set(before.lines):
             hint = "" if entry.natural_click else " Try --form-submit-natural-click or --submit."
             raise Refused(f"The search brought neither records nor a message.{hint}")
         message = _message(before, sheet.page, entry)
@@ -87,7 +91,7 @@ def with_remark(verdict: Verdict, before: Page, sheet: Sheet, entry: Entry) -> V
         return verdict
     news, message = new_words(before, sheet.page), _message(before, sheet.page, entry)
     is_about_search = any(words in fold(message) for words in _typed_words(before, entry))
-    if message and not is_about_search and next(sheet.page.tree.iter("th"), None) is None:
+    if message and not is_about_search and not has_empty_table(sheet.page):
         reason = f'no records, only "{message}"; if that asks for a further step, add --then'
         return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason)
     return replace(verdict, reason=f'no rows could be made out; the page says "{news[:120]}"')

@@ -12,6 +12,7 @@ from autoscrape.jobs.paging import BARREN_PAGES, Sheet, scroll, turn
 from autoscrape.jobs.tally import NO_NEXT, Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
+from autoscrape.page.addresses import turns_by_address
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.page import SCROLLS, Page
 from autoscrape.page.pager import current_page, next_control, next_in_list, pager_links
@@ -61,6 +62,9 @@ class CrawlJob(Job):
             if not task.owner and paging and (current_page(view) or 1) > 1:
                 paging = []  # entered in the middle: the earlier pages are ordinary links
             links = self.choice.on(view, (control.element for control in paging)) | links
+            if view is not page:
+                # A list that grows as it scrolls keeps a hidden pager to the same rows.
+                links = {k: c for k, c in links.items() if not turns_by_address(page.url, k)}
             if following and following.url:
                 self._turn_by_address(task, following, links, advance)
         by_address = len(advance.captures) == 1 and task.depth == 0

@@ -154,6 +154,8 @@ def _fields(page: Page, members: list[Element], scripted: dict[Element, str]) ->
 
 
 def _is_fillable(element: Element) -> bool:
+    if "readonly" in element.attrib and element.get("aria-hidden") == "true":
+        return False  # a widget's own prop, which takes the focus or shows a hint
     unfilled = ("hidden", *native.BUTTON_TYPES)
     return element.tag in labels.FIELD_TAGS and native.control_type(element) not in unfilled
 

@@ -10,7 +10,7 @@ from autoscrape.page.furniture import is_furniture, name_of, outwards
 from autoscrape.page.page import Element, Page, once, select
 from autoscrape.page.pairs import DIGIT
 from autoscrape.page.phrases import Phrases
-from autoscrape.page.repeats import kind, repeats, rows_of, span_from, unwrap
+from autoscrape.page.repeats import children_of, kind, repeats, rows_of, span_from, unwrap
 from autoscrape.page.rows import Row, are_fields, are_records, frames_list
 from autoscrape.page.tables import is_table, read_table
 
@@ -84,7 +84,7 @@ def _candidates(page: Page) -> Iterator[tuple[list[Row], list[str]]]:
             continue
         runs: list[list[Row]] = []
         if not is_table(element):
-            inside = [child for child in element if page.visible(child)]
+            inside = children_of(page, element)
             runs += repeats(page, inside) if len(inside) > 1 else ()
             runs = runs or _lone_result(page, element, inside)
         elif (table := read_table(page, element)).headers and table.rows:
@@ -192,7 +192,9 @@ def _shape(rows: list[Row], headers: list[str]) -> str:
     """A table is known by its headers, less sort arrows; other lists by where their records are."""
     if headers:
         return _COLUMNS + "|".join(" ".join(re.findall(r"[^\W\d]+", name)) for name in headers)
-    usual = rows[len(rows) // 2].elements[0]
+    first, usual = rows[0].elements[0], rows[len(rows) // 2].elements[0]
+    if first.getparent() in list(usual.iterancestors())[1:]:
+        usual = first  # later batches are nested ever deeper
     followers = sorted({kind(e) for row in rows for e in row.elements[1:] if e.tag != "tr"})
     return " ".join([_path(usual), *followers])
 

@@ -37,6 +37,16 @@ def _kind(tag: str, classes: str | None) -> str:
     return f"{tag}.{name}" if name else tag
 
 
+def children_of(page: Page, parent: Element) -> list[Element]:
+    """Its visible children. An endless list may put each batch at the end of the one before."""
+    children = list(filter(page.visible, parent))
+    while len(children) > 2 and len(batch := children[-1]) and batch.tag == parent.tag:
+        if not kind(batch[0]) == kind(children[-2]) != kind(batch):
+            break
+        children[-1:] = filter(page.visible, batch)
+    return children
+
+
 def repeats(page: Page, children: list[Element]) -> Iterator[list[Row]]:
     """Each run of records among the visible children of one element."""
     for spans in (_spans(children), _ruled(children)):

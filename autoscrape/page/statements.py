@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from autoscrape.page import counts
-from autoscrape.page.furniture import name_of
+from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.pairs import DIGIT, pairs
 from autoscrape.page.phrases import NOTHING_FOUND, Phrases, plain
@@ -52,6 +52,8 @@ def statements_about(page: Page, listing: Listing | None) -> Statements:
     whole, lines = statements(page), own_lines(page)
     if listing is None or (whole.shown == len(listing.records) and whole.is_range):
         return whole
+    if whole.total is None and not whole.capped and (count := _count_above(page, listing)):
+        return replace(whole, total=count.total, quote=count.quote)
     regions = [listing.container, *listing.container.iterancestors()]
     distances = {region: distance for distance, region in enumerate(regions)}
     numbered = (line for line in lines if DIGIT.search(line.text))
@@ -62,6 +64,20 @@ def statements_about(page: Page, listing: Listing | None) -> Statements:
             near = replace(near, page=near.page or whole.page, pages=near.pages or whole.pages)
             return whole if near.total == whole.total else near
     return whole
+
+
+def _count_above(page: Page, listing: Listing) -> Statements | None:
+    """A bare "46 permits" counts the list that it stands right above."""
+    befores = (element.getprevious() for element in outwards(listing.container, 2))
+    before = next(
+        (element for element in befores if element is not None and element.tag != "thead"), None
+    )
+    text = page.text_of(before) if before is not None and len(before) < 3 else ""
+    match = counts.BARE_COUNT.pattern.fullmatch(plain(text))
+    if not match or re.fullmatch(r"(19|20)\d\d", match["total"]) or not text[0].isdigit():
+        return None
+    said = _total(match, text)
+    return said if not said.approximate and (said.total or 0) >= len(listing.records) else None
 
 
 def _reach(element: Element, distances: dict[Element, int]) -> int:

@@ -50,6 +50,11 @@ def read_table(page: Page, table: Element) -> Table:
     return Table(headers, _paired(records) if in_twos else records)
 
 
+def has_empty_table(page: Page) -> bool:
+    tables = (read_table(page, e) for e in page.tree.iter("table") if page.visible(e))
+    return any(len(table.headers) > 1 and not table.rows for table in tables)
+
+
 def _html_rows(page: Page, table: Element) -> list[Row]:
     rows = select(table, "tr | *[not(self::tfoot or self::table or self::tr)]/tr")
     return [
@@ -236,7 +241,7 @@ def _paired(rows: list[Row]) -> list[Row]:
 
 
 def _is_calendar(rows: list[Row]) -> bool:
-    return len(rows) < 8 and all(
+    return 0 < len(rows) < 8 and all(
         line.isdecimal() and len(line) < 3 and len(row.cells) in (7, 8)
         for row in rows
         for line in row.lines

@@ -33,6 +33,9 @@ def face_of(page: Page, control: Element) -> Element | None:
         return _box_face(page, control)
     if kind == "select":
         return _select_face(page, control)
+    if control.get("role") == "combobox":
+        around = filter(page.visible, islice(control.iterancestors(), 4))
+        return next((e for e in around if CLICKABLE in e.attrib), None)
     return _twin(page, control)
 
 

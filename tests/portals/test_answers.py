@@ -215,3 +215,23 @@ def test_an_export_never_replaces_the_list_of_searches(site, scrape_http, tmp_pa
 
     assert result.code == 2
     assert (tmp_path / "names.csv").read_text() == "Last name\nSmith\n"
+
+
+def test_a_table_with_only_its_header_is_a_miss(site, scrape_http):
+    site.route("/")(lambda r: page(form(action="/") + table([] if r.get("last") else ROWS[:9])))
+
+    assert scrape_http(site.url, *SMITH).verdict.outcome == Outcome.EMPTY
+
+
+def test_a_bare_count_above_the_list_is_its_total(site, scrape_http):
+    url = answering(site, lambda request: page(f"<p>47 licences</p>{paged(request)}"))
+
+    scrape_http(url, *SMITH).assert_complete(ROWS)
+
+
+def test_a_highlighted_part_of_a_word_stays_in_its_word(site, scrape_http, tmp_path):
+    marked = table(records(6, "Smithson")).replace("Smith", "<mark>Smith</mark>")
+
+    scrape_http(answering(site, lambda _: page(marked)), *SMITH, "--export", "rows.csv")
+
+    assert (tmp_path / "rows.csv").read_text().count('"Smithson, ') == 6

@@ -221,3 +221,42 @@ def test_searches_that_all_land_on_one_address_are_all_kept(site, scrape, backen
     assert result.tokens == tokens(rows)
     assert [verdict.outcome for verdict in result.verdicts] == [Outcome.COMPLETE] * 3
     assert {request.get("last") for request in site.requests("/find")} == set(names)
+
+
+ON_SIGHT = """function watch(spot, load) {
+  new IntersectionObserver(([seen], self) => {
+    if (seen.isIntersecting) { self.disconnect(); load(); }
+  }).observe(spot);
+}"""
+
+
+def test_a_crawl_follows_batches_that_nest_and_not_their_hidden_pager(site, scrape):
+    rows = records(30)
+
+    def batch(request):
+        cards = "".join(
+            f'<div class="card" style="height: 200px"><h3>{r.token}</h3><p>{r.name}</p></div>'
+            for r in pages.on_page(rows, request.page)
+        )
+        return cards + f'<x-batch id="{request.page + 1}"></x-batch>' * (request.page < 3)
+
+    more = """const next = (spot = document.querySelector("x-batch:empty")) => spot &&
+      watch(spot, async () => {
+        spot.innerHTML = await (await fetch("/batch?page=" + spot.id)).text();
+        next();
+      });
+      next();"""
+    rest = '<a hidden href="/?page=2">Next</a>' + script(ON_SIGHT + more)
+    site.route("/batch")(batch)
+    site.route("/")(lambda request: page(f"<x-batch>{batch(request)}</x-batch>{rest}"))
+
+    assert scrape(site.url).tokens == tokens(rows)
+
+
+def test_a_part_that_loads_when_it_is_seen_is_brought_into_view(site, scrape):
+    body = '<div style="height: 3000px">Licence 7</div><p id="fee">Loading...</p>'
+    code = "watch(fee, () => fee.textContent = 'Fee: ' + 6 * 7)"
+
+    [html] = scrape(site.add("/", page(body + script(ON_SIGHT + code)))).html()
+
+    assert "Fee: 42" in html

@@ -144,6 +144,11 @@ const actions = {
     return 'moved';
   },
 
+  toFoot() {
+    document.scrollingElement?.scrollTo({ top: document.scrollingElement.scrollHeight, behavior: 'instant' });
+    actions.nextFrame();
+  },
+
   whyInvalid(element) {
     const form = element.form ?? element.closest('form');
     const field = form && !form.noValidate && [...form.elements].find((f) => f.willValidate && !f.validity.valid);

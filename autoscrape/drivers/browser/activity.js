@@ -22,7 +22,7 @@ let action = { at: 0, stirred: false, answered: false };
 let pulse = 0; // counts everything that happens
 let additions = 0; // counts changes to the content, and requests
 let inBackground = false;
-let awaitsSocket = false;
+let awaitsMessage = false; // from a socket or a worker
 let downloadDue = 0;
 let watchesViewport = false;
 let parsedAt = document.readyState === 'loading' ? null : now();
@@ -149,11 +149,13 @@ wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
     throw error;
   }
 });
-wrap(WebSocket.prototype, 'send', (original, self, args) => {
-  awaitsSocket ||= !inBackground;
+function expectMessage(original, self, args) {
+  awaitsMessage ||= !inBackground;
   stir();
   return original.apply(self, args);
-});
+}
+wrap(WebSocket.prototype, 'send', expectMessage);
+wrap(Worker.prototype, 'postMessage', expectMessage);
 // Frameworks schedule their drawing through message channels.
 wrap(MessagePort.prototype, 'postMessage', (original, self, args) => {
   pulse++;
@@ -210,7 +212,7 @@ function state() {
       refreshesSoon(),
     expecting:
       open.length > 0 || now() < downloadDue || fresh.some((timer) => timer.delay <= LONGEST_TIMER),
-    ticking: awaitsSocket || [...timers.values()].some((timer) => timer.delay <= LONGEST_TIMER),
+    ticking: awaitsMessage || [...timers.values()].some((timer) => timer.delay <= LONGEST_TIMER),
     stirred: action.stirred,
     answered: action.answered,
   };
@@ -219,7 +221,7 @@ function state() {
 function begin() {
   action = { at: now(), stirred: false, answered: false };
   firings = new Map();
-  awaitsSocket = false;
+  awaitsMessage = false;
   downloadDue = 0;
 }
 

@@ -151,7 +151,10 @@ class DevTools(Session):
             ("Network.setUserAgentOverride", {"userAgent": self.user_agent}),
             ("Emulation.setFocusEmulationEnabled", {"enabled": True}),
             ("Page.addScriptToEvaluateOnNewDocument", {"source": f"({page_script()})()"}),
-            ("Target.setAutoAttach", {**_ATTACH, "filter": [{"type": "iframe"}]}),
+            (
+                "Target.setAutoAttach",
+                {**_ATTACH, "filter": [{"type": "iframe"}, {"type": "worker"}]},
+            ),
             ("Runtime.runIfWaitingForDebugger", {}),
         ]
         for method, params in setup:
@@ -211,6 +214,9 @@ class DevTools(Session):
                 traffic.fault = traffic.fault or TryAgain("The page's script failed on its data.")
             case "Page.frameDetached":
                 self._worlds.pop(about["frameId"], None)
+            case "Target.attachedToTarget" if about["targetInfo"]["type"] == "worker":
+                # Chromium holds a page's workers at their start, whether or not we ask for them.
+                self.wire.send("Runtime.runIfWaitingForDebugger", {}, about["sessionId"])
             case "Target.attachedToTarget":
                 self._attach(about["sessionId"], about["targetInfo"])
             case "Target.detachedFromTarget":
@@ -236,7 +242,8 @@ class DevTools(Session):
 
     def _request_began(self, about: Message) -> None:
         is_whole_page = about["type"] == "Document" and about.get("frameId") in self.windows
-        if about["request"]["url"].startswith("http") and not is_whole_page:
+        # A worker's script has no loader, and its end is reported to the worker alone.
+        if about["request"]["url"].startswith("http") and about["loaderId"] and not is_whole_page:
             self.traffic.start(about["requestId"], essential=False)
 
     def _request_failed(self, about: Message, site: str) -> None:

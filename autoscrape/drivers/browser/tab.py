@@ -15,7 +15,7 @@ from autoscrape.drivers.faults import too_large, too_slow
 from autoscrape.drivers.response import made_from
 from autoscrape.errors import BrowserLost, TryAgain
 from autoscrape.page import trouble
-from autoscrape.page.page import REF, Document, Element, Page
+from autoscrape.page.page import REF, SCROLLS, Document, Element, Page
 
 _PATIENCE = 8.0  # seconds that requests and timers may hold up a page that already looks right
 _GLANCE = 0.1  # how long each further look waits for a change
@@ -131,6 +131,7 @@ class Tab:
         session, traffic = self.session, self.session.traffic
         clock = session.wire.clock
         deadline, lively_at, request = clock() + self._timeout, clock(), request or {}
+        scrolled = False
         while True:
             report = self._look(request, deadline, url, follow_popups)
             if isinstance(report, Page):
@@ -145,6 +146,10 @@ class Tab:
                 raise too_slow(page.url, self._timeout)
             if traffic.fault and not pending:
                 raise traffic.fault
+            if not (pending or scrolled) and trouble.busy(page) and SCROLLS in page.markup:
+                # What is still "Loading…" may be waiting to come into view.
+                scrolled, request = True, {"action": "toFoot"}
+                continue
             lively_at = clock() if pending else lively_at
             answered = (report["answered"] or traffic.loaded) and not trouble.busy(page)
             silence = 0 if answered else ticking_silence if report["ticking"] else _SILENCE

@@ -21,11 +21,12 @@ def finish(draft: Draft) -> Template:
     matches = _keep_to_records(draft) if records.listed else _keep_to_pages(draft)
     text = write(rules if records.listed else [with_fallbacks(draft)])
     titles = [printable(title).replace("|", "/") for title in records.headers]
-    source = source_of(records.pages[0])
+    sources = list(map(source_of, records.pages))
     comments = {
         f"# headers: {' | '.join(titles)}": bool(titles),
         merged.REQUEST: records.tabular,
-        merged.CLOSE_REQUEST: merged.close_empty(source) != source,
+        merged.JOIN_REQUEST: any(merged.join_words(html) != html for html in sources),
+        merged.CLOSE_REQUEST: any(merged.close_empty(html) != html for html in sources),
     }
     head = "".join(f"{comment}\n" for comment, needed in comments.items() if needed)
     columns = [column.name for column in draft.columns]

@@ -11,7 +11,7 @@ from lxml import etree
 
 from autoscrape import limits
 from autoscrape.extract.builder.rule import NUMBER
-from autoscrape.extract.merged import close_empty, unmerge
+from autoscrape.extract.merged import close_empty, join_words, unmerge
 from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Element, Page, having, once
 
@@ -31,7 +31,7 @@ def as_seen(page: Page) -> Page:
     if as_seen not in page.readings:
         if page.html.count("<") > limits.NESTING:
             _ = page.tree  # refuses nesting that would stall the other parsers
-        seen = Page(page.url, as_dom(close_empty(page.html)))
+        seen = Page(page.url, as_dom(join_words(close_empty(page.html))))
         page.readings[as_seen] = seen.readings[as_seen] = seen
         seen.readings[source_of] = page.html
     answer: Page = page.readings[as_seen]

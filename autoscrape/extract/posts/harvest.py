@@ -12,9 +12,9 @@ from typing import Self
 from autoscrape.errors import Refused
 from autoscrape.extract.posts.threads import Thread, ThreadPage
 from autoscrape.page import urls
+from autoscrape.page.date_words import usual_order
 from autoscrape.page.forum.addresses import stated_address, without_paging
 from autoscrape.page.forum.configured import configured_posts
-from autoscrape.page.date_words import usual_order
 from autoscrape.page.forum.fields import in_order
 from autoscrape.page.forum.outline import outline_of
 from autoscrape.page.forum.post import Post, identities
