@@ -121,8 +121,8 @@ class AutoDriver(Driver):
         steady = content == earlier and earlier_page is not page
         return page if steady and page.via == "http" else None
 
-    def refreshed(self, page: Page) -> Page:
-        return self._browser.refreshed(page)
+    def refreshed(self, page: Page, until: Until | None = None) -> Page:
+        return self._browser.refreshed(page, until)
 
     def await_person(self, page: Page, until: Until) -> Page:
         return self._browser.await_person(page, until)

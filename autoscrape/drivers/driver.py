@@ -6,6 +6,7 @@ from typing import Protocol
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.page.page import Element, Page
+from autoscrape.plan.logins import Login
 
 # The evidence that an action has had its effect.
 Until = Callable[[Page], bool]
@@ -18,6 +19,9 @@ class Rules(Protocol):
         """Raise Refused for a place that no site may lead us to."""
 
     def is_private(self, url: str) -> bool: ...
+
+    def login_for(self, url: str) -> Login | None:
+        """The one that the user typed into a start address of this very origin."""
 
     def obey_robots(self, url: str) -> None:
         """Raise Forbidden if robots.txt rules the page out."""
@@ -68,8 +72,8 @@ class Driver(ABC):
         """Let someone work the browser until the page is as wanted."""
         return page
 
-    def refreshed(self, page: Page) -> Page:
-        """The page after whatever has happened on it since."""
+    def refreshed(self, page: Page, until: Until | None = None) -> Page:
+        """The page after whatever has happened on it since, or may yet bring what is wanted."""
         return page
 
     def screenshot(self, page: Page) -> bytes | None:

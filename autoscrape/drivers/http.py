@@ -3,7 +3,9 @@
 import math
 import os
 import time
+from base64 import b64encode
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -95,7 +97,8 @@ class Client:
             self._curl.setopt(pycurl.COOKIELIST, cookie.line().encode())
 
     def close(self) -> None:
-        self._curl.close()
+        with suppress(pycurl.error):  # a stopped worker may still be inside a request
+            self._curl.close()
 
     def _header_lines(
         self, request: Request, source: str | None, extra: Mapping[str, str]
@@ -107,6 +110,8 @@ class Client:
             headers["Referer"] = source.partition("#")[0] if at_home else f"{home}/"
             if request.method == "POST":
                 headers["Origin"] = home
+        if login := self._rules.login_for(request.url):
+            headers["Authorization"] = f"Basic {b64encode(':'.join(login).encode()).decode()}"
         if request.content_type:
             headers["Content-Type"] = request.content_type
         return [

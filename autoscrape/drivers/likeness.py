@@ -1,7 +1,7 @@
 """Whether a page from plain HTTP is what a browser would have made of it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autoscrape.page.controls import controls
 from autoscrape.page.page import HIDDEN, SCROLLS, VALUE, Element, Page, having, once
@@ -10,6 +10,8 @@ _NUMBER = re.compile(r"\d+")
 # "row-1843" is like "row-1844", but "col-0" is not like "col-6".
 _LONG_NUMBER = re.compile(r"\d\d+")
 _ARGUMENTS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
+_LONGEST_SWITCH = 12
+_MOST_SETTINGS = 4  # a place that has had more values than this holds an id or a count
 _ACTIVE = frozenset({"script", "style", "link", "iframe", "meta"})
 _STYLING = ("class", "style", "id", "type", "role", "hidden", "open")
 
@@ -53,6 +55,20 @@ def traits(page: Page) -> set[object]:
     return found
 
 
+@once
+def _switches(page: Page) -> set[tuple[object, str]]:
+    """Short values that are there for scripts to read, each with its place."""
+    if next(page.tree.iter("script"), None) is None:
+        return set()
+    return {
+        ((look, name), value)
+        for element, look in _looks(page).items()
+        for name, value in element.items()
+        if len(value) <= _LONGEST_SWITCH
+        and (name[:5] == "data-" or (name == "value" and element.get("type") == "hidden"))
+    }
+
+
 def without_arguments(script: str) -> str:
     return _ARGUMENTS.sub("", script)
 
@@ -82,6 +98,7 @@ class Likeness:
 
     _traits: set[object] = field(default_factory=set)
     _hidden: set[int] = field(default_factory=set)
+    _settings: dict[object, set[str]] = field(default_factory=dict)
     _scrolls: bool = False
 
     def dress(self, sent: Page) -> Page:
@@ -95,16 +112,21 @@ class Likeness:
         return sent
 
     def vouches_for(self, sent: Page) -> bool:
-        return traits(sent) <= self._traits
+        known = ((self._settings.get(place, ()), value) for place, value in _switches(sent))
+        return traits(sent) <= self._traits and all(
+            value in seen or len(seen) > _MOST_SETTINGS for seen, value in known
+        )
 
     def learn(self, sent: Page, rendered: Page) -> bool:
         """Compare a freshly parsed page with its rendering. Returns whether they agree."""
         hidden = _hidden_looks(sent, rendered)
-        trial = Likeness(
-            self._traits, self._hidden | hidden, self._scrolls or SCROLLS in rendered.markup
-        )
+        scrolls = self._scrolls or SCROLLS in rendered.markup
+        trial = replace(self, _hidden=self._hidden | hidden, _scrolls=scrolls)
         if rendered.alerts or _content(trial.dress(sent)) != _content(rendered):
             return False
         self._traits |= traits(sent)
+        for place, value in _switches(sent):
+            if len(seen := self._settings.setdefault(place, set())) <= _MOST_SETTINGS:
+                seen.add(value)
         self._hidden, self._scrolls = trial._hidden, trial._scrolls
         return True

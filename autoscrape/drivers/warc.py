@@ -60,7 +60,7 @@ class Archive:
     def _recorded(self, url: str) -> Response:
         place = self._places.get(urls.canonical(url))
         if place is None:
-            return Response(url, 404, {}, Body({}, self._scratch))
+            raise Refused(f"{url} is not in the archive.")
         with (self._folder / place[0]).open("rb") as file:
             file.seek(place[1])
             record = next(iter(ArchiveIterator(file)))

@@ -48,7 +48,13 @@ class Ledger:
 
         def arguments(page: SourcePage) -> tuple[object, ...]:
             url = page.saved.url if page.saved else options.base_url
-            return self.template.text, page.path, "" if options.raw_links else url, rows
+            return (
+                self.template.text,
+                page.path,
+                "" if options.raw_links else url,
+                rows,
+                page.hidden_rows,
+            )
 
         for page, reading in self.workers.map(read_page, pages, arguments):
             if isinstance(reading, Refused):
@@ -60,6 +66,7 @@ class Ledger:
         report, saved = self.report, page.saved
         role, count = saved.role if saved else _LOOSE, len(reading.records)
         report.pages += 1
+        report.hiding += bool(page.hidden_rows)
         report.matches += count
         columns = self.template.columns
         short = (record for record in reading.records if len(record) < len(columns))

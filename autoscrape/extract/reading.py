@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from autoscrape.errors import Refused
@@ -14,6 +14,7 @@ from autoscrape.extract.matching import Matches, Values, find_matches
 from autoscrape.extract.merged import as_requested
 from autoscrape.extract.syntax import Outline, outline
 from autoscrape.page import urls
+from autoscrape.page.hidden_rows import without_rows
 from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Element, Page
 from autoscrape.page.phrases import NOTHING_FOUND
@@ -44,10 +45,12 @@ class Reading:
     borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
 
 
-def read_page(template: str, source: Path | str, url: str = "", rows: bool = False) -> Reading:
+def read_page(
+    template: str, source: Path | str, url: str = "", rows: bool = False, hidden: Sequence[str] = ()
+) -> Reading:
     """`source` is a file, or markup. Links are made absolute if the page's `url` is given."""
     rules, page = outline(template), _load(source, url)
-    matches = _match(rules, page)
+    matches = _match(rules, Page(url, without_rows(page.html, hidden)) if hidden else page)
     columns = rules.columns
     add_headings(matches)
     borrowed = fill_in(matches.records, columns)
@@ -56,7 +59,7 @@ def read_page(template: str, source: Path | str, url: str = "", rows: bool = Fal
         for record in records:
             if name in record:
                 record[name] = _absolute(page.base, record[name])
-    places = _keyed(matches) if rows and records else []
+    places = list(_rows(matches)) if rows and records else []
     account = account_for(matches)
     return Reading(records, account.missed, account.shifted, account.headers, places, borrowed)
 
@@ -89,7 +92,24 @@ def _load(source: Path | str, url: str = "") -> Page:
 
 
 def _match(template: Outline, page: Page) -> Matches:
-    return find_matches(template, as_requested(template.text, page.html))
+    matches = find_matches(template, as_requested(template.text, page.html))
+    return _without_blank_rows(matches) if template.headers else matches
+
+
+def _without_blank_rows(matches: Matches) -> Matches:
+    """A table's spacers and its row of filter boxes have as many cells as a record."""
+
+    def is_blank(number: int) -> bool:
+        if any(matches.records[number].values()) or not matches.marks[number]:
+            return False
+        row = matches.elements[number][0]
+        return not matches.page.text_of(row) or any(True for _ in row.iterancestors("thead"))
+
+    kept = [number for number in range(len(matches.records)) if not is_blank(number)]
+    if len(kept) == len(matches.records):
+        return matches
+    records, marks = [matches.records[n] for n in kept], [matches.marks[n] for n in kept]
+    return Matches(matches.template, matches.html, records, marks)
 
 
 def _absolute(base: str, link: str | list[str]) -> str | list[str]:
@@ -120,15 +140,6 @@ def _around(element: Element) -> Iterator[Element]:
     while len(element) == 1:
         element = element[0]
         yield element
-
-
-def _keyed(matches: Matches) -> list[PageRow | None]:
-    """A pager may only hide the other pages' rows, and a row is the same row when hidden."""
-    rows = list(_rows(matches))
-    if all(matches.page.visible(e) for elements in matches.elements for e in elements[:1]):
-        return rows
-    texts = (" ".join(t for e in elements for t in e.itertext()) for elements in matches.elements)
-    return [row and replace(row, key=t, counter=None) for row, t in zip(rows, texts, strict=True)]
 
 
 def _rows(matches: Matches) -> Iterator[PageRow | None]:

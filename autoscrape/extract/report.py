@@ -41,6 +41,7 @@ class Report:
     pages: int = 0
     records: int = 0
     merged: int = 0  # repeats that were left out
+    hiding: int = 0  # pages whose hidden rows were left out
     irrelevant: int = 0  # pages below --min-relevance
     unmatched: Tally = field(default_factory=Tally)  # pages
     passed_over: Counter[str] = field(default_factory=Counter)  # pages of a kind it is not for
@@ -97,6 +98,11 @@ class Report:
             yield (
                 f"Left out {counted(self.merged, 'repeated row')}; "
                 "`autoscrape extract --keep-repeats` keeps them."
+            )
+        if self.hiding:
+            yield (
+                f"Left out the rows that {counted(self.hiding, 'page')} held but did not show. "
+                "Naming the saved files in place of their folder extracts those too."
             )
         if self.irrelevant:
             yield f"Left out {counted(self.irrelevant, 'page')} below --min-relevance."

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from autoscrape.errors import Refused, UsageError
 from autoscrape.page.page import Page
-from autoscrape.store.model import Outcome, SavedPage
+from autoscrape.store.model import HIDDEN_ROWS, Outcome, SavedPage
 from autoscrape.store.run import Run, is_run, split_source
 
 T = TypeVar("T")
@@ -40,6 +40,10 @@ _NUMBER = re.compile(r"(\d+)")
 class SourcePage:
     path: Path
     saved: SavedPage | None = None  # where it came from, if a store knows
+
+    @property
+    def hidden_rows(self) -> list[str]:
+        return list(self.saved.facts.get(HIDDEN_ROWS, ())) if self.saved else []
 
     @property
     def provenance(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from autoscrape.jobs.results import raise_complaint
 from autoscrape.jobs.tally import Tally
 from autoscrape.page import trouble
 from autoscrape.page.page import Page
-from autoscrape.page.pairs import DIGIT, pairs
+from autoscrape.page.pairs import DIGIT, shows_one_record
 from autoscrape.page.phrases import DENIAL, INABILITY
 from autoscrape.page.records import Listing, listings, shows_results
 from autoscrape.page.statements import read_statements, statements
@@ -98,7 +98,7 @@ def with_remark(verdict: Verdict, before: Page, sheet: Sheet, entry: Entry) -> V
 
 
 def _is_bare(sheet: Sheet) -> bool:
-    return not (sheet.listing or pairs(sheet.page) or sheet.says.total)
+    return not (sheet.listing or shows_one_record(sheet.page) or sheet.says.total)
 
 
 def _message(before: Page, page: Page, entry: Entry) -> str:

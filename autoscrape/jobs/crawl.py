@@ -209,9 +209,8 @@ def _shortfall(last: Page, task: Task) -> Verdict | None:
     """For the last page found of a list that the user named: whether it says that more follow."""
     sheet = Sheet.first(last)
     says, rows = sheet.says, len(sheet.records)
-    reached = says.last or (rows if not task.owner else None)
-    cut = says.total and reached and reached < says.total and not says.approximate
-    if not (sheet.listing and (cut or (says.page or 0) < (says.pages or 0))):
+    is_whole_list = not (task.owner or says.last or says.approximate)
+    if not (sheet.has_more or (is_whole_list and 0 < rows < (says.total or 0))):
         return None
     return Verdict(Outcome.INCOMPLETE, f'the site says "{says.quote}", and {NO_NEXT}')
 

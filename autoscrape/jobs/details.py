@@ -14,7 +14,8 @@ from autoscrape.page import trouble
 from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.page import Page
-from autoscrape.page.pager import pager_links
+from autoscrape.page.pager import next_in_list, pager_links
+from autoscrape.page.records import listings
 from autoscrape.page.text import site_says
 from autoscrape.store.model import Advance, Capture, Outcome, Row, Task, Verdict
 from autoscrape.store.run import Run
@@ -143,12 +144,19 @@ class Details:
         if page is None:
             return
         furniture = {(control.name, control.href) for control in controls(results)}
-        fetched = {page.url}
-        for control in filter(self._offers_document, _usable(page)):
-            if (control.name, control.href) not in furniture and control.url not in fetched:
-                fetched.add(control.url or page.url)
-                direct = bool(control.url) and "onclick" not in control.element.attrib
-                self._follow(control, direct, captures)
+        fetched, read = {page.url}, {other.keys for other in listings(results)}
+        while page:
+            for control in filter(self._offers_document, _usable(page)):
+                if (control.name, control.href) not in furniture and control.url not in fetched:
+                    fetched.add(control.url or page.url)
+                    self._follow(control, _is_plain_link(control), captures)
+            sheet = Sheet.first(page, before=results)
+            if sheet.keys in read or not sheet.has_more:
+                return
+            read.add(sheet.keys)
+            if not (onward := next_in_list(page)):
+                raise Refused(f'{page.url} says "{sheet.says.quote}", and no next page was found.')
+            page = self._follow(onward, _is_plain_link(onward), captures)
 
     def _offers_document(self, control: Control) -> bool:
         """A pattern for the rows' own text, such as a case number, is not meant a level down."""
@@ -184,6 +192,10 @@ class Details:
             captures.append(visitor.capture(page, "detail"))
         captures += (visitor.capture(document, "document") for document in page.documents)
         return page if shows_something else None
+
+
+def _is_plain_link(control: Control) -> bool:
+    return bool(control.url) and "onclick" not in control.element.attrib
 
 
 def _usable(page: Page) -> list[Control]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from autoscrape.page import urls
 from autoscrape.page.acting import acts
+from autoscrape.page.addresses import changed_parameters
 from autoscrape.page.controls import Control, Wording, controls
+from autoscrape.page.furniture import outwards
 from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Element, Page
 from autoscrape.plan.plan import Plan
@@ -30,8 +32,35 @@ class _Indirect(Control):
         return urls.resolve(self.page.base, address) if address else None
 
 
+class _OneWay(Control):
+    """A link less its way back, by which one record would have an address for each list page."""
+
+    @lazy
+    def url(self) -> str | None:
+        here = unquote(self.page.url)
+        ways_back = (here, here.removeprefix(urls.origin(self.page.url)))
+        address, _, query = (Control(self.page, self.element).url or "").partition("?")
+        pairs = query.split("&")
+        kept = [pair for pair in pairs if unquote(unquote(pair.partition("=")[2])) not in ways_back]
+        return f"{address}?{'&'.join(kept)}" if kept else address
+
+
+def _only_sorts(link: Control) -> bool:
+    """A column's header leads to the same records in another order."""
+    header = next((e for e in outwards(link.element, 2) if e.tag == "th"), None)
+    row = header.getparent() if header is not None else None
+    in_head = row is not None and len(row.findall("th")) > 1 and row.find("td") is None
+    return in_head and bool(changed_parameters(link.page.url, link.url or ""))
+
+
 def _links(page: Page) -> Iterator[Control]:
-    yield from (c if c.url else _Indirect(page, c.element) for c in controls(page))
+    for control in controls(page):
+        if not control.url:
+            yield _Indirect(page, control.element)
+        elif "?" not in control.url:
+            yield control
+        elif not _only_sorts(control):
+            yield _OneWay(page, control.element)
     yield from (_Indirect(page, element) for element in page.tree.iter("embed", "object"))
 
 

@@ -48,15 +48,16 @@ class Sheet:
     def records(self) -> list[Record]:
         return self.listing.records if self.listing else []
 
-    @property
-    def hides_rows(self) -> bool:
-        """Some pagers only hide the other pages' rows, which are then in every saved page."""
-        rows = self.listing.container if self.listing else ()
-        return sum(not self.page.visible(row) and len(row) > 0 for row in rows) > 1
-
     @lazy
     def says(self) -> Statements:
         return statements_about(self.page, self.listing)
+
+    @property
+    def has_more(self) -> bool:
+        """Whether the page says that it is not the last of its list."""
+        says = self.says
+        cut = says.last is not None and says.last < (says.total or 0)
+        return bool(self.listing) and (cut or (says.page or 0) < (says.pages or 0))
 
     @lazy
     def keys(self) -> tuple[int, ...]:

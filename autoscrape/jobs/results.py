@@ -14,6 +14,7 @@ from autoscrape.page.page import Page
 from autoscrape.page.pager import highest_page, next_control, pager_links
 from autoscrape.page.phrases import DENIAL, Phrases
 from autoscrape.page.statements import statements
+from autoscrape.page.tables import announced_rows
 from autoscrape.page.tabs import unseen_tabs
 from autoscrape.page.text import quoted, site_says
 from autoscrape.page.turns import Turn, turn_of
@@ -23,6 +24,7 @@ from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
 
+_MOST_HEADERS = 3
 _ENDS = Phrases(r"\b(?:end|ende|fin|fine|fim|einde|last|that's all|all \w+ (?:shown|loaded))\b")
 
 
@@ -194,6 +196,13 @@ class Walk:
         if self._details and tally.rows > 1 and not tally.has_details:
             names = quoted(c.name for c in controls(last.page) if c.visible and c.name)
             return f'no link matches "{self._plan.result_page_links}"; the links are {names}'
+        announced = announced_rows(last.listing.container) if last.listing else 0
+        if (
+            tally.stated is None
+            and announced > tally.rows + _MOST_HEADERS
+            and ending != Ending.FORMDEPTH
+        ):
+            return f"the grid has about {announced} rows, and would not scroll to the rest"
         if not self._plan.then and (tabs := unseen_tabs(last.page, tally.rows)):
             return f'more are under {quoted(tabs)}; fetch each with --then "click:NAME"'
         if self._wording and ending == Ending.LAST_PAGE and tally.rows != tally.stated:

@@ -16,7 +16,7 @@ from autoscrape.jobs.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
 from autoscrape.page.controls import Control, Wording
-from autoscrape.page.forms import Field, Form
+from autoscrape.page.forms import Field, Form, forms
 from autoscrape.page.labels import FIELD_TAGS
 from autoscrape.page.page import Page
 from autoscrape.page.purpose import purpose
@@ -93,6 +93,12 @@ class SearchJob(CrawlJob):
             yield Advance(verdict=Verdict(Outcome.COMPLETE, "the form was found elsewhere"))
         else:
             yield from super().work(task, visitor)
+
+    def fetch(self, task: Task, visitor: Visitor) -> Page:
+        page = super().fetch(task, visitor)
+        # An application may draw its form only when its server sends it over a socket.
+        may_come = task.depth == 0 and page.status == 200 and not forms(page)
+        return visitor.driver.refreshed(page, lambda now: bool(forms(now))) if may_come else page
 
     def visit(self, task: Task, page: Page, visitor: Visitor, advance: Advance) -> None:
         entry = self._entry(())
@@ -217,6 +223,8 @@ class SearchJob(CrawlJob):
         found_at, before = visitor.memory.pop("unused form", ("", None))
         if found_at != url:
             before = visitor.open(url)
+        if not entry.is_on(before):
+            before = visitor.driver.refreshed(before, entry.is_on)
         if not entry.is_on(before):
             raise_complaint(before)
             raise Forgotten(f"The form is no longer at {url}.")

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from autoscrape.jobs.paging import BARREN_PAGES, Sheet
-from autoscrape.page.pairs import pairs
+from autoscrape.page.pairs import shows_one_record
 from autoscrape.store.model import Outcome, Verdict
 
 _MOST_PASSES = 8
@@ -69,9 +69,8 @@ class Tally:
         if sheet.listing:
             self.shape = sheet.listing.shape
             self.rows = len(sheet.keys) if grown else self.rows + sum(keys[key] for key in new)
-            repeats = len(new) < len(keys) or (self.saved > 0 and sheet.hides_rows)
-            self.overlapping |= bool(new) and not grown and repeats
-        elif not self.saved and (pairs(sheet.page) or sheet.says.total == 1):
+            self.overlapping |= bool(new) and not grown and len(new) < len(keys)
+        elif not self.saved and (shows_one_record(sheet.page) or sheet.says.total == 1):
             self.rows = 1  # a single hit, shown in full
         self.seen |= new
         self.saved += bool(new) and not grown

@@ -18,10 +18,11 @@ from autoscrape.errors import (
 from autoscrape.jobs.steps import Entrance, Gate, asks_for_password, can_make, is_login_wall, moves
 from autoscrape.page import trouble, urls
 from autoscrape.page.finding import find_control
+from autoscrape.page.hidden_rows import hidden_rows
 from autoscrape.page.page import Document, Element, Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
-from autoscrape.store.model import Capture, Role
+from autoscrape.store.model import HIDDEN_ROWS, Capture, Role
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +78,8 @@ class Visitor:
         """With the styles and picture that the plan asks for; call it before moving on."""
         capture = Capture(content, role, **about)
         if isinstance(content, Page):
+            if role in ("result", "crawl") and (hidden := hidden_rows(content)):
+                capture.facts[HIDDEN_ROWS] = hidden
             if not self._plan.disable_style_saving:
                 capture.styles = self.driver.styles(content)
             if self._plan.save_screenshots or self._plan.full_page_screenshots:

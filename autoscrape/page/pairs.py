@@ -37,6 +37,14 @@ def pairs(page: Page) -> list[Pair]:
     return [(label, found[label]) for label in filled if not _is_field(found[label])]
 
 
+def shows_one_record(page: Page) -> bool:
+    """A form has labels too, beside its fields and buttons."""
+    return any(
+        value.tag != "button" and not _is_field(label) and page.text_of(value)
+        for label, value in pairs(page)
+    )
+
+
 def _is_field(value: Element) -> bool:
     fields = value.iter(*_FIELDS)
     return any(f.get("type") != "hidden" and "readonly" not in f.attrib for f in fields)

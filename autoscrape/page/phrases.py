@@ -70,6 +70,7 @@ DENIAL = Phrases(
     r"\b(?:no|not|none|nothing|nobody|never|unknown|zero|kein\w*|nicht\w*|unbekannt|aucune?|pas"
     r"|inconnue?|introuvable|ningun\w*|sin|nessun\w*|non|nenhuma?|nao|geen|niet\w?|brak|nie|ing[ae]n?"
     r"|inte|ikke|ei|nincs|nem|nu|niciun|zadn\w+|не|нет|δεν)\b|n't\b|bulunamad"
+    r"|^\W*0 \w"
 )
 INABILITY = Phrases(
     r"\b(?:(?:can ?not|can't|could not) be (?!found|located)|unavailable|not available|maintenance"

@@ -44,6 +44,8 @@ def are_records(page: Page, rows: Sequence[Row]) -> bool:
     """Whether siblings that are built alike hold data."""
     rows = rows[:SAMPLE]
     texts = [row.text for row in rows]
+    if rows and rows[0].elements[0].get("role") == "columnheader":
+        return False
     if len(set(texts)) < 2 or sum(len(text) < 4 for text in texts) > len(texts) / 2:
         return False
     return not (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from autoscrape.page.furniture import name_of, outwards
-from autoscrape.page.page import Element, Page, select
+from autoscrape.page.page import Element, Page, having, select
 from autoscrape.page.pairs import DIGIT, are_pairs
 from autoscrape.page.phrases import Phrases
 from autoscrape.page.rows import Row, frames_list
@@ -17,7 +17,7 @@ _TOTAL = Phrases(
     r"(?:(?:grand|sub|page)[ -]?)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|gesamtsumme"
     r"|insgesamt|razem|celkem|итого|всего)(?: general| ?\(.*\)| ?:.*| for .*| \d+ \w+)?"
 )
-_PAIR_HEADERS = Phrases(r"(?:field|property|attribute|key|item|label)\|(?:value|details?)")
+_PAIR_HEADERS = Phrases(r"(?:field|property|attribute|key|item|label|column)\|(?:value|details?)")
 _HEADER_NAME = re.compile(r"head|hdr|titles?\b")
 
 
@@ -51,8 +51,15 @@ def read_table(page: Page, table: Element) -> Table:
 
 
 def has_empty_table(page: Page) -> bool:
-    tables = (read_table(page, e) for e in page.tree.iter("table") if page.visible(e))
+    grids = filter(is_table, (*page.tree.iter("table"), *having(page.tree, "role")))
+    tables = (read_table(page, grid) for grid in grids if page.visible(grid))
     return any(len(table.headers) > 1 and not table.rows for table in tables)
+
+
+def announced_rows(container: Element) -> int:
+    """How many rows, headers included, a grid tells screen readers that it has."""
+    counts = (e.get("aria-rowcount", "") for e in (container, *container.iterancestors()))
+    return next((int(count) for count in counts if count.isdecimal() and len(count) < 12), 0)
 
 
 def _html_rows(page: Page, table: Element) -> list[Row]:

@@ -129,7 +129,7 @@ def _check_combinations(plan: Plan) -> None:
         if name in _FOR_SEARCHES and not plan.searches:
             raise UsageError(
                 f"{flag} is for searches, and this is a crawl. Name a form with --fill or "
-                f"--form-match, or leave {flag} out."
+                f"--form-match, or leave {flag} out. In a crawl, --only-links chooses the links."
             )
         if name in _BROWSER_ONLY and plan.backend in ("requests", "warc"):
             raise UsageError(

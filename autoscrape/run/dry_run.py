@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autoscrape.jobs.sweep import SweepJob
+from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.run.look import visiting
 from autoscrape.run.runner import job_for
@@ -18,6 +19,7 @@ def planned_searches(plan: Plan) -> Iterator[str]:
         RunWriter(Path(scratch), {}, "") as run,
         visiting(plan) as visitor,
     ):
+        plan = without_logins(plan)
         job = job_for(plan)(plan, run)
         if isinstance(job, SweepJob):
             for url in plan.urls:

@@ -10,6 +10,7 @@ from autoscrape.drivers.http import Client
 from autoscrape.drivers.plain import PlainDriver, Source
 from autoscrape.jobs.steps import Entrance
 from autoscrape.jobs.visitor import Visitor
+from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
 from autoscrape.run.politeness import Politeness
@@ -17,7 +18,7 @@ from autoscrape.run.politeness import Politeness
 
 class Fleet:
     def __init__(self, plan: Plan, delay: Callable[[], float | None] | None = None) -> None:
-        self._plan = plan
+        self._plan = without_logins(plan)
         self._folder = tempfile.TemporaryDirectory(prefix="autoscrape-", ignore_cleanup_errors=True)
         self._scratch = Path(self._folder.name)
         self._entrance = Entrance()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from autoscrape.errors import AutoScrapeError
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.page import Page
+from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
 from autoscrape.run.fleet import Fleet
@@ -25,7 +26,7 @@ def look(plan: Plan) -> Page:
 
 
 def start_page(plan: Plan, visitor: Visitor) -> Page:
-    page = visitor.open(plan.urls[0])
+    page = visitor.open(without_logins(plan).urls[0])
     if page.status >= 400:
         raise AutoScrapeError(
             f"The site answered HTTP {page.status} for {page.url}. Check the address."

@@ -17,6 +17,7 @@ from autoscrape.drivers.faults import passing_fault
 from autoscrape.drivers.http import Client, get
 from autoscrape.errors import Forbidden, Refused
 from autoscrape.page import urls
+from autoscrape.plan.logins import Login, login_in
 from autoscrape.plan.plan import Plan
 
 DEFAULT_DELAY = 0.33
@@ -56,6 +57,7 @@ class Politeness:
         self._scratch = scratch
         self._delay = delay or (lambda: plan.delay)
         self._named = {urls.hostname(url) for url in plan.urls}
+        self._logins = {urls.origin(url): login for url in plan.urls if (login := login_in(url))}
         self._proxied = bool(plan.proxy or getproxies().keys() - {"no"})
         self._met_public = False
         self._hosts: dict[str, _Host] = {}
@@ -74,6 +76,9 @@ class Politeness:
 
     def is_private(self, url: str) -> bool:
         return not all(map(_is_global, _addresses(urls.hostname(url))))
+
+    def login_for(self, url: str) -> Login | None:
+        return self._logins.get(urls.origin(url))
 
     def obey_robots(self, url: str) -> None:
         if self._plan.ignore_robots:

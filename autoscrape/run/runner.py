@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autoscrape.errors import UsageError
 from autoscrape.jobs.job import Job
+from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import plan_toml, with_paths
 from autoscrape.plan.sharing import identity, shareable
@@ -63,7 +64,7 @@ def run_plan(
             run.reopen_missing()
         if plan.ignore_certificate_errors:
             run.restate(run.plan | {"ignore_certificate_errors": True})
-        the_job = make_job(plan, run)
+        the_job = make_job(without_logins(plan), run)
         run.commit(None, the_job.begin())
         queue, health = Queue(run, the_job, plan.max_pages), Health()
         courier = None

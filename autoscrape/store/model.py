@@ -57,6 +57,7 @@ class Task:
 
 
 Role = Literal["crawl", "form", "result", "detail", "document"]
+HIDDEN_ROWS = "hidden rows"  # among a page's facts
 FOLDERS: dict[Role, str] = {
     "crawl": "crawl_pages",
     "form": "search_pages",

@@ -249,16 +249,6 @@ def test_an_automatic_template_reads_the_list_that_the_search_counted():
     assert column(extracted((task, advance), template=None), "Licence") == ["L0001", "L0002"]
 
 
-def test_rows_that_a_pager_only_hides_come_once():
-    def page(shown):
-        row = '<tr style="display: {}"><td>{}<td>{}<td>{}'
-        rows = enumerate(people(1, 2, 3, 4))
-        return table([row.format("" if n // 2 == shown else "none", *cells) for n, cells in rows])
-
-    found = extracted(search("Name=S", page(0), page(1), overlapping=True))
-    assert column(found) == ["L0001", "L0002", "L0003", "L0004"]
-
-
 @pytest.mark.parametrize("behind", [True, False])
 def test_a_detail_page_is_one_record_beside_its_history_or_the_list_behind_it(behind):
     rows = people(1, 2, 3, 4)

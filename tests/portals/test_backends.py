@@ -142,3 +142,17 @@ def test_warc_replays_a_crawl_without_the_site(site, scrape, tmp_path):
     assert {saved.via for saved in result.pages()} == {"warc"}
     assert (tmp_path / "archive.index").stat().st_size
     assert not site.log
+
+
+def test_auto_notices_a_switch_that_a_script_reads_on_one_late_page(site, scrape):
+    code = pages.script("if (state.dataset.flag == 1) state.textContent = 'Re' + 'voked'")
+
+    @site.route("/file/*")
+    def file(request):
+        flag = int(request.path.endswith("/17"))
+        return page(f'<p id="state" data-flag="{flag}">Open</p>{code}', request.path)
+
+    result = scrape(site.add("/", page(pages.links(*(f"/file/{n}" for n in range(25))))))
+
+    assert sum("Revoked" in html for html in result.html()) == 1
+    assert sum(saved.via == "http" for saved in result.pages()) > 10

@@ -173,3 +173,15 @@ def test_equal_rows_on_one_page_are_no_false_alarm(site, scrape_http):
     site.add("/results", page(pages.showing(rows, 1) + table(rows)))
 
     scrape_http(site.add("/", page(form())), *SMITH).assert_complete(rows)
+
+
+def test_a_detail_page_with_a_list_of_its_own_is_followed_to_its_end(site, scrape, backend):
+    rows, entries = records(2), records(14, "Clerk", 500)
+    site.route("/file")(
+        lambda r: page(pages.detail(rows[int(r.get("n")) - 1], pages.results(r, entries)))
+    )
+    url = pages.portal(site, rows, cell=lambda row: pages.link(f"/file?n={row.number}", "View"))
+
+    result = scrape(url, *SMITH, "--result-page-links", "View")
+
+    assert (result.code, result.tokens) == (0, tokens(rows + entries + entries))

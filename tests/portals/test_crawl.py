@@ -1,5 +1,7 @@
 """Which links a crawl follows, and in what order."""
 
+from urllib.parse import quote
+
 from autoscrape.store.model import Outcome
 from tests.support import pages
 from tests.support.pages import attachment, link, links, listing, page, script, web
@@ -186,3 +188,19 @@ def test_stays_on_its_host_unless_told_to_leave(site, make_site, scrape_http):
 
     assert not other.log
     assert scrape_http(url, "--leave-host").crawled == ["/", "/partner"]
+
+
+def test_sort_orders_and_ways_back_make_no_further_pages(site, scrape_http):
+    def view(request):
+        return lambda row: link(f"/file?n=1&url={quote(request.url(), safe='')}", "View")
+
+    @site.route("/")
+    def listed(request):
+        html = pages.results(request, records(25), cell=view(request))
+        return page(html.replace("<th>Name", f"<th>{link('/?sort=name', 'Name')}"))
+
+    site.add("/file", page("<p>A file.</p>"))
+
+    result = scrape_http(f"{site.url}/?page=1")
+
+    assert sorted(result.crawled) == ["/?page=1", "/?page=2", "/?page=3", "/file?n=1"]

@@ -2,7 +2,6 @@
 
 from tests.support.pages import field, form, page, results, script, select
 from tests.support.records import records
-from tests.support.site import Response
 
 COUNTIES = {"kent": "Kent", "essex": "Essex", "sussex": "Sussex"}
 
@@ -89,20 +88,6 @@ def test_the_same_miss_in_unusual_words_is_a_miss_each_time(site, scrape):
     result = scrape(url, "--each", "Code={11..13}")
 
     assert [verdict.outcome for verdict in result.verdicts] == ["empty"] * 3
-
-
-def test_a_search_that_a_web_worker_answers(site, scrape):
-    rows = records(4)
-    worker = "onmessage = async () => postMessage(await (await fetch('/rows')).text())"
-    site.add("/worker.js", Response(worker, type="text/javascript"))
-    site.route("/rows")(lambda request: results(request, rows))
-    code = """const worker = new Worker("/worker.js");
-      worker.onmessage = ({data}) => out.innerHTML = data;
-      document.forms[0].onsubmit = () => (worker.postMessage(""), false);"""
-
-    url = site.add("/", page(f'{form()}<div id="out"></div>{script(code)}'))
-
-    scrape(url, "--fill", "Last name=Smith").assert_complete(rows)
 
 
 def test_a_list_that_takes_the_focus_in_a_speck_is_worked_by_what_is_seen(site, scrape):

@@ -1,6 +1,7 @@
 """What a run leaves behind and prints."""
 
 import base64
+import csv
 import hashlib
 import json
 import struct
@@ -8,6 +9,7 @@ import struct
 from lxml import etree
 
 from autoscrape.store.files import file_hash
+from tests.support import pages
 from tests.support.pages import form, listing, page, portal, web
 from tests.support.records import records, tokens, tokens_in
 from tests.support.searches import SMITH
@@ -138,3 +140,39 @@ def test_quiet_says_only_what_is_missing(site, scrape_http):
     site.route("/results")(lambda request: listing(request, ROWS, next_text=None))
 
     assert "10 of 15" in scrape_http(url, *SMITH, "--quiet").err
+
+
+def test_rows_that_a_filter_or_pager_only_hides_are_not_exported(site, scrape, backend, tmp_path):
+    rows = records(12) + records(9, "Jones", 100)
+    code = """let at = 0;
+      const all = [...document.querySelectorAll("tbody tr")];
+      function draw() {
+        const hits = all.filter((row) => row.textContent.includes(last.value));
+        all.forEach((row) => row.className = "off");
+        hits.slice(at, at + 5).forEach((row) => row.className = "");
+        onward.disabled = at + 5 >= hits.length;
+      }
+      document.forms[0].onsubmit = () => (draw(), false);
+      onward.onclick = () => { at += 5; draw() };"""
+    body = f'{pages.form()}{pages.table(rows)}<button id="onward">Next</button>{pages.script(code)}'
+    url = site.add("/", page(body, head="<style>.off { display: none }</style>"))
+
+    result = scrape(url, *SMITH, "--export", "rows.csv")
+
+    assert result.code == 0
+    assert tokens_in((tmp_path / "rows.csv").read_text()) == tokens(rows[:12])
+
+
+def test_a_ticked_box_in_a_cell_is_exported_and_a_row_of_filters_is_not(
+    site, scrape_http, tmp_path
+):
+    def box(row):
+        return f'<input type="checkbox" disabled {"checked" * (row.number % 2)}>'
+
+    filters = f"<tr>{'<td><input>' * 5}</thead>"
+    html = pages.table(records(6), box).replace("</thead>", filters)
+
+    scrape_http(site.add("/", page(html)), "--export", "rows.csv")
+
+    with (tmp_path / "rows.csv").open() as file:
+        assert [row["More"] for row in csv.DictReader(file)] == ["yes", ""] * 3

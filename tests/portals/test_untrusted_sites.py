@@ -1,5 +1,6 @@
 """A site has no say over our files, our terminal or our secrets."""
 
+import base64
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -133,3 +134,34 @@ def test_passwords_and_cookies_are_never_kept_or_shown(
     places["terminal"] = "".join(report.out + report.err for report in reports).encode()
     for secret in (PASSWORD, quote(PASSWORD, ""), quote_plus(PASSWORD), *site.sessions):
         assert not [place for place, content in places.items() if secret.encode() in content]
+
+
+@pytest.mark.parametrize("backend_name", ["auto", "requests"])
+def test_a_password_in_the_address_goes_to_its_site_and_nowhere_else(
+    site, make_site, scrape, backend_name
+):
+    elsewhere = make_site("127.0.0.2")
+    away = elsewhere.add("/", page("<p>Another host.</p>"))
+    expected = f"Basic {base64.b64encode(b'ada:open-sesame').decode()}"
+
+    @site.route("/", "/inner")
+    def guarded(request):
+        if request.headers.get("Authorization") == expected:
+            return page(links("/inner", away), request.path)
+        return Response("", status=401, headers={"WWW-Authenticate": 'Basic realm="files"'})
+
+    url = site.url.replace("//", "//ada:open-sesame@")
+
+    result = scrape(url, "--leave-host", "--backend", backend_name)
+
+    assert (result.code, len(result.crawled)) == (0, 3)
+    assert not any(request.headers.get("Authorization") for request in elsewhere.log)
+    files = [path.read_bytes() for path in result.folder.rglob("*") if path.is_file()]
+    assert not any(b"open-sesame" in content for content in [*files, result.err.encode()])
+
+
+def test_a_rejected_password_in_the_address_is_sent_once(site, scrape):
+    site.add("/", Response("", status=401, headers={"WWW-Authenticate": 'Basic realm="files"'}))
+
+    assert scrape(site.url.replace("//", "//ada:wrong@")).code == 1
+    assert sum("Authorization" in request.headers for request in site.requests("/")) == 1

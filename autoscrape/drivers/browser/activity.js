@@ -5,6 +5,8 @@ const LONG_TIMER = 3500; // waited for until it proves idle
 const LONGEST_TIMER = 10000; // waited for only while the expected change has not come
 const TICKING_AFTER = 400; // a timer that has repeated for this long is a clock or a poll
 
+// Older pages define a Node, a Map or a URL of their own.
+const { Event, KeyboardEvent, Map, MouseEvent, Node, PointerEvent, Promise, Reflect, Set, URL } = window;
 const now = performance.now.bind(performance);
 const sleep = window.setTimeout.bind(window);
 const post = MessagePort.prototype.postMessage;
@@ -13,6 +15,7 @@ const listen = EventTarget.prototype.addEventListener;
 const timers = new Map();
 const requests = new Set();
 const idleTimers = new Set(); // of earlier pages too: Python hands them on
+const watchdogs = new Set(); // long timers that are called off, and so only guard against silence
 const endless = new Set(); // addresses that never answered, likewise
 const clickable = new WeakSet();
 const scrollWatched = new WeakSet();
@@ -23,6 +26,8 @@ let pulse = 0; // counts everything that happens
 let additions = 0; // counts changes to the content, and requests
 let inBackground = false;
 let awaitsMessage = false; // from a socket or a worker
+let askedAt = -Infinity;
+let messagesEnd = 0;
 let downloadDue = 0;
 let watchesViewport = false;
 let parsedAt = document.readyState === 'loading' ? null : now();
@@ -60,6 +65,7 @@ function wrap(owner, name, around) {
 }
 
 function isTicking(timer) {
+  if (watchdogs.has(timer.key)) return true;
   if (timer.repeats && timer.delay >= SHORT_TIMER) return true;
   return (firings.get(timer.key) ?? 0) * Math.max(timer.delay, 10) >= TICKING_AFTER;
 }
@@ -99,6 +105,8 @@ function watchTimers(start, stop, prefix, repeats) {
     return id;
   });
   wrap(window, stop, (original, self, args) => {
+    const timer = timers.get(prefix + args[0]);
+    if (timer?.delay > LONG_TIMER) watchdogs.add(timer.key);
     timers.delete(prefix + args[0]);
     return original.apply(window, args);
   });
@@ -134,6 +142,11 @@ wrap(window, 'fetch', (original, self, args) =>
 for (const name of ['json', 'text', 'blob', 'arrayBuffer']) {
   wrap(Response.prototype, name, (original, self) => tracked(original.call(self), ''));
 }
+wrap(Document.prototype, 'startViewTransition', (original, self, args) => {
+  const transition = original.apply(self, args);
+  tracked(transition.updateCallbackDone, '').catch(() => {});
+  return transition;
+});
 const addresses = new WeakMap();
 wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
   addresses.set(self, args[1]);
@@ -151,11 +164,26 @@ wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
 });
 function expectMessage(original, self, args) {
   awaitsMessage ||= !inBackground;
+  if (!inBackground) askedAt = now();
   stir();
   return original.apply(self, args);
 }
 wrap(WebSocket.prototype, 'send', expectMessage);
 wrap(Worker.prototype, 'postMessage', expectMessage);
+for (const name of ['EventSource', 'SharedWorker', 'WebSocket'].filter((name) => window[name])) {
+  window[name] = new Proxy(window[name], {
+    construct(original, args, target) {
+      awaitsMessage ||= action.at > 0 && !inBackground;
+      const source = Reflect.construct(original, args, target);
+      listen.call(source, 'message', () => {
+        // An answer comes in several messages; a ticker must not hold the page up for ever.
+        if (now() < askedAt + 3000) messagesEnd = now() + 250;
+      });
+      askedAt = now();
+      return source;
+    },
+  });
+}
 // Frameworks schedule their drawing through message channels.
 wrap(MessagePort.prototype, 'postMessage', (original, self, args) => {
   pulse++;
@@ -188,10 +216,15 @@ if (window.navigation) {
   listen.call(navigation, 'navigate', (event) => event.downloadRequest !== null && expectDownload());
 }
 
-function refreshesSoon() {
+function refreshesSoon({ elsewhere }) {
   const content = document.querySelector('meta[http-equiv=refresh i]')?.content ?? '';
   const seconds = parseFloat(content);
-  return /url/i.test(content) && seconds <= 5 && now() < parsedAt + seconds * 1000 + 1000;
+  return /url/i.test(content) === elsewhere && seconds <= 5 && now() < parsedAt + seconds * 1000 + 1000;
+}
+
+function endsSoon(animation) {
+  const end = animation.effect?.getComputedTiming().endTime;
+  return animation.playState === 'running' && end <= LONG_TIMER && now() < action.at + LONG_TIMER;
 }
 
 function state() {
@@ -209,9 +242,14 @@ function state() {
       loading ||
       open.some((request) => !endless.has(request.key)) ||
       fresh.some(worthWaiting) ||
-      refreshesSoon(),
+      now() < messagesEnd ||
+      refreshesSoon({ elsewhere: true }),
     expecting:
-      open.length > 0 || now() < downloadDue || fresh.some((timer) => timer.delay <= LONGEST_TIMER),
+      open.length > 0 ||
+      now() < downloadDue ||
+      fresh.some((timer) => timer.delay <= LONGEST_TIMER) ||
+      refreshesSoon({ elsewhere: false }) ||
+      document.getAnimations().some(endsSoon),
     ticking: awaitsMessage || [...timers.values()].some((timer) => timer.delay <= LONGEST_TIMER),
     stirred: action.stirred,
     answered: action.answered,

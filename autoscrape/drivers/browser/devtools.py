@@ -18,6 +18,7 @@ from autoscrape.page import urls
 from autoscrape.plan.plan import Plan
 
 _ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+_WORKERS = ("worker", "service_worker")
 _KEY_CODES = {
     "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32,
     "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40,
@@ -144,17 +145,17 @@ class DevTools(Session):
         return self._sessions[target]
 
     def _attach(self, session: str, target: Message) -> None:
+        inner = [{"type": kind} for kind in ("iframe", *_WORKERS)]
         setup: list[tuple[str, Message]] = [
             ("Page.enable", {}),
             ("Runtime.enable", {}),
             ("Network.enable", {"maxTotalBufferSize": 1, "maxResourceBufferSize": 1}),
+            # A page that a service worker fetched would escape the rules, or come from its cache.
+            ("Network.setBypassServiceWorker", {"bypass": True}),
             ("Network.setUserAgentOverride", {"userAgent": self.user_agent}),
             ("Emulation.setFocusEmulationEnabled", {"enabled": True}),
             ("Page.addScriptToEvaluateOnNewDocument", {"source": f"({page_script()})()"}),
-            (
-                "Target.setAutoAttach",
-                {**_ATTACH, "filter": [{"type": "iframe"}, {"type": "worker"}]},
-            ),
+            ("Target.setAutoAttach", {**_ATTACH, "filter": inner}),
             ("Runtime.runIfWaitingForDebugger", {}),
         ]
         for method, params in setup:
@@ -214,7 +215,7 @@ class DevTools(Session):
                 traffic.fault = traffic.fault or TryAgain("The page's script failed on its data.")
             case "Page.frameDetached":
                 self._worlds.pop(about["frameId"], None)
-            case "Target.attachedToTarget" if about["targetInfo"]["type"] == "worker":
+            case "Target.attachedToTarget" if about["targetInfo"]["type"] in _WORKERS:
                 # Chromium holds a page's workers at their start, whether or not we ask for them.
                 self.wire.send("Runtime.runIfWaitingForDebugger", {}, about["sessionId"])
             case "Target.attachedToTarget":

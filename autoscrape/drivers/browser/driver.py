@@ -165,9 +165,9 @@ class BrowserDriver(Driver):
         return tab.wait() if tab.shows(page.readings.get(Tab, page)) else None
 
     @_recovering
-    def refreshed(self, page: Page) -> Page:
+    def refreshed(self, page: Page, until: Until | None = None) -> Page:
         tab = self._tab()
-        return tab.wait() if page.html and tab.shows(page) else page
+        return tab.wait(until, patient=True) if page.html and tab.shows(page) else page
 
     @_recovering
     def await_person(self, page: Page, until: Until) -> Page:

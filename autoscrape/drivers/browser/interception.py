@@ -2,7 +2,6 @@
 
 import base64
 import time
-from urllib.parse import unquote, urlsplit
 
 from autoscrape import limits
 from autoscrape.drivers.browser.session import Arrival, Session
@@ -13,6 +12,7 @@ from autoscrape.drivers.response import REDIRECTS, Body, Response
 from autoscrape.errors import AutoScrapeError
 from autoscrape.page import urls
 from autoscrape.page.submission import Request
+from autoscrape.plan.logins import login_in
 from autoscrape.plan.plan import Plan
 
 # The body is handed over unpacked, and its cookies have been taken already.
@@ -25,7 +25,8 @@ class Interception:
     def __init__(self, session: Session, plan: Plan) -> None:
         self._session = session
         self._timeout = plan.page_timeout
-        self._proxy = urlsplit(plan.proxy or "")
+        self._proxy_login = login_in(plan.proxy or "")
+        self._last_attempt: object = None
         self._wants_media = plan.load_images
         self._hops = 0
         self._private_origins: set[str] = set()
@@ -36,10 +37,9 @@ class Interception:
         ]
         if not self._wants_media:
             patterns.append({"resourceType": "Media"})
-        if self._proxy.username:
+        if self._proxy_login:
             patterns.append({"urlPattern": "*"})
-        asks = bool(self._proxy.username)
-        self._session.wire.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": asks})
+        self._session.wire.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
 
     def handle(self, paused: Message) -> None:
         wire, began = self._session.wire, time.monotonic()
@@ -168,12 +168,19 @@ class Interception:
                 self._session.wire.send("Browser.setPermission", grant)
 
     def _credentials(self, paused: Message) -> Message:
-        if paused["authChallenge"].get("source") != "Proxy":
+        """Each request gets one try, so a rejected password is not sent again."""
+        challenge = paused["authChallenge"]
+        by_proxy = challenge.get("source") == "Proxy"
+        rules, attempt = self._session.traffic.rules, (paused["requestId"], by_proxy)
+        login = self._proxy_login if by_proxy else rules.login_for(challenge["origin"])
+        if login is None or attempt == self._last_attempt:
             return {"response": "CancelAuth"}
-        name, password = (
-            unquote(part or "") for part in (self._proxy.username, self._proxy.password)
-        )
-        return {"response": "ProvideCredentials", "username": name, "password": password}
+        self._last_attempt = attempt
+        return {
+            "response": "ProvideCredentials",
+            "username": login.name,
+            "password": login.password,
+        }
 
 
 _GO_ON: tuple[str, Message] = ("continueRequest", {})

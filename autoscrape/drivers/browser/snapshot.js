@@ -64,7 +64,9 @@ function fieldMarks(field, tag, shown) {
 
 function attributesOf(element, inFrame) {
   let html = '';
-  for (const { name, value } of element.attributes) {
+  // A form's field called "attributes" would take the place of that property.
+  for (const name of element.getAttributeNames()) {
+    const value = element.getAttribute(name) ?? '';
     if (name.startsWith('as-') || (name === 'value' && element.type === 'password')) continue;
     if (name === 'srcdoc') continue;
     const relative = inFrame && ADDRESSES.has(name) && value && !/^(#|javascript:)/i.test(value);

@@ -126,6 +126,7 @@ class Tab:
         url: str = "",
         follow_popups: bool = True,
         ticking_silence: float = TICKING_SILENCE,
+        patient: bool = False,
     ) -> Page:
         """Until the page has settled, and `until` holds or nothing is left that could make it."""
         session, traffic = self.session, self.session.traffic
@@ -151,7 +152,8 @@ class Tab:
                 scrolled, request = True, {"action": "toFoot"}
                 continue
             lively_at = clock() if pending else lively_at
-            answered = (report["answered"] or traffic.loaded) and not trouble.busy(page)
+            answered = (report["answered"] or traffic.loaded) and not patient
+            answered = answered and not trouble.busy(page)
             silence = 0 if answered else ticking_silence if report["ticking"] else _SILENCE
             if not pending and clock() >= min(lively_at + silence, deadline):
                 return page

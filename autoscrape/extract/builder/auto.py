@@ -219,7 +219,9 @@ def _cells(draft: Draft) -> Iterator[Field]:
 def _in_place_of_text(cell: Element) -> Iterator[Pick]:
     for inner in cell.iter("img", "input"):
         name = "alt" if inner.tag == "img" else "value"
-        if inner.get(name) and (inner.tag == "img" or inner.get("type", "text") == "text"):
+        if inner.get("type") == "checkbox" and {"checked", "disabled"} <= set(inner.attrib):
+            yield Pick(inner, "checked")
+        elif inner.get(name) and (inner.tag == "img" or inner.get("type", "text") == "text"):
             yield Pick(inner, name)
 
 

@@ -40,6 +40,8 @@ class Cut:
             text = re.sub(self.dropped, "", inner_html(element), flags=re.DOTALL)
         else:
             text = _spaced(element) if self.source == "@text" else element.get(self.source, "")
+        if self.source == "checked" and "checked" in element.attrib:
+            return "yes"
         if self.pattern:
             match = re.search(self.pattern.replace(r"\xc2\xa0", "\xa0"), text, re.ASCII | re.DOTALL)
             text = match[1] if match else ""
@@ -49,6 +51,8 @@ class Cut:
 
     def capture(self, column: str, elements: Sequence[Element]) -> Capture:
         pipes = f':replace(/{self.dropped}/, "")' if self.dropped else ""
+        if self.source == "checked":
+            pipes += ':replace(/^.*$/, "yes")'
         if self.source == "@text" and any("\xa0" in text_of(element) for element in elements):
             pipes += _PLAIN_SPACES
         if self.pattern:

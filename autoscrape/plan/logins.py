@@ -1,0 +1,27 @@
+"""A name and password typed into an address, as in https://ada:secret@example.org."""
+
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from autoscrape.plan.plan import Plan
+
+
+class Login(NamedTuple):
+    name: str
+    password: str
+
+
+def login_in(url: str) -> Login | None:
+    parts = urlsplit(url)
+    return Login(unquote(parts.username), unquote(parts.password or "")) if parts.username else None
+
+
+def without_logins(plan: Plan) -> Plan:
+    """Left in, they would pass to every link of the site, and so into the store."""
+    return replace(plan, urls=tuple(map(_bare, plan.urls)))
+
+
+def _bare(url: str) -> str:
+    parts = urlsplit(url)
+    return url.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1)
