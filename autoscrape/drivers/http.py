@@ -13,6 +13,7 @@ import certifi
 import pycurl
 
 from autoscrape import limits
+from autoscrape.drivers.baton import Baton
 from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.driver import Rules
 from autoscrape.drivers.faults import (
@@ -29,6 +30,7 @@ from autoscrape.page.submission import Request
 from autoscrape.plan.plan import Plan
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_baton = Baton()
 
 
 class Client:
@@ -130,7 +132,8 @@ class Client:
         else:
             curl.setopt(pycurl.HTTPGET, True)
         try:
-            curl.perform()
+            with _baton.laid_down():
+                curl.perform()
         except pycurl.error as error:
             body.discard()
             raise self._obstacle or self._fault(*error.args) from None
