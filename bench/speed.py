@@ -1,6 +1,6 @@
 """Whole-process times beside the best peer, in one run, with equal records checked.
 
-python -m bench.speed [JOB...] [--shared FOLDER] [--repeats N] [--scale]
+python -m bench.speed [JOB...] [--shared FOLDER] [--static FOLDER] [--repeats N] [--scale]
 """
 
 import argparse
@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from html import unescape
 from pathlib import Path
 
 import psutil
@@ -37,6 +38,7 @@ class Job:
     ours: Command
     peer: str
     theirs: Command
+    record: re.Pattern = RECORD
 
 
 def jobs(site: str, times: int = 1) -> dict[str, Job]:
@@ -57,7 +59,6 @@ def jobs(site: str, times: int = 1) -> dict[str, Job]:
 
     sweep = [f"--each=Port={{{','.join(PORTS)}}}", f"--each=Code={{00000..{codes - 1:05}}}"]
     by_hand = [sys.executable, PEERS / "sweep.py", browser, f"{site}/freight"]
-    start = f"/site/{files}/0"
     server = search("server", "server-rendered search")
     call = [sys.executable, "-c", FROM_PYTHON, f"{site}/server?pages={pages}"]
     return {
@@ -71,16 +72,24 @@ def jobs(site: str, times: int = 1) -> dict[str, Job]:
             "Playwright",
             lambda folder: [*by_hand, folder, str(codes), *PORTS],
         ),
-        "crawl": Job(
-            f"{files}-page crawl",
-            scrape(start, "--backend=requests", "--workers=8", "--maxdepth=-1"),
-            "Scrapy",
-            lambda folder: [sys.executable, PEERS / "crawl.py", site + start, folder, "8"],
-        ),
+        "crawl": crawl(f"{files}-page crawl", f"{site}/site/{files}/0"),
     }
 
 
-def measure(command: Command, *, memory: bool = False) -> tuple[float, set[str], int]:
+def crawl(title: str, url: str, record: re.Pattern = RECORD) -> Job:
+    options = ("--backend=requests", "--workers=8", "--maxdepth=-1", "--quiet")
+    return Job(
+        title,
+        lambda folder: [*OURS, url, *options, "--output", folder],
+        "Scrapy",
+        lambda folder: [sys.executable, PEERS / "crawl.py", url, folder, "8"],
+        record,
+    )
+
+
+def measure(
+    command: Command, record: re.Pattern, *, memory: bool = False
+) -> tuple[float, set[str], int]:
     """Seconds, the records saved, and the peak megabytes of the Python process."""
     with tempfile.TemporaryDirectory() as folder:
         began, peak = time.perf_counter(), 0
@@ -92,11 +101,13 @@ def measure(command: Command, *, memory: bool = False) -> tuple[float, set[str],
             sys.exit(f"This failed: {command(folder)}")
         seconds = time.perf_counter() - began
         texts = (path.read_text() for path in Path(folder).rglob("*.html"))
-        return seconds, {record for text in texts for record in RECORD.findall(text)}, peak
+        return seconds, {unescape(found) for text in texts for found in record.findall(text)}, peak
 
 
 def compare(job: Job, repeats: int) -> None:
-    runs = [(measure(job.ours), measure(job.theirs)) for _ in range(repeats)]
+    runs = [
+        (measure(job.ours, job.record), measure(job.theirs, job.record)) for _ in range(repeats)
+    ]
     if not all(ours[1] and ours[1] == theirs[1] for ours, theirs in runs):
         sys.exit(f"{job.title}: the records differ.")
     ours, theirs = (statistics.median(run[side][0] for run in runs) for side in (0, 1))
@@ -105,14 +116,28 @@ def compare(job: Job, repeats: int) -> None:
 
 def scale(small: Job, large: Job) -> None:
     for job in (small, large):
-        seconds, records, peak = measure(job.ours, memory=True)
+        seconds, records, peak = measure(job.ours, job.record, memory=True)
         print(f"{job.title}: {seconds:.1f} s, {peak} MB, {len(records)} records", flush=True)
+
+
+def crawl_files(folder: Path, repeats: int) -> None:
+    serve = [sys.executable, "-um", "http.server", "0", "--bind", "127.0.0.1"]
+    with subprocess.Popen(
+        serve, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            url = re.search(r"http://[^)]+", server.stdout.readline().decode())[0]
+            titles = re.compile(r"<title>[^<]*")
+            compare(crawl(f"crawl of {folder.name}", f"{url}index.html", titles), repeats)
+        finally:
+            server.terminate()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*")
     parser.add_argument("--shared", type=Path, help="the labelled data sets, for extraction")
+    parser.add_argument("--static", type=Path, help="a site's files with an index.html, to crawl")
     parser.add_argument("--repeats", type=int, default=3, help="the median is shown")
     parser.add_argument(
         "--scale", action="store_true", help="ours alone, and at ten times the size"
@@ -130,6 +155,8 @@ def main() -> None:
                     compare(jobs(site)[name], options.repeats)
         finally:
             portal.terminate()
+    if options.static:
+        crawl_files(options.static, options.repeats)
     helps = []
     for _ in range(9):
         began = time.perf_counter()

@@ -129,6 +129,9 @@ class Page:
 
     def text_of(self, element: Element) -> str:
         """The text inside an element, without scripts and hidden descendants."""
+        # Most links and cells are one text, in at most a few wrappers.
+        while len(element) == 1 and not element.text and _only_wraps(inner := element[0]):
+            element = inner
         return clean(str(_tools.text(element)) if len(element) else element.text or "")
 
     def lines_of(self, element: Element) -> list[str]:
@@ -167,6 +170,10 @@ def once(reader: Callable[[Page], T]) -> Callable[[Page], T]:
         return answer
 
     return remembered
+
+
+def _only_wraps(element: Element) -> bool:
+    return not (element.tail or element.tag in _UNSEEN or HIDDEN in element.attrib)
 
 
 def _guess_hidden(root: Element) -> None:

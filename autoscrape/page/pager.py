@@ -1,7 +1,7 @@
 """The control that brings the next page of a list, and the pager around it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from autoscrape.page import addresses, labels, urls
@@ -49,7 +49,7 @@ def next_in_list(page: Page, wording: Wording | None = None) -> Control | None:
     if wording is not None:
         control = _worded(page, wording, None)
         return control if control and _stays_in_list(control) else None
-    return next(filter(_stays_in_list, _ways_forward(page, None)), None)
+    return next(filter(_stays_in_list, _ways_forward(page, None, _stays_in_list)), None)
 
 
 @once
@@ -77,11 +77,15 @@ def current_page(page: Page) -> int | None:
     return next(marked, None) or statements(page).page
 
 
-def _ways_forward(page: Page, current: int | None) -> Iterator[Control]:
-    """The candidates, best first."""
+def _ways_forward(
+    page: Page, current: int | None, wanted: Callable[[Control], bool] = bool
+) -> Iterator[Control]:
+    """The candidates, best first. Arrows and words that are not `wanted` are spared the tests."""
     parts = pager_parts(page)
     turns = parts.turns
-    forward = [c for c, turn in turns.items() if turn in _FORWARD and _turns_pages(c, turn)]
+    forward = [
+        c for c, turn in turns.items() if turn in _FORWARD and wanted(c) and _turns_pages(c, turn)
+    ]
     in_pager = set(filter(parts.in_pager, forward))
     by_number = list(_by_number(page, current))
     targets = {control.url for control in by_number} - {None}
@@ -101,7 +105,9 @@ def _ways_forward(page: Page, current: int | None) -> Iterator[Control]:
         yield from _by_address(page)
         yield from _by_place(page)
         yield from _by_drop_down(page)
-        sequels = (c for c, turn in turns.items() if turn is Turn.SEQUEL and _leads_on(c))
+        sequels = (
+            c for c, turn in turns.items() if turn is Turn.SEQUEL and wanted(c) and _leads_on(c)
+        )
         yield from (control for control in sequels if not _is_result_page(page))
 
 

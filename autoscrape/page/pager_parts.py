@@ -18,6 +18,7 @@ _WIDGET_NAME = re.compile(
     r"carousel|slider|slideshow|\bslides?\b|swiper|slick|\bowl\b|lightbox|picker|flatpickr"
     r"|\bcalendar\b|\bwizard\b|breadcrumb|\btabs? (?:scroll|nav|header)"
 )
+_PLACE_IN_A_TEXT = re.compile(r"[^\d?#]+#[^/!].*|#(?:id|fn|note|foot|ref|cite)\D*\d+")
 
 
 class PagerParts:
@@ -30,7 +31,8 @@ class PagerParts:
         turns = {
             control: turn
             for control in controls(self.page)
-            if (turn := turn_of(control))
+            if not _leads_into_a_text(control)
+            and (turn := turn_of(control))
             and (turn is not Turn.NUMBER or self._may_number_pages(control))
             and self.is_offered(control)
         }
@@ -112,6 +114,12 @@ class PagerParts:
 @once
 def pager_parts(page: Page) -> PagerParts:
     return PagerParts(page)
+
+
+def _leads_into_a_text(control: Control) -> bool:
+    """As footnotes and cross-references do."""
+    named = _PLACE_IN_A_TEXT.fullmatch(control.href or "")
+    return named is not None and "onclick" not in control.element.attrib
 
 
 def _is_widget(element: Element) -> bool:

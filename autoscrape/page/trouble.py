@@ -21,11 +21,12 @@ from autoscrape.page.trouble_words import (
     INTERSTITIAL_TITLE,
     REJECTED,
     REQUEST,
-    may_block,
+    block_hints,
 )
 from autoscrape.page.voice import Line, asserts, own_lines, sentences
 
 _ARTICLE = 1200  # characters of running text; a page with more has something else to say
+_SMALL_PAGE = 20_000  # characters; the markup of a larger one nearly always has some hint
 _ALARM_NAME = re.compile(r"\b(?:err|errors?|errorlist|danger|invalid|validation|validator)\b")
 _HINT_NAME = re.compile(r"\b(?:hint|help|helptext|tips?|description|instructions?|muted|note)\b")
 _RED = re.compile(r"(?<![-\w])color\W+(?:red|#f00\b|#[c-f][0-9a-f]0000)", re.IGNORECASE)
@@ -37,14 +38,16 @@ _OBJECTIONS = (REJECTED, INSTRUCTION, REQUEST)
 @once
 def challenge(page: Page) -> str | None:
     """The words of a CAPTCHA, bot wall or refusal that stands between a visitor and the page."""
-    if not may_block(page.html):
+    if len(page.html) < _SMALL_PAGE and not block_hints(page.html):
         return None
     if INTERSTITIAL_TITLE.are_all_of(page.title) and "challenge" in page.html:
         return page.title
-    for sentence, line in _matching(page, BLOCKED, BLOCKED_HEADLINE):
+    for sentence, line in (
+        _matching(page, BLOCKED, BLOCKED_HEADLINE) if _mentions_block(page) else ()
+    ):
         if not any(map(_in_letter, line.elements)):
             return sentence
-    return _bare_captcha(page)
+    return _bare_captcha(page) if len(page.text) < _SMALL_PAGE else None
 
 
 @once
@@ -104,6 +107,17 @@ def _remarks(page: Page) -> list[tuple[str, Line]]:
     elif sum(len(line.text) for line in lines) < 300 and not record_elements(page):
         lines = [*lines, Line(page.title, (page.tree,))]
     return [(s, x) for x in lines if len(x.text) < 500 for s in sentences(x.text) if len(s) < 250]
+
+
+def _mentions_block(page: Page) -> bool:
+    """Spares most pages the work of telling the site's own words from its records."""
+    hints = block_hints(f"{page.title} {page.text}")
+    lines = (
+        (line.lower() for line in (page.title, *page.lines) if len(line) < 1000) if hints else ()
+    )
+    suspects = (line for line in lines if any(map(line.__contains__, hints)))
+    said = (sentence for line in suspects for sentence in sentences(line))
+    return any(BLOCKED.are_in(s) or BLOCKED_HEADLINE.are_all_of(s) for s in said)
 
 
 def _matching(
@@ -169,8 +183,6 @@ def _in_letter(element: Element) -> bool:
 
 def _bare_captcha(page: Page) -> str | None:
     """A widget with few words around it and nothing else to fill in."""
-    if record_elements(page) or sum(len(line.text) for line in own_lines(page)) > 400:
-        return None
     widgets = [
         element
         for element in page.tree.iter("div", "iframe", "img", "input", "form")
@@ -178,6 +190,8 @@ def _bare_captcha(page: Page) -> str | None:
         and page.visible(outwards(element, 1)[-1] if element.tag == "iframe" else element)
     ]
     if not widgets or any("badge" in name_of(e) or _in_letter(e) for e in widgets):
+        return None
+    if record_elements(page) or sum(len(line.text) for line in own_lines(page)) > 400:
         return None
     fields = (e for e in page.tree.iter("input") if input_type(e) in ("text", "search"))
     if sum(field not in widgets for field in fields) > (widgets[0].tag == "img"):

@@ -8,14 +8,13 @@ def _headline(*alternatives: str) -> Phrases:
     return Phrases(rf"\W*(?:{code}\W+)*(?:{'|'.join(alternatives)})(?:\W+{code})?\W*(?:[|:] .*)?")
 
 
-def may_block(html: str) -> bool:
-    """A quick first test, since a crawl asks it of every page."""
-    letters = html.encode("utf-8", "replace").translate(_ONLY_LETTERS)
-    return (
-        not _BLOCK_WORDS.isdisjoint(letters.split())
-        or any(part in letters for part in (b"captcha", b"you see", b"e shown", b"t shown"))
-        or (not html.isascii() and any(part in html for part in ("обот", "оступ", "апросов")))
-    )
+def block_hints(text: str) -> list[str]:
+    """The words in it that a block would need. A crawl asks this of every page, so it is quick."""
+    letters = text.encode("utf-8", "replace").translate(_ONLY_LETTERS)
+    hints = [*_BLOCK_WORDS.intersection(letters.split())]
+    hints += (part for part in (b"captcha", b"you see", b"e shown", b"t shown") if part in letters)
+    cyrillic = () if text.isascii() else ("обот", "оступ", "апросов")
+    return [hint.decode() for hint in hints] + [part for part in cyrillic if part in text]
 
 
 _ONLY_LETTERS = bytes(c | 32 if chr(c).isascii() and chr(c).isalpha() else 32 for c in range(256))

@@ -130,7 +130,7 @@ def turn_in(label: str) -> Turn | None:
     return _turn_in(label.encode("utf-8", "replace").translate(_ONE_DIGIT))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2**15)
 def _turn_in(encoded: bytes) -> Turn | None:
     label = encoded.decode()
     if number_in(label) is not None:

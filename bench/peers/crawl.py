@@ -16,7 +16,9 @@ class Everything(scrapy.Spider):
 
     def parse(self, response):
         Path(folder, f"{hashlib.sha256(response.body).hexdigest()}.html").write_bytes(response.body)
-        yield from response.follow_all(css="a")
+        if b"html" in response.headers["content-type"]:
+            hrefs = response.css("a::attr(href)").getall()
+            yield from response.follow_all(href for href in hrefs if ":" not in href)
 
 
 process = CrawlerProcess(
