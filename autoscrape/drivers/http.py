@@ -13,7 +13,7 @@ import certifi
 import pycurl
 
 from autoscrape import limits
-from autoscrape.drivers.baton import Baton
+from autoscrape.baton import baton
 from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.driver import Rules
 from autoscrape.drivers.faults import (
@@ -30,7 +30,6 @@ from autoscrape.page.submission import Request
 from autoscrape.plan.plan import Plan
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-_baton = Baton()
 
 
 class Client:
@@ -132,7 +131,7 @@ class Client:
         else:
             curl.setopt(pycurl.HTTPGET, True)
         try:
-            with _baton.laid_down():
+            with baton.laid_down():
                 curl.perform()
         except pycurl.error as error:
             body.discard()

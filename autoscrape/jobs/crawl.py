@@ -27,7 +27,7 @@ _FIRST = 1e6  # above any depth
 class CrawlJob(Job):
     def __init__(self, plan: Plan, run: Run) -> None:
         super().__init__(plan, run)
-        self.choice = LinkChoice(plan)
+        self.choice = LinkChoice(plan, run.surely_has)
         self.next_wording = Wording(plan.next_match) if plan.next_match else None
         depth = DEFAULT_DEPTH if plan.maxdepth is None else plan.maxdepth
         self.deepest = float("inf") if depth < 0 else depth

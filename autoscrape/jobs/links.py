@@ -1,7 +1,7 @@
 """Which of a page's links a crawl follows, and in what order."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote, urlsplit
 
 from autoscrape.page import urls
@@ -65,7 +65,8 @@ def _links(page: Page) -> Iterator[Control]:
 
 
 class LinkChoice:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, is_queued: Callable[[str], bool]) -> None:
+        self._is_queued = is_queued
         self._leave_host = plan.leave_host
         self._only, self._ignored, self._first = (
             Wording(typed) if typed else None
@@ -82,7 +83,7 @@ class LinkChoice:
             if control.url and control.element not in skipped:
                 key = urls.canonical(control.url)
                 better = key not in found or (self._first and self.goes_first(control))
-                if better and self._wanted(control) and self.may_follow(control):
+                if better and self._wanted(control) and self._is_allowed(key, control):
                     found[key] = control
         found.pop(urls.canonical(page.url), None)
         return found
@@ -100,6 +101,10 @@ class LinkChoice:
 
     def goes_first(self, control: Control) -> bool:
         return bool(self._first and self._first.is_in(control.names))
+
+    def _is_allowed(self, key: str, control: Control) -> bool:
+        """Most links of a page are its menus, which an earlier page has had checked."""
+        return (not self._ignored and self._is_queued(key)) or self.may_follow(control)
 
     def _wanted(self, control: Control) -> bool:
         return not self._only or self._only.is_in(control.names)

@@ -12,6 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from autoscrape.baton import baton
 from autoscrape.errors import AutoScrapeError
 from autoscrape.page.markup import declare_utf8
 from autoscrape.page.page import Page
@@ -179,9 +180,10 @@ class RunWriter(Run):
         if not isinstance(content, Page):
             return (*self.files.save_document(folder, content), url, 200, content.via, content.name)
         html = declare_utf8(self.secrets.hide_in_page(content.html)).encode("utf-8", "replace")
-        file, digest = self.files.save_page(folder, url, html)
-        if capture.styles is not None:
-            self.files.save_styles(file, capture.styles)
+        with baton.laid_down():
+            file, digest = self.files.save_page(folder, url, html)
+            if capture.styles is not None:
+                self.files.save_styles(file, capture.styles)
         if capture.screenshot:
             self.files.write(screenshot_of(file), capture.screenshot)
         return file, digest, url, content.status, content.via, None

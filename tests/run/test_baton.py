@@ -1,6 +1,6 @@
 import threading
 
-from autoscrape.drivers.baton import Baton
+from autoscrape.baton import Baton
 
 
 def test_a_worker_that_never_comes_back_holds_up_no_other():

@@ -1,4 +1,4 @@
-"""Workers take turns between their requests.
+"""Workers take turns at the interpreter.
 
 SQLite, lxml and files let go of the interpreter some sixty times a page, and each time another
 worker would take it over. Those switches cost more than the little that can run side by side.
@@ -19,7 +19,7 @@ class Baton:
 
     @contextmanager
     def laid_down(self) -> Iterator[None]:
-        """For as long as this worker waits for the network."""
+        """For as long as this worker waits for the network or the disk."""
         if self._holder == threading.get_ident():
             self._holder = None
             with suppress(RuntimeError):  # two may have taken it at once
@@ -29,3 +29,6 @@ class Baton:
         finally:
             self._lock.acquire(timeout=_PATIENCE)
             self._holder = threading.get_ident()
+
+
+baton = Baton()
