@@ -30,7 +30,8 @@ def scrape(folder: Path, rows: int, page_size: int) -> None:
         return pages.listing(request, family, size=page_size)
 
     url = site.add("/", pages.page(pages.form()))
-    options = {"each": f"Last name={{0..{SEARCHES - 1}}}", "backend": "requests"}
+    # Equal counts would otherwise be taken for an unstated cap.
+    options = {"each": f"Last name={{0..{SEARCHES - 1}}}", "cap": rows, "backend": "requests"}
     run_plan(plan_from({"url": url, "output": folder / "large", **options}))
     site.close()
 
