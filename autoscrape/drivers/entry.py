@@ -10,7 +10,7 @@ from lxml import etree
 from autoscrape.errors import Ambiguous, NotOnPage
 from autoscrape.page.finding import find_control, find_field, find_form, submit_button
 from autoscrape.page.forms import Field, Form
-from autoscrape.page.page import Element, Page
+from autoscrape.page.page import Element, Page, in_page_order
 from autoscrape.plan.settings import Setting
 
 KEY = re.compile(r"\[:(enter|tab|up|down|left|right):\]")
@@ -70,4 +70,5 @@ def _by_xpath(page: Page, xpath: str) -> Element:
             f"The XPath {xpath} selects no element at {page.url}. "
             "Correct it, or name the button with --submit."
         )
+    elements = in_page_order(elements, page.tree)
     return next(filter(page.visible, elements), elements[0])

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from autoscrape.extract.matching import Matches
-from autoscrape.page.page import Element, Page
+from autoscrape.page.page import Element, Page, select
 
 
 def headings(page: Page, rows: Collection[Element]) -> dict[Element, str]:
@@ -11,7 +11,7 @@ def headings(page: Page, rows: Collection[Element]) -> dict[Element, str]:
     found = {}
     for table in {table for row in rows for table in row.xpath("ancestor::table[1]")}:
         heading = above = ""
-        for row in table.xpath("tr | */tr"):
+        for row in select(table, "tr | */tr"):
             if row in rows and (heading := above or heading):
                 found[row] = heading
             wide = row not in rows and len(row) == 1 and row[0].get("colspan", "1") != "1"

@@ -14,7 +14,7 @@ from autoscrape import limits
 from autoscrape.errors import TooLarge
 from autoscrape.page import urls
 from autoscrape.page.lazy import lazy
-from autoscrape.page.markup import decode
+from autoscrape.page.markup import decode, tag
 from autoscrape.page.text import clean
 
 Element: TypeAlias = etree._Element
@@ -149,8 +149,18 @@ class Page:
 
 def select(element: Element, xpath: str) -> list[Element]:
     """The elements that one of our own XPaths selects."""
-    found: list[Element] = _tools.xpath(xpath)(element)
-    return found
+    return in_page_order(_tools.xpath(xpath)(element), element)
+
+
+def in_page_order(found: list[Element], around: Element) -> list[Element]:
+    """libxml2 sorts by numbers that each reading of an element's text gives out anew from 1."""
+    if len(found) < 2:
+        return found
+    wanted, tags = set(found), set(map(tag, found))
+    ordered = [element for element in around.iter(*tags) if element in wanted]
+    if len(ordered) < len(wanted):
+        ordered = [element for element in around.getroottree().iter(*tags) if element in wanted]
+    return ordered
 
 
 def having(root: Element, *attributes: str) -> list[Element]:

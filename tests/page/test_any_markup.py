@@ -4,7 +4,7 @@ import pytest
 
 from autoscrape.page import pager, trouble
 from autoscrape.page.controls import Wording
-from autoscrape.page.page import Page
+from autoscrape.page.page import Page, select
 from autoscrape.page.pairs import pairs
 from autoscrape.page.records import listings, main_listing
 from autoscrape.page.statements import statements
@@ -56,3 +56,13 @@ def test_readers_answer_any_markup_with_only_what_can_be_seen(seed):
     assert not (said.empty and said.total)
     assert "" not in (trouble.challenge(page), trouble.complaint(page), trouble.session_lost(page))
     assert trouble.busy(page) in (True, False)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_elements_come_in_the_pages_order_whichever_texts_were_read_before(seed):
+    groups = (f"<tbody>{f'<tr><td>{n}<td><b>a</b> b' * n}</tbody>" for n in range(1, 6))
+    page = Page("", f"<table>{''.join(groups)}</table>")
+    for element in random.Random(seed).sample(list(page.tree.iter()), 25):
+        page.lines_of(element)
+
+    assert select(page.tree, "//tbody/tr | //td") == list(page.tree.iter("tr", "td"))

@@ -22,7 +22,7 @@ from autoscrape.page.forum.post import Post, Value
 from autoscrape.page.forum.rows import Row
 from autoscrape.page.forum.stamps import When
 from autoscrape.page.markup import as_dom
-from autoscrape.page.page import Element, Page
+from autoscrape.page.page import Element, Page, in_page_order
 from autoscrape.page.text import clean
 
 _AUTHOR = ("dc:creator", "dcterms:creator", "sioc:has_creator", "sioc:creator")
@@ -149,7 +149,9 @@ def _select(page: Page, xpath: str) -> list[_Node]:
             owner = item.getparent()
             owner = owner.getparent() if owner is not None and item.is_tail else owner
             nodes += [] if owner is None else [_Node(owner, str(item), item.attrname)]
-    return nodes
+    ordered = in_page_order([node.element for node in nodes], page.tree)
+    places = {element: place for place, element in enumerate(ordered)}
+    return sorted(nodes, key=lambda node: places[node.element])
 
 
 def _records(page: Page, section: Section) -> list[tuple[_Node, dict[Rule, list[_Node]]]]:
