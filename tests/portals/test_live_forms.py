@@ -81,6 +81,19 @@ def test_a_suggestion_that_the_pointer_cannot_reach_yet_is_still_chosen(site, sc
     assert sent(site) == ["town 7"]
 
 
+def test_a_suggestion_that_fades_in_is_seen(site, scrape):
+    style = "<style>ul { transition: .5s step-end } ul:empty { visibility: hidden }</style>"
+    code = """let chosen; const asked = () => chosen;
+      town.oninput = () => hints.innerHTML = "<li role=option>Ely";
+      hints.onclick = () => chosen = "town 7";"""
+
+    scrape(
+        live(site, f'{field("Town", "town")}<ul id="hints"></ul>{style}', code), "--fill=Town=Ely"
+    )
+
+    assert sent(site) == ["town 7"]
+
+
 def test_the_same_miss_in_unusual_words_is_a_miss_each_time(site, scrape):
     url = live(site, field("Code", "code"), "const asked = () => code.value;")
     site.add("/rows", "<p>That one is unknown to us.</p>")

@@ -33,7 +33,7 @@ WAYS = {
     "transition": f"""const search = () => {FETCH}.then((html) =>
       document.startViewTransition(() => show(html)));""",
     "animation": f"""const search = () => {FETCH}.then((html) =>
-      out.animate({{opacity: [1, 0]}}, 400).finished.then(() => show(html)));""",
+      out.animate({{opacity: [1, 0]}}, 800).finished.then(() => show(html)));""",
     "own globals": f"""{PLAIN} function Node() {{}} function Map() {{}} function Set() {{}}
       function Event() {{}} function MouseEvent() {{}} function Promise() {{}} var URL = "/x";""",
 }

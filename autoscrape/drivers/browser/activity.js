@@ -227,7 +227,17 @@ function endsSoon(animation) {
   return animation.playState === 'running' && end <= LONG_TIMER && now() < action.at + LONG_TIMER;
 }
 
+// Halfway through a transition, a list is still invisible, or its entries are not where they will be.
+function skipTransitions() {
+  if (now() > Math.max(action.at, parsedAt ?? 0) + 1000) return; // some start each other for ever
+  const short = (a) => a.playState === 'running' && a.effect?.getComputedTiming().endTime <= SHORT_TIMER;
+  const running = document.getAnimations().filter(short);
+  for (const animation of running) animation.finish();
+  if (running.length) requestAnimationFrame(() => {}); // their end is announced with the next frame
+}
+
 function state() {
+  skipTransitions();
   const fresh = [...timers.values()].filter((timer) => timer.at >= action.at && !isTicking(timer));
   const open = [...requests].filter((request) => request.at >= action.at && !request.polls);
   const worthWaiting = (timer) =>
