@@ -28,7 +28,7 @@ _IN_RULE = re.compile(
 )
 _STEP = re.compile(rf":({_STRING}|[\w.-]+(?:{_ARGUMENTS})?)", re.DOTALL)
 _HEADERS = re.compile(r"^[ \t]*#[ \t]*headers:(.*)$", re.MULTILINE | re.IGNORECASE)
-_GROUP = re.compile(r"^[ \t]*#[ \t]*group headings:(.*)$", re.MULTILINE | re.IGNORECASE)
+_GROUP = re.compile(r"^[ \t]*#[ \t]*group headings:(.*)\n?", re.MULTILINE | re.IGNORECASE)
 _LINKS = ("href", "src", "action", "poster", "cite")
 
 
@@ -91,6 +91,11 @@ class Outline:
         """The columns that only ever hold an address, as the page wrote it."""
         others = {c.column for c in self.clauses if c.piped or c.source not in _LINKS}
         return [column for column in self.columns if column not in (*others, self.group)]
+
+
+def with_group(text: str, column: str) -> str:
+    """The template with this column for its group headings, or with none."""
+    return f"# group headings: {column}\n" * bool(column) + _GROUP.sub("", text)
 
 
 def load_hext() -> ModuleType:

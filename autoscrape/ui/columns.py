@@ -9,8 +9,9 @@ from autoscrape.extract.builder import Pick
 from autoscrape.extract.builder.build import check_name
 from autoscrape.extract.builder.rule import NUMBER, RECORD, Capture
 from autoscrape.extract.builder.view import numbered, text_of
+from autoscrape.extract.fallbacks import ELSE
 from autoscrape.extract.matching import as_list
-from autoscrape.extract.syntax import Clause, outline
+from autoscrape.extract.syntax import Clause, outline, with_group
 from autoscrape.page.page import Element, Page
 
 
@@ -55,24 +56,27 @@ def renamed(text: str, old: str, new: str) -> str:
     check_name(new)
     if new != old and new in outline(text).columns:
         raise UsageError(f'There is already a column named "{new}". Choose another name.')
-    name = str(Capture(new)).removeprefix("@text")
 
     def rename(written: str, clause: Clause) -> str:
+        name = str(Capture(new if clause.column == old else ELSE + new)).removeprefix("@text")
         start = written.removesuffix(clause.flag)
         quotes = 2 * start.endswith(("'", '"'))
-        return start[: -len(f":{old}") - quotes] + name + clause.flag
+        return start[: -len(f":{clause.column}") - quotes] + name + clause.flag
 
-    return _rewritten(text, old, rename)
+    text = _rewritten(text, old, rename)
+    return with_group(text, new) if old and old == outline(text).group else text
 
 
 def without(text: str, column: str) -> str:
     """The rule stays, so the same records match."""
     left = _rewritten(text, column, lambda *_: "")
-    return left if outline(left).columns else ""
+    left = with_group(left, "") if column == outline(left).group else left
+    return left if any(clause.column for clause in outline(left).clauses) else ""
 
 
 def _rewritten(text: str, column: str, change: Callable[[str, Clause], str]) -> str:
-    clauses = (clause for clause in outline(text).clauses if clause.column == column)
+    """With each capture of the column changed, and those of its fallbacks."""
+    clauses = (c for c in outline(text).clauses if c.column in (column, ELSE + column))
     for clause in sorted(clauses, key=lambda clause: clause.span, reverse=True):
         start, end = clause.span
         written = change(text[start:end], clause)

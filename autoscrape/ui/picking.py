@@ -3,13 +3,12 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
 from typing import Any, Literal
 
 from autoscrape.errors import NotOnPage, Refused, UsageError
 from autoscrape.extract.api import load_template, try_template
 from autoscrape.extract.builder import Pick, Template, as_seen, auto_template, pick_template
-from autoscrape.extract.builder.auto import PAGES
+from autoscrape.extract.builder.auto import PAGES, unused_name
 from autoscrape.extract.builder.view import lineage, numbered, spread
 from autoscrape.extract.matching import Values
 from autoscrape.extract.reading import Reading
@@ -78,15 +77,17 @@ class Picker:
             raise UsageError("That is not on the page. Reload it, and click again.")
         element = elements[change.element]
         if change.action == "link":
-            name = _unused(f"{change.column} URL", taken)
+            name = unused_name(f"{change.column} URL", taken)
             pick = Pick(_link_of(element, strict=True), "href")
         else:
-            name = change.column or _unused(self._name_for(element, page, len(taken)), taken)
+            name = change.column or unused_name(self._name_for(element, page, len(taken)), taken)
             is_link = name in outline(text).link_columns
             pick = Pick(_link_of(element, strict=True), "href") if is_link else Pick(element)
         shown = [elements[number] for number in change.clicked]
         examples = self._examples(text, page, shown, element, name, pick)
         template = pick_template([page, *self._others(page)], examples)
+        if (group := outline(text).group) and group not in template.columns:
+            template = template.grouped(group)
         altered = [] if change.action == "add" and change.column else _altered(text, template, page)
         warning = f"This also changed {quoted(altered)}. Check the table; Undo brings it back."
         return template.text, [warning] * bool(altered) + template.notes
@@ -218,8 +219,3 @@ def _link_of(element: Element, *, strict: bool = False) -> Any:
 
 def _lacking(wanted: Sequence[str], records: Sequence[Found]) -> set[str]:
     return set(wanted).difference(*(record.picks for record in records))
-
-
-def _unused(name: str, taken: Sequence[str]) -> str:
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(each for each in names if each not in taken)

@@ -31,6 +31,12 @@ def table(rows, headers=HEADERS):
     return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 
+def grouped(rows, headers=HEADERS):
+    """The last row stands under a heading of its own."""
+    band = "<tr><td colspan=3><b>{} District</b>"
+    return table([band.format("North"), *rows[:-1], band.format("South"), rows[-1]], headers)
+
+
 def save(name, text):
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)

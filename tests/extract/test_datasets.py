@@ -16,6 +16,7 @@ from tests.extract.saved import (
     column,
     detail,
     document,
+    grouped,
     lines,
     people,
     result,
@@ -264,8 +265,6 @@ def test_a_detail_page_is_one_record_beside_its_history_or_the_list_behind_it(be
 
 def test_group_headings_and_the_text_in_a_box_get_columns():
     rows = [(f"L{n}", f"Smith {n}", f'<input readonly value="note {n}">') for n in range(4)]
-    band = "<tr><td colspan=3><b>{} District</b>"
-    page = table([band.format("North"), *rows[:3], band.format("South"), rows[3]])
-    found = extracted(search("Name=S", page), template=None)
+    found = extracted(search("Name=S", grouped(rows)), template=None)
     assert column(found, "group") == ["North District"] * 3 + ["South District"]
     assert column(found, "City") == ["note 0", "note 1", "note 2", "note 3"]

@@ -11,6 +11,7 @@ from autoscrape.extract.syntax import check, outline
 from autoscrape.page.page import Page
 from autoscrape.ui import columns
 from autoscrape.ui.picking import Change, Picker
+from tests.extract import saved
 from tests.support import pages
 from tests.support.records import records, tokens
 
@@ -111,3 +112,23 @@ def test_renaming_touches_only_the_name():
         check(text)
         assert outline(text).columns == [name, "b"]
         assert columns.renamed(text, name, "a") == original
+
+
+def test_a_fallback_is_renamed_and_removed_with_its_column(tmp_path):
+    head = '<head><meta itemprop="price" content="19.50"></head>'
+    picking = Picking(tmp_path, f'{head}<h1>Lamp</h1><span class="price">19.50</span>')
+    picking.click("Lamp", column="name")
+    assert "else price" in picking.click("19.50", column="price")["text"]
+    state = picking.change(action="rename", column="price", name="cost")
+    assert (state["columns"], "else cost" in state["text"]) == (["name", "cost"], True)
+    assert picking.change(action="remove", column="cost")["columns"] == ["name"]
+
+
+def test_the_column_of_group_headings_is_renamed_kept_and_removed_like_any_other(tmp_path):
+    picking = Picking(tmp_path, saved.grouped(saved.people(1, 2, 3, 4)))
+    picking.change(action="automatic")
+    picking.change(action="rename", column="group", name="District")
+    picking.change(action="remove", column="Name")
+    assert picking.click("Smith 2")["notes"] == []
+    assert picking.values("District") == ["North District"] * 3 + ["South District"]
+    assert "District" not in picking.change(action="remove", column="District")["columns"]

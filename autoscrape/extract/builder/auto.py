@@ -57,9 +57,7 @@ def _with_groups(records: Records, template: Template) -> Template:
     found = [headings(page, each) for page, each in zip(records.pages, own, strict=True)]
     if all(len(set(each.values())) < 2 for each in found):
         return template
-    name = _unused("group", template.columns)
-    text = f"# group headings: {name}\n{template.text}"
-    return replace(template, text=text, columns=[*template.columns, name])
+    return template.grouped(unused_name("group", template.columns))
 
 
 def _with_all_text(draft: Draft, template: Template) -> Template:
@@ -308,7 +306,7 @@ def _add_all(draft: Draft, found: Iterator[Field]) -> None:
         link = field.pick.attribute == "href"
         if link and (field.home, field.pick.element.get("href")) in addresses:
             continue
-        name = _unused(_tidy(field.name), [column.name for column in draft.columns])
+        name = unused_name(_tidy(field.name), [column.name for column in draft.columns])
         if field.items:
             draft.add_list(name, field.home, field.pick.element, field.items)
             continue
@@ -326,6 +324,6 @@ def _tidy(title: str) -> str:
     return re.sub(r"^[\s_▲▼△▽↑↓⇅↕]+|[\s:：*▲▼△▽↑↓⇅↕]+$", "", plain) or "text"
 
 
-def _unused(name: str, taken: Sequence[str]) -> str:
+def unused_name(name: str, taken: Sequence[str]) -> str:
     numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
     return next(each for each in numbered if each not in taken)

@@ -26,7 +26,9 @@ def repair_template(
 ) -> Template:
     """`old` read the pages `before`. `given` has values for columns whose old ones are gone."""
     given = given or {}
-    columns = [column for column in outline(old).columns if column not in given]
+    # A heading stands outside its rows, so as an example it would make one record of a group.
+    group = "" if outline(old).group in given else outline(old).group
+    columns = [column for column in outline(old).columns if column not in (*given, group)]
     seen = [as_seen(page) for page in pages]
     known = _records(old, before, columns) or _by_name(columns, seen)
     surviving = sorted(_surviving(known, seen), key=lambda record: -len(set(record.values())))
@@ -45,7 +47,16 @@ def repair_template(
         raise NotOnPage("The old values no longer stand together. Build a new template instead.")
     best = max(built, key=lambda template: _kept(template, seen, known, columns))
     note = f"It gives {_kept(best, seen, known, columns)} of the old records again, unchanged."
+    best = _with_headings(best, group, seen) if group else best
     return replace(best, notes=[*best.notes, note] if before else best.notes)
+
+
+def _with_headings(template: Template, group: str, pages: Sequence[Page]) -> Template:
+    grouped = template.grouped(group)
+    if any(group in row for page in pages for row in grouped.rows(page)):
+        return grouped
+    note = f'No row has a heading now, so "{group}" is left out. Give its value with --field.'
+    return replace(template, notes=[*template.notes, note])
 
 
 def before_and_after(old: str, sample: Sample) -> tuple[list[Page], list[Page]]:

@@ -1,7 +1,7 @@
 """A finished template, and what it matches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autoscrape.extract.builder.rule import RECORD, Rule, write
@@ -10,7 +10,7 @@ from autoscrape.extract.fallbacks import fill_in
 from autoscrape.extract.groups import add_headings
 from autoscrape.extract.matching import Values, as_list, find_matches
 from autoscrape.extract.merged import as_requested, repeats_merged
-from autoscrape.extract.syntax import load_hext, outline
+from autoscrape.extract.syntax import load_hext, outline, with_group
 from autoscrape.page.page import Element, Page
 
 
@@ -38,6 +38,10 @@ class Template:
     def matches(self, page: Page) -> list[Match]:
         """Where those records are, in the same order."""
         return trace(self.rules, as_seen(page), merged=repeats_merged(self.text))
+
+    def grouped(self, column: str) -> "Template":
+        """With a further column, for the heading that a table row stands under."""
+        return replace(self, text=with_group(self.text, column), columns=[*self.columns, column])
 
 
 def rows(template: str, page: Page) -> list[Values]:

@@ -192,3 +192,19 @@ def test_the_next_step_names_the_run_that_the_page_lies_in(template):
     saved.run("out", saved.search("Name=S", table()))
     page = next(Path("out").rglob("*.html"))
     assert "extract t.hext out -o" in template(str(page), "--auto", "-o", "t.hext")[2]
+
+
+@pytest.mark.parametrize("has_headings", [True, False])
+def test_a_repair_keeps_every_row_of_a_table_with_group_headings(template, has_headings):
+    people = saved.people(1, 2, 3, 4)
+    old = saved.grouped(people)
+    new = (saved.grouped if has_headings else saved.table)(
+        [person[::-1] for person in people], saved.HEADERS[::-1]
+    )
+    saved.save("old.html", old)
+    saved.save("new.html", new)
+    template("old.html", "--auto", "-o", "old.hext")
+    code, out, err = template("new.html", "--repair", "old.hext", "--before", "old.html")
+    assert (code, saved.column(read(out, new), "Licence")) == (0, [person[0] for person in people])
+    assert read(out, new) == read(Path("old.hext").read_text(), old) or not has_headings
+    assert ('"group" is left out' in err) != has_headings
