@@ -2,7 +2,8 @@
 
 import atexit
 import re
-from contextlib import closing, suppress
+from collections.abc import Sequence
+from contextlib import closing
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -26,6 +27,7 @@ from autoscrape.extract.workers import Workers
 from autoscrape.page.page import Page
 from autoscrape.plan.typed import read_text
 from autoscrape.store import index
+from autoscrape.store.run import is_run
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -45,14 +47,10 @@ def records(
     """
     if not sources:
         raise UsageError("Name an output folder, a folder of pages or a page to extract from.")
-    role = "detail" if options.get("only") == "details" else "result"
-    rules, report = resolve_template(template, sources[0], role)
-    of_details = resolve_template(details, sources[0], "detail")[0] if details else None
-    if _is_automatic(template) and not (details or options.get("only")) and has_details(sources[0]):
-        options["join"] = True
-        with suppress(NotOnPage):  # each row still names its detail page and its documents
-            of_details = _automatic(sources[0], "detail")[0]
-        of_details = of_details if of_details and of_details.columns else None
+    rules, report = resolve_template(template, sources, details=options.get("only") == "details")
+    of_details = resolve_template(details, sources, details=True)[0] if details else None
+    if _is_automatic(template) and not (details or options.get("only")) and can_join(sources):
+        options["join"], of_details = True, automatic_details(sources)
     return Extraction(rules, report, sources, Options(details=of_details, **options))
 
 
@@ -123,31 +121,46 @@ def refuse_to_overwrite(target: Path, inputs: list[Source | None]) -> None:
 
 
 def resolve_template(
-    template: Source | None, source: Source, role: str
+    template: Source | None, sources: Sequence[Source], *, details: bool
 ) -> tuple[syntax.Outline, Report]:
     """The template, and a report with what is known of it beforehand."""
     if template is None or _is_automatic(template):
-        return _automatic(source, role)
+        return _automatic(sources, details=details)
     rules = load_template(template)
     return rules, Report("The template" if rules.text == template else str(template))
+
+
+def can_join(sources: Sequence[Source]) -> bool:
+    return all(map(is_run, sources)) and any(map(has_details, sources))
+
+
+def automatic_details(sources: Sequence[Source]) -> syntax.Outline | None:
+    """None if no template fits. Each row still names its detail page and its documents."""
+    try:
+        rules = _automatic(sources, details=True)[0]
+    except NotOnPage:
+        return None
+    return rules if rules.columns else None
 
 
 def _is_automatic(template: Source | None) -> bool:
     return template is None or (template == AUTOMATIC and not Path(AUTOMATIC).is_file())
 
 
-def _automatic(source: Source, role: str) -> tuple[syntax.Outline, Report]:
+def _automatic(sources: Sequence[Source], *, details: bool) -> tuple[syntax.Outline, Report]:
+    """Built on the first source that has such pages."""
     from autoscrape.extract.builder import auto_template
 
     syntax.load_hext()
-    check_source(source)
     report = Report("The automatic template")
-    if not (pages := sample_pages(source, role)):
-        return syntax.outline(""), report
-    built = auto_template(pages, counted_shape(source), details=role == "detail")
-    for text in built.unread:
-        report.unread.add(f'"{text[:100]}"')
-    return syntax.outline(built.text), report
+    for source in sources:
+        check_source(source)
+        if pages := sample_pages(source, details=details):
+            built = auto_template(pages, counted_shape(source), details)
+            for text in built.unread:
+                report.unread.add(f'"{text[:100]}"')
+            return syntax.outline(built.text), report
+    return syntax.outline(""), report
 
 
 @cache

@@ -15,7 +15,7 @@ from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.matching import Values
 from autoscrape.extract.options import Options
 from autoscrape.extract.report import Report
-from autoscrape.extract.sources import PROVENANCE, check_source, sample_pages
+from autoscrape.extract.sources import PROVENANCE
 from autoscrape.extract.tables import cell_text
 from autoscrape.page.text import quoted
 from autoscrape.store.model import Outcome
@@ -44,12 +44,9 @@ class Diff:
         self._sides: list[Iterator[Values]] = []
         saved = [source for source in self._sources if not _is_export(source)]
         if saved:
-            for source in saved:
-                check_source(source)
             # One template reads both, or its columns could differ where the records do not.
-            model = next((source for source in saved if sample_pages(source, "result")), saved[0])
-            rules, known = resolve_template(template, model, "result")
-            of_details = resolve_template(details, model, "detail")[0] if details else None
+            rules, known = resolve_template(template, saved, details=False)
+            of_details = resolve_template(details, saved, details=True)[0] if details else None
         for source in self._sources:
             if source in saved:
                 only = "results" if template is None and is_run(source) else None

@@ -41,6 +41,13 @@ class SourcePage:
     path: Path
     saved: SavedPage | None = None  # where it came from, if a store knows
 
+    def load(self) -> Page:
+        return Page.from_file(self.path, self.saved.url if self.saved else "")
+
+    @property
+    def is_detail(self) -> bool:
+        return self.saved is not None and self.saved.role == "detail"
+
     @property
     def hidden_rows(self) -> list[str]:
         return list(self.saved.facts.get(HIDDEN_ROWS, ())) if self.saved else []
@@ -63,20 +70,23 @@ def pages_in(source: str | Path) -> Iterator[SourcePage]:
         yield from map(SourcePage, files_in(Path(source)))
 
 
-def sample_pages(source: str | Path, role: str) -> list[Page]:
-    """Pages to build a template on, from all over the source. Empty searches give none."""
+def model_pages(source: str | Path, *, details: bool) -> Iterator[SourcePage]:
+    """The detail pages, or else the others, to build a template on. Empty searches give none."""
+    empty: set[int] = set()
     if is_run(source):
         with Run.open(source) as run:
             empty = {task.id for task in run.tasks(Outcome.EMPTY)}
-            saved = (page for page in run.data_pages() if page.owner not in empty)
-            of_role = (page for page in saved if (page.role == "detail") == (role == "detail"))
-            chosen = _spread((page.path, page.url) for page in of_role)
-    else:
-        chosen = _spread((path, "") for path in files_in(Path(source)))
+    for page in pages_in(source):
+        if page.is_detail == details and not (page.saved and page.saved.owner in empty):
+            yield page
+
+
+def sample_pages(source: str | Path, *, details: bool) -> list[Page]:
+    """A few of the model pages, from all over the source."""
     pages = []
-    for path, url in chosen:
+    for page in _spread(model_pages(source, details=details)):
         with suppress(Refused, OSError):  # the extraction will name it
-            pages.append(Page.from_file(path, url))
+            pages.append(page.load())
     return pages
 
 

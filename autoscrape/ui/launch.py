@@ -16,7 +16,7 @@ from werkzeug.serving import make_server
 
 from autoscrape.errors import UsageError
 from autoscrape.extract.export import text_output
-from autoscrape.extract.sources import SourcePage, check_source, pages_in
+from autoscrape.extract.sources import SourcePage, check_source, counted_shape, model_pages
 from autoscrape.ui.folder import Outside
 from autoscrape.ui.picking import Change, Picker
 from autoscrape.ui.server import application, saved_page
@@ -35,7 +35,8 @@ def pick(
 ) -> str:
     """Open the Pick step on saved pages. Returns the template, once the user has saved it."""
     pages = _pages([page_path, *others], details)
-    picker, paths = Picker(pages), {page.path.as_posix(): page.path for page in pages}
+    picker = Picker(pages, counted_shape(page_path))
+    paths = {page.path.as_posix(): page.path for page in pages}
     if output and output.resolve() in map(Path.resolve, paths.values()):
         raise UsageError(f"{output} is one of the pages. Give -o another name, such as rows.hext.")
     routes, done, text = Blueprint("pick", __name__), threading.Event(), ""
@@ -83,8 +84,7 @@ def open_browser(address: str) -> None:
 def _pages(sources: Sequence[str | Path], details: bool) -> list[SourcePage]:
     for source in sources:
         check_source(source)
-    pages = (page for source in sources for page in pages_in(source))
-    return [page for page in pages if bool(page.saved and page.saved.role == "detail") == details]
+    return [page for source in sources for page in model_pages(source, details=details)]
 
 
 @contextmanager

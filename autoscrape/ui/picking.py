@@ -35,10 +35,12 @@ class Change(Message):
 
 
 class Picker:
-    def __init__(self, pages: Sequence[SourcePage]) -> None:
+    def __init__(self, pages: Sequence[SourcePage], like: str | None = None) -> None:
+        """`like` is the shape of the list that the scrape counted."""
         if not pages:
             raise NotOnPage("There is no page with records to pick from yet.")
         self._all = {page.path.as_posix(): page for page in pages}
+        self._like, self._details = like, pages[0].is_detail
         self._sample = spread(list(self._all), PAGES)
         self._seen: dict[str, Page] = {}
         self._lock = threading.Lock()
@@ -132,7 +134,7 @@ class Picker:
     @lazy
     def _automatic(self) -> Template | None:
         with suppress(NotOnPage):
-            return auto_template(self._others(None))
+            return auto_template(self._others(None), self._like, self._details)
         return None
 
     def _others(self, page: Page | None) -> list[Page]:
@@ -144,9 +146,7 @@ class Picker:
 
     def _page(self, file: str) -> Page:
         if file not in self._seen:
-            source = self._all[file]
-            url = source.saved.url if source.saved else ""
-            self._seen[file] = as_seen(Page.from_file(source.path, url))
+            self._seen[file] = as_seen(self._all[file].load())
         return self._seen[file]
 
 

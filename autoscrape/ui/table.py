@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from autoscrape.errors import AutoScrapeError
-from autoscrape.extract.api import records
+from autoscrape.extract.api import automatic_details, can_join, records
 from autoscrape.extract.export import write
 from autoscrape.extract.report import Report
-from autoscrape.extract.sources import PROVENANCE, has_details
+from autoscrape.extract.sources import PROVENANCE
 from autoscrape.page.text import fold
 from autoscrape.ui.folder import inside
 
@@ -37,9 +37,9 @@ class Table:
 
     def rows(self, start: int, containing: str) -> dict[str, Any]:
         self._ready.wait(_PATIENCE)
-        if self._error:
-            raise self._error
         done, words = self._done.is_set(), fold(containing)
+        if self._error:  # asked after `done`, or rows that ended in one could pass for all
+            raise self._error
         with self._lock:
             count = matching = self._count
             where = "FROM rows WHERE instr(words, ?)"
@@ -76,8 +76,11 @@ class Table:
 
     def _fill(self, source: str, template: str, details: str) -> None:
         try:
-            joined = details or ("auto" if template and has_details(source) else None)
-            with closing(records(template or None, source, details=joined)) as extraction:
+            join = can_join([source])
+            if template and join and not details and (automatic := automatic_details([source])):
+                details = automatic.text
+            extraction = records(template or None, source, details=details or None, join=join)
+            with closing(extraction):
                 self._columns, self._report = extraction.columns, extraction.report
                 while batch := list(islice(extraction, _BATCH if self._count else PAGE)):
                     if self._unwanted.is_set():
@@ -108,7 +111,8 @@ def _words(record: dict[str, Any]) -> str:
 
 
 def _findings(report: Report) -> dict[str, Any]:
-    example = next(iter(report.missed.examples), "")
+    # A missed row is quoted after its file; a short search has neither.
+    example = next((each for each in report.missed.examples if each.endswith('"')), "")
     return {
         "lost": report.lost,
         "partial": bool(report.partial),

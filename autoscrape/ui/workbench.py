@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from pydantic import TypeAdapter
 
 from autoscrape import demo
 from autoscrape.errors import UsageError
-from autoscrape.extract.sources import SourcePage
+from autoscrape.extract.sources import counted_shape, model_pages
 from autoscrape.page import urls
 from autoscrape.plan.tables import read_table
 from autoscrape.store.files import safe_name
@@ -158,8 +159,5 @@ def _run() -> Run:
 
 
 def _picker(source: str, details: bool, pages_so_far: int) -> Picker:
-    with folder.open_run(source) as run:
-        empty = {task.id for task in run.tasks(Outcome.EMPTY)}
-        saved = (page for page in run.data_pages() if page.owner not in empty)
-        wanted = (page for page in saved if (page.role == "detail") == details)
-        return Picker([SourcePage(folder.inside(page.path), page) for page in wanted])
+    pages = model_pages(source, details=details)
+    return Picker([replace(p, path=folder.inside(p.path)) for p in pages], counted_shape(source))

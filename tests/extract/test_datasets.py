@@ -268,3 +268,16 @@ def test_group_headings_and_the_text_in_a_box_get_columns():
     found = extracted(search("Name=S", grouped(rows)), template=None)
     assert column(found, "group") == ["North District"] * 3 + ["South District"]
     assert column(found, "City") == ["note 0", "note 1", "note 2", "note 3"]
+
+
+def test_an_automatic_template_comes_from_the_first_source_that_has_records():
+    nothing = run("a", search("Name=X", "<p>No records found.</p>", outcome=Outcome.EMPTY))
+    found = records(None, nothing, run("b", search("Name=S", table(people(1, 2)))))
+    assert column(found, "Licence") == ["L0001", "L0002"]
+
+
+def test_an_automatic_template_reads_a_run_with_documents_beside_a_loose_page():
+    rows = people(1, 2)
+    run("out", search("Name=S", table(rows), document("deed", 1, rows[0])))
+    found = records(None, "out", save("more.html", table(people(3))))
+    assert column(found, "Licence") == ["L0001", "L0002", "L0003"]

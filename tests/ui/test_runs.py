@@ -8,6 +8,10 @@ import threading
 import openpyxl
 import pytest
 
+from autoscrape.page.page import Page
+from autoscrape.page.records import main_listing
+from autoscrape.store.model import Outcome
+from tests.extract import saved
 from tests.support import pages
 from tests.support.records import families, records, tokens
 from tests.support.site import Response, redirect
@@ -127,3 +131,32 @@ def test_the_rows_follow_the_picked_columns_and_gain_their_details(bench, site):
     bench.ask("pick", {"text": "<dd:last-child @text:code />"}, run=run, pages="details")
     assert bench.rows(run)["columns"] == ["number", "code"]
     assert bench.ask("pick", {}, run=run)["columns"] == ["number"]
+
+
+def test_picked_columns_give_rows_when_no_template_fits_the_details(bench):
+    rows = saved.people(1, 2)
+    opened = saved.detail("<h2>File 1</h2>", 1, rows[0])
+    run = saved.run("out", saved.search("Name=S", saved.table(rows), opened))
+    bench.ask("pick", {"text": saved.TEMPLATE}, run=run)
+    assert ["_detail_file" in row for row in bench.rows(run)["rows"]] == [True, False]
+
+
+def test_a_short_search_sends_the_user_to_no_page_in_particular(bench):
+    page = saved.table(saved.people(1, 2))
+    run = saved.run("out", saved.search("Name=S", page, outcome=Outcome.COMPLETE, rows=5))
+    report = bench.rows(run)["report"]
+    assert (report["missed"], report["file"]) == (3, None)
+
+
+def test_the_automatic_columns_to_pick_are_those_of_the_automatic_rows(bench):
+    rows = saved.people(1, 2)
+    side = saved.table([(f"Notice {n}", "Closed today", "Hall") for n in range(9)], "ABC")
+    history = saved.table([(f"202{n}", "Renewed") for n in range(4)], ["Year", "Event"])
+    facts = "<dl><dt>Holder<dd>Ann {}<dt>Born<dd>1970</dl><h3>History</h3>"
+    opened = (saved.detail(facts.format(n) + history, n, row) for n, row in enumerate(rows, 1))
+    task, advance = saved.search("Name=S", side + saved.table(rows), *opened)
+    advance.progress = {"shape": main_listing(Page("", saved.table(rows))).shape}
+    run = saved.run("out", (task, advance))
+    automatic = bench.rows(run)["columns"]
+    picks = (bench.ask("pick", {"action": "automatic"}, run=run, pages=p) for p in ("", "details"))
+    assert [name for answer in picks for name in answer["columns"]] == automatic

@@ -9,7 +9,13 @@ from autoscrape.errors import Refused, UsageError
 from autoscrape.extract.builder.auto import PAGES
 from autoscrape.extract.builder.spots import occurrences
 from autoscrape.extract.builder.view import as_seen, spread
-from autoscrape.extract.sources import SourcePage, check_source, counted_shape, pages_in
+from autoscrape.extract.sources import (
+    SourcePage,
+    check_source,
+    counted_shape,
+    model_pages,
+    pages_in,
+)
 from autoscrape.page.page import Page
 from autoscrape.store.run import Run, is_run
 
@@ -24,13 +30,13 @@ class Sample:
         self.shape = counted_shape(sources[0])
         self._all = [page for source in sources for page in pages_in(source)]
         if details:
-            self._all = [page for page in self._all if _is_detail(page)]
+            self._all = [page for page in self._all if page.is_detail]
         if not self._all:
             kind = "detail" if details else "saved"
             raise UsageError(f"There are no {kind} pages in {sources[0]}. Check it with `status`.")
-        lists = [page for page in self._all if not _is_detail(page)]
-        others = [page for page in self._all if _is_detail(page)]
-        self._loaded = dict(_load([*spread(lists, PAGES), *spread(others, PAGES)]))
+        lists = [] if details else _models(sources, details=False)
+        chosen = [*lists, *_models(sources, details=True)] or spread(self._all, PAGES)
+        self._loaded = dict(_load(chosen))
         if not self._loaded:
             _read(self._all[0])
 
@@ -41,7 +47,7 @@ class Sample:
     @property
     def main_pages(self) -> list[Page]:
         """A search's result pages, without the detail pages that they lead to."""
-        details = {page.path for page in self._all if _is_detail(page)}
+        details = {page.path for page in self._all if page.is_detail}
         return [page for path, page in self._loaded.items() if path not in details] or self.pages
 
     def includes(self, path: Path) -> bool:
@@ -74,8 +80,8 @@ class Sample:
                     yield [page for _, page in _load(spread(saved, PAGES))]
 
 
-def _is_detail(page: SourcePage) -> bool:
-    return page.saved is not None and page.saved.role == "detail"
+def _models(sources: Sequence[str], *, details: bool) -> list[SourcePage]:
+    return spread([page for each in sources for page in model_pages(each, details=details)], PAGES)
 
 
 def _has_words(path: Path, words: Sequence[str]) -> bool:
@@ -94,7 +100,7 @@ def _load(pages: Iterable[SourcePage]) -> Iterator[tuple[Path, Page]]:
 
 def _read(page: SourcePage) -> Page:
     try:
-        return as_seen(Page.from_file(page.path, page.saved.url if page.saved else ""))
+        return as_seen(page.load())
     except (OSError, Refused) as error:
         cause = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise UsageError(f"Cannot read {page.path}: {cause}. Name another page.") from None

@@ -11,6 +11,7 @@ import pytest
 from autoscrape.cli.main import main
 from autoscrape.extract.builder.template import rows
 from autoscrape.page.page import Page
+from autoscrape.store.model import Outcome
 from tests.extract import saved
 
 PEOPLE = [
@@ -208,3 +209,13 @@ def test_a_repair_keeps_every_row_of_a_table_with_group_headings(template, has_h
     assert (code, saved.column(read(out, new), "Licence")) == (0, [person[0] for person in people])
     assert read(out, new) == read(Path("old.hext").read_text(), old) or not has_headings
     assert ('"group" is left out' in err) != has_headings
+
+
+def test_auto_finds_the_few_rows_of_a_sweep_that_was_mostly_empty(template):
+    def search(number):
+        if number == 1:
+            return saved.search("Name=1", table())
+        return saved.search(f"Name={number}", "<p>No records.</p>", outcome=Outcome.EMPTY)
+
+    code, out, _ = template(saved.run("out", *map(search, range(40))), "--auto")
+    assert (code, len(read(out))) == (0, 3)
