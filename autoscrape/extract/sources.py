@@ -137,10 +137,12 @@ def files_in(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    for folder, folders, names in os.walk(path):
+    unlisted: list[OSError] = []
+    for folder, folders, names in os.walk(path, onerror=unlisted.append):
         pages = [name for name in names if _is_page(folder, name)]
         yield from (Path(folder, name) for name in sorted(pages, key=_natural))
         folders[:] = sorted(_with_data(folders, pages), key=_natural)
+    yield from (Path(error.filename) for error in unlisted)  # to be named as unreadable
 
 
 def _with_data(folders: list[str], pages: list[str]) -> list[str]:

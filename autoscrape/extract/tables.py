@@ -113,9 +113,11 @@ def write_sqlite(table: Table, path: Path) -> None:
 
 def _exact_text(value: Any) -> str | None:
     """For formats that programs read: a list is a JSON array."""
-    if value is None or type(value) is str:
-        return value
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
+    if value is None:
+        return None
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
+    # The name of a file need not be valid UTF-8, which both formats demand.
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _sql_names(columns: list[str]) -> list[str]:

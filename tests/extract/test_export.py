@@ -142,3 +142,10 @@ def test_memory_does_not_grow_with_the_records(tmp_path):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.3 * peaks[0]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_file_name_in_another_encoding_is_written_with_a_stand_in(tmp_path, format):
+    path = tmp_path / f"records.{format}"
+    write([{"id": "1", "_file": "caf\udce9.html", "_documents": ["\udce9"]}], path)
+    assert [record["_file"][:3] for record in read_records(path)] == ["caf"]

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -174,3 +175,19 @@ def test_python_gets_an_iterator_with_a_report_or_a_frame_of_strings(tmp_path):
     frame = dataframe(TEMPLATE, page)
     assert frame.iloc[0].tolist() == ["00123", "NA", "1", str(page)]
     assert frame.attrs["report"].lost
+
+
+def test_a_folder_that_cannot_be_listed_is_named(extract, monkeypatch):
+    save("pages/1.html", table(people(1)))
+    save("pages/locked/2.html", table(people(2)))
+    scandir = os.scandir
+
+    def refusing(path):  # permissions do not stop root
+        if Path(path).name == "locked":
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    done = extract("pages")
+    assert (done.code, column(lines(done))) == (3, ["L0001"])
+    assert "Skipped pages/locked" in done.err

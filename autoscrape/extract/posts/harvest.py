@@ -102,8 +102,9 @@ class Harvest:
     def _load(self, source: ThreadPage) -> Page | None:
         try:
             page = Page.from_file(source.path, source.url)
+            site = self._sites[_origin(page) or _folder(source)]  # parses it, and may be refused
             if not source.rules:
-                self._sites[_origin(page) or _folder(source)].habits.learn(page)
+                site.habits.learn(page)
         except (OSError, Refused) as error:
             self.unreadable.append(f"{source.path}: {getattr(error, 'strerror', None) or error}")
             return None

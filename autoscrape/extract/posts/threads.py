@@ -48,7 +48,14 @@ def thread_pages(source: str) -> Iterator[ThreadPage]:
                 page.path, page.saved.url, datetime.fromisoformat(page.saved.fetched_at)
             )
         else:
-            yield ThreadPage(page.path, "", datetime.fromtimestamp(page.path.stat().st_mtime, UTC))
+            yield ThreadPage(page.path, "", _written_at(page.path))
+
+
+def _written_at(path: Path) -> datetime:
+    try:
+        return datetime.fromtimestamp(path.stat().st_mtime, UTC)
+    except OSError:
+        return datetime.now(UTC)  # the harvest will name it as unreadable
 
 
 def _crawled(run: Run) -> Iterator[ThreadPage]:
