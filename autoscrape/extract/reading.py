@@ -51,10 +51,7 @@ def read_page(
     """`source` is a file, or markup. Links are made absolute if the page's `url` is given."""
     rules, page = outline(template), _load(source, url)
     matches = _match(rules, Page(url, without_rows(page.html, hidden)) if hidden else page)
-    columns = rules.columns
-    add_headings(matches)
-    borrowed = fill_in(matches.records, columns)
-    records = [{name: v[name] for name in columns if name in v} for v in matches.records]
+    records, borrowed = records_of(matches)
     for name in rules.link_columns if url else ():
         for record in records:
             if name in record:
@@ -62,6 +59,14 @@ def read_page(
     places = list(_rows(matches)) if rows and records else []
     account = account_for(matches)
     return Reading(records, account.missed, account.shifted, account.headers, places, borrowed)
+
+
+def records_of(matches: Matches) -> tuple[list[Values], Counter[str]]:
+    """The matches in the template's columns, and how often each column took its fallback."""
+    columns = matches.template.columns
+    add_headings(matches)
+    borrowed = fill_in(matches.records, columns)
+    return [{name: v[name] for name in columns if name in v} for v in matches.records], borrowed
 
 
 def matched_shape(template: str, source: Path) -> str | None:

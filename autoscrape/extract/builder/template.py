@@ -6,10 +6,9 @@ from typing import Any
 
 from autoscrape.extract.builder.rule import RECORD, Rule, write
 from autoscrape.extract.builder.view import as_seen, numbered, source_of, unmerged
-from autoscrape.extract.fallbacks import fill_in
-from autoscrape.extract.groups import add_headings
 from autoscrape.extract.matching import Values, as_list, find_matches
 from autoscrape.extract.merged import as_requested, repeats_merged
+from autoscrape.extract.reading import records_of
 from autoscrape.extract.syntax import load_hext, outline, with_group
 from autoscrape.page.page import Element, Page
 
@@ -46,12 +45,7 @@ class Template:
 
 def rows(template: str, page: Page) -> list[Values]:
     markup = as_requested(template, source_of(as_seen(page)))
-    rules = outline(template)
-    matches = find_matches(rules, markup)
-    add_headings(matches)
-    columns, found = rules.columns, matches.records
-    fill_in(found, columns)
-    return [{column: row[column] for column in columns if column in row} for row in found]
+    return records_of(find_matches(outline(template), markup))[0]
 
 
 def captured(rules: Sequence[Rule], page: Page) -> dict[str, list[str]]:
