@@ -7,15 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from autoscrape.errors import UsageError
-from autoscrape.extract.api import Source, resolve_template
+from autoscrape.extract.api import Source, automatic_details, can_join, resolve_template
 from autoscrape.extract.changes import Change, changes
 from autoscrape.extract.export import format_named
 from autoscrape.extract.exported import read_records
 from autoscrape.extract.extraction import Extraction
+from autoscrape.extract.joining import detail_column
 from autoscrape.extract.matching import Values
 from autoscrape.extract.options import Options
 from autoscrape.extract.report import Report
 from autoscrape.extract.sources import PROVENANCE
+from autoscrape.extract.syntax import Outline
 from autoscrape.extract.tables import cell_text
 from autoscrape.page.text import quoted
 from autoscrape.store.model import Outcome
@@ -47,6 +49,8 @@ class Diff:
             # One template reads both, or its columns could differ where the records do not.
             rules, known = resolve_template(template, saved, details=False)
             of_details = resolve_template(details, saved, details=True)[0] if details else None
+            if not (template or details) and can_join(saved):
+                of_details = _details_in_export(self._sources, rules)
         for source in self._sources:
             if source in saved:
                 only = "results" if template is None and is_run(source) else None
@@ -117,6 +121,15 @@ def _shown(value: object) -> str:
 
 def _is_export(source: Source) -> bool:
     return Path(source).is_file() and format_named(Path(source).suffix) is not None
+
+
+def _details_in_export(sources: Sequence[Source], rules: Outline) -> Outline | None:
+    """An automatic export has its details' columns too, so the run beside it must gain them."""
+    files = [Path(source) for source in sources if _is_export(source)]
+    if not files or not (details := automatic_details(list(filter(is_run, sources)))):
+        return None
+    gained = {detail_column(name, rules.columns) for name in details.columns}
+    return None if all(map(gained.isdisjoint, read_records(files[0]))) else details
 
 
 def _was_cut_short(source: Source) -> bool:

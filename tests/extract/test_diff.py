@@ -119,3 +119,13 @@ def test_the_changes_turn_the_old_records_into_the_new(key):
         gone = bag(change.record | change.was for change in found if change.kind != "added")
         come = bag(change.record for change in found if change.kind != "removed")
         assert (gone, come) == (bag(old) - bag(new), bag(new) - bag(old))
+
+
+@pytest.mark.parametrize("options", [(), ("--only", "results")])
+def test_an_automatic_export_equals_its_run_with_or_without_the_details(cli, options):
+    rows = people(1, 2)
+    facts = "<dl><dt>Name<dd>Ann {}<dt>Born<dd>1970</dl>"
+    opened = (detail(facts.format(n), n, row) for n, row in enumerate(rows, 1))
+    run("out", search("Name=S", table(rows), *opened))
+    cli("extract", "auto", "out", "-o", "old.csv", *options)
+    assert "0 added, 0 changed, 0 removed" in cli("diff", "old.csv", "out").err
