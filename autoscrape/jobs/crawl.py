@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from autoscrape.errors import AutoScrapeError, Refused, TooLarge, Unreachable
-from autoscrape.jobs.depths import unfetched
+from autoscrape.errors import AutoScrapeError, Forbidden, Refused, TooLarge, Unreachable
+from autoscrape.jobs.depths import holder_of, saved_for, unfetched
 from autoscrape.jobs.details import names_document, not_the_document
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.links import LinkChoice
@@ -57,7 +57,7 @@ class CrawlJob(Job):
     def visit(self, task: Task, page: Page, visitor: Visitor, advance: Advance) -> None:
         """Add a fetched page, and what it offers, to the advance that ends its task."""
         links: dict[str, Control] = {}
-        for view, following in self._views(page, visitor, advance):
+        for view, following in self._views(task, page, visitor, advance):
             paging = pager_links(view) if following or task.owner else []
             if not task.owner and paging and (current_page(view) or 1) > 1:
                 paging = []  # entered in the middle: the earlier pages are ordinary links
@@ -110,7 +110,10 @@ class CrawlJob(Job):
         return Advance(tasks=[Task("limit", "--maxdepth", label, verdict=verdict)])
 
     def _at_home(self, url: str) -> bool:
-        return any(urls.same_site(url, start) for start in self.plan.urls)
+        """On the host of a start address, or on one that a start address redirects to."""
+        starts = filter(None, (self.run.task(urls.canonical(start)) for start in self.plan.urls))
+        homes = (home for t in starts for home in (t.label, *t.progress.get("onward", ())))
+        return any(urls.same_site(url, home) for home in homes)
 
     def _dead_end(self, task: Task, page: Page) -> Verdict | None:
         is_start = task.label in self.plan.urls
@@ -131,24 +134,24 @@ class CrawlJob(Job):
             return False
         assert advance.progress is not None
         advance.progress["onward"] = [page.url]
-        target = self.run.task(key)
-        if target and target.kind == "redirect":
-            target = self.run.task(target.data["from"])
+        target = holder_of(self.run, key)
         if target is None:
             advance.tasks.append(Task("redirect", key, page.url, {"from": task.key}, verdict=_DONE))
             return False
+        if target.id == task.id:  # on a retry
+            return False
         if target.verdict.outcome == Outcome.PENDING:
             advance.verdicts[target.id] = _DONE
-            advance.notes[f"saved for {key}"] = task.id
+            advance.notes[saved_for(target.key)] = task.key
             return False
-        owner = self.run.note(f"saved for {key}", target.owner or target.id)
+        owner = target.owner or target.id
         saved = (p for p in self.run.pages("crawl", owner=owner) if urls.canonical(p.url) == key)
         return any(
             Page.from_file(earlier.path).text == Page("", page.html).text for earlier in saved
         )
 
     def _views(
-        self, page: Page, visitor: Visitor, advance: Advance
+        self, task: Task, page: Page, visitor: Visitor, advance: Advance
     ) -> Iterator[tuple[Page, Control | None]]:
         """Capture the page, and each further page that its list shows without a new address."""
         following = self._next(page)
@@ -158,11 +161,19 @@ class CrawlJob(Job):
             return
         sheet, tally, barren = Sheet.first(page), Tally(), 0
         tally.count(sheet)
-        while barren < BARREN_PAGES and tally.saved != self.plan.max_pages:
-            later = scroll(visitor, sheet, has_next=following is not None)
-            if later.keys == sheet.keys:
-                following = self._next(later.page)
-                later = turn(visitor, later, following) if following else later
+        verdict = None
+        while barren < BARREN_PAGES:
+            if tally.saved == self.plan.max_pages:
+                verdict = (
+                    Verdict(Outcome.LIMITED, "--max-pages was reached") if following else _DONE
+                )
+                break
+            try:
+                later = self._after(sheet, visitor, has_next=following is not None)
+            except Refused as error:
+                outcome = Outcome.SKIPPED if isinstance(error, Forbidden) else Outcome.INCOMPLETE
+                verdict = Verdict(outcome, f"its next page was not fetched: {error}")
+                break
             if later.keys == sheet.keys:
                 break
             new, grown = tally.count(sheet := later)
@@ -172,7 +183,15 @@ class CrawlJob(Job):
                 del advance.captures[len(advance.captures) - grown :]
                 advance.captures.append(visitor.capture(sheet.page, "crawl"))
                 yield sheet.page, following
-        advance.verdict = replace(_DONE, overlapping=tally.overlapping)
+        if not verdict and task.depth == 0 and tally.saved > 1 and tally.expects_more:
+            verdict = _cut_short(sheet) if sheet.has_more else None
+        advance.verdict = replace(verdict or _DONE, overlapping=tally.overlapping)
+
+    def _after(self, sheet: Sheet, visitor: Visitor, *, has_next: bool) -> Sheet:
+        """The list after scrolling on or, where that brings nothing, after pressing Next."""
+        later = scroll(visitor, sheet, has_next=has_next)
+        following = self._next(later.page) if later.keys == sheet.keys else None
+        return turn(visitor, later, following) if following else later
 
     def _next(self, page: Page) -> Control | None:
         following = next_in_list(page, self.next_wording)
@@ -210,9 +229,12 @@ def _shortfall(last: Page, task: Task) -> Verdict | None:
     sheet = Sheet.first(last)
     says, rows = sheet.says, len(sheet.records)
     is_whole_list = not (task.owner or says.last or says.approximate)
-    if not (sheet.has_more or (is_whole_list and 0 < rows < (says.total or 0))):
-        return None
-    return Verdict(Outcome.INCOMPLETE, f'the site says "{says.quote}", and {NO_NEXT}')
+    is_short = sheet.has_more or (is_whole_list and 0 < rows < (says.total or 0))
+    return _cut_short(sheet) if is_short else None
+
+
+def _cut_short(last: Sheet) -> Verdict:
+    return Verdict(Outcome.INCOMPLETE, f'the site says "{last.says.quote}", and {NO_NEXT}')
 
 
 def page_task(url: str, depth: int) -> Task:

@@ -8,7 +8,22 @@ from collections import deque
 from collections.abc import Iterator
 
 from autoscrape.page import urls
+from autoscrape.store.model import Outcome, Task
 from autoscrape.store.run import Run
+
+
+def saved_for(key: str) -> str:
+    """The note that names the task which, by a redirect, did this waiting task's work."""
+    return f"saved for {key}"
+
+
+def holder_of(run: Run, key: str) -> Task | None:
+    """The task that has an address's page and links, or is to get them."""
+    task = run.task(key)
+    if task and task.kind == "redirect":
+        return holder_of(run, task.data["from"])
+    relieved = task and task.verdict.outcome == Outcome.COMPLETE and not task.progress
+    return holder_of(run, other) if relieved and (other := run.note(saved_for(key))) else task
 
 
 def unfetched(run: Run) -> Iterator[tuple[str, int]]:
@@ -21,11 +36,11 @@ def unfetched(run: Run) -> Iterator[tuple[str, int]]:
         if key in reached:
             continue
         reached.add(key)
-        task = run.task(key)
+        task = holder_of(run, key)
         if task is None:
             yield url, depth
-        elif task.kind == "redirect":
-            queue.appendleft((task.data["from"], task.data["from"], depth))
+        elif task.key != key:
+            queue.appendleft((task.label, task.key, depth))
         else:
             for same_depth in task.progress.get("onward", ()):
                 queue.appendleft((same_depth, urls.canonical(same_depth), depth))

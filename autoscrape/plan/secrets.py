@@ -1,6 +1,7 @@
 """Keeping passwords out of everything that is stored or printed."""
 
 import html
+import re
 from urllib.parse import quote, quote_plus
 
 MASK = "********"
@@ -24,7 +25,7 @@ class Secrets:
     def hide(self, text: str) -> str:
         """For addresses and messages, where a short password can only be a field's value."""
         for spelling in self._spellings:
-            text = text.replace(f"={spelling}", f"={MASK}")
+            text = re.sub(rf"={re.escape(spelling)}(?!\w)", f"={MASK}", text)
         return self.hide_in_page(text)
 
     def hide_in_page(self, text: str) -> str:

@@ -24,8 +24,10 @@ CREATE TABLE tasks (
 CREATE UNIQUE INDEX tasks_by_key ON tasks (run, key);
 CREATE INDEX tasks_by_outcome ON tasks (run, outcome, priority DESC);
 CREATE INDEX tasks_by_rows ON tasks (run, rows) WHERE rows >= 10;
+-- A dropped page's id is never given again, because delivery goes on from the last id it sent.
 CREATE TABLE pages (
-    id INTEGER PRIMARY KEY, run INTEGER NOT NULL, file TEXT NOT NULL, role TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run INTEGER NOT NULL, file TEXT NOT NULL, role TEXT NOT NULL,
     url TEXT NOT NULL, fetched_at TEXT NOT NULL, status INTEGER NOT NULL, sha256 TEXT NOT NULL,
     via TEXT NOT NULL, task INTEGER NOT NULL, owner INTEGER NOT NULL, position INTEGER NOT NULL,
     row_number INTEGER, row_text TEXT, name TEXT, relevance REAL, facts TEXT

@@ -74,6 +74,8 @@ class RunWriter(Run):
         dropped: list[str] = []
         with self._transaction() as db:
             if task:
+                if saved and task.kind == "page" and task.progress:
+                    dropped += self._drop_pages(task, "1")  # a retry has saved them all anew
                 for about, capture in saved:
                     if capture.replaces:
                         dropped += self._drop_pages(task, "role = 'result'", last_only=True)

@@ -2,11 +2,13 @@
 
 from urllib.parse import quote
 
+import pytest
+
 from autoscrape.store.model import Outcome
 from tests.support import pages
 from tests.support.pages import attachment, link, links, listing, page, script, web
 from tests.support.records import records, tokens
-from tests.support.site import Response, redirect
+from tests.support.site import Response, hang_up, redirect
 
 TREE = {"/": ["/a", "/b"], "/a": ["/a1", "/a2"], "/b": ["/b1"], "/a1": [], "/a2": [], "/b1": ["/"]}
 
@@ -204,3 +206,73 @@ def test_sort_orders_and_ways_back_make_no_further_pages(site, scrape_http):
     result = scrape_http(f"{site.url}/?page=1")
 
     assert sorted(result.crawled) == ["/?page=1", "/?page=2", "/?page=3", "/file?n=1"]
+
+
+def test_a_page_saved_by_way_of_a_deep_redirect_keeps_its_own_depth(site, scrape_http):
+    site.add("/moved", redirect("/hub"))
+    graph = {"/": ["/long", "/hub"], "/long": ["/moved"], "/hub": ["/leaf"], "/leaf": []}
+
+    result = scrape_http(web(site, graph), "--maxdepth", 2)
+
+    assert sorted(result.crawled) == sorted(graph)
+
+
+def test_the_host_that_the_start_leads_to_is_home(site, make_site, scrape_http, monkeypatch):
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", ())
+    moved = make_site()
+    moved.route("/minutes")(lambda request: hang_up())
+
+    result = scrape_http(site.add("/", redirect(web(moved, {"/": ["/minutes"]}))))
+
+    assert (result.code, result.verdict_on("/minutes").outcome) == (3, Outcome.FAILED)
+
+
+@pytest.mark.parametrize("start", ["/list", "/moved"])
+def test_a_list_that_stays_short_is_incomplete_after_a_retry_too(site, scrape_http, cli, start):
+    rows = records(25)
+    site.route("/list")(lambda request: listing(request, rows, next_text=None))
+    site.add("/moved", redirect("/list"))
+    assert scrape_http(site.url + start).code == 3
+
+    result = cli("retry", "out")
+
+    assert (result.code, result.tokens) == (3, tokens(rows[:10]))
+
+
+def test_a_page_is_kept_when_its_next_cannot_be_pressed(site, scrape_http):
+    rows = records(10)
+    body = pages.table(rows) + '<p><button onclick="turn()">Next</button></p>' + links("/notes")
+    site.add("/list", page(body))
+
+    result = scrape_http(web(site, {"/": ["/list"], "/notes": []}))
+
+    assert (result.code, result.crawled) == (3, ["/", "/list", "/notes"])
+    assert "works by script" in result.verdict_on("/list").reason
+
+
+def _posted_list(site, rows, last):
+    """Its Next is a button, and it has none on page `last`."""
+
+    @site.route("/list")
+    def listed(request):
+        button = f'<button name="page" value="{request.page + 1}">Next</button>'
+        pager = f'<form method="post">{button}</form>' * (request.page < last)
+        return page(pages.results(request, rows, next_text=None) + pager)
+
+    return site.url + "/list"
+
+
+@pytest.mark.parametrize(("last", "code"), [(2, 3), (4, 0)])
+def test_a_list_turned_by_a_button_is_held_to_its_total(site, scrape_http, last, code):
+    rows = records(35)
+
+    result = scrape_http(_posted_list(site, rows, last))
+
+    assert (result.code, result.tokens) == (code, tokens(rows[: 10 * last]))
+
+
+def test_max_pages_within_a_list_turned_by_a_button_is_named(site, scrape_http):
+    result = scrape_http(_posted_list(site, records(35), 4), "--max-pages", 2)
+
+    assert (result.code, len(result.crawled)) == (0, 2)
+    assert "Your own limit was reached" in result.err

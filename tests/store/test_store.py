@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+from dataclasses import replace
 
 import pytest
 
@@ -101,3 +102,22 @@ def test_addresses_of_one_page_share_a_key(one, other, same):
     keys = {urls.canonical(urls.resolve("", url)) for url in (one, other)}
 
     assert (len(keys) == 1) == same
+
+
+def test_a_page_that_replaces_another_comes_after_it(tmp_path):
+    with _begun(tmp_path, "one") as run:
+        run.commit(run.task("one"), Advance([_capture("ten rows")]))
+        delivered = run.page_after(0)
+        run.commit(run.task("one"), Advance([replace(_capture("all rows"), replaces=True)]))
+
+        assert "all rows" in run.page_after(delivered.id).path.read_text()
+
+
+def test_a_short_password_is_hidden_only_where_it_is_a_whole_value(tmp_path):
+    labels = ["http://a.test/?pin=2024&go=1", "http://a.test/?id=202417"]
+    with _begun(tmp_path) as run:
+        run.secrets.add("2024")
+        run.commit(None, Advance(tasks=[Task("page", label, label) for label in labels]))
+
+        assert [task.label for task in run.tasks(Outcome.PENDING)] == labels[1:]
+        assert run.task("http://a.test/?pin=********&go=1")
