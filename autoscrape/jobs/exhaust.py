@@ -132,6 +132,8 @@ class ExhaustJob(SweepJob):
                 advance.tasks.append(due)
             elif self._may_go_on():
                 self._check_against_sample(form_url, advance)
+            else:
+                self._reconsider_rest(form_url, advance)
         return advance
 
     def look_for_cap(self, advance: Advance) -> None:
@@ -224,6 +226,14 @@ class ExhaustJob(SweepJob):
             could_be_cut = verdict.outcome != Outcome.COMPLETE or (verdict.rows or 0) % 25 == 0
             return f"{verdict.rows} records may be a cap" if could_be_cut else None
         return None
+
+    def _reconsider_rest(self, form_url: str, advance: Advance) -> None:
+        """A retry may have brought a part of the sample that failed before the rest was waived."""
+        rest = self.run.task(_phase("rest", form_url).key)
+        if rest and rest.verdict.outcome == Outcome.UNVERIFIED:
+            [default] = self._sent("default", form_url)
+            if self._why_go_on(default, self._sent("sample", form_url)):
+                advance.verdicts[rest.id] = Verdict(Outcome.PENDING)
 
     def _check_against_sample(self, form_url: str, advance: Advance) -> None:
         """A query that lacks a record of a narrower one was cut short, whatever it says."""

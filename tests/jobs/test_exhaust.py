@@ -7,6 +7,7 @@ import pytest
 from autoscrape.jobs.survey import Choice, Survey
 from tests.support.pages import NONE_FOUND, field, form, page, results, select
 from tests.support.records import records, tokens
+from tests.support.site import Response
 
 ROWS = records(143)
 CITIES = sorted({row.city for row in ROWS})
@@ -184,3 +185,23 @@ def test_dates_that_the_form_comes_with_are_cleared(site, scrape, backend_name):
     result = scrape(register(site, preset, total=True), "--exhaust", "--backend", backend_name)
 
     assert result.tokens == tokens(ROWS)
+
+
+def test_a_sample_that_comes_only_with_a_retry_is_heeded(site, scrape_http, cli, monkeypatch):
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", ())
+    closed = [replace(row, city="Closed") for row in records(30, start=900)]
+    box = field("Include closed", "closed", 'type="checkbox"')
+    url = register(site, lists() + box, rows=ROWS + closed)
+    answer = site.routes["/results"]
+    site.routes["/results"] = lambda request: (
+        Response("Down", 500)
+        if any(map(request.get, ("closed", "city", "first")))
+        else answer(request)
+    )
+    assert scrape_http(url, "--exhaust").code == 3
+    site.routes["/results"] = answer
+
+    result = cli("retry", "out")
+
+    assert result.code == 3
+    assert "the sample brought records that the default query lacks" in result.err
