@@ -9,7 +9,7 @@ from typer import Argument, Option
 from autoscrape.cli.console import say
 from autoscrape.cli.options import plan_of, plan_options
 from autoscrape.cli.posts import POSTS, DateOrder, InvalidAuthors, KeysFolder, RealNames
-from autoscrape.cli.running import carry_out
+from autoscrape.cli.running import run_in_view
 from autoscrape.plan.plan import BROWSER, OUTPUT, PACE
 
 
@@ -68,14 +68,12 @@ def command(
     format = "nt" if target and not export else None
     wanted = Export(target, format, real_names, keys, invalid_authors or (), date_order)
     wanted.check([folder_of(plan)])
-    try:
-        carry_out(plan, **forum.how(plan, hours, learn_only=learn_only, refetch=refetch))
-    except typer.Exit as ending:
-        code = ending.exit_code
-    with Run.open(folder_of(plan)) as run:
+    summary = run_in_view(plan, **forum.how(plan, hours, learn_only=learn_only, refetch=refetch))
+    code = summary.exit_code
+    with Run.open(summary.source) as run:
         lines = list(filter(None, [verdict_line(run)]))
     if target and lines:
-        report = export_posts([str(folder_of(plan))], wanted)
+        report = export_posts([summary.source], wanted)
         lines, code = [*lines, *report.lines], code or report.exit_code
     for line in [] if plan.quiet else lines:
         say(line)

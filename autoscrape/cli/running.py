@@ -4,7 +4,6 @@ import logging
 import signal
 import threading
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NoReturn
 
 import typer
@@ -16,10 +15,11 @@ from autoscrape.plan.inputs import describe, listed_searches, parse_fill
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.sharing import shareable
 from autoscrape.run.runner import run_plan
+from autoscrape.run.summary import Summary
 from autoscrape.store.model import FOLDERS
 
 
-def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoReturn:
+def carry_out(plan: Plan, **how: Any) -> NoReturn:
     """`how` goes to `run_plan`."""
     if plan.dry_run:
         from autoscrape.run.dry_run import planned_searches
@@ -31,21 +31,7 @@ def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoRet
         from autoscrape.run.exporting import check_export
 
         check_export(plan)
-    if threading.current_thread() is threading.main_thread():
-        # Being told to end is the same as Ctrl-C: the browsers must go too.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with Progress(plan) as progress:
-        _announce(plan)
-        try:
-            summary = run_plan(
-                plan, watch=progress.show, confirm=progress.ask, plan_file=plan_file, **how
-            )
-        except KeyboardInterrupt:
-            say("Interrupted. What was saved is kept; the same command goes on from here.")
-            raise
-    if not plan.quiet or summary.missing:
-        for line in summary.lines():
-            say(line)
+    summary = run_in_view(plan, **how)
     code = summary.exit_code
     if plan.export and summary.pages and code != 1:
         from autoscrape.run.exporting import export_run
@@ -64,6 +50,24 @@ def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoRet
             say(f"The documents are in {summary.folder / FOLDERS['document']}.")
         code = report.exit_code or code
     raise typer.Exit(code)
+
+
+def run_in_view(plan: Plan, **how: Any) -> Summary:
+    """`run_plan`, with its progress and its verdict on standard error."""
+    if threading.current_thread() is threading.main_thread():
+        # Being told to end is the same as Ctrl-C: the browsers must go too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Progress(plan) as progress:
+        _announce(plan)
+        try:
+            summary = run_plan(plan, watch=progress.show, confirm=progress.ask, **how)
+        except KeyboardInterrupt:
+            say("Interrupted. What was saved is kept; the same command goes on from here.")
+            raise
+    if not plan.quiet or summary.missing:
+        for line in summary.lines():
+            say(line)
+    return summary
 
 
 def _announce(plan: Plan) -> None:

@@ -346,3 +346,28 @@ def test_posts_that_a_script_adds_on_request_are_all_loaded(site, crawl, posts):
     )
     assert crawl(forum.url(), "--backend", "selenium").code == 0
     assert held(posts()) == forum.expected
+
+
+def test_a_thread_whose_last_page_is_gone_is_read_from_its_start(site, crawl, posts):
+    forum, answer = Forum(BARE, site), site.routes["/*"]
+    crawl(forum.url())
+    thread = forum.threads[0]
+    del thread.posts[8:]
+    site.routes["/*"] = lambda request: (
+        Response("Gone", 404) if "ferry" in request.path and request.page == 3 else answer(request)
+    )
+    assert crawl(forum.url()).code == 0
+    assert held(posts()) == forum.expected
+
+
+def test_a_resumed_run_exports_its_own_posts(forum, make_site, crawl, tmp_path, monkeypatch):
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", ())
+    answer = forum.site.routes["/*"]
+    forum.site.routes["/*"] = lambda request: (
+        Response("Down", 500) if request.get("start") == "10" else answer(request)
+    )
+    assert crawl(forum.url()).code == 3
+    assert crawl(Forum(CARDS, make_site(), {"Schools": [7, 3], "Parks": [2]}).url()).code == 0
+    forum.site.routes["/*"] = answer
+    crawl(forum.url(), "--export", "posts.json", "--real-names")
+    assert held(json.loads((tmp_path / "posts.json").read_text())) == forum.expected

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 
 from autoscrape.jobs.forum.earlier import Earlier
-from autoscrape.jobs.forum.reader import Reader, insist_on_entry
+from autoscrape.jobs.forum.reader import Gone, Reader, insist_on_entry
 from autoscrape.jobs.forum.tasks import again
 from autoscrape.page.forum.post import identities
 from autoscrape.page.forum.posts import thread_title
@@ -43,7 +43,12 @@ def read_thread(task: Task, reader: Reader, run: Run, earlier: Earlier) -> Itera
         mark = Bookmark(task.data["url"])
     if task.progress or growth != 0:
         from_start = mark.number == 1
-        yield from _read_on(task, mark, reader, run)
+        try:
+            yield from _read_on(task, mark, reader, run)
+        except Gone:
+            if from_start or mark.posts > mark.before:
+                raise
+            mark.opener = ""  # with fewer posts, the thread no longer has the bookmarked page
         if not from_start and (not mark.opener or mark.posts < expected):
             mark = Bookmark(task.data["url"])
             yield from _read_on(task, mark, reader, run)
