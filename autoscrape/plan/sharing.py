@@ -22,9 +22,11 @@ _SECRET = re.compile(
     r"pass ?(word|wort|code|phrase|key)|passwd|\b(pass|pwd?|pin|otp|totp|2fa|nip)\b|token|secret\b"
     r"|(api|access|licen[cs]e)[ _-]?key|(access|security|verification|one.time) code"
     r"|kennwort|geheim|mot de passe|contraseña|\bclave\b|senha|palavra.passe|wachtwoord|hasło"
-    r"|heslo|lösenord|adgangskode|passord|salasana|jelszó|parol|şifre|sandi|mật khẩu|пароль"
-    r"|κωδικός|סיסמ|كلمة (ال)?(مرور|سر)|पासवर्ड|密码|密碼|パスワード|비밀번호"
+    r"|heslo|lösenord|adgangskode|passord|salasana|jelszó|\bparol[aă]?\b|şifre|\bsandi\b"
+    r"|mật khẩu|пароль|κωδικός|סיסמ|كلمة (ال)?(مرور|سر)|पासवर्ड|密码|密碼|パスワード|비밀번호"
 )
+# In a search form these mostly name a record: a parcel, a tax number, a keyword.
+_ALSO_SEARCHED = re.compile(r"\b(pin|nip|pass|token|clave|heslo)\b")
 _PUBLIC = re.compile(
     r"user ?(name|id)?|log ?in|e-?mail( address)?|((first|last|full) )?name|year|from|to|county"
     r"|state|city|language|benutzer(name)?|usuario|usuário|(nom d')?utilisateur|identifiant"
@@ -72,7 +74,8 @@ def identity(plan: Plan) -> str:
 
     def meant(setting: Setting, *, doubt: bool = False) -> Setting:
         value = VARIABLE.sub(lambda found: os.environ.get(found[1], found[0]), setting.value)
-        return replace(setting, value="" if looks_secret(setting.label) else value)
+        searched = not doubt and _ALSO_SEARCHED.search(fold(setting.label))
+        return replace(setting, value="" if looks_secret(setting.label) and not searched else value)
 
     options = given(_retyped(plan, meant)) | {"urls": shareable(plan)["urls"]}
     asked = {name: v for name, v in options.items() if not OPTIONS[name].metadata.get("how")}

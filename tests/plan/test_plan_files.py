@@ -95,7 +95,7 @@ def test_a_value_that_went_into_a_password_field_is_hidden_too():
 
 def test_what_is_no_secret_is_shared_as_typed():
     first = ["click:I agree", "fill:User name=ann", "fill:Password=${PW}"]
-    fill = ["Passport=X1", "Secretary=Lee", "Shipping=Sea"]
+    fill = ["Passport=X1", "Secretary=Lee", "Shipping=Sea", "Parole status=Active"]
     assert shareable(plan(first=first, fill=fill)) == {"urls": [URL], "first": first, "fill": fill}
 
 
@@ -122,3 +122,9 @@ def test_identity_follows_what_is_asked_and_not_how(monkeypatch):
     assert identity(replace(one, first=("fill:Password=a", "fill:Court=Essex"))) != before
     Path("work/lists/names.txt").write_text("Lee\nPark\n")
     assert identity(one) != before
+
+
+@pytest.mark.parametrize(("label", "same"), [("PIN", False), ("NIP", False), ("Password", True)])
+def test_a_search_for_another_parcel_or_tax_number_is_another_run(label, same):
+    one, other = (plan(fill=f"{label}={n}") for n in (1, 2))
+    assert (identity(one) == identity(other)) == same
