@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from autoscrape.errors import AutoScrapeError, UsageError
-from autoscrape.plan.checks import checked, plan_from
+from autoscrape.plan.checks import given, plan_from
 from autoscrape.plan.plan import Plan
 from autoscrape.run.runner import run_plan
 from autoscrape.run.summary import Summary
@@ -15,7 +15,7 @@ from autoscrape.store.run import Run
 
 def scrape(target: str | Sequence[str] | Plan, **options: Any) -> Summary:
     """Run a plan, or the command line's options with underscores, and return the verdict."""
-    plan = checked(target) if isinstance(target, Plan) else plan_from({"urls": target, **options})
+    plan = plan_from((given(target) if isinstance(target, Plan) else {"urls": target}) | options)
     if plan.dry_run:
         raise UsageError("dry_run lists searches on the command line only. Leave it out here.")
     if plan.export:
@@ -34,8 +34,8 @@ class ManualControlScraper:
     def __init__(self, baseurl: str, *, return_data: bool = False, **options: Any) -> None:
         self.summary: Summary | None = None
         self._return_data = return_data
-        given = {name: value for name, value in options.items() if value is not None}
-        self._plan = plan_from({"urls": baseurl, **given})
+        stated = {name: value for name, value in options.items() if value is not None}
+        self._plan = plan_from({"urls": baseurl, **stated})
 
     def run(self) -> list[dict[str, Any]] | None:
         self.summary = scrape(self._plan)

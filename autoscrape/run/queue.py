@@ -83,4 +83,6 @@ class Queue:
 
     def end_at_limit(self) -> None:
         if self.full:
+            if not self._run.next_task(()):
+                self._run.commit(None, self._job.review())
             self._run.limit_pending("--max-pages was reached")

@@ -132,7 +132,10 @@ def save_plan(plan: Plan, path: Path, is_secret: Callable[[str], bool] | None = 
 
 
 def _stored(plan: Plan, is_secret: Callable[[str], bool]) -> dict[str, object]:
-    return with_paths(shareable(plan, is_secret), os.path.abspath)
+    def from_anywhere(path: str) -> str:
+        return path if path.startswith("~") else os.path.abspath(path)  # noqa: PTH100
+
+    return with_paths(shareable(plan, is_secret), from_anywhere)
 
 
 def _work(workers: list[Worker], queue: Queue, fleet: Fleet, tick: Callable[[], bool]) -> None:

@@ -158,3 +158,28 @@ def test_the_python_class_of_autoscrape_1_6_returns_its_pages(site, tmp_path, mo
     assert all(set(file) == {"url", "html", "fileclass", "date", "css"} for file in saved)
     data = [file["html"] for file in saved if file["fileclass"] == "data_pages"]
     assert tokens_in("".join(data)) == tokens(ROWS[:20])
+
+
+def test_python_options_replace_those_of_a_plan(site, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plan = autoscrape.Plan((portal(site, ROWS),), fill=("Last name=Smith",), backend="requests")
+
+    summary = autoscrape.scrape(plan, formdepth=1, output="other")
+
+    assert (summary.source, summary.rows) == ("other@1", 20)
+
+
+def test_retry_finds_a_list_in_the_home_folder(site, scrape_http, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "names.txt").write_text("Smith")
+    url = portal(site, ROWS, next_text=None)
+    assert scrape_http(url, "--each", "Last name=@~/names.txt").code == 3
+    portal(site, ROWS)
+
+    cli("retry", "out").assert_complete(ROWS)
+
+
+def test_max_pages_does_not_hide_that_no_form_was_found(site, scrape_http):
+    result = scrape_http(site.add("/", page("<p>Closed.</p>")), *SMITH, "--max-pages", 1)
+
+    assert result.code == 1
