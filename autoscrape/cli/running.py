@@ -1,6 +1,5 @@
 """What the commands that run a plan share: its searches, progress, verdict and exit code."""
 
-import logging
 import signal
 import threading
 from dataclasses import replace
@@ -11,9 +10,7 @@ import typer
 from autoscrape.cli.console import say, show
 from autoscrape.cli.progress import Progress
 from autoscrape.errors import AutoScrapeError
-from autoscrape.plan.inputs import describe, listed_searches, parse_fill
 from autoscrape.plan.plan import Plan
-from autoscrape.plan.sharing import shareable
 from autoscrape.run.runner import run_plan
 from autoscrape.run.summary import Summary
 from autoscrape.store.model import FOLDERS
@@ -58,7 +55,6 @@ def run_in_view(plan: Plan, **how: Any) -> Summary:
         # Being told to end is the same as Ctrl-C: the browsers must go too.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Progress(plan) as progress:
-        _announce(plan)
         try:
             summary = run_plan(plan, watch=progress.show, confirm=progress.ask, **how)
         except KeyboardInterrupt:
@@ -68,15 +64,3 @@ def run_in_view(plan: Plan, **how: Any) -> Summary:
         for line in summary.lines():
             say(line)
     return summary
-
-
-def _announce(plan: Plan) -> None:
-    log = logging.getLogger("autoscrape")
-    if not plan.searches:
-        log.info("Crawling from %s", " and ".join(shareable(plan)["urls"]))
-        return
-    fills = [parse_fill(text) for text in shareable(plan).get("fill", ())]
-    sweeps = [*plan.each, *filter(None, [plan.each_row, plan.between])]
-    each = f", for each of {' and '.join(sweeps)}" if sweeps else ""
-    for settings in listed_searches(plan):
-        log.info("Search: %s%s", describe([*fills, *settings]), each)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import urllib3
 
+from autoscrape.plan.logins import login_in
 from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.writer import RunWriter, screenshot_of
@@ -26,7 +27,14 @@ class Courier:
         retries = urllib3.Retry(
             3, allowed_methods=None, backoff_factor=0.25, status_forcelist=range(400, 600)
         )
-        self._http = urllib3.PoolManager(retries=retries, timeout=plan.page_timeout)
+        headers = {}
+        if login := login_in(plan.output):
+            headers["Authorization"] = (
+                "Basic " + base64.b64encode(":".join(login).encode()).decode()
+            )
+        self._http = urllib3.PoolManager(
+            headers=headers, retries=retries, timeout=plan.page_timeout
+        )
 
     def deliver(self) -> None:
         if time.monotonic() >= self._resting_until:

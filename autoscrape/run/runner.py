@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autoscrape.errors import UsageError
 from autoscrape.jobs.job import Job
+from autoscrape.plan.inputs import describe, listed_searches, parse_fill
 from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import plan_toml, with_paths
@@ -54,6 +55,8 @@ def run_plan(
     stored = _stored(plan, lambda _: plan.searches)
     if plan_file:
         save_plan(plan, plan_file)
+    if not plan.searches:
+        log.info("Crawling from %s", " and ".join(shareable(plan)["urls"]))
     with (
         Fleet(plan, delay) as fleet,
         RunWriter(folder_of(plan), stored, identity(plan) + job_identity, number=retry) as run,
@@ -74,6 +77,7 @@ def run_plan(
             courier = Courier(plan, run)
 
         def state_plan() -> None:
+            _announce_searches(plan, run.secrets.__contains__)
             run.restate(_stored(plan, run.secrets.__contains__))
             if plan_file:
                 save_plan(plan, plan_file, run.secrets.__contains__)
@@ -129,6 +133,14 @@ def save_plan(plan: Plan, path: Path, is_secret: Callable[[str], bool] | None = 
         path.write_text(plan_toml(plan, path.parent, is_secret), encoding="utf-8")
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}. Choose another name.") from None
+
+
+def _announce_searches(plan: Plan, is_secret: Callable[[str], bool]) -> None:
+    fills = [parse_fill(text) for text in shareable(plan, is_secret).get("fill", ())]
+    sweeps = [*plan.each, *filter(None, [plan.each_row, plan.between])]
+    each = f", for each of {' and '.join(sweeps)}" if sweeps else ""
+    for settings in listed_searches(plan):
+        log.info("Search: %s%s", describe([*fills, *settings]), each)
 
 
 def _stored(plan: Plan, is_secret: Callable[[str], bool]) -> dict[str, object]:

@@ -204,6 +204,8 @@ class RunWriter(Run):
                 [(task.id, key, hide(text)) for key, text in advance.records.items()],
             )
         if advance.progress is not None:
+            # A page's progress is a list of addresses.
+            hide = self.secrets.hide if task.kind == "page" else hide
             progress = hide(json.dumps(advance.progress))
             self._db.execute("UPDATE tasks SET progress = ? WHERE id = ?", (progress, task.id))
         if advance.verdict:
@@ -219,9 +221,12 @@ class RunWriter(Run):
                 (priority, self.number, key),
             )
         for name, value in advance.notes.items():
+            # An address is that of a task, and must stay as the task has it.
+            is_message = isinstance(value, str) and not value.startswith(("http://", "https://"))
+            kept = self.secrets.hide(value) if is_message else value
             self._db.execute(
                 "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)",
-                (self.number, name, json.dumps(value)),
+                (self.number, name, json.dumps(kept)),
             )
         for task_id, verdict in advance.verdicts.items():
             self._judge(task_id, verdict)

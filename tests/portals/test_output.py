@@ -176,3 +176,13 @@ def test_a_ticked_box_in_a_cell_is_exported_and_a_row_of_filters_is_not(
 
     with (tmp_path / "rows.csv").open() as file:
         assert [row["More"] for row in csv.DictReader(file)] == ["yes", ""] * 3
+
+
+def test_the_log_in_of_an_output_address_goes_with_each_file(site, make_site, cli):
+    receiver = make_site()
+    inbox = receiver.add("/inbox", "ok").replace("//", "//ann:p%40ss@")
+
+    cli(web(site, {"/": []}), "--backend=requests", "--output", inbox)
+
+    expected = f"Basic {base64.b64encode(b'ann:p@ss').decode()}"
+    assert {request.headers["Authorization"] for request in receiver.log} == {expected}

@@ -165,3 +165,26 @@ def test_a_rejected_password_in_the_address_is_sent_once(site, scrape):
 
     assert scrape(site.url.replace("//", "//ada:wrong@")).code == 1
     assert sum("Authorization" in request.headers for request in site.requests("/")) == 1
+
+
+def test_a_search_is_not_announced_with_a_password_of_an_unusual_label(site, scrape_http):
+    fields = field("Last name", "last") + field("Magic word", "word", 'type="password"')
+    site.route("/results")(lambda request: listing(request, records(3)))
+    url = site.add("/", page(form(fields)))
+
+    result = scrape_http(url, *SMITH, "--fill", "Magic word=hunter2", "--submit", "Search")
+
+    assert "Search: Last name=Smith" in result.err
+    assert "hunter2" not in result.err
+
+
+@pytest.mark.parametrize("job", [(), SMITH])
+def test_a_password_that_a_log_in_puts_in_the_address_is_not_stored(site, scrape_http, job):
+    fields = field("Password", "word", 'type="password"')
+    url = site.add("/", page(form(fields, "/home", button="<button>Log in</button>")))
+    site.add("/home", page("<p>Welcome.</p>"))
+
+    result = scrape_http(url, "--first", "fill:Password=hunter2", "--first", "click:Log in", *job)
+
+    assert site.requests("/home")
+    assert b"hunter2" not in (result.folder / "index.sqlite").read_bytes()
