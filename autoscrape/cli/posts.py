@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from autoscrape.cli.console import say
+from autoscrape.cli.extract import Output
 
 POSTS = "Posts"
 RealNames = Annotated[
@@ -46,9 +47,7 @@ def command(
     sources: Annotated[
         list[str], Argument(help="Output folders (DIR, or DIR@N), folders of pages, or pages.")
     ],
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")
-    ] = None,
+    output: Output = None,
     format: Annotated[
         str | None,
         Option(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from autoscrape.cli.console import say, show
+from autoscrape.cli.extract import Output
 from autoscrape.errors import UsageError
 
 if TYPE_CHECKING:
@@ -43,9 +44,7 @@ def command(
         list[str] | None,
         Option(metavar="PAGE", help="Pages that OLD.hext still reads. Default: an earlier run."),
     ] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")
-    ] = None,
+    output: Output = None,
 ) -> None:
     """Build a Hext template, and preview the rows that it gives. With no option, it asks.
 

@@ -10,10 +10,8 @@ from typing import Any
 from autoscrape.errors import UsageError
 from autoscrape.plan.checks import option_name, plan_from
 from autoscrape.plan.plan import Plan
-from autoscrape.plan.sharing import IsSecret, command_line, identity, shareable
+from autoscrape.plan.sharing import IsSecret, shareable
 from autoscrape.plan.typed import read_text
-
-__all__ = ["command_line", "identity", "load_plan", "plan_toml", "shareable", "with_paths"]
 
 _PATHS = {
     "each_row",

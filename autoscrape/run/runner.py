@@ -13,7 +13,7 @@ from autoscrape.plan.inputs import describe, listed_searches, parse_fill
 from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import plan_toml, with_paths
-from autoscrape.plan.sharing import identity, shareable
+from autoscrape.plan.sharing import IsSecret, identity, shareable
 from autoscrape.run.fleet import Fleet
 from autoscrape.run.politeness import Stopped
 from autoscrape.run.queue import Queue
@@ -128,14 +128,14 @@ def folder_of(plan: Plan) -> Path:
     return Path(Plan.output if plan.posts_output else plan.output).expanduser()
 
 
-def save_plan(plan: Plan, path: Path, is_secret: Callable[[str], bool] | None = None) -> None:
+def save_plan(plan: Plan, path: Path, is_secret: IsSecret | None = None) -> None:
     try:
         path.write_text(plan_toml(plan, path.parent, is_secret), encoding="utf-8")
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}. Choose another name.") from None
 
 
-def _announce_searches(plan: Plan, is_secret: Callable[[str], bool]) -> None:
+def _announce_searches(plan: Plan, is_secret: IsSecret) -> None:
     fills = [parse_fill(text) for text in shareable(plan, is_secret).get("fill", ())]
     sweeps = [*plan.each, *filter(None, [plan.each_row, plan.between])]
     each = f", for each of {' and '.join(sweeps)}" if sweeps else ""
@@ -143,7 +143,7 @@ def _announce_searches(plan: Plan, is_secret: Callable[[str], bool]) -> None:
         log.info("Search: %s%s", describe([*fills, *settings]), each)
 
 
-def _stored(plan: Plan, is_secret: Callable[[str], bool]) -> dict[str, object]:
+def _stored(plan: Plan, is_secret: IsSecret) -> dict[str, object]:
     def from_anywhere(path: str) -> str:
         return path if path.startswith("~") else os.path.abspath(path)  # noqa: PTH100
 

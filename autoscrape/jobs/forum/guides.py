@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from autoscrape.page import urls
+from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.forum.addresses import address_of, key_of
 from autoscrape.page.forum.configured import (
@@ -19,7 +20,6 @@ from autoscrape.page.forum.post import Post
 from autoscrape.page.forum.posts import Habits, find_posts
 from autoscrape.page.forum.rows import Column, Row, column_of, columns, content_links
 from autoscrape.page.page import Page
-from autoscrape.page.purpose import acts
 from autoscrape.plan.forum_plan import ForumPlan
 
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from autoscrape.errors import AutoScrapeError, TryAgain
 from autoscrape.jobs.forum.site_map import Sample, SiteMap
 from autoscrape.page import urls
+from autoscrape.page.acting import acts
 from autoscrape.page.controls import controls
 from autoscrape.page.forum.addresses import key_of, without_paging, without_session
 from autoscrape.page.forum.crumbs import crumbs, pages_above
 from autoscrape.page.forum.flipping import next_page
 from autoscrape.page.forum.patterns import extending, local, patterns_for
 from autoscrape.page.page import Page
-from autoscrape.page.purpose import acts
 from autoscrape.plan.forum_plan import ForumPlan
 
 _HOME = re.compile(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from autoscrape.errors import Refused, TryAgain
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
+from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control
 from autoscrape.page.forum.addresses import key_of
 from autoscrape.page.forum.layout import mark_of
@@ -16,7 +17,6 @@ from autoscrape.page.forum.posts import Habits, find_posts, is_surely_thread
 from autoscrape.page.forum.rows import Column, Row, columns
 from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Page
-from autoscrape.page.purpose import acts
 
 MOST_SAMPLES = 50
 _COLUMNS, _LEVELS = 4, 4
