@@ -13,13 +13,14 @@ from autoscrape.jobs.results import raise_complaint
 from autoscrape.jobs.tally import Tally
 from autoscrape.page import trouble
 from autoscrape.page.page import Page
+from autoscrape.page.pager import next_control
 from autoscrape.page.pairs import DIGIT, shows_one_record
-from autoscrape.page.phrases import DENIAL, INABILITY
+from autoscrape.page.phrases import DENIAL, INABILITY, MISS
 from autoscrape.page.records import Listing, listings, shows_results
 from autoscrape.page.statements import read_statements, statements
 from autoscrape.page.tables import has_empty_table
 from autoscrape.page.text import fold, site_says
-from autoscrape.page.voice import new_words
+from autoscrape.page.voice import asserts, new_words, sentences
 from autoscrape.store.model import Outcome, Verdict
 
 _LONGEST_MESSAGE = 300
@@ -59,17 +60,25 @@ def answer_to(entry: Entry, before: Page, page: Page, like: str | None) -> Sheet
     if not sheet.listing or sheet.says.total:
         return sheet
     echoed = _echoes(before, sheet, entry)
-    if sheet.says.empty not in (None, statements(before).empty):
-        beside = not any(DIGIT.search(row.text) for row in sheet.records) or echoed is False
+    if _says_none(before, sheet):
+        wordy = not any(DIGIT.search(row.text) for row in sheet.records)
+        beside = wordy or echoed is False or like not in (None, sheet.listing.shape)
     else:
-        standing = not is_fresh(sheet.listing, before) and bool(new_words(before, page))
-        beside = standing and echoed is False
+        news = "" if is_fresh(sheet.listing, before) else new_words(before, page)
+        denied = DENIAL.are_in(news) and not sheet.listing.headers and not next_control(page)
+        beside = bool(news) and (echoed is False or denied)
     return Sheet(page, None) if beside and not echoed else sheet
 
 
 def no_results(before: Page, sheet: Sheet, entry: Entry, tally: Tally) -> Verdict | None:
     """The verdict on an answer that has no pages to walk through; None if it has."""
     verdict = _without_rows(before, sheet, entry)
+    if verdict is None and (words := _denial_beside(before, sheet, entry)):
+        reason = (
+            f'the site says "{words}" beside a list, which was not taken for results; '
+            "the page is in search_pages"
+        )
+        verdict = Verdict(Outcome.INCOMPLETE, reason)
     if verdict is None and _is_bare(sheet):
         moved = (sheet.page.url, sheet.page.lines) != (before.url, before.lines)
         if moved and not new_words(before, sheet.page) and has_empty_table(sheet.page):
@@ -95,6 +104,23 @@ def with_remark(verdict: Verdict, before: Page, sheet: Sheet, entry: Entry) -> V
         reason = f'no records, only "{message}"; if that asks for a further step, add --then'
         return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason)
     return replace(verdict, reason=f'no rows could be made out; the page says "{news[:120]}"')
+
+
+def _says_none(before: Page, sheet: Sheet) -> bool:
+    return sheet.says.empty not in (None, statements(before).empty)
+
+
+def _denial_beside(before: Page, sheet: Sheet, entry: Entry) -> str | None:
+    """The site's words for a miss, beside a list that nothing ties to the search."""
+    page = sheet.page
+    if not sheet.listing or sheet.listing.headers or sheet.says.total:
+        return None
+    if next_control(page) or _echoes(before, sheet, entry):
+        return None
+    if _says_none(before, sheet):
+        return sheet.says.empty
+    said = sentences(_message(before, page, entry))
+    return next((words for words in said if asserts(words, MISS)), None)
 
 
 def _is_bare(sheet: Sheet) -> bool:
@@ -141,15 +167,24 @@ def _without_rows(before: Page, sheet: Sheet, entry: Entry) -> Verdict | None:
 def _echoes(
     before: Page, sheet: Sheet, entry: Entry, enough: Callable[[Iterable[bool]], bool] = any
 ) -> bool | None:
-    """Whether the rows show the words that were typed. None if no words were."""
-    typed = [words for words in _typed_words(before, entry) if any(map(str.isalpha, words))]
+    """Whether the rows show what was typed. None if that proves nothing either way."""
     texts = [fold(record.text) for record in sheet.records]
-    return all(enough(words in text for text in texts) for words in typed) if typed else None
+    typed = list(_typed_words(before, entry, shortest=1))
+    if words := [word for word in typed if len(word) > 1 and any(map(str.isalpha, word))]:
+        return all(enough(word in text for text in texts) for word in words)
+    for word in typed:
+        # A number may be the end of a range, and most texts have a letter somewhere.
+        start = re.compile(rf"\b{re.escape(word)}")
+        if all(map(start.search, texts)) and (word.isalpha() or len(word) > 2):
+            return True
+        if word.isalpha() and not any(word in text for text in texts):
+            return False
+    return None
 
 
-def _typed_words(before: Page, entry: Entry) -> Iterator[str]:
+def _typed_words(before: Page, entry: Entry, shortest: int = 2) -> Iterator[str]:
     for setting in entry.settings:
         with suppress(NotOnPage, Ambiguous):
             words = fold(KEY.sub("", setting.value)).strip("%*")
-            if len(words) > 1 and entry.field(before, setting).kind == "text":
+            if len(words) >= shortest and entry.field(before, setting).kind == "text":
                 yield words

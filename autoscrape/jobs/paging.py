@@ -4,14 +4,17 @@ import re
 import zlib
 from dataclasses import dataclass
 
+from autoscrape.drivers.response import response_behind
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control
 from autoscrape.page.lazy import lazy
 from autoscrape.page.page import SCROLLS, Page
+from autoscrape.page.pager import next_control
 from autoscrape.page.records import Listing, Record, listings, main_listing
 from autoscrape.page.statements import Statements, statements_about
 
 BARREN_PAGES = 3  # paging ends after this many with no new record
+_END_TAG = re.compile(rb"</(?:html|HTML|body|BODY)")
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?")
 
 
@@ -69,6 +72,19 @@ class Sheet:
     def is_followed_by(self, page: Page) -> bool:
         later = self.then(page)
         return bool(later.listing) == bool(self.listing) and later.keys != self.keys
+
+
+def is_cut_off(sheet: Sheet, first: Sheet) -> bool:
+    """Whether the server stopped partway through a page, where it closed the first properly."""
+    if _is_closed(sheet.page) is not False or not _is_closed(first.page):
+        return False
+    return len(sheet.records) < len(first.records) or next_control(sheet.page) is None
+
+
+def _is_closed(page: Page) -> bool | None:
+    """Only the bytes as they were sent can tell: every parser closes what was left open."""
+    response = response_behind(page)
+    return _END_TAG.search(response.body.data) is not None if response else None
 
 
 def turn(visitor: Visitor, sheet: Sheet, control: Control) -> Sheet:

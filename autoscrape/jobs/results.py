@@ -1,17 +1,17 @@
 """Walking through one search's result pages, to a verdict."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 
 from autoscrape.errors import Blocked, Forgotten, Refused, TryAgain
 from autoscrape.jobs.details import Details
 from autoscrape.jobs.filters import dropped_filter, ignored_dates
-from autoscrape.jobs.paging import BARREN_PAGES, Sheet, scroll, turn
+from autoscrape.jobs.paging import BARREN_PAGES, Sheet, is_cut_off, scroll, turn
 from autoscrape.jobs.tally import Ending, Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import addresses, trouble
 from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.page import Page
-from autoscrape.page.pager import highest_page, next_control, pager_links
+from autoscrape.page.pager import highest_page, next_control, pager_links, show_all_link
 from autoscrape.page.phrases import DENIAL, Phrases
 from autoscrape.page.statements import statements
 from autoscrape.page.tables import announced_rows
@@ -43,6 +43,7 @@ class Walk:
         self._visitor = visitor
         self._wording = Wording(plan.next_match) if plan.next_match else None
         self._scrolled = False
+        self._cut_off = 0  # the number of a page that broke off twice
         self._details = None
         if plan.result_page_links:
             self._details = Details(Wording(plan.result_page_links), run, task, self.tally, visitor)
@@ -64,11 +65,15 @@ class Walk:
 
     def _pass(self, sheet: Sheet) -> Generator[Advance, None, tuple[Ending, Sheet]]:
         tally = self.tally
-        number, sheet = yield from self._regain(sheet)
+        first = sheet
+        number, sheet = yield from self._regain(first)
         visited: set[int] = set()
         barren = 0
         while True:
             visited.add(hash(sheet.keys))
+            if is_cut_off(sheet, first):
+                yield from self._doubt(number, f"Page {number} of the results broke off.")
+                self._cut_off = number
             is_new, sheet = yield from self._keep(sheet, number)
             barren = 0 if is_new or number <= tally.furthest else barren + 1
             control = next_control(sheet.page, self._wording, number)
@@ -85,6 +90,8 @@ class Walk:
                 number += control is None
             else:
                 control = next_control(later.page, self._wording, number)
+                if control is None and number == 1 and tally.rows != tally.stated:
+                    control = show_all_link(later.page)
                 if control is None:
                     return Ending.LAST_PAGE, sheet
                 if number > self._plan.formdepth > 0:
@@ -182,11 +189,16 @@ class Walk:
             was_full = len(sheet.records) * (number - 1) >= tally.rows
             if not tally.capped and (why := _why_no_end(sheet.page, page, was_full=was_full)):
                 raise TryAgain(f"{fault} {why}")
-            if was_full and tally.doubted != number:
-                tally.doubted = number
-                yield Advance(progress=tally.progress())
-                raise TryAgain(fault)
+            if was_full:
+                yield from self._doubt(number, fault)
         return True
+
+    def _doubt(self, number: int, fault: str) -> Iterator[Advance]:
+        """Ask for a suspect page once more before believing it."""
+        if self.tally.doubted < number:
+            self.tally.doubted = number
+            yield Advance(progress=self.tally.progress())
+            raise TryAgain(fault)
 
     def _gap(self, last: Sheet, ending: Ending) -> str | None:
         """What the user's own words left unfetched."""
@@ -196,6 +208,8 @@ class Walk:
         if self._details and tally.rows > 1 and not tally.has_details:
             names = quoted(c.name for c in controls(last.page) if c.visible and c.name)
             return f'no link matches "{self._plan.result_page_links}"; the links are {names}'
+        if self._cut_off and tally.rows != tally.stated:
+            return f"page {self._cut_off} broke off before its end"
         announced = announced_rows(last.listing.container) if last.listing else 0
         if (
             tally.stated is None

@@ -10,11 +10,13 @@ from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Ambiguous, AutoScrapeError, Forgotten, NotOnPage, UsageError
 from autoscrape.jobs.answers import answer_to, answered, may_be_left_over, no_results, with_remark
 from autoscrape.jobs.crawl import CrawlJob
+from autoscrape.jobs.letters import further_letters, joint_verdicts, under_letter
 from autoscrape.jobs.paging import Sheet
 from autoscrape.jobs.results import Walk, raise_complaint
 from autoscrape.jobs.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
+from autoscrape.page.alphabet import other_letters
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.forms import Field, Form, forms
 from autoscrape.page.labels import FIELD_TAGS
@@ -141,7 +143,7 @@ class SearchJob(CrawlJob):
 
     def review(self) -> Advance:
         """A start address that led to no form is a failure, not a crawl."""
-        verdicts = {}
+        verdicts = joint_verdicts(self.run)
         for start in map(urls.canonical, self.plan.urls):
             why, task = self.run.note(f"no form at {start}"), self.run.task(start)
             if why and task and not self.run.note(f"form from {start}"):
@@ -182,18 +184,23 @@ class SearchJob(CrawlJob):
     def _search(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
         entry = self._entry([Setting(*setting) for setting in task.data["settings"]])
         walk = Walk(self.plan, self.run, task, entry.settings, visitor)
+        letter: str | None = task.data.get("letter")
         pictures: list[Capture] = []
         if self.plan.save_screenshots or self.plan.full_page_screenshots:
             entry = replace(entry, on_filled=lambda p: pictures.append(visitor.capture(p, "form")))
 
         def send() -> tuple[Page, Sheet]:
             before, after = self._send(task.data["form"], entry, visitor)
+            after = under_letter(visitor, after, letter) if letter else after
             return before, answer_to(entry, before, after, walk.tally.shape or self._shape)
 
         before, sheet = send()
         files = [visitor.capture(document, "document") for document in sheet.page.documents]
         if pictures or files:
             yield Advance([*pictures, *files])
+        typed = [setting.value for setting in entry.settings]
+        if others := [] if letter else other_letters(sheet.page, sheet.listing, typed):
+            yield further_letters(task, others)
         verdict = no_results(before, sheet, entry, walk.tally)
         if verdict is None:
             self._shape = sheet.listing.shape if sheet.listing else self._shape
@@ -201,7 +208,9 @@ class SearchJob(CrawlJob):
             verdict = with_remark(verdict, before, sheet, entry)
         elif verdict.outcome == Outcome.EMPTY:
             visitor.driver.confirm(sheet.page, verdict.outcome)
-        if not walk.turned and not self.plan.then and not self.plan.result_page_links:
+        elif sheet.listing:
+            yield Advance([visitor.capture(sheet.page, "form")])
+        if not (walk.turned or letter or self.plan.then or self.plan.result_page_links):
             visitor.memory["open form"] = _OpenForm(task.data["form"], entry.settings, before)
         advance = self.conclude(task, verdict)
         if walk.tally.saved:

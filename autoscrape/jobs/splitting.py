@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from autoscrape.errors import AutoScrapeError, Refused, TryAgain
 from autoscrape.jobs.caps import suspicion
+from autoscrape.jobs.letters import is_lettered
 from autoscrape.jobs.narrowing import Way, acts_as_prefix, halves, longer, may_be_misread
 from autoscrape.jobs.prefixes import WILDCARDS
 from autoscrape.jobs.queries import Family, Query, answering, cut_key
@@ -96,7 +97,7 @@ class SplittingJob(SearchJob):
         clean = verdict.outcome in (Outcome.COMPLETE, Outcome.UNVERIFIED)
         if clean and verdict.rows and verdict.rows in self.run.note(CAPS, ()):
             verdict = _at_cap(verdict)
-        if not self.falls_short(verdict) or not self.ways(Query.of(task), verdict):
+        if not self.falls_short(verdict) or not self._can_cut(task, verdict):
             return Advance(verdict=verdict)
         return Advance(tasks=[_cut_task(task, 0)], verdict=_as_split(verdict))
 
@@ -132,7 +133,7 @@ class SplittingJob(SearchJob):
         if found.count in self.run.note(CAPS, ()):
             return
         doubted = found.worth_probing(trust_totals=not self.plan.exhaust)
-        probes = [s for s in doubted if self.ways(Query.of(s), s.verdict)][:1]
+        probes = [search for search in doubted if self._can_cut(search, search.verdict)][:1]
         if found.proven or (found.damning and not probes):
             self.learn_cap(found.count, advance)
             return
@@ -152,10 +153,14 @@ class SplittingJob(SearchJob):
 
     def split(self, search: Task, verdict: Verdict, advance: Advance) -> None:
         """For a search that has ended already. If it cannot be cut, it just gets the verdict."""
-        if self.ways(Query.of(search), verdict):
+        if self._can_cut(search, verdict):
             advance.tasks.append(_cut_task(search, 0))
             verdict = _as_split(verdict)
         advance.verdicts[search.id] = verdict
+
+    def _can_cut(self, search: Task, verdict: Verdict) -> bool:
+        """One letter is not a whole search, so narrower searches cannot be checked against it."""
+        return bool(self.ways(Query.of(search), verdict)) and not is_lettered(self.run, search)
 
     def _known_to_be_capped(self, task: Task, advance: Advance) -> Verdict | None:
         """With a total to check its halves against, a range's later pages would be wasted."""
@@ -167,6 +172,7 @@ class SplittingJob(SearchJob):
             return None
         verdict = tally.judged(Outcome.INCOMPLETE, _SKIMMED, capped=True)
         can_halve = Way.HALVES in self.ways(Query.of(task), verdict)
+        can_halve = can_halve and self._can_cut(task, verdict)
         return verdict if can_halve and self.falls_short(verdict) else None
 
     def _cut(self, task: Task, visitor: Visitor) -> Advance:

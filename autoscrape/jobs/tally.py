@@ -49,7 +49,7 @@ class Tally:
     order: int = 0  # a running hash of them
     twins: int = 0  # repeats that are evidently records of their own
     shifted: bool = False  # the total changed, so rows have moved to pages that were read already
-    doubted: int = 0  # the page that once came back empty
+    doubted: int = 0  # the last page that came back empty or cut off
     echoes: list[str] | None = None  # the searched words that every row has had so far
 
     seen: set[int] = field(default_factory=set)

@@ -148,7 +148,7 @@ def _current(page: Page, numbered: list[_Entry]) -> int | None:
     """The one number that is marked, cannot be pressed, leads to this very page, or is bold."""
     here = urls.canonical(page.url)
     for marked in (
-        [e for e in numbered if _is_marked(e.element)],
+        [e for e in numbered if is_marked(e.element)],
         [e for e in numbered if e.control is None or e.control.disabled],
         [e for e in numbered if e.control and urls.canonical(e.control.url or "-") == here],
         [e for e in numbered if next(e.element.iter("b", "strong"), None) is not None],
@@ -159,7 +159,7 @@ def _current(page: Page, numbered: list[_Entry]) -> int | None:
     return None
 
 
-def _is_marked(element: Element) -> bool:
+def is_marked(element: Element) -> bool:
     return any(
         part.get("aria-current", "false") != "false"
         or "true" in (part.get("aria-selected"), part.get("aria-pressed"))

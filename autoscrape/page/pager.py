@@ -20,6 +20,13 @@ _FILTERS_NAME = re.compile(r"(?<!with )(?<!has )(?<!no )\b(?:facets?|filters?|si
 _ENDS_IN_COUNTER = re.compile(r"[/_-]\d{1,3}(?:/|\.\w+)?(?:\?|$)")
 _PAGE_WORD = Phrases(r"(?<!per )(?<!per_)(?:page|seite|pagina|strona|sida|страниц)(?!.?size)")
 _TOOL_NAME = re.compile(r"print|export|download|pdf|xls|csv|help|mail|share|delete|log.?o", re.I)
+_SHOW_ALL = Phrases(
+    r"\W*(?:(?:show|view|see|display|list) all|all(?= res| rec)|alle(?: \w+)? (?:anzeigen|zeigen)"
+    r"|tout (?:afficher|voir)|(?:afficher|voir) tou[st](?: les)?|(?:mostra|vedi) tutt[ioe](?: i)?"
+    r"|(?:ver|mostrar) tod[oa]s?(?: l?[oa]s)?|toon alles?|alles? (?:\w+ )?tonen|pokaz wszystkie"
+    r"|visa alla|vis alle|показать все)"
+    r"(?: (?:res\w+|risultati|rec\w+|regist\w+|rows|matches|entries|items|hits))?\W*"
+)
 _FORWARD = (Turn.NEXT, Turn.ARROW, Turn.DOUBLE_ARROW, Turn.MORE)  # the surest first
 
 
@@ -50,6 +57,20 @@ def next_in_list(page: Page, wording: Wording | None = None) -> Control | None:
         control = _worded(page, wording, None)
         return control if control and _stays_in_list(control) else None
     return next(filter(_stays_in_list, _ways_forward(page, None, _stays_in_list)), None)
+
+
+def show_all_link(page: Page) -> Control | None:
+    """A link after a shortened list that brings the whole of the same search."""
+    for control in controls(page):
+        if len(control.text) < 30 and _SHOW_ALL.are_all_of(control.text) and control.url:
+            # With no query to keep, "Show all" may as well mean the whole database.
+            keeps = "?" in page.url and addresses.keeps_search(page.url, control.url)
+            adds = keeps and addresses.changed_parameters(page.url, control.url)
+            parts = pager_parts(page)
+            offered = adds and parts.is_offered(control) and not parts.in_record(control.element)
+            if offered and _follows_list(control):
+                return control
+    return None
 
 
 @once

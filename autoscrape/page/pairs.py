@@ -38,9 +38,12 @@ def pairs(page: Page) -> list[Pair]:
 
 
 def shows_one_record(page: Page) -> bool:
-    """A form has labels too, beside its fields and buttons."""
+    """A form has labels too, beside its fields and buttons, and an A-to-Z bar has a bold letter."""
     return any(
-        value.tag != "button" and not _is_field(label) and page.text_of(value)
+        value.tag != "button"
+        and not _is_field(label)
+        and page.text_of(value)
+        and len(page.text_of(label)) > 1
         for label, value in pairs(page)
     )
 

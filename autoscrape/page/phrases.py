@@ -72,6 +72,11 @@ DENIAL = Phrases(
     r"|inte|ikke|ei|nincs|nem|nu|niciun|zadn\w+|не|нет|δεν)\b|n't\b|bulunamad"
     r"|^\W*0 \w"
 )
+# Between the two: enough to doubt a list, where "No. 7" and "not official" are not.
+MISS = Phrases(
+    r"\b(?:nobody|no one|nothing|sorry|unfortunately|not (?:be )?(?:found|known)|niemand\w*"
+    r"|nichts|leider|desole\w*|introuvable|lo sentimos|spiacenti|helaas|niestety)\b"
+)
 INABILITY = Phrases(
     r"\b(?:(?:can ?not|can't|could not) be (?!found|located)|unavailable|not available|maintenance"
     r"|later|error|allowed|permitted|authori[sz]ed|understand|agree|verfugbar|moglich|spater|fehler"

@@ -17,6 +17,7 @@ _QUOTED = frozenset({"textarea", "code", "blockquote", "svg", "button"})
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?])\s+|(?<=\d[.!?])\s+(?=[^\W\d])")
 _ASIDE_NAME = re.compile(r"\bfacet (?:list|item|value|count)|\b(?:mini ?)?(?:cart|basket)$")
 _NUMBERS = re.compile(r"\d+")
+_LETTER = re.compile("[A-Z]")  # the current one of an A-to-Z bar
 HEDGE = Phrases(
     r"\b(?:if|when|whenever|unless|in case|should you|will|may(?! not)|might|about to|how to|marked"
     r"|wenn|falls|sofern|sollten?|lorsque|en cas|cuando|qualora|caso|indien|jesli|jezeli|hvis"
@@ -87,7 +88,8 @@ def new_words(before: Page, page: Page) -> str:
     """What the site says now and did not before, apart from column names and changed numbers."""
     standing = {_NUMBERS.sub("", line.text) for line in own_lines(before)}
     lines = (line.text for line in own_lines(page) if line.elements[0].tag != "th")
-    return " ".join(line for line in lines if _NUMBERS.sub("", line) not in standing)
+    new = (line for line in lines if _NUMBERS.sub("", line) not in standing)
+    return " ".join(line for line in new if not _LETTER.fullmatch(line))
 
 
 def _is_quoted(page: Page, element: Element) -> bool:

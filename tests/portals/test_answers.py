@@ -78,6 +78,76 @@ def test_a_list_beside_a_miss_is_not_data(site, scrape_http):
 
 
 @pytest.mark.parametrize(
+    ("typed", "words", "was_there", "outcome"),
+    [
+        ("X", "No records found.", False, Outcome.EMPTY),
+        ("A", "No records found.", False, Outcome.INCOMPLETE),
+        ("123", "No records found.", False, Outcome.INCOMPLETE),
+        ("A", "Sorry, nobody of that name is known to us.", True, Outcome.EMPTY),
+        ("Smith", "Sorry, nobody of that name is known to us.", False, Outcome.INCOMPLETE),
+    ],
+)
+def test_a_side_list_is_not_data_however_little_was_typed(
+    site, scrape_http, typed, words, was_there, outcome
+):
+    side = f"<table>{NOTICES}</table>"
+    url = answering(site, lambda _: page(f"<p>{words}</p>{side}"), "{}" + side * was_there)
+
+    result = scrape_http(url, "--fill", f"Last name={typed}")
+
+    assert (result.verdict.outcome, result.html()) == (outcome, [])
+    assert words in result.verdict.reason
+    assert (words in "".join(result.html("form"))) == (outcome == Outcome.INCOMPLETE)
+
+
+@pytest.mark.parametrize("typed", ["S", "Smith"])
+def test_a_miss_in_one_section_leaves_the_rows_of_another(site, scrape_http, typed):
+    cards = "".join(f"<li><b>{row.name}</b> <i>{row.token}</i>" for row in ROWS[:6])
+    body = f"<h2>Firms</h2>{pages.NONE_FOUND}<h2>People</h2><ul>{cards}</ul>"
+
+    result = scrape_http(answering(site, lambda _: page(body)), "--fill", f"Last name={typed}")
+
+    assert (result.code, result.tokens) == (0, tokens(ROWS[:6]))
+
+
+@pytest.mark.parametrize("times", [1, 9], ids=["once", "always"])
+def test_a_page_that_breaks_off_is_asked_for_again_and_then_named(
+    site, scrape, backend, times, monkeypatch
+):
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", (0, 0, 0))
+    breaks = iter(range(times))
+
+    def answer(request):
+        html = page(paged(request))
+        cut = request.page == 3 and next(breaks, None) is not None
+        return html[: html.index(ROWS[26].token)] if cut else html
+
+    result = scrape(answering(site, answer), *SMITH)
+
+    if times == 1:
+        assert (result.code, result.tokens) == (0, tokens(ROWS))
+    else:
+        assert (result.code, result.tokens) == (3, tokens(ROWS[:26]))
+        assert "page 3 broke off" in result.err
+
+
+@pytest.mark.parametrize("words", ["Show all", "View all results »", "Alle Treffer anzeigen"])
+def test_a_shortened_list_is_shown_whole(site, scrape_http, words):
+    def answer(request):
+        short = table(ROWS[:10]) + link(request.url(all=1), words)
+        return page(table(ROWS) if request.get("all") else short)
+
+    assert scrape_http(answering(site, answer), *SMITH).tokens == tokens(ROWS)
+
+
+def test_a_show_all_that_drops_the_search_is_left_alone(site, scrape_http):
+    url = answering(site, lambda _: page(table(ROWS[:10]) + link("/results?all=1", "Show all")))
+
+    assert scrape_http(url, *SMITH).tokens == tokens(ROWS[:10])
+    assert len(site.requests("/results")) == 1
+
+
+@pytest.mark.parametrize(
     "third",
     [
         Response("<h1>Not Found</h1>", status=404),

@@ -1,0 +1,111 @@
+"""Results behind an A-to-Z bar, and bars that have nothing to do with the results."""
+
+import csv
+
+import pytest
+
+from autoscrape.store.model import Outcome
+from tests.support import pages
+from tests.support.pages import form, link, page, results, script, table
+from tests.support.records import records, tokens
+from tests.support.searches import SMITH
+
+LETTERS = "ABCDEFG"
+ROWS = [*records(12, "Adams"), *records(23, "Baker", 20)]
+ROWS += [*records(4, "Cole", 50), *records(9, "Gray", 60)]
+EVERYONE = ("--fill", "Last name=%")
+MARKS = {
+    "bold": lambda letter, href: f"<b>{letter}</b>",
+    "class": lambda letter, href: f'<a class="active" href="{href}">{letter}</a>',
+    "no link": lambda letter, href: letter,
+    "unmarked": lambda letter, href: link(href, letter),
+}
+
+
+def under(letter, rows=ROWS):
+    return [row for row in rows if row.last[0] == letter]
+
+
+def lettered(site, body, mark="bold"):
+    @site.route("/results")
+    def answer(request):
+        current = request.get("letter") or "A"
+        hrefs = {letter: request.url(letter=letter, page=1) for letter in LETTERS}
+        bar = (
+            MARKS[mark](letter, href) if letter == current else link(href, letter)
+            for letter, href in hrefs.items()
+        )
+        return page(f"<div>{' | '.join(bar)}</div>{body(request, current)}")
+
+    return site.add("/", page(form()))
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_every_letter_is_fetched_and_checked_against_its_own_total(site, scrape_http, mark):
+    url = lettered(site, lambda request, letter: results(request, under(letter)), mark)
+
+    result = scrape_http(url, *EVERYONE, "--export", "all.csv")
+
+    assert (result.code, result.tokens) == (0, tokens(ROWS))
+    assert {verdict.outcome for verdict in result.verdicts} == {Outcome.COMPLETE, Outcome.EMPTY}
+    with (result.folder.parent / "all.csv").open(encoding="utf-8-sig") as file:
+        assert [row["Licence"] for row in csv.DictReader(file)] == tokens(ROWS)
+
+
+@pytest.mark.parametrize(("stated", "code"), [(48, 0), (50, 3)])
+def test_a_total_of_all_letters_is_checked_against_their_sum(site, scrape_http, stated, code):
+    url = lettered(site, lambda _, letter: f"<p>{stated} records found</p>{table(under(letter))}")
+
+    result = scrape_http(url, *EVERYONE)
+
+    assert (result.code, result.tokens) == (code, tokens(ROWS))
+
+
+def test_letters_of_one_length_are_not_cut_into_narrower_searches(site, scrape_http):
+    def body(request, letter):
+        return table(records(20, f"{letter}ell", ord(letter) * 20))
+
+    result = scrape_http(lettered(site, body), *EVERYONE)
+
+    assert [verdict.outcome for verdict in result.verdicts] == [Outcome.INCOMPLETE] * len(LETTERS)
+    assert "seems to stop at 20" in result.err
+
+
+def test_a_first_letter_without_records_is_not_the_end(site, scrape_http):
+    url = lettered(site, lambda request, letter: results(request, under(letter, ROWS[12:])))
+
+    assert scrape_http(url, *EVERYONE).tokens == tokens(ROWS[12:])
+
+
+def test_letters_that_work_by_script(site, scrape):
+    bar = "".join(f'<button onclick="show(this)">{letter}</button>' for letter in LETTERS)
+    tables = {
+        letter: table(under(letter)) if under(letter) else pages.NONE_FOUND for letter in LETTERS
+    }
+    unseen = str(tables).replace("REC-", r"REC\x2d")
+    code = f"show = (button) => {{ list.innerHTML = {unseen}[button.textContent] }}"
+    site.add("/results", page(f'<div>{bar}</div><div id="list">{tables["A"]}</div>{script(code)}'))
+
+    result = scrape(site.add("/", page(form())), *EVERYONE)
+
+    assert (result.code, result.tokens) == (0, tokens(ROWS))
+
+
+@pytest.mark.parametrize(
+    ("href", "rows", "search"),
+    [
+        ("/browse?letter={}", under("A"), EVERYONE),
+        ("#{}", under("A"), EVERYONE),
+        ("/results?last=%25&letter={}", ROWS, EVERYONE),
+        ("/results?last=Adams&letter={}", records(9, "Adams"), ("--fill", "Last name=Adams")),
+        ("/results?last=Smith&letter={}", records(9), SMITH),
+    ],
+    ids=["whole site", "same page", "all are shown", "typed", "another letter"],
+)
+def test_a_bar_that_hides_no_results_is_left_alone(site, scrape_http, href, rows, search):
+    bar = " ".join(link(href.format(letter), letter) for letter in LETTERS)
+    site.add("/results", page(f"<div>{bar}</div>{table(rows)}"))
+
+    result = scrape_http(site.add("/", page(form())), *search)
+
+    assert (result.code, len(result.verdicts), result.tokens) == (0, 1, tokens(rows))
