@@ -4,3 +4,4 @@ PAGE_BYTES = 50 * 2**20
 DOWNLOAD_BYTES = 2 * 2**30
 NESTING = 1000
 REDIRECTS = 20
+LONGEST_WAIT = 15 * 60  # seconds that a site may ask for between two requests

@@ -11,7 +11,7 @@ from autoscrape.cli.console import say, show
 from autoscrape.cli.progress import Progress
 from autoscrape.errors import AutoScrapeError
 from autoscrape.plan.plan import Plan
-from autoscrape.run.runner import run_plan
+from autoscrape.run.runner import run_plan, save_plan
 from autoscrape.run.summary import Summary
 from autoscrape.store.model import FOLDERS
 
@@ -21,6 +21,8 @@ def carry_out(plan: Plan, **how: Any) -> NoReturn:
     if plan.dry_run:
         from autoscrape.run.dry_run import planned_searches
 
+        if plan_file := how.get("plan_file"):
+            save_plan(replace(plan, dry_run=False), plan_file)
         for line in planned_searches(plan):
             show(line)
         raise typer.Exit

@@ -3,8 +3,7 @@
 import math
 import os
 import time
-from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +26,7 @@ from autoscrape.drivers.response import REDIRECTS, Body, Response
 from autoscrape.errors import Refused
 from autoscrape.page import urls
 from autoscrape.page.submission import Request
+from autoscrape.plan.logins import basic_auth
 from autoscrape.plan.plan import Plan
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
@@ -74,19 +74,16 @@ class Client:
         is_page: bool = True,
     ) -> Response:
         """Follow redirects one by one, so that the rules see each. `source` is the referrer."""
-        for hop in range(limits.REDIRECTS + 1):
-            self._rules.admit(request.url)
+
+        def ask(hop: Request) -> Response:
+            self._rules.admit(hop.url)
             if is_page:
-                self._rules.obey_robots(request.url)
-                if hop == 0:
-                    self._rules.pace(request.url)
-            response = self._exchange(request, self._header_lines(request, source, headers or {}))
-            location = response.headers.get("location")
-            if response.status not in REDIRECTS or not location:
-                return response
-            response.body.discard()
-            request = redirected(request, response.status, location)
-        raise too_many_redirects(request.url)
+                self._rules.obey_robots(hop.url)
+                if hop is request:
+                    self._rules.pace(hop.url)
+            return self._exchange(hop, self._header_lines(hop, source, headers or {}))
+
+        return follow(request, ask)
 
     @property
     def cookies(self) -> list[Cookie]:
@@ -112,7 +109,7 @@ class Client:
             if request.method == "POST":
                 headers["Origin"] = home
         if login := self._rules.login_for(request.url):
-            headers["Authorization"] = f"Basic {b64encode(':'.join(login).encode()).decode()}"
+            headers["Authorization"] = basic_auth(login)
         if request.content_type:
             headers["Content-Type"] = request.content_type
         return [
@@ -173,6 +170,18 @@ class Client:
             self._obstacle = too_slow(self._url, self._plan.page_timeout)
             return 0
         return len(chunk)
+
+
+def follow(request: Request, ask: Callable[[Request], Response]) -> Response:
+    """The answer at the end of a request's redirects."""
+    for _ in range(limits.REDIRECTS + 1):
+        response = ask(request)
+        location = response.headers.get("location")
+        if response.status not in REDIRECTS or not location:
+            return response
+        response.body.discard()
+        request = redirected(request, response.status, location)
+    raise too_many_redirects(request.url)
 
 
 def redirected(request: Request, status: int, location: str) -> Request:

@@ -7,10 +7,8 @@ from pathlib import Path
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
-from autoscrape import limits
-from autoscrape.drivers.faults import too_many_redirects
-from autoscrape.drivers.http import redirected
-from autoscrape.drivers.response import REDIRECTS, Body, Response
+from autoscrape.drivers.http import follow
+from autoscrape.drivers.response import Body, Response
 from autoscrape.errors import Refused, UsageError
 from autoscrape.page import urls
 from autoscrape.page.submission import Request
@@ -47,12 +45,7 @@ class Archive:
     ) -> Response:
         if request.method != "GET":
             raise Refused("An archive cannot answer a posted form. Use --backend auto.")
-        for _ in range(limits.REDIRECTS + 1):
-            response = self._recorded(request.url)
-            if response.status not in REDIRECTS or "location" not in response.headers:
-                return response
-            request = redirected(request, response.status, response.headers["location"])
-        raise too_many_redirects(request.url)
+        return follow(request, lambda hop: self._recorded(hop.url))
 
     def close(self) -> None:
         pass

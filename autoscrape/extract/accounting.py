@@ -13,7 +13,7 @@ from autoscrape.page.furniture import is_furniture, is_notice, name_of
 from autoscrape.page.page import Element, Page, select
 from autoscrape.page.pairs import are_pairs
 from autoscrape.page.repeats import kind
-from autoscrape.page.tables import Row, Table, read_table
+from autoscrape.page.tables import Row, Table, cell_span, read_table
 
 _WORD = re.compile(r"\w")
 _SAMPLE = 20  # records, enough to know what one looks like
@@ -150,16 +150,13 @@ def _out_of_line(page: Page, table: Table) -> Iterator[Row]:
     width = max(len(table.headers), widths.most_common(1)[0][0])
     rows_under_tall_cell = 0
     for row in table.rows:
-        pushed = rows_under_tall_cell > 0 or any(_span(c, "colspan") > 1 for c in row.cells[:-1])
+        pushed = rows_under_tall_cell > 0 or any(
+            cell_span(c, "colspan") > 1 for c in row.cells[:-1]
+        )
         if pushed or any(map(page.text_of, row.cells[width:])):
             yield row
-        tallest = max((_span(cell, "rowspan") for cell in row.cells[:-1]), default=1)
+        tallest = max((cell_span(cell, "rowspan") for cell in row.cells[:-1]), default=1)
         rows_under_tall_cell = max(rows_under_tall_cell, tallest) - 1
-
-
-def _span(cell: Element, direction: str) -> int:
-    span = cell.get(direction, "").strip()
-    return int(span) if span.isdecimal() and len(span) < 4 else 1
 
 
 def _levels(

@@ -23,7 +23,7 @@ from autoscrape.page.labels import FIELD_TAGS
 from autoscrape.page.page import Page
 from autoscrape.page.purpose import purpose
 from autoscrape.page.statements import statements
-from autoscrape.plan.inputs import describe, from_environment, listed_searches, parse_fill
+from autoscrape.plan.inputs import VARIABLE, describe, from_environment, listed_searches, parse_fill
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sharing import shareable
@@ -31,6 +31,7 @@ from autoscrape.store.model import Advance, Capture, Outcome, Task, Verdict
 from autoscrape.store.run import Run
 
 _LEADS_TO_SEARCH = re.compile(r"search|look ?up|find|such|recherche|busca|cerca|zoek", re.I)
+_PASSWORDS = "password fields"  # the note of their labels, for a run that resumes past its form
 
 
 @dataclass
@@ -58,6 +59,7 @@ class SearchJob(CrawlJob):
         super().__init__(plan, run)
         self._fills = [parse_fill(text) for text in plan.fill]
         self._shown_fills = [parse_fill(text) for text in shareable(plan).get("fill", ())]
+        self._mask_fills(run.note(_PASSWORDS, ()))
         self._shape: str | None = None  # of the last list of results
 
     def searches_at(self, form_url: str) -> Advance:
@@ -113,7 +115,8 @@ class SearchJob(CrawlJob):
             if self.plan.form_match and task.depth < self.deepest:
                 self.queue(task, page, self.choice.on(page), advance)
             return
-        self._check(form, visitor)
+        self._guard_passwords(page, visitor, advance)
+        self._check(form)
         found = self.searches_at(task.label)
         advance.captures.append(visitor.capture(page, "form"))
         advance.tasks += found.tasks
@@ -161,7 +164,7 @@ class SearchJob(CrawlJob):
         button = (plan.submit, plan.form_submit_button_selector, plan.form_submit_natural_click)
         return Entry(tuple(expanded), plan.form_match, *button, labels=tuple(self.labels()))
 
-    def _check(self, form: Form, visitor: Visitor) -> None:
+    def _check(self, form: Form) -> None:
         fields = self._entry(()).fields(form.page)
         if twice := [f.label for f in fields if fields.count(f) > 1 and _holds_one_value(f)]:
             raise UsageError(
@@ -174,12 +177,28 @@ class SearchJob(CrawlJob):
                 f'The form "{form.name}" at {form.page.url} looks like a {kind} form, so it was '
                 "not sent. To send it all the same, name its button with --submit."
             )
-        visitor.note_passwords(form.page, self._entry(()))
-        masked = (
-            replace(s, value="${SECRET}") if s.value in visitor.secrets else s
+
+    def _guard_passwords(self, page: Page, visitor: Visitor, advance: Advance) -> None:
+        """A search's own values are stored with it, so none of them may be a password."""
+        entry = self._entry(())
+        visitor.note_passwords(page, entry)
+        listed = {s for search in listed_searches(self.plan) for s in search}
+        swept = (Setting(label, "") for label in self.labels()[len(self._fills) :])
+        stored = (*(s for s in listed if not VARIABLE.fullmatch(s.value)), *swept)
+        if passwords := visitor.note_passwords(page, replace(entry, settings=stored)):
+            raise UsageError(
+                f'"{passwords[0].label}" is a password field, and what --input or a sweep types is '
+                "stored. Set it with --fill, or write ${NAME} in --input to read a variable."
+            )
+        labels = [s.label for s in self._fills if s.value in visitor.secrets]
+        advance.notes[_PASSWORDS] = labels
+        self._mask_fills(labels)
+
+    def _mask_fills(self, labels: Sequence[str]) -> None:
+        self._shown_fills = [
+            replace(s, value="${SECRET}") if s.label in labels and "${" not in s.value else s
             for s in self._shown_fills
-        )
-        self._shown_fills = list(masked)
+        ]
 
     def _search(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
         entry = self._entry([Setting(*setting) for setting in task.data["settings"]])

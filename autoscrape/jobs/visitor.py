@@ -22,6 +22,7 @@ from autoscrape.page.hidden_rows import hidden_rows
 from autoscrape.page.page import Document, Element, Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
+from autoscrape.plan.settings import Setting
 from autoscrape.store.model import HIDDEN_ROWS, Capture, Role
 
 log = logging.getLogger(__name__)
@@ -86,13 +87,17 @@ class Visitor:
                 capture.screenshot = self.driver.screenshot(content)
         return capture
 
-    def note_passwords(self, page: Page, entry: Entry) -> None:
+    def note_passwords(self, page: Page, entry: Entry) -> list[Setting]:
+        """Keep secret what goes into password fields, and return those settings."""
+        passwords = []
         for setting in entry.settings:
             try:
                 if entry.field(page, setting).kind == "password":
                     self.secrets.add(setting.value)
+                    passwords.append(setting)
             except (NotOnPage, Ambiguous):
                 continue  # filling the form will say so
+        return passwords
 
     def _start(self, url: str) -> Page:
         if not self._plan.first:

@@ -11,7 +11,6 @@ from itertools import islice
 
 from autoscrape.page import labels, native
 from autoscrape.page import purpose_words as words
-from autoscrape.page.acting import acts as acts
 from autoscrape.page.button_words import SEARCH, SHOW
 from autoscrape.page.buttons import fields_in_play, obvious_button, words_on, wraps_page
 from autoscrape.page.fields import Field

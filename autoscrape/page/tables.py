@@ -106,7 +106,7 @@ def _is_head(row: Row) -> bool:
         return True
     titles = [c.tag == "th" or c.get("role") == "columnheader" for c in row.cells]
     if len(titles) == 1:
-        return titles[0] and _span(row.cells[0], "colspan") == 1
+        return titles[0] and cell_span(row.cells[0], "colspan") == 1
     return (
         sum(titles) > 1 and sum(titles) >= len(row.lines) - (len(titles) > 4) and any(titles[1:3])
     )
@@ -165,15 +165,15 @@ def _headers(page: Page, heads: list[Row]) -> list[str]:
         for cell in filter(page.visible, head.cells):
             while reaches.get(column, 0) > level:
                 column += 1
-            text, depth = page.text_of(cell), _span(cell, "rowspan")
-            for _ in range(_span(cell, "colspan")):
+            text, depth = page.text_of(cell), cell_span(cell, "rowspan")
+            for _ in range(cell_span(cell, "colspan")):
                 names[column] = text or names.get(column, "")
                 reaches[column] = level + depth
                 column += 1
     return [names[column] for column in sorted(names)]
 
 
-def _span(cell: Element, direction: str) -> int:
+def cell_span(cell: Element, direction: str) -> int:
     span = cell.get(direction, "").strip()
     return max(1, int(span)) if span.isdecimal() and len(span) < 4 else 1
 
@@ -203,14 +203,14 @@ def _records(page: Page, body: list[Row], columns: int) -> list[Row]:
             records.append(row)
             if len(widths) > 1:
                 tall = (cell for cell in row.cells if cell.get("rowspan"))
-                spanning += ((place + _span(c, "rowspan") - 1, page.lines_of(c)) for c in tall)
+                spanning += ((place + cell_span(c, "rowspan") - 1, page.lines_of(c)) for c in tall)
     return records
 
 
 def _is_band(row: Row, width: int, under_tall_cell: bool) -> bool:
-    if any(_span(cell, "colspan") > 1 for cell in row.cells):
+    if any(cell_span(cell, "colspan") > 1 for cell in row.cells):
         # A sealed case may have only its number and one wide cell.
-        numbered = _span(row.cells[0], "colspan") == 1 and DIGIT.search(row.lines[0])
+        numbered = cell_span(row.cells[0], "colspan") == 1 and DIGIT.search(row.lines[0])
         return len(row.lines) == 1 or (len(row.cells) <= width / 2 and not numbered)
     return len(row.cells) <= 1 and not under_tall_cell
 

@@ -1,5 +1,6 @@
 """A name and password typed into an address, as in https://ada:secret@example.org."""
 
+from base64 import b64encode
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -25,3 +26,8 @@ def without_logins(plan: Plan) -> Plan:
 def _bare(url: str) -> str:
     parts = urlsplit(url)
     return url.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1)
+
+
+def basic_auth(login: Login) -> str:
+    """The value of an Authorization header."""
+    return f"Basic {b64encode(':'.join(login).encode()).decode()}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import urllib3
 
-from autoscrape.plan.logins import login_in
+from autoscrape.plan.logins import basic_auth, login_in
 from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.writer import RunWriter, screenshot_of
@@ -27,11 +27,8 @@ class Courier:
         retries = urllib3.Retry(
             3, allowed_methods=None, backoff_factor=0.25, status_forcelist=range(400, 600)
         )
-        headers = {}
-        if login := login_in(plan.output):
-            headers["Authorization"] = (
-                "Basic " + base64.b64encode(":".join(login).encode()).decode()
-            )
+        login = login_in(plan.output)
+        headers = {"Authorization": basic_auth(login)} if login else {}
         self._http = urllib3.PoolManager(
             headers=headers, retries=retries, timeout=plan.page_timeout
         )
@@ -76,4 +73,8 @@ class Courier:
     def _post(self, name: str, path: Path, url: str) -> None:
         data = base64.b64encode(path.read_bytes()).decode()
         body = {"name": name, "data": data, "fileclass": name.partition("/")[0], "url": url}
-        self._http.request("POST", self._address, json=body)
+        # Following a redirect would count a log-in page as a receipt.
+        answer = self._http.request("POST", self._address, json=body, redirect=False)
+        if answer.status >= 300:
+            where = answer.headers.get("location", "")[:200]
+            raise urllib3.exceptions.HTTPError(f"it redirects to {where}; check the address")

@@ -15,7 +15,8 @@ from protego import Protego
 
 from autoscrape.drivers.faults import passing_fault
 from autoscrape.drivers.http import Client, get
-from autoscrape.errors import Forbidden, Refused
+from autoscrape.errors import Blocked, Forbidden, Refused
+from autoscrape.limits import LONGEST_WAIT
 from autoscrape.page import urls
 from autoscrape.plan.logins import Login, login_in
 from autoscrape.plan.plan import Plan
@@ -87,6 +88,11 @@ class Politeness:
         if rules and not rules.can_fetch(url, _ROBOT_NAME):
             raise Forbidden(
                 f"robots.txt forbids {url}. If you have the right to it, add --ignore-robots."
+            )
+        if (delay := self._host(urls.hostname(url)).crawl_delay) > LONGEST_WAIT:
+            raise Blocked(
+                f"robots.txt asks for {delay:g} seconds between pages, and the limit is "
+                f"{LONGEST_WAIT}. If you have the right to go faster, add --ignore-robots."
             )
 
     def pace(self, url: str) -> None:

@@ -92,7 +92,11 @@ def run_plan(
                 courier.deliver()
             return watch is None or watch(run, queue.latest) is not False
 
-        _work(workers, queue, fleet, tick)
+        try:
+            _work(workers, queue, fleet, tick)
+        finally:
+            if plan_file:  # a run that ends at its form has learnt of passwords too
+                save_plan(plan, plan_file, run.secrets.__contains__)
         queue.end_at_limit()
         delivered = courier is None or courier.deliver_rest()
         if plan.save_graph:

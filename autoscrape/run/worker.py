@@ -20,6 +20,7 @@ from autoscrape.errors import (
 )
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.visitor import Visitor
+from autoscrape.limits import LONGEST_WAIT
 from autoscrape.run.politeness import Politeness
 from autoscrape.run.queue import Queue
 from autoscrape.store.model import MISSING, Task
@@ -27,7 +28,6 @@ from autoscrape.store.model import MISSING, Task
 log = logging.getLogger(__name__)
 
 BACK_OFF = (0.5, 1.0, 2.0)
-LONGEST_WAIT = 15 * 60
 # Failures in a row after which the run stops and keeps the rest of its tasks for a resume.
 _WHEN_SHUT_OUT, _WHEN_FAILING = 3, 25
 

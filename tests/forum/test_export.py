@@ -9,6 +9,7 @@ import pytest
 from pyarrow import parquet
 from pyoxigraph import RdfFormat, Store
 
+from autoscrape.extract.posts.pseudonyms import is_nobody
 from tests.support.forum_styles import CARDS, LISTS, TABLES
 from tests.support.forums import AUTHORS, Forum
 
@@ -224,3 +225,17 @@ def test_no_posts_is_an_error_that_leaves_the_output_alone(cli, tmp_path):
     result = cli("posts", "page.html", "-o", "posts.csv")
     assert (result.code, (tmp_path / "posts.csv").read_text()) == (1, "mine")
     assert "No posts on 1 page" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "nobody"),
+    [
+        ("Anonymous", True),
+        ("anon42", True),
+        ("Anonyme", True),
+        ("Anona", False),
+        ("anonkat", False),
+    ],
+)
+def test_a_name_that_only_starts_like_anonymous_is_somebody(name, nobody):
+    assert is_nobody(name) == nobody

@@ -6,6 +6,7 @@ import hashlib
 import json
 import struct
 
+import pytest
 from lxml import etree
 
 from autoscrape.store.files import file_hash
@@ -110,8 +111,11 @@ def test_an_address_as_output_is_sent_each_file_even_after_an_error(site, make_s
         assert file["url"].startswith(site.url + "/results")
 
 
-def test_files_that_could_not_be_delivered_are_kept(site, make_site, cli, tmp_path):
-    inbox = make_site().add("/inbox", Response("", 500))
+@pytest.mark.parametrize("status", [500, 302, 303])
+def test_files_that_could_not_be_delivered_are_kept(site, make_site, cli, tmp_path, status):
+    receiver = make_site()
+    log_in = receiver.add("/log-in", page("<p>Please log in.</p>"))
+    inbox = receiver.add("/inbox", Response("", status, headers={"Location": log_in}))
     url = site.add("/", page("<p>REC-00001</p>"))
 
     result = cli(url, "--backend=requests", "--output", inbox)
@@ -186,3 +190,10 @@ def test_the_log_in_of_an_output_address_goes_with_each_file(site, make_site, cl
 
     expected = f"Basic {base64.b64encode(b'ann:p@ss').decode()}"
     assert {request.headers["Authorization"] for request in receiver.log} == {expected}
+
+
+def test_a_dry_run_saves_a_plan_that_does_the_job(site, scrape_http, cli):
+    scrape_http(portal(site, ROWS), *SMITH, "--dry-run", "--save-plan", "plan.toml")
+
+    assert not site.requests("/results")
+    cli("run", "plan.toml").assert_complete(ROWS)

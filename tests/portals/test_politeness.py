@@ -79,6 +79,16 @@ def test_crawl_delay_paces_all_workers(site, scrape_http):
     assert _span(site) >= 3 * 0.3
 
 
+@pytest.mark.parametrize("seconds", ["86400", "1e30"])
+def test_a_crawl_delay_past_the_limit_is_named_at_once(site, scrape_http, seconds):
+    _robots(site, f"User-agent: *\nCrawl-delay: {seconds}\n")
+
+    result = scrape_http(_star(site, 2))
+
+    assert (result.code, site.paths()) == (1, [])
+    assert "seconds between pages" in result.err
+
+
 def test_delay_paces_all_workers(site, scrape_http):
     assert len(scrape_http(_star(site, 8), "--workers", 4, "--delay", 0.1).crawled) == 9
     assert _span(site) >= 7 * 0.1

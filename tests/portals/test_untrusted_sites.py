@@ -167,15 +167,60 @@ def test_a_rejected_password_in_the_address_is_sent_once(site, scrape):
     assert sum("Authorization" in request.headers for request in site.requests("/")) == 1
 
 
-def test_a_search_is_not_announced_with_a_password_of_an_unusual_label(site, scrape_http):
+def _with_magic_word(site):
     fields = field("Last name", "last") + field("Magic word", "word", 'type="password"')
     site.route("/results")(lambda request: listing(request, records(3)))
-    url = site.add("/", page(form(fields)))
+    return site.add("/", page(form(fields))), "--submit", "Search"
 
-    result = scrape_http(url, *SMITH, "--fill", "Magic word=hunter2", "--submit", "Search")
+
+def _holds(secret, folder, result):
+    files = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
+    return any(secret.encode() in content for content in [*files, result.err.encode()])
+
+
+def test_a_search_is_not_announced_with_a_password_of_an_unusual_label(site, scrape_http):
+    result = scrape_http(*_with_magic_word(site), *SMITH, "--fill", "Magic word=hunter2")
 
     assert "Search: Last name=Smith" in result.err
     assert "hunter2" not in result.err
+
+
+def test_a_password_by_position_is_refused_and_not_kept(site, scrape_http, tmp_path, monkeypatch):
+    search = _with_magic_word(site)
+
+    result = scrape_http(*search, "--input", "i:0:Smith,i:1:hunter2", "--save-plan", "plan.toml")
+
+    assert (result.code, site.requests("/results")) == (2, [])
+    assert "password field" in result.err
+    assert not _holds("hunter2", tmp_path, result)
+
+    monkeypatch.setenv("WORD", "hunter2")
+    result = scrape_http(*search, "--input", "i:0:Smith,i:1:${WORD}")
+
+    assert site.requests("/results")[0].get("word") == "hunter2"
+    assert not _holds("hunter2", tmp_path, result)
+
+
+def test_a_password_is_not_swept(site, scrape_http):
+    result = scrape_http(*_with_magic_word(site), *SMITH, "--each", "Magic word={one,two}")
+
+    assert (result.code, site.requests("/results")) == (2, [])
+
+
+def test_a_resumed_sweep_does_not_label_its_searches_with_a_password(
+    site, scrape_http, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("autoscrape.jobs.sweep.BATCH", 2)
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", ())
+    search = (*_with_magic_word(site), "--fill", "Magic word=hunter2", "--each", "Last name={A..H}")
+    site.add("/results", Response("", 503))
+    assert scrape_http(*search).code == 3
+    _with_magic_word(site)
+
+    result = scrape_http(*search)
+
+    assert "Resuming" in result.err
+    assert not _holds("hunter2", tmp_path, result)
 
 
 @pytest.mark.parametrize("job", [(), SMITH])

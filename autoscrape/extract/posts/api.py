@@ -175,6 +175,8 @@ def _report(harvest: Harvest, sources: Sequence[str], wanted: Export, keys: Keys
         )
     for thread, count in harvest.short_threads[:20]:
         report.missing(f"Only {count} of the {thread.posts} crawled posts were read: {thread.url}")
+    if unlisted := harvest.short_threads[20:]:
+        report.missing(f"Posts are also missing from {counted(len(unlisted), 'more thread')}.")
     for line in harvest.unreadable:
         report.missing(f"Not read: {line}")
     if not wanted.real_names:

@@ -18,7 +18,8 @@ from autoscrape.page.forum.dates import find_date
 from autoscrape.page.forum.post import Value
 
 _NOBODY = re.compile(
-    r"\W*(?:guest|anon\w*|unknown|nobody|hidden|unregistered|deleted|removed|gast|unbekannt|invité|ospite"
+    r"\W*(?:guest|unknown|nobody|hidden|unregistered|deleted|removed|gast|unbekannt|invité|ospite"
+    r"|anon(?:ym(?:ous|e|er|us|t)?|im(?:o|a|owy)?|iem)?\d*"
     r"|invitado|anónimo|anônimo|convidado|gość|гость|аноним\w*|inconnu|匿名|游客"
     r"|(?:deleted|removed|former|anonymous|guest|unknown) (?:user|member|account|profile)"
     r"|(?:user|account|profile) (?:deleted|removed)|(?:profil|utilisateur|membre) supprimé"
