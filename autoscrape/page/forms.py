@@ -1,13 +1,13 @@
 """A page's forms: its <form> elements, then the groups of fields that stand outside any."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autoscrape.page import labels, native, widgets
 from autoscrape.page.button_words import sends
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.fields import Field, kind_of
+from autoscrape.page.furniture import common_ancestor
 from autoscrape.page.lazy import lazy
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.purpose_words import BUTTONS
@@ -101,22 +101,6 @@ def forms(page: Page) -> list[Form]:
 def margin_of(element: Element) -> Element | None:
     """The header, footer, menu or sidebar that an element is in."""
     return next(filter(_is_margin, element.iterancestors()), None)
-
-
-def common_ancestor(elements: Iterable[Element]) -> Element:
-    """The smallest element that is or holds all of these."""
-    first, *others = elements
-    line = [first, *first.iterancestors()]
-    heights = {ancestor: height for height, ancestor in enumerate(line)}
-    highest = 0
-    for element in others:
-        path = []
-        while element not in heights and (parent := element.getparent()) is not None:
-            path.append(element)
-            element = parent
-        heights.update(dict.fromkeys(path, heights[element]))
-        highest = max(highest, heights[element])
-    return line[highest]
 
 
 def _form(

@@ -1,6 +1,7 @@
 """The parts of a page that surround its content: menus, pagers, facets, footers and widgets."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
@@ -38,6 +39,22 @@ def name_of(element: Element) -> str:
 def outwards(element: Element, levels: int) -> list[Element]:
     """An element and its nearest ancestors."""
     return [element, *islice(element.iterancestors(), levels)]
+
+
+def common_ancestor(elements: Iterable[Element]) -> Element:
+    """The smallest element that is or holds all of these."""
+    first, *others = elements
+    line = [first, *first.iterancestors()]
+    heights = {ancestor: height for height, ancestor in enumerate(line)}
+    highest = 0
+    for element in others:
+        path = []
+        while element not in heights and (parent := element.getparent()) is not None:
+            path.append(element)
+            element = parent
+        heights.update(dict.fromkeys(path, heights[element]))
+        highest = max(highest, heights[element])
+    return line[highest]
 
 
 def is_furniture(element: Element) -> bool:

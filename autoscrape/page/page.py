@@ -14,7 +14,7 @@ from autoscrape import limits
 from autoscrape.errors import TooLarge
 from autoscrape.page import urls
 from autoscrape.page.lazy import lazy
-from autoscrape.page.markup import decode, tag
+from autoscrape.page.markup import as_dom, decode, tag
 from autoscrape.page.text import clean
 
 Element: TypeAlias = etree._Element
@@ -38,6 +38,12 @@ BLOCKS = frozenset(
 _UNSEEN = ("head", "script", "style", "template", "iframe", "datalist")
 _EARLY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+# A <form> straight inside a <table> is left to `native` and `tables`, which expect it.
+_STRAY_TABLE_PARTS = """
+    /descendant::td[not(parent::tr)][ancestor::table] or /descendant::tr[not(
+        parent::tbody or parent::table or parent::thead or parent::tfoot
+        or parent::form/parent::table
+    )][ancestor::table]"""
 # A predicate in a `match` would take time that grows with the square of the siblings.
 _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
   <output method="text" encoding="utf-8"/>
@@ -96,15 +102,10 @@ class Page:
 
     @lazy
     def tree(self) -> Element:
-        source = (self.markup or self.html).encode("utf-8", "replace")
-        # A browser reads on past these end tags, where libxml2 would drop the rest.
-        source = _EARLY_END.sub(b"", source)
-        root = etree.fromstring(source, _tools.parser) if source else None
-        if root is None:
-            return etree.Element("html")
-        if source.count(b"<") > limits.NESTING and _tools.too_deep(root):
-            raise TooLarge(f"The page is nested deeper than the limit of {limits.NESTING} levels.")
+        markup = self.markup or self.html
+        root = _parse(markup)
         if self.via != "browser":
+            root = _with_sound_tables(root, markup)
             _guess_hidden(root)
         return root
 
@@ -180,6 +181,30 @@ def once(reader: Callable[[Page], T]) -> Callable[[Page], T]:
         return answer
 
     return remembered
+
+
+def _parse(markup: str) -> Element:
+    # A browser reads on past these end tags, where libxml2 would drop the rest.
+    source = _EARLY_END.sub(b"", markup.encode("utf-8", "replace"))
+    root = etree.fromstring(source, _tools.parser) if source else None
+    if root is None:
+        return etree.Element("html")
+    if source.count(b"<") > limits.NESTING and _tools.too_deep(root):
+        raise TooLarge(f"The page is nested deeper than the limit of {limits.NESTING} levels.")
+    return root
+
+
+def _with_sound_tables(root: Element, markup: str) -> Element:
+    """libxml2 lets an open <font> or <form> swallow the cells and rows that follow it."""
+    if not _tools.xpath(_STRAY_TABLE_PARTS)(root):
+        return root
+    mended = _parse(as_dom(markup))
+    # A browser moves a control between cells out of the table, where only it knows the form.
+    before, after = (
+        [(e.tag, e.get("name")) for e in tree.iter("form", "input", "select", "textarea", "button")]
+        for tree in (root, mended)
+    )
+    return mended if before == after else root
 
 
 def _only_wraps(element: Element) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import islice
 
-from autoscrape.page.furniture import is_furniture, name_of, outwards
+from autoscrape.page.furniture import common_ancestor, is_furniture, name_of, outwards
 from autoscrape.page.page import Element, Page, once, select
 from autoscrape.page.pairs import DIGIT
 from autoscrape.page.phrases import Phrases
@@ -165,8 +165,8 @@ def _listing(rows: list[Row], headers: list[str]) -> Listing:
         Record(tuple(row.elements), text, _key(keyed))
         for row, text, keyed in zip(rows, texts, lasting, strict=True)
     ]
-    around_last = set(rows[-1].elements[0].iterancestors())
-    container = next(e for e in rows[0].elements[0].iterancestors() if e in around_last)
+    ends = (next(row.elements[0].iterancestors()) for row in (rows[0], rows[-1]))
+    container = common_ancestor(ends)
     return Listing(container, records, _shape(rows, headers), headers)
 
 

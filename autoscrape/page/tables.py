@@ -102,7 +102,8 @@ def _split_head(page: Page, rows: list[Row]) -> tuple[list[Row], list[Row]]:
 
 
 def _is_head(row: Row) -> bool:
-    if next(row.elements[0].iterancestors()).tag == "thead":
+    group = next(row.elements[0].iterancestors())
+    if group.tag == "thead" and not _is_swallowed(row, group):
         return True
     titles = [c.tag == "th" or c.get("role") == "columnheader" for c in row.cells]
     if len(titles) == 1:
@@ -110,6 +111,14 @@ def _is_head(row: Row) -> bool:
     return (
         sum(titles) > 1 and sum(titles) >= len(row.lines) - (len(titles) > 4) and any(titles[1:3])
     )
+
+
+def _is_swallowed(row: Row, head: Element) -> bool:
+    """A <thead> that is never closed holds the records too."""
+    if head.getnext() is not None or head[0].find("th") is None:
+        return False
+    element = row.elements[0]
+    return element is not head[0] and len(row.lines) > 1 and element.find("th") is None
 
 
 def _looks_like_head(page: Page, row: Row, below: list[Row]) -> bool:

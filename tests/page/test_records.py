@@ -340,3 +340,23 @@ def test_wrappers_and_missing_fields_lose_no_record(seed):
 def test_deep_nesting_is_read_without_recursion():
     page = Page("http://x.test/", "<div>" * 980 + LAYOUTS["cards"](range(3)))
     assert len(main_listing(page).records) == 3
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        around(f"<table>{HEAD}%s</table>", each("<tr><td><font>P-{n}<td><font>{name}<td><font>x")),
+        around(f"<table>{HEAD}%s</table>", each("<font size=2><tr><td>P-{n}<td>{name}<td>x</tr>")),
+        around(
+            f"<table>{HEAD}%s</table>",
+            each("<tr><form><td>P-{n}</td><td>{name}</td><td>x</td></form></tr>"),
+        ),
+        around(f"<table><thead>{HEAD}</thead><tbody><form>%s</form></tbody></table>", rows),
+        around(f"<table><thead>{HEAD}%s</table>", rows),
+    ],
+    ids=["open fonts", "fonts between rows", "a form in each row", "rows in a form", "open thead"],
+)
+def test_a_badly_nested_table_has_the_rows_that_a_browser_shows(layout):
+    listing = main_listing(Page("http://x.test/", layout(range(5)), via="http"))
+    assert permits(listing) == [[f"P-{n}"] for n in range(5)]
+    assert listing.headers == ["Permit", "Holder", "Town"]

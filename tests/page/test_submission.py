@@ -71,6 +71,7 @@ def test_accept_charset_outranks_the_page():
     "html",
     [
         "<table><tr><form><td><input name=a><tr><td><input name=b>{}</form><input name=c></table>",
+        "<table><tr><form><td><input name=a><td><input name=b></td>{}</form></table>",
         "<div><form><input name=a></div><input name=b>{}</form><input name=c>",
         "<form><input name=a><form action=/inner><input name=b>{}</form><input name=c></form>",
         "<form><div><input name=a></form><input name=b>{}</div><input name=c>",
