@@ -81,8 +81,8 @@ TOTALS = (
     Phrases(rf"{_WE_FOUND}:?\s(?:a total of |insgesamt )?{_TOTAL}(?! (?:ms|sec))"),
     Phrases(rf"(?:{_SHOWING} all|{_SHOWING}(?= \S+ {_THINGS} for)) {_TOTAL}"),
     Phrases(
-        rf"(?m:^|(?<=[|(.] )|(?<=\())(?:(?:total|number of|total number of|anzahl(?: der)?"
-        rf"|nombre d[e']"
+        rf"(?m:^|(?<=[|(.] )|(?<=\())(?:(?:total|(?:total )?(?:number|no\.?) of"
+        rf"|anzahl(?: der)?|nombre d[e']"
         rf"|(?:numero|total) d[ei]|totale|(?:totaal )?aantal|liczba|antal"
         rf"|pocet) ?)?{_THINGS}(?: count| in total)?"
         rf"(?: ?:\s?| \((?=[\d,. ]+\))){_TOTAL}(?!\s*{_TO}\s*\d)"

@@ -26,7 +26,10 @@ class Phrases:
 
 def plain(text: str) -> str:
     """Lower case, without accents on Latin letters, and with one kind of dash and apostrophe."""
-    return text.lower() if text.isascii() else text.lower().translate(_plain_letters())
+    if text.isascii():
+        return text.lower()
+    # The lower case of İ is two characters, and callers find their place in `text` by the result.
+    return text.replace("İ", "i").lower().translate(_plain_letters())
 
 
 @cache
@@ -82,6 +85,7 @@ INABILITY = Phrases(
     r"|later|error|allowed|permitted|authori[sz]ed|understand|agree|verfugbar|moglich|spater|fehler"
     r"|disponible|plus tard|erreur|mas tarde|errore|beschikbaar)"
 )
+ALL = Phrases(r"^\W*(?:all[ae]?s?|tou(?:s|t|tes)|tod[oa]s|tutt[ioe])\b")
 LOADING = Phrases(
     r"\W*(?:(?:loading|fetching|retrieving|(?:searching|processing)(?=.))(?: (?:the |your |more )?"
     r"(?:data|results|records|rows|items|page|content|request|more))?"

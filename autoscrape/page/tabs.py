@@ -4,23 +4,26 @@ import re
 
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.furniture import name_of, outwards
+from autoscrape.page.numbering import is_marked
 from autoscrape.page.page import Page
+from autoscrape.page.phrases import ALL
 
 _COUNTED = re.compile(r"(\D{2,40}?) ?\(?(\d[\d,.]*)\)?")
-_ALL = re.compile(r"all|tou[st]|todos|tutti", re.IGNORECASE)
 _TAB_NAME = re.compile(r"\b(?:tabs?|tablist|pills)\b")
 
 
 def unseen_tabs(page: Page, rows: int) -> list[str]:
     """The other tabs that have records. Beside an "All" they are only filters."""
-    counts = {
-        control.text: int(re.sub(r"\D", "", found[2]))
+    tabs = [
+        (control, int(re.sub(r"\D", "", found[2])))
         for control in controls(page)
         if (found := _COUNTED.fullmatch(control.text)) and control.visible and _is_tab(control)
-    }
-    if rows not in counts.values() or any(map(_ALL.match, counts)):
+    ]
+    fitting = (tab for tab, count in tabs if count == rows)
+    shown = max(fitting, key=lambda tab: is_marked(tab.element), default=None)
+    if shown is None or any(ALL.are_in(tab.text) for tab, _ in tabs):
         return []
-    return [text for text, count in counts.items() if count not in (0, rows)]
+    return list(dict.fromkeys(tab.text for tab, count in tabs if count and tab.text != shown.text))
 
 
 def _is_tab(control: Control) -> bool:

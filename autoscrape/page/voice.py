@@ -7,14 +7,17 @@ from lxml import etree
 
 from autoscrape.page.controls import input_type
 from autoscrape.page.furniture import is_dormant, name_of
-from autoscrape.page.page import BLOCKS, CHECKED, VALUE, Element, Page, once
+from autoscrape.page.native import chosen_options, option_text, value_of
+from autoscrape.page.page import BLOCKS, Element, Page, once
 from autoscrape.page.phrases import Phrases, plain
 from autoscrape.page.records import record_elements
 from autoscrape.page.text import clean
 
 _BREAKS = BLOCKS | {"a", "label"}
 _QUOTED = frozenset({"textarea", "code", "blockquote", "svg", "button"})
-_SENTENCE_END = re.compile(r"(?<=[^\W\d]{2}[.!?])\s+|(?<=\d[.!?])\s+(?=[^\W\d])")
+_SENTENCE_END = re.compile(
+    r"(?<=[^\W\d]{2}[.!?])(?!(?<=\b[Nn]o\.) of )\s+|(?<=\d[.!?])\s+(?=[^\W\d])"
+)
 _ASIDE_NAME = re.compile(r"\bfacet (?:list|item|value|count)|\b(?:mini ?)?(?:cart|basket)$")
 _NUMBERS = re.compile(r"\d+")
 _LETTER = re.compile("[A-Z]")  # the current one of an A-to-Z bar
@@ -59,8 +62,10 @@ def own_lines(page: Page) -> list[Line]:
 
     def add(text: str, element: Element) -> None:
         # Numbers in neighbouring elements are set apart by style, not parts of one number.
-        if pieces and text[0].isdigit() and pieces[-1][0][-1].isdigit():
-            end_line()
+        if pieces and text.lstrip()[:1].isdigit():
+            before = "".join(piece for piece, _ in pieces[-2:])
+            if before.rstrip()[-1:].isdigit():
+                end_line()
         pieces.append((text, element))
 
     records = record_elements(page)
@@ -107,10 +112,5 @@ def _is_quoted(page: Page, element: Element) -> bool:
 
 def _value(field: Element) -> str:
     if field.tag == "input":
-        typed = input_type(field) in ("text", "number", "tel")
-        return field.get(VALUE, field.get("value", "")).strip() if typed else ""
-    options = list(field.iter("option"))
-    chosen = (
-        o for o in options if o.get(CHECKED, "0" if o.get("selected") is None else "1") == "1"
-    )
-    return (next(chosen, options[0]).text or "").strip() if options else ""
+        return value_of(field).strip() if input_type(field) in ("text", "number", "tel") else ""
+    return next(map(option_text, chosen_options(field)), "").strip()

@@ -277,3 +277,20 @@ def test_any_range_is_read_with_any_thousands_separator(seed):
     written = (f"{number:,}".replace(",", separator) for number in numbers)
     found = said("Showing {} to {} of {}".format(*written))
     assert [found.first, found.last, found.total] == numbers
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<b>Ward 5</b> <b>120</b> records found",
+        "<span>Page 1 of 3</span> <span>120 results</span>",
+        "<span>1-25 of 120</span> <span>100</span> per page",
+        "No. of records: 120",
+    ],
+)
+def test_a_total_is_told_from_what_stands_beside_it(html):
+    assert said(html).total == 120
+
+
+def test_the_quote_is_whole_after_a_letter_whose_lower_case_is_longer():
+    assert said("<p>İZMİR İLİ<p>45 results found").quote == "45 results found"
