@@ -10,6 +10,9 @@ _COUNTING = re.compile(
     r"|_?(?:pn|start\w{0,6}|skip|from|first|st|begin)",
     re.IGNORECASE,
 )
+_PAGE_SIZE = re.compile(r"limit|rows|.*per.?page|page.?(?:size|len\w*)|max.?(?:rows|results)", re.I)
+_BUTTON = re.compile(r"(?:btn|button|cmd)?_?submit\w*|(?:btn|cmd)_?(?:search|find|go)|commit", re.I)
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _CURSOR = re.compile(r".*cursor.*|(?:next|page|continuation).?token|_?(?:after|next|marker)", re.I)
 _DATE = re.compile(
     r"(?:day|week|month|year|date|\bcal\w*)[=/-]\d+|\b(?:19|20)\d\d[-/]\d\d?(?:[-/]\d\d?)?"
@@ -55,10 +58,20 @@ def counts_on(here: str, there: str, rows: int) -> bool:
     return False
 
 
+def search_in(url: str) -> set[tuple[str, str]]:
+    """Its parameters, bar its place in the list, the size of a page and the button pressed."""
+    return {pair for pair in parse_qsl(urlsplit(url).query) if not _is_incidental(*pair)}
+
+
 def keeps_search(here: str, there: str) -> bool:
-    """Whether the second still has every parameter of the first, bar its place in the list."""
-    old, new = (parse_qsl(urlsplit(url).query) for url in (here, there))
-    return all(pair in new or pair[0] == "p" or _COUNTING.fullmatch(pair[0]) for pair in old)
+    return search_in(here) <= search_in(there)
+
+
+def _is_incidental(name: str, value: str) -> bool:
+    # "first", "st" and "from" also name a first name, a state and a year.
+    if value.isdecimal() and not _YEAR.match(value):
+        return name == "p" or bool(_COUNTING.fullmatch(name) or _PAGE_SIZE.fullmatch(name))
+    return _BUTTON.fullmatch(name) is not None
 
 
 def differ_by_date(here: str, there: str) -> bool:

@@ -61,14 +61,17 @@ def next_in_list(page: Page, wording: Wording | None = None) -> Control | None:
 
 def show_all_link(page: Page) -> Control | None:
     """A link after a shortened list that brings the whole of the same search."""
+    # With no query to keep, "Show all" may as well mean the whole database.
+    if "?" not in page.url:
+        return None
+    parts = pager_parts(page)
     for control in controls(page):
-        if len(control.text) < 30 and _SHOW_ALL.are_all_of(control.text) and control.url:
-            # With no query to keep, "Show all" may as well mean the whole database.
-            keeps = "?" in page.url and addresses.keeps_search(page.url, control.url)
+        words = control.text.partition(" (")[0]
+        if len(words) < 30 and _SHOW_ALL.are_all_of(words) and control.url:
+            keeps = addresses.keeps_search(page.url, control.url)
             adds = keeps and addresses.changed_parameters(page.url, control.url)
-            parts = pager_parts(page)
             offered = adds and parts.is_offered(control) and not parts.in_record(control.element)
-            if offered and _follows_list(control):
+            if offered and not _is_in_filters(control) and _follows_list(control):
                 return control
     return None
 
@@ -266,10 +269,14 @@ def _extends_list(control: Control) -> bool:
         return (same or " all" not in f" {control.text.lower()}") and _is_same_list(
             page, control.url
         )
-    around = outwards(control.element, 4)
-    if any(e.tag == "aside" or _FILTERS_NAME.search(name_of(e)) for e in around):
+    if _is_in_filters(control) or control.element.get("aria-expanded"):
         return False
-    return not control.element.get("aria-expanded") and _follows_list(control)
+    return _follows_list(control)
+
+
+def _is_in_filters(control: Control) -> bool:
+    around = outwards(control.element, 4)
+    return any(e.tag == "aside" or _FILTERS_NAME.search(name_of(e)) for e in around)
 
 
 def _follows_list(control: Control) -> bool:

@@ -11,6 +11,7 @@ from autoscrape.page.pager import (
     next_in_list,
     next_link,
     pager_links,
+    show_all_link,
 )
 
 TABLE = "<table><tr><th>Case<th>Name%s</table>"
@@ -260,3 +261,27 @@ def test_the_way_on_where_the_words_do_not_say(html, url, href):
     control = next_control(page(html, f"http://x.test/list{url}"))
 
     assert (control and control.href) == href
+
+
+@pytest.mark.parametrize(
+    ("query", "href", "words", "follows"),
+    [
+        ("q=a", "q=a&all=1", "Show all (45)", True),
+        ("q=a&limit=10", "q=a&limit=all", "Show all", True),
+        ("q=a&submit=Search", "q=a&all=1", "Show all", True),
+        ("q=a&start=0", "q=a&all=1", "Show all", True),
+        ("last=a&first=Jo", "last=a&all=1", "Show all", False),
+        ("q=a&st=CA", "q=a&all=1", "Show all", False),
+        ("q=a&startdate=2020-01-01", "q=a&all=1", "Show all", False),
+        ("q=a&from=2020", "q=a&all=1", "Show all", False),
+        ("search=Search", "all=1", "Show all", False),
+    ],
+)
+def test_show_all_must_keep_what_was_searched_for(query, href, words, follows):
+    found = page(f"<a href='?{href}'>{words}</a>", f"http://x.test/list?{query}")
+    assert (show_all_link(found) is not None) == follows
+
+
+def test_the_show_all_of_a_facet_is_not_the_lists():
+    html = "<aside><a href='?q=a&towns=all'>Show all</a></aside>"
+    assert show_all_link(page(html, "http://x.test/list?q=a")) is None
