@@ -1,6 +1,6 @@
 """Run every case of the third-party test sites, and compare the records with those expected.
 
-python -m bench.sites SHARED [--backend NAME] [--detect-pager] [CASE...]
+python -m bench.sites SHARED [--backend NAME] [--driver NAME] [--detect-pager] [CASE...]
 """
 
 import argparse
@@ -35,6 +35,7 @@ def passes(name: str, case: dict, options: argparse.Namespace) -> bool:
     with tempfile.TemporaryDirectory() as output:
         began = time.perf_counter()
         command = [sys.executable, "-m", "autoscrape", case["url"], *arguments, "--output", output]
+        command += ["--driver", options.driver] if options.driver else []
         done = subprocess.run([*command, "--backend", options.backend], capture_output=True)
         seconds = time.perf_counter() - began
         with Run.open(output) as run:
@@ -60,6 +61,7 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("cases", nargs="*")
     parser.add_argument("--backend", default="auto")
+    parser.add_argument("--driver")
     parser.add_argument("--detect-pager", action="store_true", help="leave --next-match out")
     options = parser.parse_intermixed_args()
     listing = [options.shared / "sites" / "serve", "--list"]

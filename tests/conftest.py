@@ -9,8 +9,19 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from autoscrape.cli.main import main  # noqa: E402
+from autoscrape.drivers.browser import installed  # noqa: E402
 from tests.support.command import Process, Result  # noqa: E402
 from tests.support.site import Site  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="hide the other browsers")
+
+
+@pytest.fixture(autouse=True)
+def only_firefox(request, monkeypatch):
+    if request.config.getoption("firefox"):
+        monkeypatch.setattr(installed, "_PROGRAMS", {"firefox": installed._PROGRAMS["firefox"]})
 
 
 @pytest.fixture

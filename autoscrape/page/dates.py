@@ -94,10 +94,11 @@ def _clues(page: Page, field: Field) -> Iterator[str]:
 def _from_template(text: str) -> str | None:
     if spelled := _STRFTIME.search(text):
         return spelled[0]
-    for found in _TEMPLATE.finditer(text[:300].lower()):
+    for found in _TEMPLATE.finditer(text[:300].lower().replace("ccyy", "yyyy")):
         first, _, gap, second, _, other_gap, third, _ = found.groups()
         parts = (first, second, third)
-        if not (gap.strip() and other_gap.strip()) and min(map(len, parts)) < 2:
+        is_set_apart = (gap.strip() and other_gap.strip()) or (gap and "mmm" in found[0])
+        if not is_set_apart and min(map(len, parts)) < 2:
             continue
         codes = [_code(part, parts) for part in parts]
         if sorted(code.lower().replace("b", "m") for code in codes) == ["%d", "%m", "%y"]:

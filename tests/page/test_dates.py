@@ -72,3 +72,11 @@ def test_a_blank_mask_follows_the_pages_language_and_country(language, host, exp
 )
 def test_a_bound_that_cannot_be_typed_in_is_a_date(html, expected):
     assert is_date(forms(Page("", f"<form>{html}</form>"))[0].fields[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("hint", "expected"),
+    [("MMM d, yyyy", "%b %d, %Y"), ("d MMMM yyyy", "%d %B %Y"), ("MM/DD/CCYY", "%m/%d/%Y")],
+)
+def test_month_names_and_centuries_in_a_template(hint, expected):
+    assert spelling(f'<input placeholder="{hint}">') == expected

@@ -23,7 +23,7 @@ def over_bidi(monkeypatch):
         return webdriver
 
     def session(_, plan, traffic, scratch, downloads):
-        return Bidi(addresses[-1], traffic, scratch, local=True)
+        return Bidi(addresses[-1], plan, traffic, scratch, local=True)
 
     monkeypatch.setattr(launch, "_connect", with_bidi)
     monkeypatch.setattr(launch, "DevTools", session)

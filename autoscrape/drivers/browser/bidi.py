@@ -13,6 +13,7 @@ from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.faults import AGENT
 from autoscrape.errors import TryAgain
 from autoscrape.page.submission import Request
+from autoscrape.plan.plan import Plan
 
 _KEYS = {
     "Backspace": "\ue003", "Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c",
@@ -21,8 +22,10 @@ _KEYS = {
 
 
 class Bidi(Session):
-    def __init__(self, wire_url: str, traffic: Traffic, scratch: Path, *, local: bool) -> None:
-        super().__init__(traffic, scratch)
+    def __init__(
+        self, wire_url: str, plan: Plan, traffic: Traffic, scratch: Path, *, local: bool
+    ) -> None:
+        super().__init__(plan, traffic, scratch)
         self.wire = Wire(wire_url, self._on_event)
         self._local = local
         self.windows += (
@@ -33,7 +36,7 @@ class Bidi(Session):
         self.wire.call("emulation.setUserAgentOverride", {"userAgent": self.user_agent})
         self.wire.call("script.addPreloadScript", {"functionDeclaration": page_script()})
         self.wire.call("session.subscribe", {"events": ["browsingContext", "network"]})
-        self.wire.call("network.addIntercept", {"phases": ["beforeRequestSent"]})
+        self.wire.call("network.addIntercept", {"phases": ["beforeRequestSent", "authRequired"]})
 
     def evaluate(self, frame: Frame, expression: str, timeout: float) -> str | None:
         value: str | None = self._evaluate(frame, expression, timeout)
@@ -67,10 +70,10 @@ class Bidi(Session):
         moves += ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
         self._perform(window, "pointer", moves)
 
-    def type(self, window: str, keys: Sequence[str]) -> None:
+    def type(self, frame: Frame, keys: Sequence[str]) -> None:
         strokes = ("keyDown", "keyUp")
         moves = [{"type": kind, "value": _KEYS.get(key, key)} for key in keys for kind in strokes]
-        self._perform(window, "key", moves)
+        self._perform(frame.id, "key", moves)
 
     def cookies(self) -> list[Cookie]:
         return [
@@ -97,9 +100,9 @@ class Bidi(Session):
             raise TryAgain(f"The page could not be read ({reply['exceptionDetails']['text']}).")
         return reply["result"].get("value")
 
-    def _perform(self, window: str, device: str, moves: list[Message]) -> None:
+    def _perform(self, context: str, device: str, moves: list[Message]) -> None:
         source = {"type": device, "id": device, "actions": moves}
-        self.wire.call("input.performActions", {"context": window, "actions": [source]})
+        self.wire.call("input.performActions", {"context": context, "actions": [source]})
 
     def _on_event(self, event: Message) -> None:
         about, traffic = event["params"], self.traffic
@@ -107,6 +110,8 @@ class Bidi(Session):
         match event["method"].partition(".")[2]:
             case "beforeRequestSent":
                 self._on_request(about)
+            case "authRequired" if about["isBlocked"]:
+                self._on_challenge(about)
             case "responseStarted":
                 self._on_response(about)
             case "responseCompleted":
@@ -160,6 +165,14 @@ class Bidi(Session):
         if about["isBlocked"]:
             verb = "continueRequest" if allowed else "failRequest"
             self.wire.send(f"network.{verb}", {"request": sent["request"]})
+
+    def _on_challenge(self, about: Message) -> None:
+        sent, by_proxy = about["request"], about["response"]["status"] == 407
+        answer: Message = {"action": "cancel"}
+        if login := self.login_for(sent["request"], sent["url"], by_proxy=by_proxy):
+            credentials = {"type": "password", "username": login.name, "password": login.password}
+            answer = {"action": "provideCredentials", "credentials": credentials}
+        self.wire.send("network.continueWithAuth", {"request": sent["request"], **answer})
 
     def _on_response(self, about: Message) -> None:
         response, context = about["response"], about["context"]

@@ -33,7 +33,7 @@ class DevTools(Session):
     def __init__(
         self, url: str, plan: Plan, traffic: Traffic, scratch: Path, downloads: Path | None
     ) -> None:
-        super().__init__(traffic, scratch)
+        super().__init__(plan, traffic, scratch)
         self.wire = Wire(url, self._on_event)
         self._downloads = downloads
         self._sessions: dict[str, str] = {}  # by window, and by frame with a process of its own
@@ -83,8 +83,8 @@ class DevTools(Session):
         self.wire.send("Input.dispatchMouseEvent", {"type": "mousePressed", **button}, session)
         self.wire.call("Input.dispatchMouseEvent", {"type": "mouseReleased", **button}, session)
 
-    def type(self, window: str, keys: Sequence[str]) -> None:
-        session = self._session(window)
+    def type(self, frame: Frame, keys: Sequence[str]) -> None:
+        session = self._session(frame.window)
         for number, key in enumerate(keys, 1):
             which = {"key": key, "windowsVirtualKeyCode": _KEY_CODES.get(key, 0)}
             text = "\r" if key == "Enter" else key if len(key) == 1 else ""

@@ -12,7 +12,6 @@ from autoscrape.drivers.response import REDIRECTS, Body, Response
 from autoscrape.errors import AutoScrapeError
 from autoscrape.page import urls
 from autoscrape.page.submission import Request
-from autoscrape.plan.logins import login_in
 from autoscrape.plan.plan import Plan
 
 # The body is handed over unpacked, and its cookies have been taken already.
@@ -25,8 +24,6 @@ class Interception:
     def __init__(self, session: Session, plan: Plan) -> None:
         self._session = session
         self._timeout = plan.page_timeout
-        self._proxy_login = login_in(plan.proxy or "")
-        self._last_attempt: object = None
         self._wants_media = plan.load_images
         self._hops = 0
         self._private_origins: set[str] = set()
@@ -37,7 +34,7 @@ class Interception:
         ]
         if not self._wants_media:
             patterns.append({"resourceType": "Media"})
-        if self._proxy_login:
+        if self._session.proxy_login:
             patterns.append({"urlPattern": "*"})
         self._session.wire.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
 
@@ -168,14 +165,11 @@ class Interception:
                 self._session.wire.send("Browser.setPermission", grant)
 
     def _credentials(self, paused: Message) -> Message:
-        """Each request gets one try, so a rejected password is not sent again."""
         challenge = paused["authChallenge"]
         by_proxy = challenge.get("source") == "Proxy"
-        rules, attempt = self._session.traffic.rules, (paused["requestId"], by_proxy)
-        login = self._proxy_login if by_proxy else rules.login_for(challenge["origin"])
-        if login is None or attempt == self._last_attempt:
+        login = self._session.login_for(paused["requestId"], challenge["origin"], by_proxy=by_proxy)
+        if login is None:
             return {"response": "CancelAuth"}
-        self._last_attempt = attempt
         return {
             "response": "ProvideCredentials",
             "username": login.name,

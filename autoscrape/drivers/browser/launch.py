@@ -101,7 +101,8 @@ class _Local(Browser):
                 f"runs, and that {self._installed.driver} is of the same version.{display}"
             ) from None
         if family == "firefox":
-            return Bidi(webdriver.capabilities["webSocketUrl"], traffic, self.scratch, local=True)
+            socket = webdriver.capabilities["webSocketUrl"]
+            return Bidi(socket, self.plan, traffic, self.scratch, local=True)
         address = webdriver.capabilities[options.KEY]["debuggerAddress"]
         about = urllib3.request("GET", f"http://{address}/json/version", timeout=30).json()
         return DevTools(about["webSocketDebuggerUrl"], self.plan, traffic, self.scratch, downloads)
@@ -180,7 +181,7 @@ class _OnGrid(Browser):
         base = f"{hub.scheme.replace('http', 'ws')}://{hub.netloc}"
         if self._offer.family == "firefox":
             path = urlsplit(webdriver.capabilities["webSocketUrl"]).path
-            return Bidi(base + path, traffic, self.scratch, local=False)
+            return Bidi(base + path, self.plan, traffic, self.scratch, local=False)
         path = urlsplit(webdriver.capabilities.get("se:cdp", "")).path
         return DevTools(base + path, self.plan, traffic, self.scratch, None)
 

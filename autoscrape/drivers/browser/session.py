@@ -11,6 +11,8 @@ from autoscrape.drivers.browser.traffic import Traffic
 from autoscrape.drivers.browser.wire import Wire
 from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.response import Response
+from autoscrape.plan.logins import Login, login_in
+from autoscrape.plan.plan import Plan
 
 HANDLE = "document[Symbol.for('autoscrape')]"
 
@@ -46,11 +48,20 @@ class Session(ABC):
     user_agent: str
     can_replay = False  # whether a response that we hold can stand in for the site's
 
-    def __init__(self, traffic: Traffic, scratch: Path) -> None:
+    def __init__(self, plan: Plan, traffic: Traffic, scratch: Path) -> None:
         self.traffic = traffic
         self.scratch = scratch
         self.windows: list[str] = []  # oldest first
         self.arrivals: dict[str, Arrival] = {}
+        self.proxy_login = login_in(plan.proxy or "")
+        self._last_challenge: object = None
+
+    def login_for(self, request: str, url: str, *, by_proxy: bool) -> Login | None:
+        """Each request gets one try, so a rejected password is not sent again."""
+        if (request, by_proxy) == self._last_challenge:
+            return None
+        self._last_challenge = (request, by_proxy)
+        return self.proxy_login if by_proxy else self.traffic.rules.login_for(url)
 
     @abstractmethod
     def evaluate(self, frame: Frame, expression: str, timeout: float) -> str | None: ...
@@ -72,7 +83,7 @@ class Session(ABC):
     def click(self, window: str, x: float, y: float) -> None: ...
 
     @abstractmethod
-    def type(self, window: str, keys: Sequence[str]) -> None:
+    def type(self, frame: Frame, keys: Sequence[str]) -> None:
         """Each key is one character, or a name such as "Enter"."""
 
     @abstractmethod

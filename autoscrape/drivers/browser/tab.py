@@ -47,6 +47,7 @@ class Tab:
         self._learned = {"idleTimers": "", "endless": ""}
         self._known_windows = set(session.windows)
         self._opener = self.window
+        self._used_frame: Frame | None = None  # Firefox sends keys to one frame, not to a window
         self._seen: dict[str, str] = {}  # by window, the document last reported
 
     def shows(self, page: Page) -> bool:
@@ -81,10 +82,10 @@ class Tab:
         """One small step, with no look at the page."""
         ref = element if isinstance(element, str) else element.get(REF, "")
         request = {"action": action, "ref": ref, "value": value, "begin": True}
+        frame = self._place(ref).frame
+        self._used_frame = self._used_frame if action == "corner" else frame
         try:
-            report = self._ask(
-                self._place(ref).frame, request | {"settle": _PATIENCE * 1000 * settle}
-            )
+            report = self._ask(frame, request | {"settle": _PATIENCE * 1000 * settle})
         except Rejected:
             raise _vanished() from None
         return str(report["result"])
@@ -95,6 +96,7 @@ class Tab:
         ref = element.get(REF, "")
         self._known_windows = set(self.session.windows)
         request = {"action": action, "ref": ref, "value": value, "begin": True}
+        self._used_frame = self._place(ref).frame
         if self._place(ref).holder:
             self.do(action, ref, value, settle=True)
             request = {}
@@ -110,12 +112,14 @@ class Tab:
             left, top = map(float, self.do("corner", holder).split())
             x, y, ref = x + left, y + top, holder
         self._known_windows = set(self.session.windows)
-        self._input(self.session.click, x, y)
+        self._input(self.session.click, self.window, x, y)
         return self.wait(until, {"action": "dropBanners"})
 
     def type(self, keys: Sequence[str], until: Until | None = None) -> Page:
         """Into the element that an earlier step has focused."""
-        self._input(self.session.type, keys)
+        used = self._used_frame
+        frame = used if used and used.window == self.window else Frame(self.window, self.window)
+        self._input(self.session.type, frame, keys)
         return self.wait(until)
 
     def wait(
@@ -241,7 +245,7 @@ class Tab:
 
     def _input(self, send: Any, *what: object) -> None:
         try:
-            send(self.window, *what)
+            send(*what)
         except Rejected:
             pass  # the input itself made the page leave
         except Overdue:

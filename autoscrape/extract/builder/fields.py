@@ -12,7 +12,7 @@ from autoscrape.extract.builder.spots import Pick, is_dressing
 from autoscrape.extract.builder.view import lineage, text_of
 from autoscrape.page.furniture import words_of
 from autoscrape.page.page import Element
-from autoscrape.page.repeats import HEADINGS
+from autoscrape.page.rows import HEADINGS
 from autoscrape.page.text import clean
 
 CONTROLS = frozenset({"button", "select", "svg", "textarea"})

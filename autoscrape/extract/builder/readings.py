@@ -10,16 +10,8 @@ from autoscrape.extract.builder.labels import Labels, bare
 from autoscrape.extract.builder.marks import names, resembles
 from autoscrape.extract.builder.records import Records, is_fact, shared_row
 from autoscrape.extract.builder.spots import Pick, nearest, occurrences
-from autoscrape.extract.builder.view import (
-    Scope,
-    cells_of,
-    common_ancestor,
-    lineage,
-    numbered,
-    spread,
-    start_of,
-)
-from autoscrape.page.furniture import is_dormant, is_furniture, name_of
+from autoscrape.extract.builder.view import Scope, cells_of, lineage, numbered, spread, start_of
+from autoscrape.page.furniture import common_ancestor, is_dormant, is_furniture, name_of
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.records import listings, record_elements
 from autoscrape.page.repeats import kind

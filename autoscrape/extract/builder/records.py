@@ -12,13 +12,13 @@ from autoscrape.extract.builder.spots import PASSAGE, Pick
 from autoscrape.extract.builder.view import (
     Scope,
     cells_of,
-    common_ancestor,
     lineage,
     position,
     spread,
     start_of,
     text_of,
 )
+from autoscrape.page.furniture import common_ancestor
 from autoscrape.page.lazy import lazy
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element, Page

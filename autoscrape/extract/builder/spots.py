@@ -11,9 +11,9 @@ from lxml import etree
 from autoscrape.extract.builder.labels import bare, is_wordy, label_before, pieces_of
 from autoscrape.extract.builder.marks import classes, is_named
 from autoscrape.extract.builder.rule import is_name
-from autoscrape.extract.builder.view import common_ancestor, lineage, text_of
+from autoscrape.extract.builder.view import lineage, text_of
 from autoscrape.page import urls
-from autoscrape.page.furniture import name_of
+from autoscrape.page.furniture import common_ancestor, name_of
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.text import clean
 

@@ -120,11 +120,6 @@ def lineage(element: Element, scope: Scope = ()) -> list[Element]:
     return line
 
 
-def common_ancestor(elements: Sequence[Element]) -> Element:
-    shared = set(lineage(elements[0])).intersection(*map(lineage, elements[1:]))
-    return next(element for element in lineage(elements[0]) if element in shared)
-
-
 def position(element: Element) -> int:
     """As `:nth-child` counts."""
     parent = element.getparent()
