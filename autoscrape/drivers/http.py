@@ -87,7 +87,8 @@ class Client:
 
     @property
     def cookies(self) -> list[Cookie]:
-        return [Cookie.from_line(line) for line in self._curl.getinfo(pycurl.INFO_COOKIELIST)]
+        lines = self._curl.getinfo_raw(pycurl.INFO_COOKIELIST)  # a site's bytes need not be UTF-8
+        return [Cookie.from_line(line.decode(errors="replace")) for line in lines]
 
     def replace_cookies(self, cookies: Iterable[Cookie]) -> None:
         self._curl.setopt(pycurl.COOKIELIST, "ALL")

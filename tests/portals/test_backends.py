@@ -33,6 +33,15 @@ def test_auto_leaves_the_browser_and_saves_the_same_pages(site, scrape):
     assert result.html() == in_browser.html()
 
 
+def test_auto_takes_a_cookie_that_is_not_utf8(site, scrape):
+    @site.route("/results")
+    def results(request):
+        cookie = {"Set-Cookie": "town=K\xf6ln"} if request.page > 2 else {}
+        return Response(pages.listing(request, ROWS[:60]), headers=cookie)
+
+    scrape(site.add("/", page(form())), *SMITH).assert_complete(ROWS[:60])
+
+
 def _late_pages(site, body):
     """Twenty pages, whose table `body` writes from the page's number and rows."""
 
