@@ -67,6 +67,7 @@ class Visitor:
 
     def take_steps(self, page: Page, steps: Sequence[str]) -> Page:
         for move in moves(steps):
+            self.note_passwords(page, move)
             page = self._checked(self._make(move, page, always_send=True))
         return page
 

@@ -269,3 +269,15 @@ def test_a_contact_form_is_sent_only_when_its_button_is_named(site, scrape_http)
     scrape_http(*command, "--submit", "Send message")
 
     assert [request.get("name") for request in site.requests("/send")] == ["Ada"]
+
+
+def test_a_password_in_a_later_step_is_not_stored(site, scrape_http):
+    fields = field("Magic word", "word", 'type="password"')
+    site.add("/results", page(form(fields, "/list", button="<button>Go on</button>")))
+    site.route("/list")(lambda request: listing(request, ROWS[:3]))
+    steps = ("--then", "fill:Magic word=hunter2", "--then", "click:Go on")
+
+    result = scrape_http(site.add("/", page(form())), *SMITH, *steps)
+
+    result.assert_complete(ROWS[:3])
+    assert b"hunter2" not in (result.folder / "index.sqlite").read_bytes()
