@@ -11,6 +11,7 @@ from autoscrape.errors import Ambiguous, NotOnPage
 from autoscrape.page.finding import find_control, find_field, find_form, submit_button
 from autoscrape.page.forms import Field, Form
 from autoscrape.page.page import Element, Page, in_page_order
+from autoscrape.page.text import fold
 from autoscrape.plan.settings import Setting
 
 KEY = re.compile(r"\[:(enter|tab|up|down|left|right):\]")
@@ -60,6 +61,11 @@ class Entry:
                 raise
             button = find_control(page, self.button)
         return button.element if button else None
+
+
+def words_of(setting: Setting) -> str:
+    """Its value as a row would show it: folded, without keys or wildcards."""
+    return fold(KEY.sub("", setting.value)).strip("%*")
 
 
 def _by_xpath(page: Page, xpath: str) -> Element:

@@ -6,12 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from autoscrape.drivers.driver import Until
-from autoscrape.drivers.entry import KEY, Entry
+from autoscrape.drivers.entry import Entry, words_of
 from autoscrape.errors import Ambiguous, NotOnPage, Refused, TryAgain
 from autoscrape.jobs.paging import Sheet
 from autoscrape.jobs.results import raise_complaint
 from autoscrape.jobs.tally import Tally
 from autoscrape.page import trouble
+from autoscrape.page.alphabet import other_letters
 from autoscrape.page.page import Page
 from autoscrape.page.pager import next_control
 from autoscrape.page.pairs import DIGIT, shows_one_record
@@ -24,6 +25,7 @@ from autoscrape.page.voice import asserts, new_words, sentences
 from autoscrape.store.model import Outcome, Verdict
 
 _LONGEST_MESSAGE = 300
+_WORD = re.compile(r"\w\w")
 _FIGURES = re.compile(r"\d{3}|\d[-/.]\d+[-/.]\d")
 
 
@@ -65,7 +67,9 @@ def answer_to(entry: Entry, before: Page, page: Page, like: str | None) -> Sheet
         beside = wordy or echoed is False or like not in (None, sheet.listing.shape)
     else:
         news = "" if is_fresh(sheet.listing, before) else new_words(before, page)
-        denied = DENIAL.are_in(news) and not sheet.listing.headers and not next_control(page)
+        # With nothing typed, the list that stood there may well be the answer.
+        denial = DENIAL if any(typed_words(before, entry, shortest=1)) else MISS
+        denied = denial.are_in(news) and not sheet.listing.headers and not next_control(page)
         beside = bool(news) and (echoed is False or denied)
     return Sheet(page, None) if beside and not echoed else sheet
 
@@ -99,7 +103,9 @@ def with_remark(verdict: Verdict, before: Page, sheet: Sheet, entry: Entry) -> V
     if verdict.outcome != Outcome.UNVERIFIED or verdict.rows or not _is_bare(sheet):
         return verdict
     news, message = new_words(before, sheet.page), _message(before, sheet.page, entry)
-    is_about_search = any(words in fold(message) for words in _typed_words(before, entry))
+    if not _WORD.search(news) and other_letters(sheet.page, None, ()):
+        return replace(verdict, reason="the page has only its A-to-Z bar")
+    is_about_search = any(words in fold(message) for words in typed_words(before, entry))
     if message and not is_about_search and not has_empty_table(sheet.page):
         reason = f'no records, only "{message}"; if that asks for a further step, add --then'
         return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason)
@@ -120,7 +126,9 @@ def _denial_beside(before: Page, sheet: Sheet, entry: Entry) -> str | None:
     if _says_none(before, sheet):
         return sheet.says.empty
     said = sentences(_message(before, page, entry))
-    return next((words for words in said if asserts(words, MISS)), None)
+    # A list that the search did not even change is doubted on weaker words.
+    doubts = MISS if is_fresh(sheet.listing, before) else DENIAL
+    return next((words for words in said if asserts(words, doubts)), None)
 
 
 def _is_bare(sheet: Sheet) -> bool:
@@ -169,7 +177,7 @@ def _echoes(
 ) -> bool | None:
     """Whether the rows show what was typed. None if that proves nothing either way."""
     texts = [fold(record.text) for record in sheet.records]
-    typed = list(_typed_words(before, entry, shortest=1))
+    typed = list(typed_words(before, entry, shortest=1))
     if words := [word for word in typed if len(word) > 1 and any(map(str.isalpha, word))]:
         return all(enough(word in text for text in texts) for word in words)
     for word in typed:
@@ -182,9 +190,9 @@ def _echoes(
     return None
 
 
-def _typed_words(before: Page, entry: Entry, shortest: int = 2) -> Iterator[str]:
+def typed_words(before: Page, entry: Entry, shortest: int = 2) -> Iterator[str]:
     for setting in entry.settings:
         with suppress(NotOnPage, Ambiguous):
-            words = fold(KEY.sub("", setting.value)).strip("%*")
+            words = words_of(setting)
             if len(words) >= shortest and entry.field(before, setting).kind == "text":
                 yield words

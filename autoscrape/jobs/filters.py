@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
-from autoscrape.drivers.entry import KEY
+from autoscrape.drivers.entry import words_of
 from autoscrape.jobs.paging import Sheet
 from autoscrape.jobs.tally import Tally
 from autoscrape.page.date_words import month_named
@@ -34,7 +34,7 @@ def dropped_filter(sheet: Sheet, tally: Tally, settings: Sequence[Setting]) -> s
         return None
     texts = [fold(record.text) for record in sheet.records]
     if tally.echoes is None:
-        words = (fold(KEY.sub("", setting.value)).strip("%*") for setting in settings)
+        words = map(words_of, settings)
         enough = len(texts) >= _ENOUGH_ROWS
         tally.echoes = [w for w in words if enough and len(w) > 2 and all(w in t for t in texts)]
     for word in tally.echoes:

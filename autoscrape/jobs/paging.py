@@ -14,6 +14,7 @@ from autoscrape.page.records import Listing, Record, listings, main_listing
 from autoscrape.page.statements import Statements, statements_about
 
 BARREN_PAGES = 3  # paging ends after this many with no new record
+_START_TAG = re.compile(rb"<(?:html|HTML|body|BODY)")
 _END_TAG = re.compile(rb"</(?:html|HTML|body|BODY)")
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?")
 
@@ -84,7 +85,9 @@ def is_cut_off(sheet: Sheet, first: Sheet) -> bool:
 def _is_closed(page: Page) -> bool | None:
     """Only the bytes as they were sent can tell: every parser closes what was left open."""
     response = response_behind(page)
-    return _END_TAG.search(response.body.data) is not None if response else None
+    if not response or not _START_TAG.search(response.body.data):
+        return None  # a fragment has nothing to close
+    return _END_TAG.search(response.body.data) is not None
 
 
 def turn(visitor: Visitor, sheet: Sheet, control: Control) -> Sheet:

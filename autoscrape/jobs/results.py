@@ -1,6 +1,7 @@
 """Walking through one search's result pages, to a verdict."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
 
 from autoscrape.errors import Blocked, Forgotten, Refused, TryAgain
 from autoscrape.jobs.details import Details
@@ -43,7 +44,6 @@ class Walk:
         self._visitor = visitor
         self._wording = Wording(plan.next_match) if plan.next_match else None
         self._scrolled = False
-        self._cut_off = 0  # the number of a page that broke off twice
         self._details = None
         if plan.result_page_links:
             self._details = Details(Wording(plan.result_page_links), run, task, self.tally, visitor)
@@ -59,22 +59,29 @@ class Walk:
             sheet = search_again()
         self._visitor.driver.confirm(last.page, ending.name)
         verdict = tally.verdict(ending, self._plan.cap)
-        if verdict.outcome != Outcome.INCOMPLETE and (gap := self._gap(last, ending)):
-            return tally.judged(Outcome.INCOMPLETE, gap)
-        return verdict
+        gap = self._gap(last, ending)
+        if gap and verdict.outcome == Outcome.INCOMPLETE:
+            return replace(verdict, reason=f"{verdict.reason}; {gap}")
+        return tally.judged(Outcome.INCOMPLETE, gap) if gap else verdict
 
     def _pass(self, sheet: Sheet) -> Generator[Advance, None, tuple[Ending, Sheet]]:
         tally = self.tally
         first = sheet
-        number, sheet = yield from self._regain(first)
+        whole = yield from self._show_all(first)
+        number, sheet = yield from self._regain(whole)
         visited: set[int] = set()
         barren = 0
         while True:
             visited.add(hash(sheet.keys))
             if is_cut_off(sheet, first):
                 yield from self._doubt(number, f"Page {number} of the results broke off.")
-                self._cut_off = number
-            is_new, sheet = yield from self._keep(sheet, number)
+                tally.cut_off = number
+            elif tally.cut_off == number:
+                tally.cut_off = 0
+            is_new = yield from self._keep(sheet, number)
+            if self._details:
+                position = tally.saved if is_new else min(number, tally.saved)
+                sheet = yield from self._details.fetch(sheet, position)
             barren = 0 if is_new or number <= tally.furthest else barren + 1
             control = next_control(sheet.page, self._wording, number)
             tally.finish_page(number, sheet, _address(control))
@@ -90,8 +97,6 @@ class Walk:
                 number += control is None
             else:
                 control = next_control(later.page, self._wording, number)
-                if control is None and number == 1 and tally.rows != tally.stated:
-                    control = show_all_link(later.page)
                 if control is None:
                     return Ending.LAST_PAGE, sheet
                 if number > self._plan.formdepth > 0:
@@ -106,8 +111,18 @@ class Walk:
                 return Ending.REPEAT, later
             sheet = later
 
-    def _keep(self, sheet: Sheet, number: int) -> Generator[Advance, None, tuple[bool, Sheet]]:
-        """Save a page if it has anything new, then what its rows lead to."""
+    def _show_all(self, sheet: Sheet) -> Generator[Advance, None, Sheet]:
+        """What a shortened list stands for. That is page 1, and may have the rows in new places."""
+        link = show_all_link(sheet.page) if len(sheet.records) != sheet.says.total else None
+        if link is None or next_control(sheet.page, self._wording, 1):
+            return sheet
+        yield from self._keep(sheet, 1)  # in case the rest never comes
+        self.turned = True
+        whole = turn(self._visitor, sheet, link)
+        return sheet if (yield from self._is_blank(whole, sheet, 2)) else whole
+
+    def _keep(self, sheet: Sheet, number: int) -> Generator[Advance, None, bool]:
+        """Save a page if it has anything new, and say whether it had."""
         tally = self.tally
         if why := dropped_filter(sheet, tally, self._settings):
             tally.rewind()
@@ -122,11 +137,7 @@ class Walk:
             texts = [record.text for record in sheet.records] or sheet.page.lines
             records = {key: text for key, text in zip(sheet.keys, texts, strict=True) if key in new}
             yield Advance([capture], records=records, progress=tally.progress())
-        if self._details:
-            sheet = yield from self._details.fetch(
-                sheet, tally.saved if new else min(number, tally.saved)
-            )
-        return bool(new), sheet
+        return bool(new)
 
     def _regain(self, first: Sheet) -> Generator[Advance, None, tuple[int, Sheet]]:
         """Reach the first unfinished page: by its address, or by the pager's longest steps."""
@@ -208,8 +219,6 @@ class Walk:
         if self._details and tally.rows > 1 and not tally.has_details:
             names = quoted(c.name for c in controls(last.page) if c.visible and c.name)
             return f'no link matches "{self._plan.result_page_links}"; the links are {names}'
-        if self._cut_off and tally.rows != tally.stated:
-            return f"page {self._cut_off} broke off before its end"
         announced = announced_rows(last.listing.container) if last.listing else 0
         if (
             tally.stated is None

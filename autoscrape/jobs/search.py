@@ -10,13 +10,12 @@ from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Ambiguous, AutoScrapeError, Forgotten, NotOnPage, UsageError
 from autoscrape.jobs.answers import answer_to, answered, may_be_left_over, no_results, with_remark
 from autoscrape.jobs.crawl import CrawlJob
-from autoscrape.jobs.letters import further_letters, joint_verdicts, under_letter
+from autoscrape.jobs.letters import further_letters, joint_verdicts, letters_left, under_letter
 from autoscrape.jobs.paging import Sheet
 from autoscrape.jobs.results import Walk, raise_complaint
 from autoscrape.jobs.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
-from autoscrape.page.alphabet import other_letters
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.forms import Field, Form, forms
 from autoscrape.page.labels import FIELD_TAGS
@@ -217,8 +216,7 @@ class SearchJob(CrawlJob):
         files = [visitor.capture(document, "document") for document in sheet.page.documents]
         if pictures or files:
             yield Advance([*pictures, *files])
-        typed = [setting.value for setting in entry.settings]
-        if others := [] if letter else other_letters(sheet.page, sheet.listing, typed):
+        if not letter and (others := letters_left(before, sheet, entry)):
             yield further_letters(task, others)
         verdict = no_results(before, sheet, entry, walk.tally)
         if verdict is None:

@@ -41,6 +41,7 @@ class Tally:
     earlier_order: int | None = None
     has_details: bool = False
     details_missing: int = 0
+    cut_off: int = 0  # a page that broke off twice
 
     # Of the present pass:
     done: int = 0  # pages finished, details and all
@@ -133,11 +134,14 @@ class Tally:
     def start_afresh(self) -> None:
         """For a retry, which goes through every page again."""
         self.rewind()
-        self.passes, self.earlier_order, self.doubted = 1, None, 0
+        self.passes, self.earlier_order, self.doubted, self.cut_off = 1, None, 0, 0
 
     def verdict(self, ending: Ending, user_cap: int | None) -> Verdict:
         cap = user_cap or self.cap
         at_cap = cap is not None and self.rows >= cap and (self.stated or cap) <= cap
+        if self.cut_off:
+            reason = f"page {self.cut_off} broke off before its end"
+            return self.judged(Outcome.INCOMPLETE, reason, capped=self.expects_more)
         if ending == Ending.FORMDEPTH:
             return self.judged(Outcome.LIMITED, ending)
         # A notice about a cap that the rows fall short of, or run past, is not about this search.

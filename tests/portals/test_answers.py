@@ -85,6 +85,8 @@ def test_a_list_beside_a_miss_is_not_data(site, scrape_http):
         ("123", "No records found.", False, Outcome.INCOMPLETE),
         ("A", "Sorry, nobody of that name is known to us.", True, Outcome.EMPTY),
         ("Smith", "Sorry, nobody of that name is known to us.", False, Outcome.INCOMPLETE),
+        ("123", "That number is not in our register.", True, Outcome.EMPTY),
+        ("%", "Expired licences are not shown.", True, Outcome.INCOMPLETE),
     ],
 )
 def test_a_side_list_is_not_data_however_little_was_typed(
@@ -131,6 +133,41 @@ def test_a_page_that_breaks_off_is_asked_for_again_and_then_named(
         assert "page 3 broke off" in result.err
 
 
+@pytest.mark.parametrize(("number", "mark"), [(3, ROWS[26].token), (5, "2020-")])
+def test_a_total_does_not_hide_that_a_page_broke_off(site, scrape_http, number, mark):
+    def answer(request):
+        html = page(results(request, ROWS))
+        return html[: html.rindex(mark)] if request.page == number else html
+
+    verdict = scrape_http(answering(site, answer), *SMITH).verdict
+
+    assert verdict.outcome == Outcome.INCOMPLETE
+    assert verdict.reason == f"page {number} broke off before its end"
+
+
+def test_a_page_that_broke_off_is_remembered_past_a_later_fault(site, scrape_http):
+    faults = [Response("", 500)]
+
+    def answer(request):
+        onward = link(request.url(page=request.page + 1), "Next") * (request.page < 5)
+        html = page(onward + table(pages.on_page(ROWS, request.page)))
+        if request.page == 4 and faults:
+            return faults.pop()
+        return html[: html.index(ROWS[16].token)] if request.page == 2 else html
+
+    result = scrape_http(answering(site, answer), *SMITH)
+
+    assert (result.code, result.verdict.reason) == (3, "page 2 broke off before its end")
+
+
+def test_later_pages_that_are_fragments_have_not_broken_off(site, scrape_http):
+    url = answering(site, lambda r: page(paged(r)) if r.page == 1 else paged(r))
+
+    result = scrape_http(url, *SMITH)
+
+    assert (result.code, result.tokens) == (0, tokens(ROWS))
+
+
 @pytest.mark.parametrize("words", ["Show all", "View all results »", "Alle Treffer anzeigen"])
 def test_a_shortened_list_is_shown_whole(site, scrape_http, words):
     def answer(request):
@@ -138,6 +175,38 @@ def test_a_shortened_list_is_shown_whole(site, scrape_http, words):
         return page(table(ROWS) if request.get("all") else short)
 
     assert scrape_http(answering(site, answer), *SMITH).tokens == tokens(ROWS)
+
+
+def test_show_all_may_lead_to_a_first_page_of_several(site, scrape_http):
+    def answer(request):
+        if not request.get("all"):
+            return page(table(ROWS[:5]) + link(request.url(all=1), "Show all"))
+        numbers = " ".join(link(request.url(page=n), n) for n in range(1, 6))
+        return page(f"{table(pages.on_page(ROWS, request.page))}<p>{numbers}</p>")
+
+    assert scrape_http(answering(site, answer), *SMITH).tokens == tokens(ROWS)
+
+
+def test_details_belong_to_the_rows_of_the_whole_list(site, scrape_http, cli):
+    rows, faults = ROWS[:15], {"/d/2": Response("", 404)}
+
+    def cell(row):
+        return link(f"/d/{row.number}", "Details")
+
+    def answer(request):
+        short = table(rows[-5:], cell) + link(request.url(all=1), "Show all")
+        return page("<p>15 matches</p>" + (table(rows, cell) if request.get("all") else short))
+
+    @site.route("/d/*")
+    def detail(request):
+        return faults.pop(request.path, None) or page(pages.detail(rows[int(request.path[3:]) - 1]))
+
+    assert scrape_http(answering(site, answer), *SMITH, "--result-page-links", "Details").code == 3
+    result = cli("retry", "out")
+
+    result.assert_complete(rows)
+    tied = {saved.row.number: saved.url for saved in result.pages("detail")}
+    assert tied == {row.number: f"{site.url}/d/{row.number}" for row in rows}
 
 
 def test_a_show_all_that_drops_the_search_is_left_alone(site, scrape_http):

@@ -6,9 +6,10 @@ import pytest
 
 from autoscrape.store.model import Outcome
 from tests.support import pages
-from tests.support.pages import form, link, page, results, script, table
+from tests.support.pages import field, form, link, page, results, script, select, table
 from tests.support.records import records, tokens
 from tests.support.searches import SMITH
+from tests.support.site import Response
 
 LETTERS = "ABCDEFG"
 ROWS = [*records(12, "Adams"), *records(23, "Baker", 20)]
@@ -61,6 +62,31 @@ def test_a_total_of_all_letters_is_checked_against_their_sum(site, scrape_http, 
     assert (result.code, result.tokens) == (code, tokens(ROWS))
 
 
+def test_letters_that_add_up_still_owe_their_details(site, scrape_http, cli):
+    faults = {"/d/21": Response("", 404)}
+    site.route("/d/*")(lambda r: faults.pop(r.path, None) or page(f"The file {r.path}"))
+
+    def body(_, letter):
+        rows = table(under(letter), lambda row: link(f"/d/{row.number}", "Details"))
+        return f"<p>48 records found</p>{rows}"
+
+    url = lettered(site, body)
+
+    assert scrape_http(url, *EVERYONE, "--result-page-links", "Deed", output="typo").code == 3
+    assert scrape_http(url, *EVERYONE, "--result-page-links", "Details").code == 3
+    result = cli("retry", "out")
+    assert (result.code, len(result.pages("detail"))) == (0, len(ROWS))
+
+
+def test_two_short_letters_do_not_make_each_other_whole(site, scrape_http):
+    stated = {"A": 16, "B": 23, "C": 16, "G": 9}
+
+    def body(_, letter):
+        return f"<p>{stated.get(letter, 0)} records found</p>{table(under(letter))}"
+
+    assert scrape_http(lettered(site, body), *EVERYONE).code == 3
+
+
 def test_letters_of_one_length_are_not_cut_into_narrower_searches(site, scrape_http):
     def body(request, letter):
         return table(records(20, f"{letter}ell", ord(letter) * 20))
@@ -71,10 +97,31 @@ def test_letters_of_one_length_are_not_cut_into_narrower_searches(site, scrape_h
     assert "seems to stop at 20" in result.err
 
 
-def test_a_first_letter_without_records_is_not_the_end(site, scrape_http):
-    url = lettered(site, lambda request, letter: results(request, under(letter, ROWS[12:])))
+@pytest.mark.parametrize("fill", ["Last name=%", "Status=Active", "City=Ashby"])
+def test_a_first_letter_without_records_is_not_the_end(site, scrape_http, fill):
+    lettered(site, lambda request, letter: results(request, under(letter, ROWS[12:])))
+    status = select("Status", "status", {"": "Any", "1": "Active"})
+    url = site.add("/", page(form(field("Last name", "last") + field("City", "city") + status)))
 
-    assert scrape_http(url, *EVERYONE).tokens == tokens(ROWS[12:])
+    assert scrape_http(url, "--fill", fill).tokens == tokens(ROWS[12:])
+
+
+def test_a_letter_that_shows_only_the_bar_is_no_fault(site, scrape_http):
+    url = lettered(site, lambda r, letter: results(r, under(letter)) if under(letter) else "")
+
+    result = scrape_http(url, *EVERYONE)
+
+    assert (result.code, result.tokens) == (0, tokens(ROWS))
+
+
+def test_a_letter_that_does_nothing_is_not_taken_for_fetched(site, scrape_http):
+    bar = "".join(f'<button name="letter" value="{x}">{x}</button>' for x in LETTERS)
+    answer = f'<form method="post"><div>{bar}</div></form>{table(under("A"))}'
+    site.add("/results", page(answer))
+
+    result = scrape_http(site.add("/", page(form())), *EVERYONE)
+
+    assert (result.code, result.tokens) == (3, tokens(under("A")))
 
 
 def test_letters_that_work_by_script(site, scrape):
@@ -98,9 +145,10 @@ def test_letters_that_work_by_script(site, scrape):
         ("#{}", under("A"), EVERYONE),
         ("/results?last=%25&letter={}", ROWS, EVERYONE),
         ("/results?last=Adams&letter={}", records(9, "Adams"), ("--fill", "Last name=Adams")),
+        ("/results?last=Ad&letter={}", under("A"), ("--fill", "Last name=Ad[:enter:]")),
         ("/results?last=Smith&letter={}", records(9), SMITH),
     ],
-    ids=["whole site", "same page", "all are shown", "typed", "another letter"],
+    ids=["whole site", "same page", "all are shown", "typed", "with a key", "another letter"],
 )
 def test_a_bar_that_hides_no_results_is_left_alone(site, scrape_http, href, rows, search):
     bar = " ".join(link(href.format(letter), letter) for letter in LETTERS)
