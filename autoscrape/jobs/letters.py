@@ -48,6 +48,11 @@ def is_lettered(run: Run, search: Task) -> bool:
     return "letter" in search.data or bool(run.note(f"letters of {search.key}"))
 
 
+def with_letters(run: Run, key: str) -> list[str]:
+    """The keys of a search and of its further letters."""
+    return [key, *(_key(key, letter) for letter in run.note(f"letters of {key}", ()))]
+
+
 def under_letter(visitor: Visitor, page: Page, letter: str) -> Page:
     link = letter_links(page).get(letter)
     if link is None:
@@ -63,7 +68,7 @@ def joint_verdicts(run: Run) -> dict[int, Verdict]:
     short = (s for s in run.tasks(Outcome.INCOMPLETE, kind="search") if _is_merely_short(s))
     verdicts: dict[int, Verdict] = {}
     for first in {search.data.get("first letter", search.key) for search in short}:
-        keys = [first, *(_key(first, letter) for letter in run.note(f"letters of {first}", ()))]
+        keys = with_letters(run, first)
         filled = [search for search in map(run.task, keys) if search and search.verdict.rows]
         if {s.verdict.stated for s in filled} == {sum(s.verdict.rows or 0 for s in filled)}:
             reason = "the other letters hold the rest"

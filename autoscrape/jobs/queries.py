@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+from autoscrape.jobs.letters import with_letters
 from autoscrape.plan.ranges import Range
 from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Outcome, Task, Verdict
@@ -73,7 +74,8 @@ class Family:
         return found
 
     def parts(self, cut: Task) -> list[Task]:
-        tasks = filter(None, map(self._run.task, cut.progress.get("parts", ())))
+        keys = (k for part in cut.progress.get("parts", ()) for k in with_letters(self._run, part))
+        tasks = filter(None, map(self._run.task, keys))
         return [replace(t, verdict=self._verdicts.get(t.id, t.verdict)) for t in tasks]
 
     def below(self, search: Task) -> list[Task]:

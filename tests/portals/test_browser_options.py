@@ -1,6 +1,7 @@
 """Which browser runs, and how."""
 
 import shutil
+from base64 import b64encode
 
 import pytest
 
@@ -79,6 +80,20 @@ def test_every_request_goes_through_the_proxy(site, make_site, scrape, backend):
     scrape(target.url, *SMITH, "--proxy", site.url).assert_complete(rows)
 
     assert not target.log
+
+
+def test_a_proxy_is_given_its_password(site, make_site, scrape, backend):
+    target = make_site("127.0.0.2")
+
+    @site.route(f"{target.url}/")
+    def guarded(request):
+        if request.headers.get("Proxy-Authorization") == f"Basic {b64encode(b'ada:pw').decode()}":
+            return page("<p>REC-00001</p>")
+        return Response("", 407, headers={"Proxy-Authenticate": 'Basic realm="office"'})
+
+    result = scrape(target.url, "--proxy", site.url.replace("//", "//ada:pw@"))
+
+    assert (result.code, result.tokens, target.log) == (0, ["REC-00001"], [])
 
 
 LOG_IN = form(

@@ -157,3 +157,26 @@ def test_a_bar_that_hides_no_results_is_left_alone(site, scrape_http, href, rows
     result = scrape_http(site.add("/", page(form())), *search)
 
     assert (result.code, len(result.verdicts), result.tokens) == (0, 1, tokens(rows))
+
+
+def test_the_parts_of_a_split_search_are_counted_with_all_their_letters(site, scrape_http):
+    @site.route("/results")
+    def answer(request):
+        found = [row for row in ROWS if request.get("a") <= str(row.filed) <= request.get("b")]
+        if len(found) > 40:
+            return page(f"<p>{len(found)} found. Only the first 5 are shown.</p>{table(found[:5])}")
+        current = request.get("letter") or "A"
+        bar = (
+            f"<b>{letter}</b>" if letter == current else link(request.url(letter=letter), letter)
+            for letter in LETTERS
+        )
+        rows = under(current, found)
+        return page(f"<div>{' '.join(bar)}</div>{results(request, rows, size=50)}")
+
+    dates = pages.field("From", "a", 'type="date"') + pages.field("To", "b", 'type="date"')
+
+    result = scrape_http(
+        site.add("/", page(form(dates))), "--between", "From,To=2020-01-01..2020-12-31"
+    )
+
+    assert (result.code, sorted(result.tokens)) == (0, tokens(ROWS))
