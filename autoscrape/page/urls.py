@@ -7,13 +7,20 @@ from ada_url import URL, join_url
 
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|msclkid|phpsessid|jsessionid)=", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
+_PLAIN_LINK = re.compile(r"([\w.-][\w./-]*)(#[\w.-]*)?", re.ASCII)
+_FOLDER = re.compile(r"https?://[^/?#\\]+/(?:[^?#]*[/\\])?")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 
 
 def resolve(base: str, href: str) -> str | None:
     """The web address that `href` leads to; None for mailto:, javascript:, file: and nonsense."""
-    # Menus repeat on every page, and what starts with "/" depends on the host alone.
-    return _resolve(_root(base) if href[:1] == "/" else base, href)
+    # Links repeat. To be found in the cache, each is asked with only what its address depends on.
+    if href[:1] == "/":
+        return _resolve(_root(base), href)
+    if (plain := _PLAIN_LINK.fullmatch(href)) and (folder := _FOLDER.match(base)):
+        url = _resolve(folder[0], plain[1])
+        return url and url + (plain[2] or "")
+    return _resolve(base, href)
 
 
 @lru_cache(maxsize=2**14)
