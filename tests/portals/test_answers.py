@@ -114,8 +114,10 @@ def test_a_miss_in_one_section_leaves_the_rows_of_another(site, scrape_http, typ
 
 @pytest.mark.parametrize("times", [1, 9], ids=["once", "always"])
 def test_a_page_that_breaks_off_is_asked_for_again_and_then_named(
-    site, scrape, backend, times, monkeypatch
+    site, scrape, backend, times, monkeypatch, pytestconfig
 ):
+    if pytestconfig.getoption("firefox"):
+        pytest.skip("Firefox does not hand over a page's bytes.")
     monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", (0, 0, 0))
     breaks = iter(range(times))
 

@@ -19,6 +19,12 @@ _KEYS = {
     "Backspace": "\ue003", "Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c",
     "ArrowLeft": "\ue012", "ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015",
 }  # fmt: skip
+# Firefox logs a script's exceptions, but not the promises that it leaves rejected.
+_REJECTED = "autoscrape: a promise was rejected"
+_LOG_REJECTIONS = f"""() => {{
+  const log = console.debug.bind(console);
+  addEventListener("unhandledrejection", () => log("{_REJECTED}"));
+}}"""
 
 
 class Bidi(Session):
@@ -34,8 +40,9 @@ class Bidi(Session):
         first = Frame(self.windows[0], self.windows[0])
         self.user_agent = f"{self.evaluate(first, 'navigator.userAgent', 30)} {AGENT}"
         self.wire.call("emulation.setUserAgentOverride", {"userAgent": self.user_agent})
-        self.wire.call("script.addPreloadScript", {"functionDeclaration": page_script()})
-        self.wire.call("session.subscribe", {"events": ["browsingContext", "network"]})
+        for script in (_LOG_REJECTIONS, page_script()):
+            self.wire.call("script.addPreloadScript", {"functionDeclaration": script})
+        self.wire.call("session.subscribe", {"events": ["browsingContext", "log", "network"]})
         self.wire.call("network.addIntercept", {"phases": ["beforeRequestSent", "authRequired"]})
 
     def evaluate(self, frame: Frame, expression: str, timeout: float) -> str | None:
@@ -63,7 +70,9 @@ class Bidi(Session):
 
     def close_window(self, window: str) -> None:
         self.windows.remove(window)
-        self.wire.send("browsingContext.close", {"context": window})
+        # Until it has gone, a pop-up of the same name would open in it.
+        with contextlib.suppress(Rejected):
+            self.wire.call("browsingContext.close", {"context": window})
 
     def click(self, window: str, x: float, y: float) -> None:
         moves: list[Message] = [{"type": "pointerMove", "x": int(x), "y": int(y)}]
@@ -133,6 +142,11 @@ class Bidi(Session):
             case "contextDestroyed" if context in self.windows:
                 self.windows.remove(context)
                 traffic.end(f"page {context}")
+            case "entryAdded" if about["text"] == _REJECTED or (about["type"], about["level"]) == (
+                "javascript",
+                "error",
+            ):
+                traffic.script_failed()
             case "userPromptOpened":
                 if about["type"] == "alert":
                     traffic.alerts.append(about["message"])

@@ -211,8 +211,8 @@ class DevTools(Session):
             case "Runtime.executionContextCreated" if about["context"]["auxData"]["isDefault"]:
                 frame = about["context"]["auxData"]["frameId"]
                 self._worlds[frame] = (session, about["context"]["id"])
-            case "Runtime.exceptionThrown" if traffic.pressed and traffic.fetched_data:
-                traffic.fault = traffic.fault or TryAgain("The page's script failed on its data.")
+            case "Runtime.exceptionThrown":
+                traffic.script_failed()
             case "Page.frameDetached":
                 self._worlds.pop(about["frameId"], None)
             case "Target.attachedToTarget" if about["targetInfo"]["type"] in _WORKERS:

@@ -86,6 +86,10 @@ class Traffic:
         self.fetched_data = True
         self.fault = passing_fault(url, status, retry_after) or self.fault
 
+    def script_failed(self) -> None:
+        if self.pressed and self.fetched_data:
+            self.fault = self.fault or TryAgain("The page's script failed on its data.")
+
     def download_ended(self, name: str, file: Path | None, *, whole: bool) -> None:
         if self.end(name) and whole:
             self.downloads[name].file = file
