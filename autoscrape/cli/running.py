@@ -3,6 +3,7 @@
 import signal
 import threading
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NoReturn
 
 import typer
@@ -16,12 +17,12 @@ from autoscrape.run.summary import Summary
 from autoscrape.store.model import FOLDERS
 
 
-def carry_out(plan: Plan, **how: Any) -> NoReturn:
+def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoReturn:
     """`how` goes to `run_plan`."""
     if plan.dry_run:
         from autoscrape.run.dry_run import planned_searches
 
-        if plan_file := how.get("plan_file"):
+        if plan_file:
             save_plan(replace(plan, dry_run=False), plan_file)
         for line in planned_searches(plan):
             show(line)
@@ -30,7 +31,7 @@ def carry_out(plan: Plan, **how: Any) -> NoReturn:
         from autoscrape.run.exporting import check_export
 
         check_export(plan)
-    summary = run_in_view(plan, **how)
+    summary = run_in_view(plan, plan_file=plan_file, **how)
     code = summary.exit_code
     if plan.export and summary.pages and code != 1:
         from autoscrape.run.exporting import export_run

@@ -41,16 +41,16 @@ def further_letters(search: Task, letters: Sequence[str]) -> Advance:
         )
         for letter in letters
     ]
-    return Advance(tasks=tasks, notes={f"letters of {search.key}": list(letters)})
+    return Advance(tasks=tasks, notes={_note(search.key): list(letters)})
 
 
 def is_lettered(run: Run, search: Task) -> bool:
-    return "letter" in search.data or bool(run.note(f"letters of {search.key}"))
+    return "letter" in search.data or bool(run.note(_note(search.key)))
 
 
 def with_letters(run: Run, key: str) -> list[str]:
     """The keys of a search and of its further letters."""
-    return [key, *(_key(key, letter) for letter in run.note(f"letters of {key}", ()))]
+    return [key, *(_key(key, letter) for letter in run.note(_note(key), ()))]
 
 
 def under_letter(visitor: Visitor, page: Page, letter: str) -> Page:
@@ -81,6 +81,10 @@ def joint_verdicts(run: Run) -> dict[int, Verdict]:
 
 def _is_merely_short(search: Task) -> bool:
     return search.verdict.capped and search.verdict.reason in _MERELY_SHORT
+
+
+def _note(first: str) -> str:
+    return f"letters of {first}"
 
 
 def _key(first: str, letter: str) -> str:

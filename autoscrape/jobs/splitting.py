@@ -172,7 +172,7 @@ class SplittingJob(SearchJob):
             return None
         verdict = tally.judged(Outcome.INCOMPLETE, _SKIMMED, capped=True)
         can_halve = Way.HALVES in self.ways(Query.of(task), verdict)
-        can_halve = can_halve and self._can_cut(task, verdict)
+        can_halve = can_halve and not is_lettered(self.run, task)
         return verdict if can_halve and self.falls_short(verdict) else None
 
     def _cut(self, task: Task, visitor: Visitor) -> Advance:

@@ -8,7 +8,7 @@ from autoscrape.page import addresses, urls
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.furniture import common_ancestor, outwards
 from autoscrape.page.numbering import is_marked
-from autoscrape.page.page import Element, Page
+from autoscrape.page.page import Element, Page, once
 from autoscrape.page.pager_parts import pager_parts
 from autoscrape.page.pairs import DIGIT
 from autoscrape.page.phrases import ALL, Phrases, plain
@@ -18,6 +18,7 @@ _FEWEST = 5
 _OTHER_INITIALS = Phrases(r"#|0 ?- ?9|1 ?- ?9|123|\d|other")
 
 
+@once
 def letter_links(page: Page) -> dict[str, Control]:
     """The entries of the page's bar that can be pressed, by their text."""
     bar = _bar([c for c in controls(page) if _is_letter(c.text) and _is_pressable(c)])

@@ -142,10 +142,7 @@ class Bidi(Session):
             case "contextDestroyed" if context in self.windows:
                 self.windows.remove(context)
                 traffic.end(f"page {context}")
-            case "entryAdded" if about["text"] == _REJECTED or (about["type"], about["level"]) == (
-                "javascript",
-                "error",
-            ):
+            case "entryAdded" if _is_script_failure(about):
                 traffic.script_failed()
             case "userPromptOpened":
                 if about["type"] == "alert":
@@ -200,3 +197,8 @@ class Bidi(Session):
             self.traffic.data_arrived(
                 response["url"], response["status"], headers.get("retry-after")
             )
+
+
+def _is_script_failure(entry: Message) -> bool:
+    is_exception = entry["type"] == "javascript" and entry["level"] == "error"
+    return is_exception or entry["text"] == _REJECTED
