@@ -7,11 +7,11 @@ if TYPE_CHECKING:
     from autoscrape.api import ManualControlScraper, scrape
     from autoscrape.errors import AutoScrapeError
     from autoscrape.extract.api import dataframe, export, records
-    from autoscrape.extract.builder import auto_template, build_template
     from autoscrape.page.page import Page
     from autoscrape.plan.plan import Plan
     from autoscrape.plan.plan_file import load_plan
     from autoscrape.store.run import Run
+    from autoscrape.templates.builder import auto_template, build_template
 
 __all__ = [
     "AutoScrapeError",
@@ -33,7 +33,7 @@ _HOMES = {
     "api": ("ManualControlScraper", "scrape"),
     "errors": ("AutoScrapeError",),
     "extract.api": ("dataframe", "export", "records"),
-    "extract.builder": ("auto_template", "build_template"),
+    "templates.builder": ("auto_template", "build_template"),
     "page.page": ("Page",),
     "plan.plan": ("Plan",),
     "plan.plan_file": ("load_plan",),

@@ -9,12 +9,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from autoscrape.page.finding import submit_button
-from autoscrape.page.forms import Form, forms
-from autoscrape.page.labels import label_elements
+from autoscrape.page.forms.finding import submit_button
+from autoscrape.page.forms.form import Form, forms
+from autoscrape.page.forms.labels import label_elements
+from autoscrape.page.forms.purpose import purpose
 from autoscrape.page.page import Page
-from autoscrape.page.purpose import purpose
-from autoscrape.page.text import fold
+from autoscrape.text.words import fold
 from bench import datasets
 
 Trial = tuple[str, bool]  # a measure, and whether this case counts toward it

@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 from autoscrape.page.page import Page
-from autoscrape.page.pager import next_control, next_link
+from autoscrape.page.paging.pager import next_control, next_link
 from bench.datasets import load
 
 

@@ -18,7 +18,7 @@ from urllib.parse import urljoin
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from autoscrape.errors import AutoScrapeError
-from autoscrape.extract.posts.api import Export, export_posts
+from autoscrape.forum.export.api import Export, export_posts
 from bench.datasets import load
 
 

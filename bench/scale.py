@@ -18,7 +18,7 @@ import psutil
 
 from autoscrape.demo import serve
 from autoscrape.demo.web import Request, Response, Server
-from autoscrape.jobs.sweep import SweepJob
+from autoscrape.jobs.sweep.job import SweepJob
 from autoscrape.plan.checks import plan_from
 from autoscrape.plan.sharing import identity, shareable
 from autoscrape.plan.sweeps import combination

@@ -4,7 +4,8 @@ import ast
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "autoscrape"
-LAYERS = "cli ui run jobs drivers extract topic demo store plan page".split()  # noqa: SIM905
+LAYERS = """cli ui forum run jobs drivers extract templates export records topic demo store plan
+    page values text""".split()  # noqa: SIM905
 
 
 def imports():

@@ -2,7 +2,7 @@
 
 import sys
 
-from autoscrape.page.text import printable
+from autoscrape.text.messages import printable
 
 
 def say(text: str = "") -> None:

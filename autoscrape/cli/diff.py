@@ -38,9 +38,9 @@ def command(
 
     Example: autoscrape diff autoscrape-data@1 autoscrape-data@2 --key licence
     """
+    from autoscrape.export.files import write
     from autoscrape.extract.api import refuse_to_overwrite
     from autoscrape.extract.diff import Diff
-    from autoscrape.extract.export import write
 
     if output:
         refuse_to_overwrite(output, [old, new, template, details])

@@ -55,9 +55,9 @@ def command(
 
     Example: autoscrape forum forum.example.org/thread/42 --export posts.csv
     """
-    from autoscrape.extract.posts.api import Export, export_posts
-    from autoscrape.plan.forum_hours import parse_hours
-    from autoscrape.run.forum import Forum, verdict_line
+    from autoscrape.forum.export.api import Export, export_posts
+    from autoscrape.forum.hours import parse_hours
+    from autoscrape.forum.run import Forum, verdict_line
     from autoscrape.run.runner import folder_of
     from autoscrape.store.run import Run
 

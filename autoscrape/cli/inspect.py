@@ -10,8 +10,8 @@ from typer import Argument, Option
 from autoscrape.cli.console import say, show
 from autoscrape.cli.options import plan_options, typed_options
 from autoscrape.errors import AutoScrapeError
-from autoscrape.page.text import quoted
 from autoscrape.plan.plan import BROWSER
+from autoscrape.text.messages import quoted
 
 _MOST_FIELDS = 40
 _DATE_LETTERS = {"%d": "dd", "%m": "mm", "%b": "mon", "%B": "month", "%y": "yy", "%Y": "yyyy"}

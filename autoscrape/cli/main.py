@@ -10,7 +10,7 @@ import typer
 
 from autoscrape.cli.help import Command
 from autoscrape.errors import AutoScrapeError
-from autoscrape.page.text import printable
+from autoscrape.text.messages import printable
 
 # Each is the function `command` in the module of its name, imported only when it is run.
 COMMANDS = {

@@ -70,9 +70,9 @@ def command(
 
     Example: autoscrape posts autoscrape-data -o posts.csv
     """
-    from autoscrape.extract.posts.api import Export, export_posts
+    from autoscrape.forum.config import load_config
+    from autoscrape.forum.export.api import Export, export_posts
     from autoscrape.plan.checks import web_address
-    from autoscrape.plan.forum_config import load_config
 
     wanted = Export(output, format, real_names, keys, invalid_authors or (), date_order)
     rules = load_config(config).rules if config else None

@@ -7,10 +7,10 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
 from autoscrape.cli.console import say
-from autoscrape.page.text import counted, printable
 from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
+from autoscrape.text.messages import counted, printable
 
 if TYPE_CHECKING:
     import rich.progress

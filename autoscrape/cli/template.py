@@ -11,8 +11,8 @@ from autoscrape.cli.extract import Output
 from autoscrape.errors import UsageError
 
 if TYPE_CHECKING:
-    from autoscrape.extract.builder import Template
-    from autoscrape.extract.builder.sample import Sample
+    from autoscrape.extract.sample import Sample
+    from autoscrape.templates.builder import Template
 
 
 def command(
@@ -51,9 +51,9 @@ def command(
     Example: autoscrape template autoscrape-data --field "name=Ada Lovelace" -o people.hext
     """
     from autoscrape.cli import template_dialogue as dialogue
-    from autoscrape.extract.builder import auto_template, build_template
-    from autoscrape.extract.builder.sample import Sample
-    from autoscrape.extract.export import format_named, text_output
+    from autoscrape.export.files import format_named, text_output
+    from autoscrape.extract.sample import Sample
+    from autoscrape.templates.builder import auto_template, build_template
 
     if auto + pick + bool(field or repair) > 1:
         raise UsageError("Choose one way to build: --auto, --pick, or --field and --repair.")
@@ -112,10 +112,10 @@ def _examples(fields: list[str]) -> list[dict[str, str]]:
 def _repaired(
     path: Path, sample: "Sample", before: list[str] | None, examples: list[dict[str, str]]
 ) -> "Template":
-    from autoscrape.extract.builder.repair import before_and_after, repair_template
-    from autoscrape.extract.builder.sample import Sample
-    from autoscrape.extract.syntax import check
+    from autoscrape.extract.sample import Sample, before_and_after
     from autoscrape.plan.typed import read_text
+    from autoscrape.templates.builder.repair import repair_template
+    from autoscrape.templates.syntax import check
 
     old = read_text(path)
     check(old, str(path))

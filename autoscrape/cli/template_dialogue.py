@@ -8,14 +8,15 @@ from pathlib import Path
 
 from autoscrape.cli.console import say
 from autoscrape.errors import UsageError
-from autoscrape.extract.builder import Template
-from autoscrape.extract.builder.build import check_name
-from autoscrape.extract.builder.sample import Sample
-from autoscrape.extract.builder.spots import nearest
-from autoscrape.extract.matching import as_list
+from autoscrape.extract.sample import Sample
 from autoscrape.page.page import Page
-from autoscrape.page.text import clean, printable
 from autoscrape.store.run import is_run
+from autoscrape.templates.builder import Template
+from autoscrape.templates.builder.build import check_name
+from autoscrape.templates.builder.spots import nearest
+from autoscrape.templates.matching import as_list
+from autoscrape.text.messages import printable
+from autoscrape.text.words import clean
 
 _SHOWN = 5
 

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from autoscrape.cli.console import say, show
 from autoscrape.errors import UsageError
-from autoscrape.extract.export import replacing
+from autoscrape.export.files import replacing
 from autoscrape.topic.choose import require_extra
 from autoscrape.topic.pairs import COLUMNS, read_pairs
 from autoscrape.topic.siamese import Variant

@@ -21,10 +21,10 @@ from autoscrape.drivers.plain import entered, submission
 from autoscrape.drivers.response import Response, response_behind
 from autoscrape.errors import Ambiguous, Diverged, NoRoom, NotOnPage, TryAgain
 from autoscrape.page import urls
-from autoscrape.page.native import is_checked
+from autoscrape.page.forms.native import is_checked
+from autoscrape.page.forms.submission import Request, request_for, same_request
+from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Element, Page
-from autoscrape.page.records import main_listing
-from autoscrape.page.submission import Request, request_for, same_request
 from autoscrape.plan.plan import Plan
 
 log = logging.getLogger(__name__)

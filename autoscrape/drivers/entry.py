@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from lxml import etree
 
 from autoscrape.errors import Ambiguous, NotOnPage
-from autoscrape.page.finding import find_control, find_field, find_form, submit_button
-from autoscrape.page.forms import Field, Form
+from autoscrape.page.forms.finding import find_control, find_field, find_form, submit_button
+from autoscrape.page.forms.form import Field, Form
 from autoscrape.page.page import Element, Page, in_page_order
-from autoscrape.page.text import fold
 from autoscrape.plan.settings import Setting
+from autoscrape.text.words import fold
 
 KEY = re.compile(r"\[:(enter|tab|up|down|left|right):\]")
 

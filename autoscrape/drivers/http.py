@@ -25,7 +25,7 @@ from autoscrape.drivers.faults import (
 from autoscrape.drivers.response import REDIRECTS, Body, Response
 from autoscrape.errors import Refused
 from autoscrape.page import urls
-from autoscrape.page.submission import Request
+from autoscrape.page.forms.submission import Request
 from autoscrape.plan.logins import basic_auth
 from autoscrape.plan.plan import Plan
 

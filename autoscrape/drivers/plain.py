@@ -11,8 +11,8 @@ from autoscrape.drivers.styles import Styles
 from autoscrape.drivers.values import choices_for, text_for
 from autoscrape.errors import Refused
 from autoscrape.page.controls import Control
+from autoscrape.page.forms.submission import Request, request_for
 from autoscrape.page.page import Element, Page
-from autoscrape.page.submission import Request, request_for
 
 
 class Source(Protocol):

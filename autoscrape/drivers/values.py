@@ -1,11 +1,11 @@
 """What a value that the user typed means for one field."""
 
 from autoscrape.errors import NotOnPage
-from autoscrape.page.dates import date_spelling, parse_typed_date
-from autoscrape.page.finding import find_option, is_true
-from autoscrape.page.forms import Field
+from autoscrape.page.forms.dates import date_spelling, parse_typed_date
+from autoscrape.page.forms.finding import find_option, is_true
+from autoscrape.page.forms.form import Field
 from autoscrape.page.page import Element, Page
-from autoscrape.page.text import quoted
+from autoscrape.text.messages import quoted
 
 
 def text_for(page: Page, field: Field, value: str) -> str:

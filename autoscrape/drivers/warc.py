@@ -11,7 +11,7 @@ from autoscrape.drivers.http import follow
 from autoscrape.drivers.response import Body, Response
 from autoscrape.errors import Refused, UsageError
 from autoscrape.page import urls
-from autoscrape.page.submission import Request
+from autoscrape.page.forms.submission import Request
 
 
 class Archive:

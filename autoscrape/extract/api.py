@@ -10,12 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autoscrape.errors import NotOnPage, UsageError
-from autoscrape.extract import syntax
-from autoscrape.extract.export import choose_format, write
+from autoscrape.export.files import choose_format, write
+from autoscrape.export.report import Report
 from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.options import Options
-from autoscrape.extract.reading import Reading, read_page
-from autoscrape.extract.report import Report
 from autoscrape.extract.sources import (
     PROVENANCE,
     check_source,
@@ -28,6 +26,8 @@ from autoscrape.page.page import Page
 from autoscrape.plan.typed import read_text
 from autoscrape.store import index
 from autoscrape.store.run import is_run
+from autoscrape.templates import syntax
+from autoscrape.templates.reading import Reading, read_page
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -149,7 +149,7 @@ def _is_automatic(template: Source | None) -> bool:
 
 def _automatic(sources: Sequence[Source], *, details: bool) -> tuple[syntax.Outline, Report]:
     """Built on the first source that has such pages."""
-    from autoscrape.extract.builder import auto_template
+    from autoscrape.templates.builder import auto_template
 
     syntax.load_hext()
     report = Report("The automatic template")

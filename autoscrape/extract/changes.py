@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from autoscrape.errors import UsageError
-from autoscrape.extract.matching import Values
-from autoscrape.extract.scratch import digest, scratch_database
+from autoscrape.export.formats import cell_text
 from autoscrape.extract.sources import PROVENANCE
-from autoscrape.extract.tables import cell_text
 from autoscrape.page import urls
-from autoscrape.page.text import clean, fold, quoted
+from autoscrape.records.scratch import digest, scratch_database
+from autoscrape.templates.matching import Values
+from autoscrape.text.messages import quoted
+from autoscrape.text.words import clean, fold
 
 _SCHEMA = """CREATE TABLE old (content BLOB, key BLOB, record TEXT);
     CREATE TABLE new (key BLOB, record TEXT);"""

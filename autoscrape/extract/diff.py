@@ -7,21 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from autoscrape.errors import UsageError
+from autoscrape.export.files import format_named
+from autoscrape.export.formats import cell_text
+from autoscrape.export.report import Report
 from autoscrape.extract.api import Source, automatic_details, can_join, resolve_template
 from autoscrape.extract.changes import Change, changes
-from autoscrape.extract.export import format_named
-from autoscrape.extract.exported import read_records
 from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.joining import detail_column
-from autoscrape.extract.matching import Values
 from autoscrape.extract.options import Options
-from autoscrape.extract.report import Report
+from autoscrape.extract.rereading import read_records
 from autoscrape.extract.sources import PROVENANCE
-from autoscrape.extract.syntax import Outline
-from autoscrape.extract.tables import cell_text
-from autoscrape.page.text import quoted
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run, is_run
+from autoscrape.templates.matching import Values
+from autoscrape.templates.syntax import Outline
+from autoscrape.text.messages import quoted
 
 
 class Diff:

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Self
 
 from autoscrape.errors import UsageError
+from autoscrape.export.report import Report
 from autoscrape.extract.joining import detail_column
 from autoscrape.extract.ledger import Ledger
-from autoscrape.extract.matching import Values
 from autoscrape.extract.options import Options
-from autoscrape.extract.report import Report
 from autoscrape.extract.run_records import RunRecords
 from autoscrape.extract.sources import check_source, pages_in
-from autoscrape.extract.syntax import Outline
 from autoscrape.extract.workers import Workers
 from autoscrape.page import urls
 from autoscrape.store.run import Run, is_run
+from autoscrape.templates.matching import Values
+from autoscrape.templates.syntax import Outline
 
 
 class Extraction:

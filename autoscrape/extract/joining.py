@@ -6,10 +6,10 @@ from typing import Any
 
 from rapidfuzz.fuzz import token_set_ratio
 
-from autoscrape.extract.matching import Values
-from autoscrape.extract.reading import PageRow
-from autoscrape.extract.scratch import scratch_database
+from autoscrape.records.scratch import scratch_database
 from autoscrape.store.model import SavedPage
+from autoscrape.templates.matching import Values
+from autoscrape.templates.reading import PageRow
 
 _SCHEMA = """CREATE TABLE opened (
         id INTEGER PRIMARY KEY, owner INTEGER, position INTEGER, number INTEGER, text TEXT,

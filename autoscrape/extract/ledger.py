@@ -5,23 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from autoscrape.errors import Refused
-from autoscrape.extract import headers
-from autoscrape.extract.accounting import counts_cells
+from autoscrape.export.report import Report
 from autoscrape.extract.options import Options
-from autoscrape.extract.reading import (
+from autoscrape.extract.sources import SourcePage
+from autoscrape.extract.workers import Workers
+from autoscrape.records.scratch import scratch_database
+from autoscrape.store.model import Outcome
+from autoscrape.store.run import Run
+from autoscrape.templates import headers
+from autoscrape.templates.accounting import counts_cells
+from autoscrape.templates.reading import (
     Reading,
     matched_shape,
     read_page,
     rows_shaped,
     says_nothing_found,
 )
-from autoscrape.extract.report import Report
-from autoscrape.extract.scratch import scratch_database
-from autoscrape.extract.sources import SourcePage
-from autoscrape.extract.syntax import Outline
-from autoscrape.extract.workers import Workers
-from autoscrape.store.model import Outcome
-from autoscrape.store.run import Run
+from autoscrape.templates.syntax import Outline
 
 # `search` is null unless the page is one of a search's results.
 _SCHEMA = """CREATE TABLE pages (file BLOB, role TEXT, search INTEGER, records INT, missed INT);

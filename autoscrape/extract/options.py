@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from autoscrape.extract.syntax import Outline
 from autoscrape.extract.workers import SECONDS
+from autoscrape.templates.syntax import Outline
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ from contextlib import ExitStack, closing
 from itertools import zip_longest
 
 from autoscrape.errors import UsageError
+from autoscrape.export.report import Report
+from autoscrape.extract.identity import Listed, Repeats, may_repeat
 from autoscrape.extract.joining import Opened
 from autoscrape.extract.ledger import Ledger
-from autoscrape.extract.matching import Values
 from autoscrape.extract.options import Options
-from autoscrape.extract.repeats import Listed, Repeats, may_repeat
-from autoscrape.extract.report import Report
-from autoscrape.extract.scratch import Seen
 from autoscrape.extract.sources import SourcePage
+from autoscrape.records.scratch import Seen
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
+from autoscrape.templates.matching import Values
 
 
 class RunRecords:

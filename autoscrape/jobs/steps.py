@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Ambiguous, AutoScrapeError, NotOnPage
-from autoscrape.page.finding import find_control
-from autoscrape.page.forms import forms
+from autoscrape.page.forms.finding import find_control
+from autoscrape.page.forms.form import forms
+from autoscrape.page.forms.purpose import purpose
+from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Page
-from autoscrape.page.purpose import purpose
-from autoscrape.page.records import main_listing
 from autoscrape.plan.inputs import from_environment, parse_step
 from autoscrape.plan.settings import Setting
 

@@ -16,9 +16,10 @@ from autoscrape.errors import (
     TryAgain,
 )
 from autoscrape.jobs.steps import Entrance, Gate, asks_for_password, can_make, is_login_wall, moves
-from autoscrape.page import trouble, urls
-from autoscrape.page.finding import find_control
-from autoscrape.page.hidden_rows import hidden_rows
+from autoscrape.page import urls
+from autoscrape.page.forms.finding import find_control
+from autoscrape.page.lists.hidden_rows import hidden_rows
+from autoscrape.page.notices import trouble
 from autoscrape.page.page import Document, Element, Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets

@@ -3,7 +3,7 @@
 import re
 
 from autoscrape.page.controls import Control
-from autoscrape.page.vocabulary import Vocabulary, bare_words
+from autoscrape.text.vocabulary import Vocabulary, bare_words
 
 _LONGEST_COMMAND = 48  # characters; anything longer is a title
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from autoscrape.lazy import lazy
 from autoscrape.page import urls
-from autoscrape.page.lazy import lazy
 from autoscrape.page.page import CLICKABLE, Element, Page, having, once
-from autoscrape.page.text import clean, fold
+from autoscrape.text.words import clean, fold
 
 _BUTTON_TYPES = {"submit", "button", "image", "reset"}
 _PRESSABLE_ROLES = {"button", "link", "tab", "menuitem"}

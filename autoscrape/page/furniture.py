@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from autoscrape.page.page import Element, Page
-from autoscrape.page.phrases import LOADING, MORE, NOTHING_FOUND
+from autoscrape.text.phrases import LOADING, MORE, NOTHING_FOUND
 
 _TAGS = frozenset({"nav", "header", "footer", "aside", "select", "button", "svg", "menu"})
 _ROLES = frozenset(

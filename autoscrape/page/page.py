@@ -12,10 +12,10 @@ from lxml import etree
 
 from autoscrape import limits
 from autoscrape.errors import TooLarge
+from autoscrape.lazy import lazy
 from autoscrape.page import urls
-from autoscrape.page.lazy import lazy
 from autoscrape.page.markup import as_dom, decode, tag
-from autoscrape.page.text import clean
+from autoscrape.text.words import clean
 
 Element: TypeAlias = etree._Element
 T = TypeVar("T")

@@ -10,11 +10,12 @@ from typing import Any, Literal, get_args, get_origin
 
 from autoscrape.errors import UsageError
 from autoscrape.page import urls
-from autoscrape.page.text import fold, quoted
 from autoscrape.plan.inputs import from_environment, parse_fill, parse_step
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.ranges import parse_between
 from autoscrape.plan.sweeps import axes_of, labels_of
+from autoscrape.text.messages import quoted
+from autoscrape.text.words import fold
 
 OPTIONS = {option.name: option for option in fields(Plan)}
 

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from autoscrape.page.text import fold
 from autoscrape.plan.checks import OPTIONS, flag_of, given
 from autoscrape.plan.inputs import VARIABLE, input_text, parse_fill, parse_input, parse_step
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sweeps import file_values
+from autoscrape.text.words import fold
 
 IsSecret = Callable[[str], bool]
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from autoscrape.errors import UsageError
-from autoscrape.page.text import clean
 from autoscrape.plan.typed import read_text
+from autoscrape.text.words import clean
 
 Lines = dict[int, list[str]]  # the cells of each line that has any, by its number
 MOST_BYTES = 200 * 2**20

@@ -6,21 +6,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autoscrape.errors import UsageError
-from autoscrape.page.text import fold, quoted
 from autoscrape.plan.dates import iso_dates
 from autoscrape.plan.sheets import Lines, read_sheet
+from autoscrape.text.messages import quoted
+from autoscrape.text.words import fold
 
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d.*)""")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
 @dataclass(frozen=True)
-class Table:
+class SearchTable:
     labels: tuple[str, ...]
     rows: list[tuple[str, ...]]  # each once
 
 
-def read_table(path: str) -> Table:
+def read_table(path: str) -> SearchTable:
     lines = read_sheet(path)
     top = _header_line(lines)
     header = lines.get(top, [])
@@ -37,7 +38,7 @@ def read_table(path: str) -> Table:
                 "field's label, or put a value that holds the separator in quotation marks."
             )
     columns = [_column(body, column, path) for column in labels]
-    return Table(tuple(labels.values()), list(dict.fromkeys(zip(*columns, strict=True))))
+    return SearchTable(tuple(labels.values()), list(dict.fromkeys(zip(*columns, strict=True))))
 
 
 def read_list(path: str, label: str) -> list[str]:

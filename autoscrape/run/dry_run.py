@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autoscrape.jobs.sweep import SweepJob
+from autoscrape.jobs.sweep.job import SweepJob
 from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.run.look import visiting

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+from autoscrape.export.files import choose_format
+from autoscrape.export.report import Report
 from autoscrape.extract.api import Source, export, load_template, refuse_to_overwrite
-from autoscrape.extract.export import choose_format
-from autoscrape.extract.report import Report
-from autoscrape.extract.syntax import load_hext
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import paths_in
 from autoscrape.plan.sharing import shareable
 from autoscrape.run.summary import Summary
+from autoscrape.templates.syntax import load_hext
 
 
 def check_export(plan: Plan) -> None:

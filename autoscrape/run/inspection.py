@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from autoscrape.errors import Ambiguous, NotOnPage, UsageError
-from autoscrape.page.buttons import fields_in_play
 from autoscrape.page.controls import Control
-from autoscrape.page.dates import date_spelling, is_date
-from autoscrape.page.fields import Field
-from autoscrape.page.finding import find_field, find_form, submit_button
-from autoscrape.page.forms import Form, forms, margin_of
+from autoscrape.page.forms.buttons import fields_in_play
+from autoscrape.page.forms.dates import date_spelling, is_date
+from autoscrape.page.forms.fields import Field
+from autoscrape.page.forms.finding import find_field, find_form, submit_button
+from autoscrape.page.forms.form import Form, forms, margin_of
+from autoscrape.page.forms.purpose import purpose
+from autoscrape.page.lists.listing import main_listing, shows_results
+from autoscrape.page.notices.statements import statements
 from autoscrape.page.page import Page
-from autoscrape.page.pager import next_control, next_link
-from autoscrape.page.purpose import purpose
-from autoscrape.page.records import main_listing, shows_results
-from autoscrape.page.statements import statements
+from autoscrape.page.paging.pager import next_control, next_link
 from autoscrape.plan.checks import checked
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.sharing import command_line, shareable

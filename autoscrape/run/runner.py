@@ -110,19 +110,19 @@ def run_plan(
 
 def job_for(plan: Plan, confirm: Callable[[str], bool] | None = None) -> JobMaker:
     if plan.exhaust:
-        from autoscrape.jobs.exhaust import ExhaustJob
+        from autoscrape.jobs.sweep.exhaust import ExhaustJob
 
         return lambda plan, run: ExhaustJob(plan, run, confirm=confirm or (lambda _: False))
     if plan.searches:
-        from autoscrape.jobs.sweep import SweepJob
+        from autoscrape.jobs.sweep.job import SweepJob
 
         return SweepJob
     if plan.topic:
-        from autoscrape.jobs.topic import TopicJob
+        from autoscrape.jobs.crawl.topic import TopicJob
         from autoscrape.topic.choose import scorer_for
 
         return partial(TopicJob, scorer=scorer_for(plan))
-    from autoscrape.jobs.crawl import CrawlJob
+    from autoscrape.jobs.crawl.job import CrawlJob
 
     return CrawlJob
 

@@ -8,14 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autoscrape.page.text import counted
 from autoscrape.plan.checks import plan_as_stored
 from autoscrape.store.model import MISSING, Outcome, Task
 from autoscrape.store.run import Run
+from autoscrape.text.messages import counted
 from autoscrape.topic.harvest import Harvest, harvest
 
 if TYPE_CHECKING:
-    from autoscrape.extract.report import Report
+    from autoscrape.export.report import Report
 
 _LISTED = 20
 _ROLES = {

@@ -68,7 +68,7 @@ FOLDERS: dict[Role, str] = {
 
 
 @dataclass(frozen=True)
-class Row:
+class Origin:
     """The row of a result page from which a detail or document was opened."""
 
     number: int  # from 1, on its page
@@ -82,7 +82,7 @@ class Capture:
     content: Page | Document
     role: Role
     position: int | None = None  # default: the task's
-    row: Row | None = None
+    row: Origin | None = None
     replaces: bool = False  # it holds all of this task's previous result page, which is dropped
     relevance: float | None = None
     facts: dict[str, Any] = field(default_factory=dict)  # whatever else its job wants kept
@@ -122,7 +122,7 @@ class SavedPage:
     position: int
     search: str | None  # that search in words
     overlapping: bool  # see Verdict
-    row: Row | None
+    row: Origin | None
     name: str | None  # what the site called a document
     relevance: float | None
     facts: dict[str, Any]

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from autoscrape.errors import UsageError
 from autoscrape.store import index
-from autoscrape.store.model import MISSING, Outcome, Role, Row, SavedPage, Task, Verdict
+from autoscrape.store.model import MISSING, Origin, Outcome, Role, SavedPage, Task, Verdict
 
 _PAGES = """SELECT pages.*, owners.kind AS owner_kind, owners.label, owners.overlapping
     FROM pages JOIN tasks AS owners ON owners.id = pages.owner WHERE pages.run = ?"""
@@ -178,7 +178,7 @@ class Run:
             path=self.folder / row["file"],
             search=row["label"] if row["owner_kind"] == "search" else None,
             overlapping=bool(row["overlapping"]),
-            row=Row(row["row_number"], row["row_text"]) if row["row_number"] else None,
+            row=Origin(row["row_number"], row["row_text"]) if row["row_number"] else None,
             facts=json.loads(row["facts"]) if row["facts"] else {},
         )
 

@@ -6,8 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from autoscrape.errors import UsageError
-from autoscrape.page.text import fold, quoted
 from autoscrape.plan.sheets import read_sheet
+from autoscrape.text.messages import quoted
+from autoscrape.text.words import fold
 
 COLUMNS = "topic,text,score"
 

@@ -12,7 +12,7 @@ from lxml import etree
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import BLOCKS, Element, Page, once
-from autoscrape.page.text import clean
+from autoscrape.text.words import clean
 from autoscrape.topic.words import words
 
 GIST = 10_000  # characters

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from autoscrape.errors import UsageError
-from autoscrape.page.lazy import lazy
+from autoscrape.lazy import lazy
 
 COMMON_WORDS = 100_000  # GloVe files list their words by frequency, and some hold millions
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: a character stands for a word

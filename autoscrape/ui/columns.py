@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from autoscrape.errors import UsageError
 from autoscrape.extract.api import try_template
-from autoscrape.extract.builder import Pick
-from autoscrape.extract.builder.build import check_name
-from autoscrape.extract.builder.rule import NUMBER, RECORD, Capture
-from autoscrape.extract.builder.view import numbered, text_of
-from autoscrape.extract.fallbacks import ELSE
-from autoscrape.extract.matching import as_list
-from autoscrape.extract.syntax import Clause, outline, with_group
 from autoscrape.page.page import Element, Page
+from autoscrape.templates.builder import Pick
+from autoscrape.templates.builder.build import check_name
+from autoscrape.templates.builder.rule import NUMBER, RECORD, Capture
+from autoscrape.templates.builder.view import numbered, text_of
+from autoscrape.templates.fallbacks import ELSE
+from autoscrape.templates.matching import as_list
+from autoscrape.templates.syntax import Clause, outline, with_group
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class Message(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Step(Message):
+class StepChoice(Message):
     """A button to press before the job or, with a value, a field to fill."""
 
     label: str
@@ -35,7 +35,7 @@ class Step(Message):
         return f"fill:{_label(self.label)}={self.value}"
 
 
-class Entry(Message):
+class FieldChoice(Message):
     """What goes in one field."""
 
     label: str
@@ -65,8 +65,8 @@ class Extras(Message):
 
 class Description(Message):
     url: str
-    steps: list[Step] = []
-    entries: list[Entry] = []
+    steps: list[StepChoice] = []
+    entries: list[FieldChoice] = []
     sheet: str | None = None  # an upload, with a search in each row
     extras: Extras = Extras()
 
@@ -91,7 +91,7 @@ class Description(Message):
         return plan_from({**launched_with, **options, **self.extras.model_dump(exclude_none=True)})
 
     def is_secret(self, value: str) -> bool:
-        typed: list[Step | Entry] = [*self.steps, *self.entries]
+        typed: list[StepChoice | FieldChoice] = [*self.steps, *self.entries]
         return any(each.secret and each.value == value for each in typed)
 
 
@@ -110,7 +110,7 @@ def _label(label: str) -> str:
     return label
 
 
-def _values(entry: Entry) -> str:
+def _values(entry: FieldChoice) -> str:
     match entry.mode:
         case "options":
             return "*"
@@ -123,7 +123,7 @@ def _values(entry: Entry) -> str:
     raise UsageError(f'The list for "{entry.label}" is empty. Type a value on each line.')
 
 
-def _between(entries: list[Entry]) -> str | None:
+def _between(entries: list[FieldChoice]) -> str | None:
     if len(entries) > 1:
         raise UsageError("Only one pair of fields can take a range. Give the others one value.")
     for entry in entries:
@@ -132,7 +132,7 @@ def _between(entries: list[Entry]) -> str | None:
     return None
 
 
-def _ends(entry: Entry) -> str:
+def _ends(entry: FieldChoice) -> str:
     if not (entry.value.strip() and entry.last.strip()):
         raise UsageError(f'The range for "{entry.label}" needs both its first and last value.')
     return f"{_escaped(entry.value.strip())}..{_escaped(entry.last.strip())}"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autoscrape.errors import AutoScrapeError, UsageError
-from autoscrape.extract.export import text_output
+from autoscrape.export.files import text_output
 from autoscrape.store import index
 from autoscrape.store.files import safe_name
 from autoscrape.store.run import Run, is_run, split_source

@@ -15,10 +15,10 @@ from flask import Blueprint, Response, request
 from werkzeug.serving import make_server
 
 from autoscrape.errors import UsageError
-from autoscrape.extract.export import text_output
+from autoscrape.export.files import text_output
 from autoscrape.extract.sources import SourcePage, check_source, counted_shape, model_pages
 from autoscrape.ui.folder import Outside
-from autoscrape.ui.picking import Change, Picker
+from autoscrape.ui.picking import Picker, PickRequest
 from autoscrape.ui.server import application, saved_page
 from autoscrape.ui.workbench import Workbench
 
@@ -54,7 +54,7 @@ def pick(
     @routes.post("/pick")
     def change() -> dict[str, Any]:
         nonlocal text
-        answer = picker.answer(Change.model_validate(request.json), text)
+        answer = picker.answer(PickRequest.model_validate(request.json), text)
         text = answer["text"]
         return answer
 

@@ -7,16 +7,16 @@ from typing import Any, Literal
 
 from autoscrape.errors import NotOnPage, Refused, UsageError
 from autoscrape.extract.api import load_template, try_template
-from autoscrape.extract.builder import Pick, Template, as_seen, auto_template, pick_template
-from autoscrape.extract.builder.auto import PAGES, unused_name
-from autoscrape.extract.builder.view import lineage, numbered, spread
-from autoscrape.extract.matching import Values
-from autoscrape.extract.reading import Reading
 from autoscrape.extract.sources import SourcePage
-from autoscrape.extract.syntax import check, outline
-from autoscrape.page.lazy import lazy
+from autoscrape.lazy import lazy
 from autoscrape.page.page import Element, Page
-from autoscrape.page.text import quoted
+from autoscrape.templates.builder import Pick, Template, as_seen, auto_template, pick_template
+from autoscrape.templates.builder.auto import PAGES, unused_name
+from autoscrape.templates.builder.view import lineage, numbered, spread
+from autoscrape.templates.matching import Values
+from autoscrape.templates.reading import Reading
+from autoscrape.templates.syntax import check, outline
+from autoscrape.text.messages import quoted
 from autoscrape.ui import columns
 from autoscrape.ui.columns import Found
 from autoscrape.ui.description import Message
@@ -24,7 +24,7 @@ from autoscrape.ui.description import Message
 _ROWS_SHOWN = 200
 
 
-class Change(Message):
+class PickRequest(Message):
     action: Literal["show", "automatic", "add", "link", "rename", "remove"] = "show"
     file: str | None = None  # the page on show; by default the first
     text: str | None = None  # the template so far; by default the saved one
@@ -45,7 +45,7 @@ class Picker:
         self._seen: dict[str, Page] = {}
         self._lock = threading.Lock()
 
-    def answer(self, change: Change, saved: str = "") -> dict[str, Any]:
+    def answer(self, change: PickRequest, saved: str = "") -> dict[str, Any]:
         file = change.file or self._sample[0]
         if file not in self._all:
             raise UsageError(f"{file} is not one of the pages that are being picked from.")
@@ -59,7 +59,7 @@ class Picker:
         pages = [each for each in self._all if each == file or each in self._sample]
         return {"text": text, "notes": notes, "file": file, "pages": pages, **matches}
 
-    def _changed(self, text: str, change: Change, page: Page) -> tuple[str, list[str]]:
+    def _changed(self, text: str, change: PickRequest, page: Page) -> tuple[str, list[str]]:
         match change.action:
             case "rename":
                 return columns.renamed(text, change.column or "", change.name.strip()), []
@@ -73,7 +73,7 @@ class Picker:
                 return self._with_pick(text, change, page)
         return text, []
 
-    def _with_pick(self, text: str, change: Change, page: Page) -> tuple[str, list[str]]:
+    def _with_pick(self, text: str, change: PickRequest, page: Page) -> tuple[str, list[str]]:
         taken, elements = outline(text).columns, numbered(page)[1]
         if not all(0 <= number < len(elements) for number in (change.element, *change.clicked)):
             raise UsageError("That is not on the page. Reload it, and click again.")

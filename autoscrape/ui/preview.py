@@ -10,12 +10,12 @@ from typing import Any
 
 from autoscrape.errors import Ambiguous, NotOnPage
 from autoscrape.page.controls import controls
-from autoscrape.page.dates import is_date
-from autoscrape.page.fields import Field
-from autoscrape.page.finding import find_field, find_form
-from autoscrape.page.forms import Form, forms, margin_of
+from autoscrape.page.forms.dates import is_date
+from autoscrape.page.forms.fields import Field
+from autoscrape.page.forms.finding import find_field, find_form
+from autoscrape.page.forms.form import Form, forms, margin_of
+from autoscrape.page.lists.listing import main_listing, shows_results
 from autoscrape.page.page import Page
-from autoscrape.page.records import main_listing, shows_results
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import plan_toml
 from autoscrape.plan.sharing import IsSecret, command_line

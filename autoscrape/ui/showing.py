@@ -4,9 +4,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from autoscrape.extract.builder import as_seen
-from autoscrape.extract.builder.view import numbered
 from autoscrape.page.page import Page
+from autoscrape.templates.builder import as_seen
+from autoscrape.templates.builder.view import numbered
 
 # The browser enforces this. Removing things as well covers what a policy cannot, such as
 # <link rel="preconnect">.

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from autoscrape.errors import AutoScrapeError
+from autoscrape.export.files import write
+from autoscrape.export.report import Report
 from autoscrape.extract.api import automatic_details, can_join, records
-from autoscrape.extract.export import write
-from autoscrape.extract.report import Report
 from autoscrape.extract.sources import PROVENANCE
-from autoscrape.page.text import fold
+from autoscrape.text.words import fold
 from autoscrape.ui.folder import inside
 
 PAGE = 50
@@ -22,7 +22,7 @@ _BATCH = 500
 _PATIENCE = 0.5  # seconds that a request waits for the first rows
 
 
-class Table:
+class ShownRows:
     def __init__(self, source: str, template: str, details: str) -> None:
         """An empty template is an automatic one."""
         self._db = sqlite3.connect("", check_same_thread=False)

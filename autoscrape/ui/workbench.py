@@ -21,10 +21,10 @@ from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
 from autoscrape.ui import folder, preview, progress
 from autoscrape.ui.description import Description
-from autoscrape.ui.picking import Change, Picker
+from autoscrape.ui.picking import Picker, PickRequest
 from autoscrape.ui.runs import Runs
 from autoscrape.ui.server import saved_page
-from autoscrape.ui.table import Table
+from autoscrape.ui.table import ShownRows
 
 Answer = dict[str, Any]
 _FORMATS = ("csv", "xlsx", "json")
@@ -38,7 +38,7 @@ class Workbench:
         self._open = ExitStack()
         self._portal = cache(lambda: self._open.enter_context(demo.serve()))
         self._picker = lru_cache(maxsize=4)(_picker)
-        self._tables: dict[str, tuple[object, Table]] = {}
+        self._tables: dict[str, tuple[object, ShownRows]] = {}
         self._tabling = threading.Lock()
         self.routes = Blueprint("workbench", __name__)
         for view in (self.start, self.runs, self.run, self.rows, self.download, self.page):
@@ -107,7 +107,7 @@ class Workbench:
         with _run() as run:
             pages = run.counts().pages
             picker = self._picker(str(run), details, sum(pages.values()))
-            change = Change.model_validate(request.json)
+            change = PickRequest.model_validate(request.json)
             answer = picker.answer(change, folder.read_template(run, details))
             folder.keep_template(run, details, answer["text"])
             return answer | {"details": any(role == "detail" for role, _ in pages)}
@@ -133,7 +133,7 @@ class Workbench:
             raise folder.Outside(f"{path} is not a saved page.")
         return saved_page(path, folder.inside(f"{path}.css"))
 
-    def _table(self, run: Run) -> Table:
+    def _table(self, run: Run) -> ShownRows:
         """Kept until the run has more pages or other templates."""
         templates = [folder.read_template(run, details) for details in (False, True)]
         version = (templates, run.counts())
@@ -145,7 +145,7 @@ class Workbench:
             if table is None or (known != version and not growing):
                 if table:
                     table.discard()
-                table = Table(str(run), *templates)
+                table = ShownRows(str(run), *templates)
                 self._tables[str(run)] = (version, table)
             return table
 

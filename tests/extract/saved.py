@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from autoscrape.page.page import Document, Page
-from autoscrape.store.model import Advance, Capture, Outcome, Row, Task, Verdict
+from autoscrape.store.model import Advance, Capture, Origin, Outcome, Task, Verdict
 from autoscrape.store.writer import RunWriter
 
 HEADERS = ("Licence", "Name", "City")
@@ -50,12 +50,12 @@ def result(html, position=1, **options):
 
 def detail(html, number, cells, position=1):
     page = Page(f"https://example.org/people/{cells[0]}", html)
-    return Capture(page, "detail", position, Row(number, " ".join(cells)))
+    return Capture(page, "detail", position, Origin(number, " ".join(cells)))
 
 
 def document(content, number, cells, position=1):
     download = Document(f"{URL}/file", "file.txt", save(f"download-{content}", content), "http")
-    return Capture(download, "document", position, Row(number, " ".join(cells)))
+    return Capture(download, "document", position, Origin(number, " ".join(cells)))
 
 
 def search(label, *captures, outcome=Outcome.UNVERIFIED, data=None, kind="search", **verdict):

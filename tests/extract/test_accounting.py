@@ -3,8 +3,8 @@ import random
 import pytest
 
 from autoscrape.extract.api import records
-from autoscrape.extract.reading import read_page
 from autoscrape.store.model import Outcome
+from autoscrape.templates.reading import read_page
 from tests.extract.saved import TEMPLATE, detail, people, run, save, search, table
 
 UNPINNED = "<tr><td @text:licence /><td @text:name /><td @text:city /></tr>"

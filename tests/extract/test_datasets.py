@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from autoscrape.extract.api import export, records
+from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Page
-from autoscrape.page.records import main_listing
 from autoscrape.store.model import Capture, Outcome
 from tests.extract.saved import (
     TEMPLATE,

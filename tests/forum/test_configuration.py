@@ -5,9 +5,9 @@ import pytest
 from pyoxigraph import RdfFormat, Store
 
 from autoscrape.errors import UsageError
-from autoscrape.page.forum.php_dates import read_date
-from autoscrape.plan.forum_config import load_config
-from autoscrape.plan.forum_plan import ForumPlan, load_forum_plan
+from autoscrape.forum.config import load_config
+from autoscrape.forum.plan import ForumPlan, load_forum_plan
+from autoscrape.forum.reading.php_dates import read_date
 from autoscrape.store.run import Run
 from tests.support.forum_styles import TABLES
 from tests.support.forums import Forum

@@ -6,7 +6,7 @@ from datetime import time as clock
 import pytest
 
 from autoscrape.errors import UsageError
-from autoscrape.plan.forum_hours import delay_at, parse_hours
+from autoscrape.forum.hours import delay_at, parse_hours
 from autoscrape.store.model import Outcome
 from tests.support.forum_styles import BARE, CARDS, LISTS, STYLES
 from tests.support.forums import Forum

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from autoscrape.page.forum.dates import find_date, stated_moment
+from autoscrape.forum.reading.dates import find_date, stated_moment
 
 NOW = datetime(2024, 3, 15, 12, 0, tzinfo=UTC)  # a Friday
 

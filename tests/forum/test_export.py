@@ -9,7 +9,7 @@ import pytest
 from pyarrow import parquet
 from pyoxigraph import RdfFormat, Store
 
-from autoscrape.extract.posts.pseudonyms import is_nobody
+from autoscrape.forum.export.pseudonyms import is_nobody
 from tests.support.forum_styles import CARDS, LISTS, TABLES
 from tests.support.forums import AUTHORS, Forum
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from autoscrape.page.forum.posts import Habits, find_posts, thread_title
+from autoscrape.forum.reading.posts import Habits, find_posts, thread_title
 from autoscrape.page.page import Page
 from tests.support.forum_styles import STYLES
 from tests.support.forums import POSTS_A_PAGE, Forum, Thread

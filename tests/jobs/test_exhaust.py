@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from autoscrape.jobs.survey import Choice, Survey
+from autoscrape.jobs.sweep.survey import Choice, Survey
 from tests.support.pages import NONE_FOUND, field, form, page, results, select
 from tests.support.records import records, tokens
 from tests.support.site import Response

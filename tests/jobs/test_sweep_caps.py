@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from autoscrape.page.phrases import plain
+from autoscrape.text.phrases import plain
 from tests.support.pages import detail, field, form, page, results, select
 from tests.support.records import records, tokens
 

@@ -2,9 +2,9 @@ from string import ascii_uppercase
 
 import pytest
 
-from autoscrape.page.alphabet import letter_links, other_letters
+from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Page
-from autoscrape.page.records import main_listing
+from autoscrape.page.paging.alphabet import letter_links, other_letters
 
 UNDER_A = [("Abbot, Jo", "Kent"), ("Adams, Lee", "Kent"), ("Avery, Sam", "Kent")]
 REST = list(ascii_uppercase[1:])

@@ -2,12 +2,13 @@ import random
 
 import pytest
 
-from autoscrape.page import pager, trouble
 from autoscrape.page.controls import Wording
+from autoscrape.page.lists.listing import listings, main_listing
+from autoscrape.page.lists.pairs import pairs
+from autoscrape.page.notices import trouble
+from autoscrape.page.notices.statements import statements
 from autoscrape.page.page import Page, select
-from autoscrape.page.pairs import pairs
-from autoscrape.page.records import listings, main_listing
-from autoscrape.page.statements import statements
+from autoscrape.page.paging import pager
 
 TAGS = "table tr tr td td th thead ul li li div div a a p h3 dl dt dd b form input select button"
 ATTRIBUTES = [

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from autoscrape.page.dates import date_spelling, is_date, parse_typed_date
-from autoscrape.page.forms import forms
+from autoscrape.page.forms.dates import date_spelling, is_date, parse_typed_date
+from autoscrape.page.forms.form import forms
 from autoscrape.page.page import Page
 
 

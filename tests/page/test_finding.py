@@ -1,7 +1,7 @@
 import pytest
 
 from autoscrape.errors import Ambiguous, NotOnPage, UsageError
-from autoscrape.page.finding import (
+from autoscrape.page.forms.finding import (
     find_control,
     find_field,
     find_form,
@@ -9,7 +9,7 @@ from autoscrape.page.finding import (
     is_true,
     submit_button,
 )
-from autoscrape.page.forms import forms
+from autoscrape.page.forms.form import forms
 from autoscrape.page.page import Page
 
 

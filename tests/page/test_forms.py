@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from autoscrape.page.forms import forms
+from autoscrape.page.forms.form import forms
 from autoscrape.page.page import Page
 
 

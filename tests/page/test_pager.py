@@ -4,7 +4,7 @@ import pytest
 
 from autoscrape.page.controls import Wording
 from autoscrape.page.page import Page
-from autoscrape.page.pager import (
+from autoscrape.page.paging.pager import (
     current_page,
     highest_page,
     next_control,

@@ -2,9 +2,9 @@ import pytest
 
 from autoscrape.page.acting import acts
 from autoscrape.page.controls import controls
-from autoscrape.page.forms import forms
+from autoscrape.page.forms.form import forms
+from autoscrape.page.forms.purpose import purpose
 from autoscrape.page.page import Page
-from autoscrape.page.purpose import purpose
 
 
 def box(labels, button):

@@ -3,9 +3,9 @@ import random
 
 import pytest
 
+from autoscrape.page.lists.listing import listings, main_listing
+from autoscrape.page.lists.pairs import pairs
 from autoscrape.page.page import Page
-from autoscrape.page.pairs import pairs
-from autoscrape.page.records import listings, main_listing
 
 NAMES = ["Ada Byron", "Ben Okri", "Cy Young", "Di Patel", "Eve Moss", "Flo Kim", "Gus Roy"]
 HEAD = "<tr><th>Permit<th>Holder<th>Town</tr>"

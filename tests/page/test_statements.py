@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from autoscrape.page.notices.statements import Statements, read_statements, statements
 from autoscrape.page.page import Page
-from autoscrape.page.statements import Statements, read_statements, statements
 
 
 def said(html):

@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from autoscrape.page.forms.submission import Request, request_for, same_request
 from autoscrape.page.page import Page
-from autoscrape.page.submission import Request, request_for, same_request
 
 HERE = "http://example.org/a/form?old=1"
 GO = "<button id=go>Go</button>"

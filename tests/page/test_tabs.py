@@ -1,7 +1,7 @@
 import pytest
 
 from autoscrape.page.page import Page
-from autoscrape.page.tabs import unseen_tabs
+from autoscrape.page.paging.tabs import unseen_tabs
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
+from autoscrape.page.notices.trouble import busy, challenge, complaint, is_complaint, session_lost
 from autoscrape.page.page import Page
-from autoscrape.page.trouble import busy, challenge, complaint, is_complaint, session_lost
 
 FORM = "<form><label>Name <input name=q></label>%s<button>Search</button></form>"
 TABLE = "<table><tr><th>Case<th>Note<tr><td>1<td>%s<tr><td>2<td>Closed</table>"

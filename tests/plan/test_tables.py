@@ -4,10 +4,10 @@ import openpyxl
 import pytest
 
 from autoscrape.errors import UsageError
-from autoscrape.plan.tables import Table, read_list, read_table
+from autoscrape.plan.tables import SearchTable, read_list, read_table
 
 CLEAN = 'Name,Born,ZIP\n"Muñoz, Ana",1992-05-30,00123\nLee,1980-01-02,\n'
-PEOPLE = Table(
+PEOPLE = SearchTable(
     ("Name", "Born", "ZIP"), [("Muñoz, Ana", "1992-05-30", "00123"), ("Lee", "1980-01-02", "")]
 )
 SEMICOLONS = "Name;Born;ZIP\nMuñoz, Ana;30.05.1992;00123\nLee;02.01.1980;\n"

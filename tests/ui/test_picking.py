@@ -5,12 +5,12 @@ import random
 import pytest
 
 from autoscrape.errors import UsageError
-from autoscrape.extract.builder import as_seen
 from autoscrape.extract.sources import SourcePage
-from autoscrape.extract.syntax import check, outline
 from autoscrape.page.page import Page
+from autoscrape.templates.builder import as_seen
+from autoscrape.templates.syntax import check, outline
 from autoscrape.ui import columns
-from autoscrape.ui.picking import Change, Picker
+from autoscrape.ui.picking import Picker, PickRequest
 from tests.extract import saved
 from tests.support import pages
 from tests.support.records import records, tokens
@@ -27,7 +27,7 @@ class Picking:
         self.state = {"text": ""}
 
     def change(self, **change):
-        self.state = self.picker.answer(Change(**{"text": self.state["text"], **change}))
+        self.state = self.picker.answer(PickRequest(**{"text": self.state["text"], **change}))
         return self.state
 
     def click(self, text, **change):

@@ -8,8 +8,8 @@ import threading
 import openpyxl
 import pytest
 
+from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Page
-from autoscrape.page.records import main_listing
 from autoscrape.store.model import Outcome
 from tests.extract import saved
 from tests.support import pages

@@ -12,7 +12,7 @@ from autoscrape.drivers.browser.wire import Message, Rejected, Wire
 from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.faults import AGENT
 from autoscrape.errors import TryAgain
-from autoscrape.page.submission import Request
+from autoscrape.page.forms.submission import Request
 from autoscrape.plan.plan import Plan
 
 _KEYS = {

@@ -17,8 +17,8 @@ from autoscrape.drivers.http import Client, get
 from autoscrape.drivers.response import Response, made_from, response_behind
 from autoscrape.drivers.styles import Styles
 from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain, UsageError
-from autoscrape.page.choices import closer
 from autoscrape.page.controls import Control, controls
+from autoscrape.page.forms.choices import closer
 from autoscrape.page.page import REF, Element, Page
 from autoscrape.plan.plan import Plan
 

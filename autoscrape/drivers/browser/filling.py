@@ -9,13 +9,14 @@ from autoscrape.drivers.driver import Until
 from autoscrape.drivers.entry import KEY, Entry
 from autoscrape.drivers.values import choices_for, text_for
 from autoscrape.errors import NotOnPage, Refused
-from autoscrape.page.calendar import calendar_in
-from autoscrape.page.choices import appeared, best_entry, offered, same_element
-from autoscrape.page.dates import date_spelling, parse_typed_date
-from autoscrape.page.forms import Field
+from autoscrape.page.forms.calendar import calendar_in
+from autoscrape.page.forms.choices import appeared, best_entry, offered, same_element
+from autoscrape.page.forms.dates import date_spelling, parse_typed_date
+from autoscrape.page.forms.form import Field
 from autoscrape.page.page import CHECKED, REF, VALUE, Element, Page, select
-from autoscrape.page.text import fold, quoted
 from autoscrape.plan.settings import Setting
+from autoscrape.text.messages import quoted
+from autoscrape.text.words import fold
 
 _KEYS = {"enter": "Enter", "tab": "Tab"}
 _MOST_CALENDAR_STEPS = 1500

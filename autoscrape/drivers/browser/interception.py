@@ -11,7 +11,7 @@ from autoscrape.drivers.http import redirected
 from autoscrape.drivers.response import REDIRECTS, Body, Response
 from autoscrape.errors import AutoScrapeError
 from autoscrape.page import urls
-from autoscrape.page.submission import Request
+from autoscrape.page.forms.submission import Request
 from autoscrape.plan.plan import Plan
 
 # The body is handed over unpacked, and its cookies have been taken already.

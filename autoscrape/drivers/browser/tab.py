@@ -14,7 +14,7 @@ from autoscrape.drivers.driver import Until
 from autoscrape.drivers.faults import too_large, too_slow
 from autoscrape.drivers.response import made_from
 from autoscrape.errors import BrowserLost, TryAgain
-from autoscrape.page import trouble
+from autoscrape.page.notices import trouble
 from autoscrape.page.page import REF, SCROLLS, Document, Element, Page
 
 _PATIENCE = 8.0  # seconds that requests and timers may hold up a page that already looks right

@@ -9,8 +9,8 @@ from autoscrape.drivers.driver import Rules
 from autoscrape.drivers.faults import bad_certificate, passing_fault, unreachable
 from autoscrape.drivers.response import Response
 from autoscrape.errors import AutoScrapeError, TryAgain
+from autoscrape.page.forms.submission import Request
 from autoscrape.page.page import Document
-from autoscrape.page.submission import Request
 
 _ANNOUNCED = 0.5  # seconds for a navigation or window that was asked for to begin
 _SIDE_LOAD = 5.0  # seconds that a script or frame may hold a page up

@@ -1,0 +1,1 @@
+"""Records to files, and the report of what was missed."""

@@ -1,0 +1,164 @@
+"""Records to a file or to standard output, in flat memory, whole or not at all."""
+
+import json
+import os
+import pickle
+import shutil
+import sqlite3
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from autoscrape.errors import AutoScrapeError, UsageError
+from autoscrape.export import formats
+from autoscrape.text.messages import printable, quoted
+
+Record = Mapping[str, Any]
+
+FORMATS = ("json", "jsonl", "csv", "xlsx", "parquet", "sqlite")
+_OTHER_ENDINGS = {"ndjson": "jsonl", "db": "sqlite", "sqlite3": "sqlite"}
+_BINARY = {
+    "xlsx": formats.write_xlsx,
+    "parquet": formats.write_parquet,
+    "sqlite": formats.write_sqlite,
+}
+_BATCH = 5000
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def write(
+    records: Iterable[Record],
+    target: Path | None = None,
+    format: str | None = None,
+    columns: Sequence[str] = (),
+) -> int:
+    """Write the records and return their number. A table has `columns` first, even if empty."""
+    format = choose_format(target, format)
+    if format in ("json", "jsonl"):
+        with text_output(target) as out:
+            return _write_json(records, out, lines=format == "jsonl")
+    with _writing(target), tempfile.TemporaryFile() as spool:
+        table = _spooled(records, columns, spool)
+        if target and format in _BINARY:
+            with replacing(target) as partial:
+                _BINARY[format](table, partial)
+        else:
+            # Without the mark, Excel reads UTF-8 as the local code page.
+            with text_output(target, "utf-8" if table.ascii else "utf-8-sig") as out:
+                formats.write_csv(table, out)
+        return table.length
+
+
+def format_named(name: str) -> str | None:
+    """The format that a name or a file's ending stands for."""
+    name = name.lower().removeprefix(".")
+    return name if name in FORMATS else _OTHER_ENDINGS.get(name)
+
+
+def choose_format(target: Path | None, format: str | None = None) -> str:
+    """The format asked for, else that of the file's ending. Call it early to fail early."""
+    name = format_named(format or (target.suffix if target else "json"))
+    if name is None:
+        what = f'There is no format "{format}"' if format else f"{target} has no known ending"
+        raise UsageError(f"{what}. The formats are {quoted(FORMATS)}.")
+    if name in _BINARY and not target:
+        raise UsageError(f"The {name} format needs a file. Add -o records.{name}.")
+    if name == "parquet" and not find_spec("pyarrow"):
+        raise UsageError('Parquet needs an extra: pip install "autoscrape[parquet]".')
+    if target and target.is_dir():
+        raise UsageError(f"{target} is a folder. Name a file, such as {target / 'records.csv'}.")
+    return name
+
+
+def _write_json(records: Iterable[Record], out: IO[str], *, lines: bool) -> int:
+    count = 0
+    for count, record in enumerate(records, 1):
+        text = _as_json(record)
+        out.write(f"{text}\n" if lines else f"{'[' if count == 1 else ','}\n  {text}")
+    if not lines:
+        out.write("\n]\n" if count else "[]\n")
+    return count
+
+
+def _spooled(records: Iterable[Record], first: Sequence[str], spool: IO[bytes]) -> formats.Grid:
+    """A header must name every column, and the last record may bring a new one."""
+    names = dict.fromkeys(first)
+    length = batches = 0
+    ascii = True
+    source = iter(records)
+    while batch := list(islice(source, _BATCH)):
+        for record in batch:
+            if not record.keys() <= names.keys():
+                names.update(dict.fromkeys(record))
+        ascii = ascii and _as_json(batch).isascii()
+        pickle.dump(batch, spool)
+        length, batches = length + len(batch), batches + 1
+    columns = sorted(names, key=lambda name: name.startswith("_") and name not in first)
+    spool.seek(0)
+    rows = (
+        [list(map(record.get, columns)) for record in pickle.load(spool)] for _ in range(batches)
+    )
+    return formats.Grid(columns, rows, length, ascii and "".join(columns).isascii())
+
+
+class _Terminal:
+    """Standard output where a site's escape codes would be obeyed."""
+
+    def write(self, text: str) -> None:
+        sys.stdout.write(printable(text.replace("\r\n", "\n")))
+
+
+@contextmanager
+def text_output(target: Path | None, encoding: str = "utf-8") -> Iterator[Any]:
+    """Something to `write` to: a file that appears once it is whole, or standard output."""
+    with _writing(target):
+        if target:
+            with (
+                replacing(target) as partial,
+                partial.open("w", encoding=encoding, errors="replace", newline="") as out,
+            ):
+                yield out
+        else:
+            if hasattr(sys.stdout, "reconfigure"):
+                sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+            yield _Terminal() if sys.stdout.isatty() else sys.stdout
+            sys.stdout.flush()
+
+
+@contextmanager
+def _writing(target: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise AutoScrapeError(
+            f"Cannot write {target or 'the records'}: {cause}. Close the file if it is open, make "
+            "room, or choose another name."
+        ) from None
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A new file that takes the target's place only once it is whole."""
+    if target.exists() and not target.is_file():  # a pipe or a device
+        yield target
+        return
+    place = target.resolve()
+    partial = place.with_name(f".partial-{os.urandom(6).hex()}")
+    with _writing(target):
+        place.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.touch()
+            if place.exists():
+                shutil.copymode(place, partial)
+            yield partial
+            partial.replace(place)
+        finally:
+            partial.unlink(missing_ok=True)

@@ -1,0 +1,141 @@
+"""What an extraction gave, and what it did not."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from autoscrape.text.messages import counted
+
+_EXAMPLES = 5
+
+
+@dataclass
+class Tally:
+    """How often something happened, and the first few places."""
+
+    count: int = 0
+    examples: list[str] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return self.count > 0
+
+    def add(self, example: str, count: int = 1) -> None:
+        self.count += count
+        if len(self.examples) < _EXAMPLES:
+            self.examples.append(example)
+
+    def add_rows(self, place: object, texts: Sequence[str]) -> None:
+        for text in texts:
+            self.add(f'{place}: "{text[:100]}"')
+
+    def lines(self, heading: str) -> Iterator[str]:
+        if self:
+            yield heading
+            yield from (f"  {example}" for example in self.examples)
+
+
+@dataclass
+class Report:
+    template: str  # its name
+    runs: list[str] = field(default_factory=list)  # those that were read, in words
+    pages: int = 0
+    records: int = 0
+    merged: int = 0  # repeats that were left out
+    hiding: int = 0  # pages whose hidden rows were left out
+    irrelevant: int = 0  # pages below --min-relevance
+    unmatched: Tally = field(default_factory=Tally)  # pages
+    passed_over: Counter[str] = field(default_factory=Counter)  # pages of a kind it is not for
+    matches: int = 0  # records, before any repeats are left out
+    absent: Counter[str] = field(default_factory=Counter)  # matches that lack it, by column
+    borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
+    skipped: list[str] = field(default_factory=list)  # pages that could not be read, and why
+    missed: Tally = field(default_factory=Tally)  # rows
+    shifted: Tally = field(default_factory=Tally)  # rows
+    unread: Tally = field(default_factory=Tally)  # text that an automatic template left out
+    moved: Tally = field(default_factory=Tally)  # pages whose table has its columns elsewhere
+    reworded: Tally = field(default_factory=Tally)  # pages whose headers differ otherwise
+    unjoined: Tally = field(default_factory=Tally)  # details and documents that found no row
+    partial: list[str] = field(default_factory=list)  # runs that are themselves missing something
+    wrong_template: bool = False  # it matched nothing, on pages that do not say they are empty
+    kept_file: str | None = None  # an earlier export that no records were to replace
+    details: list["Report"] = field(default_factory=list)  # of the template for detail pages
+
+    @property
+    def lost(self) -> bool:
+        """Whether anything is known to be missing or out of place."""
+        tallies = (self.missed, self.shifted, self.unread, self.moved, self.unjoined)
+        joined = (report.lost for report in self.details)
+        return any((*tallies, *joined, self.skipped, self.partial, self.wrong_template))
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if self.lost else 0
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def lines(self) -> Iterator[str]:
+        yield from (f"Read {run}." for run in self.runs)
+        pages = self.pages - self.passed_over.total()
+        if self.unmatched and not self.records:
+            yield (
+                f"{self.template} matched 0 of {counted(self.pages, 'saved page')}; "
+                f"first page tried: {self.unmatched.examples[0]}"
+            )
+        else:
+            yield f"{counted(self.records, 'record')} from {counted(pages, 'page')}."
+            yield from self.unmatched.lines(f"No match on {counted(self.unmatched.count, 'page')}:")
+        if gaps := ", ".join(f'"{name}" in {count:,}' for name, count in self.absent.items()):
+            yield f"Not found in some of the {self.matches:,} matches: {gaps}."
+        if used := ", ".join(f'"{name}" in {count:,}' for name, count in self.borrowed.items()):
+            yield f"Found only by a fallback rule: {used}."
+        if details := self.passed_over["detail"]:
+            yield (
+                f"Nothing was taken from {counted(details, 'detail page')}; "
+                "`autoscrape extract --details` reads them."
+            )
+        if self.merged:
+            yield (
+                f"Left out {counted(self.merged, 'repeated row')}; "
+                "`autoscrape extract --keep-repeats` keeps them."
+            )
+        if self.hiding:
+            yield (
+                f"Left out the rows that {counted(self.hiding, 'page')} held but did not show. "
+                "Naming the saved files in place of their folder extracts those too."
+            )
+        if self.irrelevant:
+            yield f"Left out {counted(self.irrelevant, 'page')} below --min-relevance."
+        yield from self.reworded.lines(
+            f"Changed headers on {counted(self.reworded.count, 'page')}:"
+        )
+        yield from self._losses()
+        for report in self.details:
+            yield "Detail pages:"
+            yield from (f"  {line}" for line in report.lines())
+        if self.kept_file:
+            yield f"{self.kept_file} is left as it was."
+
+    def _losses(self) -> Iterator[str]:
+        yield from (f"Skipped {page}" for page in self.skipped)
+        yield from self.missed.lines(
+            f"Missed {counted(self.missed.count, 'record')} like the matched ones. Give "
+            "`autoscrape template` one as a further example, or, if this is meant, run "
+            "`autoscrape extract --subset`:"
+        )
+        yield from self.unread.lines(
+            "Some text of the records is in no column. Give it to `autoscrape template --field`:"
+        )
+        yield from self.shifted.lines(
+            f"Values may be in the wrong column in {counted(self.shifted.count, 'row')} with "
+            "merged or extra cells. Build the template on such a page with `autoscrape template`:"
+        )
+        yield from self.moved.lines(
+            f"Changed headers on {counted(self.moved.count, 'page')}: the columns have moved, so "
+            "values are under the wrong names. Try `autoscrape template --repair`:"
+        )
+        yield from self.unjoined.lines(
+            f"No row was extracted for {counted(self.unjoined.count, 'file')} opened from a row:"
+        )
+        for run in self.partial:
+            yield f"The scrape itself is partial: `autoscrape status {run}` says what is missing."

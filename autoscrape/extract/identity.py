@@ -1,0 +1,156 @@
+"""Rows that a run saw more than once, told from rows that the site itself lists twice."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from autoscrape.records.scratch import Seen, digest, scratch_database
+from autoscrape.store.model import SavedPage
+from autoscrape.store.run import Run
+from autoscrape.templates.headers import gist
+from autoscrape.templates.matching import Values
+from autoscrape.templates.reading import PageRow, Reading
+from autoscrape.text.words import fold
+
+_WORD = re.compile(r"[^\W_]+")
+_LEADING_NUMBER = re.compile(r"^#?\d{1,7}[.)]? ")
+_IDENTIFIER = re.compile(r"\d{5}|[A-Z][-/]?\d{3}|\d-[A-Z]+-\d")
+_DATE = re.compile(
+    r"\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d\d?\.?[- ][^\W\d]{3,}\.?[- ]\d{2,4}"
+    r"|[^\W\d]{3,}\.? \d\d?,? \d{4}"
+)
+_VALUE_IN_LABEL = re.compile(r"=(.*?)(?=, [^,=]*=|$)")
+
+# A view is what lists each record once: a search, or one page of a search whose pages overlap.
+_SCHEMA = """CREATE TABLE rows (key BLOB PRIMARY KEY, view TEXT, in_view INTEGER, given INTEGER)
+    WITHOUT ROWID"""
+_COUNT = """INSERT INTO rows VALUES (?, ?, 1, 0) ON CONFLICT DO UPDATE SET
+    given = max(given, in_view), view = excluded.view,
+    in_view = CASE WHEN view = excluded.view THEN in_view + 1 ELSE 1 END
+    RETURNING in_view > given"""
+
+
+def may_repeat(run: Run) -> bool:
+    searches = sum(count for (kind, _), count in run.counts().tasks.items() if kind == "search")
+    overlaps = "SELECT 1 FROM tasks WHERE run = ? AND overlapping LIMIT 1"
+    return searches > 1 or bool(run.query(overlaps, run.number))
+
+
+class Repeats:
+    """A row comes out as often as it stands in the one view that lists it most."""
+
+    def __init__(self, run: Run, link_columns: Sequence[str]) -> None:
+        self._run = run
+        self._link_columns = link_columns
+        self._db = scratch_database(_SCHEMA)
+        self._asked: tuple[int, list[str]] = (0, [])
+
+    def close(self) -> None:
+        self._db.close()
+
+    def is_new(self, page: SavedPage, record: Values, row: PageRow | None) -> bool:
+        if not page.search and not page.overlapping:
+            return True
+        view = f"{page.owner} {page.position if page.overlapping else ''}"
+        key = digest(self._identity(page, record, row))
+        return bool(self._db.execute(_COUNT, (key, view)).fetchone()[0])
+
+    def _identity(self, page: SavedPage, record: Values, row: PageRow | None) -> tuple[object, ...]:
+        opened_from = page.row.text if page.row else ""
+        shown = f"{opened_from} {row.text if row else ''}"
+        values = dict(record)
+        if row and row.counter:
+            written = (row.counter, row.counter.strip("#.)"))
+            first = next((name for name, value in values.items() if value in written), None)
+            values.pop(first or "", None)
+        asked = self._asked_by(page)
+        for name in self._link_columns:
+            if isinstance(values.get(name), str):
+                values[name] = _without_echo(values[name], asked)
+        linked = bool(page.row or (row and row.linked))
+        unshown = [value for value in asked if _sets_apart(value, shown, linked=linked)]
+        crawled_list = None if page.search else page.owner
+        return (
+            row and row.key,
+            _origin(page, asked),
+            list(values.items()),
+            unshown,
+            crawled_list,
+        )
+
+    def _asked_by(self, page: SavedPage) -> list[str]:
+        """The values that the user's own search set."""
+        if self._asked[0] != page.owner:
+            data = json.loads(
+                self._run.query("SELECT data FROM tasks WHERE id = ?", page.owner)[0][0]
+            )
+            self._asked = (
+                page.owner,
+                data.get("asked", _VALUE_IN_LABEL.findall(page.search or "")),
+            )
+        return self._asked[1]
+
+
+class Listed:
+    """The records of result pages. A detail page may show its row again, or the list behind it."""
+
+    def __init__(self, link_columns: Sequence[str]) -> None:
+        self._link_columns = link_columns
+        self._records = Seen()
+        self._headers: list[str] = []
+
+    def close(self) -> None:
+        self._records.close()
+
+    def less_echoes(self, page: SavedPage, reading: Reading) -> Reading:
+        if page.role != "detail":
+            self._headers = self._headers or gist(reading.headers)
+            self._records.add(reading.records)
+            if self._link_columns:  # on its own page, a row links nowhere
+                self._records.add(map(self._unlinked, reading.records))
+            return reading
+        if self._headers and reading.headers and gist(reading.headers) != self._headers:
+            return Reading([])  # some other table, which only has as many cells
+        own = [n for n, record in enumerate(reading.records) if record not in self._records]
+        if len(own) == len(reading.records):
+            return reading
+        rows = [reading.rows[n] for n in own] if reading.rows else []
+        return Reading([reading.records[n] for n in own], rows=rows)
+
+    def _unlinked(self, record: Values) -> Values:
+        return {name: value for name, value in record.items() if name not in self._link_columns}
+
+
+def _sets_apart(value: str, shown: str, *, linked: bool) -> bool:
+    """Whether the same row under another value would be another fact, as in another year's list.
+
+    It is not if the row shows the value, or a date where the value is a bound for dates; nor if
+    words found it, and it has a page or an identifier of its own.
+    """
+    words, text = _WORD.findall(fold(value)), fold(shown)
+    if all(word in text for word in words):
+        return False
+    if _DATE.fullmatch(value):
+        return not _DATE.search(shown)
+    return not (linked or _IDENTIFIER.search(shown)) or any(map(str.isdecimal, words))
+
+
+def _without_echo(link: str, asked: list[str]) -> str:
+    """Sites carry the search along in a row's link, as in detail?id=7&q=Smi."""
+    address, _, query = link.partition("?")
+    echoes = {tuple(_WORD.findall(fold(value))) for value in asked}
+    kept = (
+        pair
+        for pair in query.split("&")
+        if tuple(_WORD.findall(fold(pair.partition("=")[2].replace("%25", "")))) not in echoes
+    )
+    return f"{address}?{'&'.join(kept)}"
+
+
+def _origin(page: SavedPage, asked: list[str]) -> tuple[str, ...]:
+    """What tells a detail page from others. Its row may start with a running number, or an id."""
+    if page.role != "detail":
+        return ()
+    text = page.row.text if page.row else ""
+    uncounted = _LEADING_NUMBER.sub("", text)
+    return (text,) if text and text == uncounted else (uncounted, _without_echo(page.url, asked))

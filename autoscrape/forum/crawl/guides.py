@@ -1,0 +1,144 @@
+"""Two ways of knowing a forum: by learned patterns, or by a configuration's XPaths."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from autoscrape.forum.plan import ForumPlan
+from autoscrape.forum.reading.addresses import address_of, key_of
+from autoscrape.forum.reading.configured import (
+    Rules,
+    configured_next,
+    configured_posts,
+    configured_rows,
+)
+from autoscrape.forum.reading.crumbs import pages_above
+from autoscrape.forum.reading.flipping import next_page
+from autoscrape.forum.reading.post import Post
+from autoscrape.forum.reading.posts import Habits, find_posts
+from autoscrape.forum.reading.rows import Column, Row, column_of, columns, content_links
+from autoscrape.page import urls
+from autoscrape.page.acting import acts
+from autoscrape.page.controls import Control, controls
+from autoscrape.page.page import Page
+
+
+@dataclass
+class Listed:
+    """What an index page leads to. Strays are listed like the rest, but match no pattern."""
+
+    boards: list[Row] = field(default_factory=list)
+    threads: list[Row] = field(default_factory=list)
+    strays: list[Row] = field(default_factory=list)
+
+
+class Guide(Protocol):
+    def listed(self, page: Page) -> Listed: ...
+
+    def posts(self, page: Page) -> list[Post]: ...
+
+    def following(self, page: Page, first: str, number: int, kind: str) -> Control | str | None: ...
+
+    def boards_above(self, page: Page) -> list[list[str]]: ...
+
+
+@dataclass(frozen=True)
+class ByRules:
+    rules: Rules
+
+    def listed(self, page: Page) -> Listed:
+        rows = configured_rows(page, self.rules)
+        return Listed(threads=[row for row in rows if urls.same_site(row.url, page.url)])
+
+    def posts(self, page: Page) -> list[Post]:
+        return configured_posts(page, self.rules)
+
+    def following(self, page: Page, first: str, number: int, kind: str) -> str | None:
+        section = self.rules.posts if kind == "thread" else self.rules.threads
+        url = configured_next(page, section, number)
+        return (
+            url if url and urls.same_site(url, page.url) and key_of(url) != key_of(first) else None
+        )
+
+    def boards_above(self, page: Page) -> list[list[str]]:
+        return []
+
+
+@dataclass(frozen=True)
+class ByPatterns:
+    plan: ForumPlan
+    habits: Habits
+
+    def listed(self, page: Page) -> Listed:
+        plan, links = self.plan, content_links(page)
+        boards = self._board_columns(page)
+        # A board's row links to its latest thread, which the board itself lists with its counts.
+        shortcuts = {link for column in boards for row in column.elements for link in row.iter("a")}
+        titles = {link for column in columns(page) for link in column.links}
+        matching = [a for a, url in links.items() if a not in shortcuts and plan.is_thread(url)]
+        # The label before a title, or the date after it, may lead to the same address.
+        titled = {key_of(links[link]) for link in titles}
+        threads = column_of(
+            page, [a for a in matching if a in titles or key_of(links[a]) not in titled]
+        )
+        listed = Listed(_with_own_counts(boards), threads.rows)
+        listed.boards += self._boards_elsewhere(page, listed)
+        listed.strays = [] if plan.edited else self._strays(page, listed)
+        kept = (listed.boards, listed.threads, listed.strays)
+        return Listed(*([row for row in rows if not plan.skips(row.url)] for rows in kept))
+
+    def _board_columns(self, page: Page) -> list[Column]:
+        plan, links = self.plan, content_links(page)
+        boards = {a for a, url in links.items() if plan.is_board(url) and not plan.is_thread(url)}
+        return [column_of(page, [a for a in c.links if a in boards]) for c in columns(page)]
+
+    def _boards_elsewhere(self, page: Page, listed: Listed) -> Iterator[Row]:
+        """In a menu, or in their parent's row; but not above this page."""
+        known = {key_of(row.url) for row in listed.boards} | {key_of(page.url)}
+        known.update(map(key_of, pages_above(page)))
+        for control in controls(page):
+            url = address_of(page, control.element)
+            if url and key_of(url) not in known and self._is_board_link(control, url):
+                known.add(key_of(url))
+                yield Row(url.partition("#")[0], control.name)
+
+    def _strays(self, page: Page, listed: Listed) -> list[Row]:
+        """Rows among known ones, or in a list with counts on a page where nothing is known."""
+        known = {row.url for row in (*listed.boards, *listed.threads)}
+        # Below a list of boards, one link with a number is a statistic such as "Users online".
+        least = 2 if listed.boards else 1
+        return [
+            row
+            for column in columns(page)
+            if any(row.url in known for row in column.rows)
+            or (not listed.threads and column.is_counted and len(column.rows) >= least)
+            for row, link in zip(column.rows, column.links, strict=True)
+            if not (row.url in known or self.plan.is_page(row.url) or acts(Control(page, link)))
+        ]
+
+    def _is_board_link(self, control: Control, url: str) -> bool:
+        plan = self.plan
+        return (
+            urls.same_site(url, control.page.url)
+            and plan.is_board(url)
+            and not (plan.is_thread(url) or plan.is_page(url) or control.text.isdigit())
+            and not acts(control)
+        )
+
+    def posts(self, page: Page) -> list[Post]:
+        self.habits.learn(page)
+        return find_posts(page, self.habits)
+
+    def following(self, page: Page, first: str, number: int, kind: str) -> Control | None:
+        control = next_page(page, first, number, self.plan.is_page)
+        return None if control and control.url and self.plan.skips(control.url) else control
+
+    def boards_above(self, page: Page) -> list[list[str]]:
+        return [[url, name] for url, name in pages_above(page).items() if self.plan.is_board(url)]
+
+
+def _with_own_counts(boards: list[Column]) -> list[Row]:
+    """A category's heading has none; those around it belong to the boards under it."""
+    rows = [pair for c in boards for pair in zip(c.rows, c.elements, strict=True)]
+    around = {outer for row, element in rows if row.counts for outer in element.iterancestors()}
+    return [replace(row, counts={}) if element in around else row for row, element in rows]

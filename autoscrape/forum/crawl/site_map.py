@@ -1,0 +1,171 @@
+"""A sample of a forum's pages, sorted into index pages, thread pages and the rest."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from autoscrape.errors import Refused, TryAgain
+from autoscrape.forum.reading.addresses import key_of
+from autoscrape.forum.reading.layout import mark_of
+from autoscrape.forum.reading.outline import outline_of
+from autoscrape.forum.reading.patterns import local, patterns_for
+from autoscrape.forum.reading.posts import Habits, find_posts, is_surely_thread
+from autoscrape.forum.reading.rows import Column, Row, columns
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.lazy import lazy
+from autoscrape.page import urls
+from autoscrape.page.acting import acts
+from autoscrape.page.controls import Control
+from autoscrape.page.page import Page
+
+MOST_SAMPLES = 50
+_COLUMNS, _LEVELS = 4, 4
+
+
+@dataclass(eq=False)
+class Sample:
+    url: str
+    page: Page
+    habits: Habits
+    boards: list[Column] = field(default_factory=list)  # its lists that lead to index pages
+    threads: list[Column] = field(default_factory=list)
+    below: list["Sample"] = field(default_factory=list)
+    name: str = ""  # the words of the link that led here
+    within: str = ""  # the name of the page that it is on
+    explored: bool = False
+
+    @property
+    def is_index(self) -> bool:
+        return bool(self.boards or self.threads)
+
+    @property
+    def has_posts(self) -> bool:
+        return bool(find_posts(self.page, self.habits))
+
+    @lazy
+    def layout(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(mark_of(piece.block, 2) for piece in outline_of(self.page).pieces)
+
+    def board_patterns(self) -> list[str]:
+        return [pattern for column in self.boards for pattern in patterns_for(_links(column))]
+
+    def thread_patterns(self) -> list[str]:
+        return [p for column in self.threads for p in patterns_for(_links(column), self.name)]
+
+    def and_below(self) -> Iterator["Sample"]:
+        seen, waiting = set(), [self]
+        while waiting:
+            if (sample := waiting.pop(0)) not in seen:
+                seen.add(sample)
+                waiting += sample.below
+                yield sample
+
+
+class SiteMap:
+    def __init__(self, visitor: Visitor, habits: Habits) -> None:
+        self.samples: dict[str, Sample | None] = {}
+        self.broken: list[str] = []  # addresses at which the site keeps answering with an error
+        self._visitor = visitor
+        self._habits = habits
+        self._way: list[Sample] = []  # a link back to one of these leads up, not down
+        self._thread_patterns: set[str] = set()
+
+    def add(self, url: str, page: Page) -> Sample:
+        self._habits.learn(page)
+        sample = Sample(url, page, self._habits)
+        sample = self.samples.setdefault(key_of(page.url), sample) or sample
+        self.samples[key_of(url)] = sample
+        return sample
+
+    def sample(self, url: str) -> Sample | None:
+        key = key_of(url)
+        if key not in self.samples and len(self.samples) < MOST_SAMPLES:
+            self.samples[key] = None
+            page = self._open(url)
+            if page and page.status < 400 and urls.same_site(url, page.url):
+                self.add(url, page)
+        return self.samples.get(key)
+
+    def explore(self, sample: Sample, levels: int = _LEVELS) -> None:
+        """Open a few links of each list on the page. What most of them lead to, all of them do."""
+        if sample.explored or not levels or sample in self._way:
+            return
+        sample.explored = True
+        # A thread's list of similar threads does not make it an index.
+        if self._is_known_thread(sample.url) or is_surely_thread(sample.page, self._habits):
+            return
+        self._way.append(sample)
+        sample.boards, sample.threads, sample.below = [], [], []
+        for column in columns(sample.page)[:_COLUMNS]:
+            if sample.has_posts and not (len(column.rows) > 1 and column.is_counted):
+                continue
+            if all(self._is_known_thread(row.url) for row in column.rows):
+                sample.threads.append(column)
+                continue
+            reached = [self._follow(sample, row, levels) for row in _spread(sample.page, column)]
+            # This page is above one that is not yet understood, and must be looked at again.
+            sample.explored &= not any(other in self._way[:-1] for other in reached)
+            found = [other for other in reached if other and other not in self._way]
+            indexes = [other for other in found if other.is_index]
+            threads = [other for other in found if self._is_thread(other)]
+            if indexes and len(indexes) >= len(threads):
+                sample.boards.append(column)
+                sample.below += indexes
+            elif threads and 2 * len(threads) >= len(found):
+                sample.threads.append(column)
+                sample.below += threads
+                self._thread_patterns.update(sample.thread_patterns())
+        self._way.pop()
+
+    def _open(self, url: str) -> Page | None:
+        """One broken page beside the forum must not keep it from being learned."""
+        for _ in range(2):
+            try:
+                return self._visitor.open(url)
+            except Refused:
+                return None
+            except TryAgain as error:
+                if type(error) is not TryAgain:
+                    raise
+        self.broken.append(url)
+        return None
+
+    def _follow(self, sample: Sample, row: Row, levels: int) -> Sample | None:
+        other = self.sample(row.url)
+        if other:
+            other.name, other.within = other.name or row.title, sample.name
+            self.explore(other, levels - 1)
+        return other
+
+    def _is_known_thread(self, url: str) -> bool:
+        return any(re.fullmatch(pattern, local(url)) for pattern in self._thread_patterns)
+
+    def _is_thread(self, sample: Sample) -> bool:
+        return not sample.is_index and (
+            sample.has_posts or (not columns(sample.page) and self._like_threads(sample))
+        )
+
+    def _like_threads(self, sample: Sample) -> bool:
+        """Whether it has the layout of another thread page, apart from what every page has."""
+        others = {other for other in self.samples.values() if other and other is not sample}
+        everywhere = frozenset.intersection(sample.layout, *(other.layout for other in others))
+        own = sample.layout - everywhere
+        return any(
+            other.has_posts and len(own & other.layout) > 0.7 * len(own | other.layout - everywhere)
+            for other in others
+        )
+
+
+def _links(column: Column) -> list[tuple[str, str]]:
+    return [(row.url, row.title) for row in column.rows]
+
+
+def _spread(page: Page, column: Column) -> list[Row]:
+    """The fullest row, which has further pages if any has, and the rows at both ends."""
+    harmless = [
+        row
+        for row, link in zip(column.rows, column.links, strict=True)
+        if not acts(Control(page, link))
+    ]
+    fullest = sorted(harmless, key=lambda row: -sum(row.counts.values()))[:1]
+    return list({row.url: row for row in (*fullest, *harmless[:1], *harmless[-1:])}.values())

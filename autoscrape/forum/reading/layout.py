@@ -1,0 +1,169 @@
+"""A Layout says where a forum's template puts each post, and its text, author and date within it.
+
+It is worked out from what the posts of one page have in common, and then holds for the site.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise, takewhile
+from statistics import median_low
+
+from autoscrape.forum.reading.outline import Outline, step
+from autoscrape.page.furniture import outwards
+from autoscrape.page.markup import tag
+from autoscrape.page.page import Element
+
+Frame = list[Element]  # the siblings that make up one post
+Place = tuple[str, int]  # a step, and how many siblings before it have the same
+Trail = tuple[Place, ...]  # from a frame down to one of its parts
+Slots = dict[Trail, dict[int, Element]]  # what takes each place, by the number of the post
+Mark = tuple[str, ...]  # the steps of an element and of its nearest ancestors
+
+
+@dataclass(frozen=True)
+class Framing:
+    """From an element that every post has once, to the whole post."""
+
+    mark: Mark
+    climb: int
+    before: int = 0
+    after: frozenset[str] = frozenset()
+
+    def frames(self, outline: Outline, marked: Iterable[Element]) -> list[Frame]:
+        roots = dict.fromkeys(r for e in marked if (r := _ancestor(e, self.climb)) is not None)
+        frames = [[*_beside(outline, root, self.before, back=True)[::-1], root] for root in roots]
+        starts = {frame[0] for frame in frames} | set(roots)
+        for frame in frames:
+            later = (e for e in frame[-1].itersiblings() if e in outline.extent)
+            frame += takewhile(lambda e: e not in starts and step(e) in self.after, later)
+        return frames
+
+
+@dataclass(frozen=True)
+class Layout:
+    framing: Framing
+    body: Trail
+    author: Trail | None
+    date: Trail | None
+
+
+def mark_of(element: Element, length: int) -> Mark:
+    return tuple(map(_marking, outwards(element, length - 1)))
+
+
+def _marking(element: Element) -> str:
+    """A cell without a name goes by its column."""
+    name = step(element)
+    return (
+        f"td{len(list(islice(element.itersiblings(preceding=True), 12)))}" if name == "td" else name
+    )
+
+
+def framing_of(outline: Outline, mark: Mark, marked: Sequence[Element]) -> Framing:
+    """A post is the largest element that holds one mark, with the siblings that always go along."""
+    holders: dict[Element, list[Element]] = defaultdict(list)
+    for element in marked:
+        for ancestor in takewhile(lambda a: len(holders[a]) < 2, element.iterancestors()):
+            holders[ancestor].append(element)
+    alone = median_low(_levels(e, lambda a: len(holders[a]) == 1) for e in marked)
+    # Where replies are nested in their parent, a post holds other marks too, after its own.
+    leading = min(_levels(e, lambda a: holders[a][0] is e) for e in marked)  # noqa: B023
+    climb = max(alone, leading)
+    roots = list(dict.fromkeys(r for e in marked if (r := _ancestor(e, climb)) is not None))
+    gaps = [
+        [e for e in takewhile(lambda e: e is not other, root.itersiblings()) if e in outline.extent]  # noqa: B023
+        for root, other in pairwise(roots)
+        if root.getparent() is other.getparent()
+    ]
+    room = median_low(map(len, gaps)) if gaps else 0
+    after = _usual_run([_beside(outline, root, room, back=False) for root in roots])
+    before = _usual_run([_beside(outline, root, room - after, back=True) for root in roots])
+    followers = frozenset(step(e) for gap in gaps for e in gap[: len(gap) - before])
+    return Framing(mark, climb, before, followers if after else frozenset())
+
+
+def places(siblings: Iterable[Element], *, top: bool = False) -> Iterator[tuple[Place, Element]]:
+    """A frame's own elements go by their tags, since stripes and states have any name."""
+    seen: dict[str, int] = {}
+    for element in siblings:
+        name = tag(element) if top else step(element)
+        seen[name] = seen.get(name, -1) + 1
+        yield (name, seen[name]), element
+
+
+def parts(outline: Outline, frame: Frame, body: Element | None) -> Iterator[tuple[Trail, Element]]:
+    """Every element of a post that is not within its text, in document order."""
+    waiting: list[tuple[Trail, Element]] = [((p,), e) for p, e in places(frame, top=True)]
+    waiting.reverse()
+    while waiting:
+        trail, element = waiting.pop()
+        if element is not body:
+            yield trail, element
+            if len(element) and len(trail) < 20:
+                waiting += [((*trail, p), e) for p, e in places(outline.children(element))][::-1]
+
+
+def slots(outline: Outline, frames: Sequence[Frame], bodies: Sequence[Element | None]) -> Slots:
+    found: Slots = defaultdict(dict)
+    alike: Slots = defaultdict(dict)
+    for number, (frame, body) in enumerate(zip(frames, bodies, strict=True)):
+        for trail, element in parts(outline, frame, body):
+            found[trail][number] = element
+            alike[_ending(trail)].setdefault(number, element)
+    for trail, exact in found.items():
+        # The first of its kind in a post may stand in for it in posts with other wrappers.
+        firsts = alike[_ending(trail)] if _ending(trail) else {}
+        if all(firsts.get(number) is element for number, element in exact.items()):
+            found[trail] = firsts
+    return found
+
+
+def follow(outline: Outline, frame: Frame, trail: Trail) -> tuple[Element | None, int]:
+    """The last element reached along a trail, and how many of its steps are left."""
+    reached, siblings = None, frame
+    for done, place in enumerate(trail):
+        here = dict(places(siblings, top=not done))
+        if place not in here:
+            return reached, len(trail) - done
+        reached = here[place]
+        siblings = outline.children(reached)
+    return reached, 0
+
+
+def locate(outline: Outline, frame: Frame, trail: Trail) -> Element | None:
+    """The element at the end of a trail, even in a post with a wrapper more or a class changed."""
+    reached, left = follow(outline, frame, trail)
+    if not left:
+        return reached
+    ending = _ending(trail)
+    others = (e for other, e in parts(outline, frame, None) if other[-len(ending) :] == ending)
+    return next(others, None) if ending else None
+
+
+def _ending(trail: Trail) -> Trail:
+    """A trail from its last step that has a name; bare tags could be anywhere."""
+    for start in range(len(trail) - 1, 0, -1):
+        if not trail[start][0].isalnum():
+            return trail[start:]
+    return ()
+
+
+def _levels(element: Element, belongs: Callable[[Element], bool]) -> int:
+    return sum(1 for _ in takewhile(belongs, element.iterancestors()))
+
+
+def _ancestor(element: Element, levels: int) -> Element | None:
+    return next(islice(element.iterancestors(), levels - 1, None), None) if levels else element
+
+
+def _beside(outline: Outline, root: Element, most: int, *, back: bool) -> list[Element]:
+    return list(islice((e for e in root.itersiblings(preceding=back) if e in outline.extent), most))
+
+
+def _usual_run(runs: list[list[Element]]) -> int:
+    """For how many elements the runs are built alike. The first and last are the test."""
+    shapes = [[(step(e), step(e[0]) if e.tag == "tr" and len(e) else "") for e in r] for r in runs]
+    middle = shapes[len(shapes) // 2] if shapes else []
+    columns = zip(*shapes[:1], middle, *shapes[-1:], strict=False)
+    return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, columns))

@@ -1,0 +1,60 @@
+"""How much of an element is somebody's writing, and not links, labels, counts or signatures."""
+
+import re
+from collections import Counter
+from itertools import accumulate
+
+from autoscrape.forum.reading.outline import LETTER, PROMISING, Outline, outline_of
+from autoscrape.forum.reading.stamps import stamps
+from autoscrape.page.page import Element, Page, once
+
+_COUNT = re.compile(r"\W*(?:[^\W\d]+\W+){0,2}\d[\d\W]*[kKM]?(?:\W+[^\W\d]+)?[^\w.!?]*")
+_LABEL_LINE = 120
+_LINK, _LABEL = 0.2, 0.05
+
+
+class Prose:
+    def __init__(self, page: Page) -> None:
+        outline = outline_of(page)
+        self._extent = outline.extent
+        texts = [piece.text.strip() for piece in outline.pieces]
+        seen = Counter(texts)
+        dating = {
+            number
+            for stamp in stamps(page).values()
+            if sum(len(texts[number]) for number in stamp.line) < _LABEL_LINE
+            for number in stamp.line
+        }
+        weights, written = [], []
+        for number, (piece, text) in enumerate(zip(outline.pieces, texts, strict=True)):
+            # Two posts may well say the same, so a repeat counts where its element promises text.
+            label = number in dating or (
+                seen[text] > 1 and (piece.worth < PROMISING or seen[text] > 3)
+            )
+            label = label or (len(text) < 30 and bool(_COUNT.fullmatch(text)))
+            label = label or piece.block.tag in ("th", "dt", "caption") or _joins(outline, number)
+            share = _LABEL if label else 1 if piece.link is None else _LINK
+            weights.append(len(text) * piece.worth * share)
+            own = share == 1 and piece.worth and LETTER.search(text)
+            written.append(len(text) if own else 0)
+        self._weights, self._written = ([0, *accumulate(each)] for each in (weights, written))
+
+    def weight(self, element: Element) -> float:
+        """Its letters, each by the likelihood that it belongs to the text of a post."""
+        start, end = self._extent[element]
+        return max(self._weights[end] - self._weights[start], 0.0)
+
+    def written(self, element: Element) -> float:
+        """The letters that can be nothing else."""
+        start, end = self._extent[element]
+        return self._written[end] - self._written[start]
+
+
+def _joins(outline: Outline, number: int) -> bool:
+    """A word such as "by" or "in" that only leads up to a link."""
+    piece, following = outline.pieces[number], outline.pieces[number + 1 : number + 2]
+    linked = any(other.line == piece.line and other.link is not None for other in following)
+    return linked and piece.link is None and len(piece.text.strip()) < 12
+
+
+prose_of = once(Prose)

@@ -1,0 +1,205 @@
+"""The rows of an index page: each names a board or a thread, and says how much is in it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from itertools import islice
+
+from autoscrape.forum.reading.addresses import PROFILE, address_of, key_of
+from autoscrape.forum.reading.counts import counts_in
+from autoscrape.forum.reading.crumbs import crumbs, pages_above
+from autoscrape.forum.reading.layout import Mark, mark_of
+from autoscrape.forum.reading.outline import LETTER, Outline, naming, outline_of
+from autoscrape.forum.reading.post import Value
+from autoscrape.forum.reading.stamps import stamps
+from autoscrape.page import urls
+from autoscrape.page.furniture import is_furniture, outwards
+from autoscrape.page.page import Element, Page, once
+from autoscrape.page.paging.turns import Turn, turn_in
+
+_TITLE = re.compile(r"title|subject|\bname\b")
+_BESIDE = re.compile(
+    r"last|latest|prefix|label|badge|\btags?\b|user|author|poster|sub ?forum|child"
+)
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LARGEST_ROW = 80  # pieces of text
+
+
+@dataclass(frozen=True)
+class Row:
+    url: str
+    title: str
+    counts: dict[str, int] = field(default_factory=dict)  # by the label or place of each number
+    activity: str = ""  # changes when the row's dates or links do
+    more: dict[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Rows whose titles have the same place in the template, with those links and elements."""
+
+    rows: list[Row]
+    links: list[Element]
+    elements: list[Element]
+
+    @property
+    def is_counted(self) -> bool:
+        return all(row.counts for row in self.rows)
+
+
+@once
+def columns(page: Page) -> list[Column]:
+    """The page's lists, the longest first. A row has one title, whatever else it links to."""
+    outline = outline_of(page)
+    groups: dict[Mark, list[Element]] = defaultdict(list)
+    for link, url in content_links(page).items():
+        groups[_place(link, url)].append(link)
+    merits = {mark: _merit(outline, links) for mark, links in groups.items()}
+    found, taken = [], set[int]()
+    for mark in sorted((mark for mark in groups if merits[mark]), key=lambda mark: -merits[mark]):
+        free = [link for link in groups[mark] if outline.extent[link][0] not in taken]
+        column = column_of(page, free)
+        if len(column.rows) > 1 or (free and _is_lone_row(column)):
+            found.append(column)
+            taken.update(n for row in column.elements for n in range(*outline.extent[row]))
+    return found
+
+
+def column_of(page: Page, links: Sequence[Element]) -> Column:
+    """The rows of these content links. Of several to one address, the first is the title."""
+    outline, addresses = outline_of(page), content_links(page)
+    firsts: dict[str, Element] = {}
+    for link in links:
+        firsts.setdefault(key_of(addresses[link]), link)
+    titles = list(firsts.values())
+    holders = Counter(ancestor for link in titles for ancestor in islice(link.iterancestors(), 12))
+    elements = [_row_around(outline, link, holders, alone=len(titles) == 1) for link in titles]
+    rows = [
+        Row(
+            addresses[link].partition("#")[0],
+            outline.text(link),
+            counts_in(outline, row),
+            _activity(page, row),
+        )
+        for link, row in zip(titles, elements, strict=True)
+    ]
+    return Column(rows, titles, elements)
+
+
+@once
+def content_links(page: Page) -> dict[Element, str]:
+    """Links with words on them to other pages of the site, less those in menus and sidebars."""
+    outline, here = outline_of(page), key_of(page.url)
+    beside = set(crumbs(page))
+    above = set(map(key_of, pages_above(page)))
+    waiting = [page.tree]
+    while waiting:
+        element = waiting.pop()
+        if _is_beside(outline, element):
+            beside.update(element.iter("a"))
+        else:
+            waiting += (child for child in outline.children(element) if len(child))
+    links = dict.fromkeys(piece.link for piece in outline.pieces if piece.link is not None)
+    return {
+        link: url
+        for link in links
+        if link not in beside
+        and (url := address_of(page, link))
+        and urls.same_site(url, page.url)
+        and key_of(url) not in above
+        and not _is_view_of(key_of(url), here)
+        and not _turns_page(outline.text(link), key_of(url), here)
+    }
+
+
+def _is_view_of(url: str, here: str) -> bool:
+    """The same board or thread with more parameters: sorted, filtered, or from the first unread."""
+    numbered = re.search(r"\d", here.split("/", 3)[-1])
+    return url == here or bool(numbered and url.startswith((f"{here}?", f"{here}&", f"{here};")))
+
+
+def _turns_page(words: str, url: str, here: str) -> bool:
+    """A link such as "Older" may sit in the list's last row."""
+    same_path = url.partition("?")[0] == here.partition("?")[0]
+    return same_path and turn_in(words) not in (None, Turn.NUMBER)
+
+
+def _is_beside(outline: Outline, element: Element) -> bool:
+    if not is_furniture(element):
+        return False
+    if element.tag == "header":
+        return next(element.iterancestors("article", "li"), None) is None
+    # A wrapper that is named after the sidebar it makes room for holds most of the page.
+    start, end = outline.extent[element]
+    return element.tag in ("nav", "aside", "footer") or (end - start) * 2 < len(outline.pieces)
+
+
+def _place(link: Element, url: str) -> Mark:
+    """Cells and links without names go by their number; a thread's address has one, mostly."""
+    cell = next(link.iterancestors("td"), None)
+    sides = () if cell is None else (cell.itersiblings(preceding=back) for back in (True, False))
+    column = [len(list(islice(side, 12))) for side in sides]
+    before = islice(link.itersiblings("a", preceding=True), 3)
+    nth = 0 if "class" in link.attrib else sum(bool((a.text or "").strip()) for a in before)
+    numbered = bool(re.search(r"\d", url.split("/", 3)[-1]))
+    return (*mark_of(link, 2), f"{column} {nth} {'class' in link.attrib} {numbered}")
+
+
+def _is_heading(link: Element) -> bool:
+    near = outwards(link, 2)
+    return any(element.tag in _HEADINGS[1:] or _TITLE.search(naming(element)) for element in near)
+
+
+def _merit(outline: Outline, links: list[Element]) -> float:
+    """Titles differ from row to row, in their words and in where they lead, and come first."""
+    first, texts = links[0], {outline.text(link) for link in links}
+    worded = sum(bool(LETTER.search(text)) for text in texts)
+    alike = len(texts) == 1 < len(links)
+    if (
+        alike
+        or 2 * worded <= len(texts)
+        or all(PROFILE.search(link.get("href", "")) for link in links)
+    ):
+        return 0
+    merit = len(texts) * len({link.get("href") for link in links}) / len(links)
+    names = " ".join(map(naming, outwards(first, 3)))
+    merit *= 1.5 if _is_heading(first) else 1
+    merit *= 0.3 if _BESIDE.search(names) or "#" in first.get("href", "") else 1
+    return merit * (1 - outline.extent[first][0] / (10 * len(outline.pieces)))
+
+
+def _is_lone_row(column: Column) -> bool:
+    link = column.links[0]
+    listed = next(link.iterancestors("li"), None) is not None
+    return bool(column.rows[0].counts) or _is_heading(link) or listed
+
+
+def _row_around(
+    outline: Outline, link: Element, holders: Counter[Element], *, alone: bool
+) -> Element:
+    """The largest element around a title that holds no other, and nothing that heads a list."""
+    row = link
+    for ancestor in islice(link.iterancestors(), 12):
+        start, end = outline.extent[ancestor]
+        if holders[ancestor] > 1 or end - start > _LARGEST_ROW or ancestor.tag == "body":
+            break
+        headers = ancestor.iter("h1", "h2", "th")
+        if any(
+            e in outline.extent and outline.extent[e][1] <= outline.extent[row][0] for e in headers
+        ):
+            break
+        row = ancestor
+        if (alone or row.tag in ("tr", "li", "article")) and counts_in(outline, row):
+            break
+    return row
+
+
+def _activity(page: Page, row: Element) -> str:
+    """Dates such as "3 hours ago" change by themselves, and so are left out."""
+    dated = stamps(page)
+    whens = [dated[element].when for element in row.iter() if element in dated]
+    lasting = [w.exact or w.text for w in whens if w.exact or not (w.date and w.date.relative)]
+    lasting += (address_of(page, link) or "" for link in row.iter("a"))
+    return blake2b(repr(lasting).encode(errors="replace"), digest_size=6).hexdigest()

@@ -1,0 +1,155 @@
+"""The dates that a page prints as labels. Every post has one, so they show where posts are."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+
+from autoscrape.forum.reading.dates import Date, find_date, stated_moment
+from autoscrape.forum.reading.outline import Outline, Piece, naming, outline_of
+from autoscrape.page.furniture import outwards
+from autoscrape.page.page import BLOCKS, Element, Page, once, select
+from autoscrape.text.words import clean
+
+_LONGEST_LINE = 220
+_DIGIT = re.compile(r"\d")
+_DATED = re.compile(r"date\b|\btime(?: ?stamp| ?ago)?\b|\bdatum\b")
+_NO_DATE = re.compile(r"(?:\bversion|copyright|©)\W*$", re.IGNORECASE)
+_NOT_POSTING = re.compile(
+    r"join|regist|since|\bseit\b|anmeld|mitglied|inscri|iscri|dołącz|регистр|注册|登録|birth"
+    r"|\bedit|modifi|bearbeit|geändert|bewerkt|редакт|last (?:updated|seen|visit|activ|online)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class When:
+    """A date as shown, and the best that the markup says about it."""
+
+    text: str
+    date: Date | None
+    exact: str | None = None
+
+    def iso(self, now: datetime, order: str = "DMY") -> str | None:
+        return self.exact or (self.date.iso(now, order) if self.date else None)
+
+
+@dataclass(frozen=True)
+class Stamp:
+    when: When
+    block: Element
+    pieces: range  # those that spell the date
+    line: range
+    aside: bool  # it is labelled as when someone joined, or something was edited
+
+
+@once
+def stamps(page: Page) -> dict[Element, Stamp]:
+    """The likeliest stamp of each block that has any, in document order."""
+    outline = outline_of(page)
+    found = [*_marked(outline), *_written(outline)]
+    read = {stamp.block for stamp in found}
+    found += (stamp for stamp in _unreadable(outline) if stamp.block not in read)
+    best: dict[Element, Stamp] = {}
+    for stamp in sorted(found, key=lambda stamp: stamp.pieces.start):
+        if stamp.block not in best or (best[stamp.block].aside and not stamp.aside):
+            best[stamp.block] = stamp
+    return best
+
+
+def _unreadable(outline: Outline) -> Iterator[Stamp]:
+    """Dates in a form that is not understood, where the markup says that they are dates."""
+    for number, piece in enumerate(outline.pieces):
+        if (
+            len(piece.text) < 80
+            and _DIGIT.search(piece.text)
+            and _DATED.search(naming(piece.owner))
+        ):
+            own = range(number, number + 1)
+            when = _when(outline, clean(piece.text), None, [piece.owner])
+            yield Stamp(when, piece.block, own, own, _is_aside(outline, piece.owner, own, ""))
+
+
+def _marked(outline: Outline) -> list[Stamp]:
+    """<time> elements, whatever they show: a script may be meant to fill them."""
+    found = []
+    for element in select(outline.page.tree, "//*[self::time or @datetime or @data-time]"):
+        if element in outline.extent:
+            text = outline.text(element)
+            when = _when(outline, text, find_date(text, outline.language), [element])
+            if when.exact or when.date or (element.tag == "time" and text):
+                block = next((e for e in element.iterancestors() if e.tag in BLOCKS), element)
+                own = range(*outline.extent[element])
+                found.append(Stamp(when, block, own, own, _is_aside(outline, element, own, "")))
+    return found
+
+
+def _written(outline: Outline) -> list[Stamp]:
+    found: list[Stamp] = []
+    end = 0
+    for _, run in groupby(outline.pieces, key=lambda piece: piece.line):
+        line = range(end, end := end + len(list(run)))
+        pieces = outline.pieces[line.start : end]
+        if sum(len(piece.text.strip()) for piece in pieces) <= _LONGEST_LINE:
+            parts = [line]
+        else:
+            parts = [range(n, n + 1) for n in line if _stands_alone(outline, outline.pieces[n])]
+        found += filter(None, (_read(outline, part) for part in parts))
+    return found
+
+
+def _stands_alone(outline: Outline, piece: Piece) -> bool:
+    start, end = outline.extent[piece.owner]
+    return end - start == 1 and len(piece.text) < 60
+
+
+def _read(outline: Outline, line: range) -> Stamp | None:
+    pieces = outline.pieces[line.start : line.stop]
+    text, starts = "", []
+    for number, piece in enumerate(pieces):
+        # A name that ends in a number must not run into the date beside it.
+        text += " | " if number and piece.link is not pieces[number - 1].link else " "
+        starts.append(len(text))
+        text += clean(piece.text)
+    worth_a_look = len(text) < 40 or _DIGIT.search(text) or (len(pieces) > 1 and len(text) < 80)
+    date = find_date(text, outline.language) if worth_a_look else None
+    if not date or _NO_DATE.search(text[: date.start]):
+        return None
+    first, last = (sum(at <= place for at in starts) - 1 for place in (date.start, date.end - 1))
+    own = range(line.start + first, line.start + last + 1)
+    owner = pieces[first].owner
+    shown = text[date.start : date.end + text[date.end - 2 :].startswith(".m.")]
+    holders = [e for e in outwards(owner, 2) if _within(outline, e, own)]
+    when = _when(outline, shown.replace(" | ", " ").replace(" ,", ","), date, holders)
+    aside = _is_aside(outline, owner, line, text[: date.start].rpartition("|")[2][-30:])
+    return Stamp(when, pieces[first].block, own, line, aside)
+
+
+def _within(outline: Outline, element: Element, own: range) -> bool:
+    start, end = outline.extent[element]
+    return own.start - 1 <= start and end <= own.stop + 1
+
+
+def _when(outline: Outline, shown: str, date: Date | None, holders: list[Element]) -> When:
+    """Attributes often give the moment that the text rounds to "3 years ago"."""
+    values = [
+        value.strip()
+        for holder in holders
+        for name, value in sorted(holder.items(), key=lambda pair: pair[0] != "datetime")
+        if name in ("title", "content") or re.search("time|date|stamp", name)
+    ]
+    for value in values:
+        full = find_date(value, outline.language) if len(value) < 80 else None
+        if full and not full.relative and (not date or date.relative or not date.has_clock):
+            date = full
+    return When(shown or next(iter(values), ""), date, stated_moment(values))
+
+
+def _is_aside(outline: Outline, owner: Element, line: range, label: str) -> bool:
+    if not label.strip() and line.start:
+        before = outline.pieces[line.start - 1]
+        if before.block.tag == "dt" or before.text.rstrip().endswith(":"):
+            label = before.text[-30:]
+    names = " ".join(map(naming, outwards(owner, 1)))
+    return bool(_NOT_POSTING.search(f"{label} {names}"))

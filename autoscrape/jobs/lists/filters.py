@@ -1,0 +1,81 @@
+"""Noticing rows that do not answer the search: a filter that the site dropped or ignored."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+
+from autoscrape.drivers.entry import words_of
+from autoscrape.jobs.lists.paging import Sheet
+from autoscrape.jobs.lists.tally import Tally
+from autoscrape.page.forms.dates import parse_typed_date
+from autoscrape.plan.settings import Setting
+from autoscrape.text.words import fold
+from autoscrape.values.date_words import month_named
+
+_ENOUGH_ROWS = 5
+_DRIFT = 0.05  # a live database's total may move a little during a search
+_DATE = re.compile(r"\b(\d{4}|\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d?)\b")
+_DAY_FIRST = re.compile(r"\b(\d\d?)(?:\.? |-)([^\W\d]{3,})(?:\.?,? |-)(\d{4})\b")
+_MONTH_FIRST = re.compile(r"\b([^\W\d]{3,})\.? (\d\d?),? (\d{4})\b")
+_SINCE = re.compile(r"\b(from|after|since|start\w*|begin\w*|von|ab|du|desde|dal|van|vanaf)\b")
+_UNTIL = re.compile(r"\b(to|until|before|through|end\w*|bis|au|hasta|até|al|tot)\b")
+_GENERIC = {"date", "datum", "fecha", "data", "range", "on", "or"}
+
+
+def dropped_filter(sheet: Sheet, tally: Tally, settings: Sequence[Setting]) -> str | None:
+    """Why a later page no longer belongs to the search, if it does not."""
+    total = sheet.says.total
+    if total is not None and tally.stated is not None and not tally.approximate:
+        grew = total - tally.stated > max(2, tally.stated * _DRIFT)
+        # Some sites only count what they have shown so far.
+        if grew and total != tally.rows + len(sheet.records) and total != len(sheet.records):
+            return f"the site's total jumped from {tally.stated} to {total}"
+        return None
+    texts = [fold(record.text) for record in sheet.records]
+    if tally.echoes is None:
+        words = map(words_of, settings)
+        enough = len(texts) >= _ENOUGH_ROWS
+        tally.echoes = [w for w in words if enough and len(w) > 2 and all(w in t for t in texts)]
+    for word in tally.echoes:
+        if sum(word in text for text in texts) * 2 < len(texts):
+            return f'its rows no longer show "{word}"'
+    tally.echoes = [word for word in tally.echoes if all(word in text for text in texts)]
+    return None
+
+
+def ignored_dates(sheet: Sheet, settings: Sequence[Setting]) -> str | None:
+    """Why the rows cannot be within the dates searched for, if they cannot."""
+    for setting in settings:
+        bound = parse_typed_date(setting.value)
+        label = fold(setting.label)
+        since, until = bool(_SINCE.search(label)), bool(_UNTIL.search(label))
+        if bound is None or since == until:
+            continue
+        subject = set(re.findall(r"\w+", _SINCE.sub("", _UNTIL.sub("", label)))) - _GENERIC
+        headers = fold(" ".join(sheet.listing.headers)) if sheet.listing else ""
+        # A search by one date may well show only another.
+        if subject and not any(word[:4] in headers for word in subject):
+            continue
+        for record in sheet.records:
+            days = _dates_in(record.text)
+            if days and (max(days) < bound if since else min(days) > bound):
+                return (
+                    f'the site ignored "{setting}": it shows "{record.text[:80]}". '
+                    "Type the date as the site spells it"
+                )
+    return None
+
+
+def _dates_in(text: str) -> list[date]:
+    """Every date that the text might mean."""
+    readings = [(y, month_named(m), d) for d, m, y in _DAY_FIRST.findall(text)]
+    readings += ((y, month_named(m), d) for m, d, y in _MONTH_FIRST.findall(text))
+    for first, second, third in _DATE.findall(text):
+        readings += [(first, second, third), (third, first, second), (third, second, first)]
+    days = []
+    for year, month, day in readings:
+        if len(year) == 4 and month:
+            with suppress(ValueError):
+                days.append(date(int(year), int(month), int(day)))
+    return days

@@ -1,0 +1,109 @@
+"""Getting from one page of a list to the next, by button or by scrolling."""
+
+import re
+import zlib
+from dataclasses import dataclass
+
+from autoscrape.drivers.response import response_behind
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.lazy import lazy
+from autoscrape.page.controls import Control
+from autoscrape.page.lists.listing import Listing, Record, listings, main_listing
+from autoscrape.page.notices.statements import Statements, statements_about
+from autoscrape.page.page import SCROLLS, Page
+from autoscrape.page.paging.pager import next_control
+
+BARREN_PAGES = 3  # paging ends after this many with no new record
+_START_TAG = re.compile(rb"<(?:html|HTML|body|BODY)")
+_END_TAG = re.compile(rb"</(?:html|HTML|body|BODY)")
+_CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One page of a list."""
+
+    page: Page
+    listing: Listing | None
+
+    @classmethod
+    def first(cls, page: Page, like: str | None = None, before: Page | None = None) -> "Sheet":
+        """Results are a list that was not there `before`, and of the length that the page says."""
+        standing = {other.keys for other in listings(before)} if before else set()
+        fresh = (other for other in listings(page) if other.keys not in standing)
+        listing = (like and main_listing(page, like)) or next(fresh, None) or main_listing(page)
+        says = statements_about(page, listing)
+        shown = says.shown or says.total
+        if listing and shown and len(listing.records) != shown:
+            fitting = (other for other in listings(page)[:3] if len(other.records) == shown)
+            if says.last or len(listing.records) > shown:
+                listing = next(fitting, None if shown == 1 else listing)
+        return cls(page, listing)
+
+    def then(self, page: Page) -> "Sheet":
+        """A later page, read the same way."""
+        return (
+            Sheet(page, main_listing(page, self.listing.shape))
+            if self.listing
+            else Sheet(page, None)
+        )
+
+    @property
+    def records(self) -> list[Record]:
+        return self.listing.records if self.listing else []
+
+    @lazy
+    def says(self) -> Statements:
+        return statements_about(self.page, self.listing)
+
+    @property
+    def has_more(self) -> bool:
+        """Whether the page says that it is not the last of its list."""
+        says = self.says
+        cut = says.last is not None and says.last < (says.total or 0)
+        return bool(self.listing) and (cut or (says.page or 0) < (says.pages or 0))
+
+    @lazy
+    def keys(self) -> tuple[int, ...]:
+        """What tells this page from others: its records or, where none can be made out, lines."""
+        if self.listing:
+            return self.listing.keys
+        return tuple(zlib.crc32(_CLOCK.sub("", line).encode()) for line in self.page.lines)
+
+    def is_followed_by(self, page: Page) -> bool:
+        later = self.then(page)
+        return bool(later.listing) == bool(self.listing) and later.keys != self.keys
+
+
+def is_cut_off(sheet: Sheet, first: Sheet) -> bool:
+    """Whether the server stopped partway through a page, where it closed the first properly."""
+    if _is_closed(sheet.page) is not False or not _is_closed(first.page):
+        return False
+    return len(sheet.records) < len(first.records) or next_control(sheet.page) is None
+
+
+def _is_closed(page: Page) -> bool | None:
+    """Only the bytes as they were sent can tell: every parser closes what was left open."""
+    response = response_behind(page)
+    if not response or not _START_TAG.search(response.body.data):
+        return None  # a fragment has nothing to close
+    return _END_TAG.search(response.body.data) is not None
+
+
+def turn(visitor: Visitor, sheet: Sheet, control: Control) -> Sheet:
+    if control.element.tag == "link" and control.url:
+        return sheet.then(visitor.open(control.url))
+    return sheet.then(visitor.press(sheet.page, control.element, sheet.is_followed_by))
+
+
+def scroll(visitor: Visitor, sheet: Sheet, *, has_next: bool) -> Sheet:
+    """The list after scrolling on. Beside a Next button, only a list's own box can hide rows."""
+    if not sheet.listing:
+        return sheet
+    container = sheet.listing.container
+    boxes = [box for box in (container, *container.iterancestors()) if SCROLLS in box.attrib]
+    if not boxes or (has_next and boxes[0].tag == "html"):
+        return sheet
+    rows = [record.elements[0] for record in sheet.records]
+    page = visitor.driver.scroll(sheet.page, rows, sheet.is_followed_by)
+    return sheet.then(page) if page else sheet

@@ -1,0 +1,187 @@
+"""What one search has shown so far, and the verdict that follows from it."""
+
+import zlib
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from autoscrape.jobs.lists.paging import BARREN_PAGES, Sheet
+from autoscrape.page.lists.pairs import shows_one_record
+from autoscrape.store.model import Outcome, Verdict
+
+_MOST_PASSES = 8
+_MOST_SHIFTED_PASSES = 3  # a busy database never holds still
+NO_NEXT = "no next page was found; if there is one, name it with --next-match"
+
+
+class Ending(StrEnum):
+    LAST_PAGE = "the last page was reached"
+    REPEAT = "the next page repeated an earlier one"
+    BARREN = f"{BARREN_PAGES} pages brought no new record"
+    BLANK = "the next page was empty"
+    FORMDEPTH = "--formdepth was reached"
+
+
+@dataclass
+class Tally:
+    """Up to `seen`, this is the task's progress, so a resumed search counts on from here."""
+
+    shape: str | None = None
+    saved: int = 0  # pages
+    rows: int = 0  # distinct records; one that a page lists twice counts twice
+    stated: int | None = None
+    approximate: bool = False
+    pages_stated: int | None = None
+    cap: int | None = None
+    capped: str | None = None  # the site's words
+    overlapping: bool = False
+    furthest: int = 0  # the highest page ever reached
+    passes: int = 1
+    earlier_order: int | None = None
+    has_details: bool = False
+    details_missing: int = 0
+    cut_off: int = 0  # a page that broke off twice
+
+    # Of the present pass:
+    done: int = 0  # pages finished, details and all
+    next_url: str | None = None
+    shown: int = 0  # rows, repeats included
+    order: int = 0  # a running hash of them
+    twins: int = 0  # repeats that are evidently records of their own
+    shifted: bool = False  # the total changed, so rows have moved to pages that were read already
+    doubted: int = 0  # the last page that came back empty or cut off
+    echoes: list[str] | None = None  # the searched words that every row has had so far
+
+    seen: set[int] = field(default_factory=set)
+    _links: dict[int, int] = field(default_factory=dict)  # by key, a hash of the row's links
+    _last_key: int | None = None
+
+    def progress(self) -> dict[str, Any]:
+        return {
+            name: value for name, value in vars(self).items() if name != "seen" and name[0] != "_"
+        }
+
+    def count(self, sheet: Sheet) -> tuple[set[int], bool]:
+        """Returns the page's new keys, and whether it has all of the one page saved so far."""
+        keys = Counter(sheet.keys)
+        new = keys.keys() - self.seen
+        grown = self.saved == 1 and bool(new) and len(keys) - len(new) == len(self.seen)
+        if sheet.listing:
+            self.shape = sheet.listing.shape
+            self.rows = len(sheet.keys) if grown else self.rows + sum(keys[key] for key in new)
+            self.overlapping |= bool(new) and not grown and len(new) < len(keys)
+        elif not self.saved and (shows_one_record(sheet.page) or sheet.says.total == 1):
+            self.rows = 1  # a single hit, shown in full
+        self.seen |= new
+        self.saved += bool(new) and not grown
+        self._hear(sheet)
+        return new, grown
+
+    def finish_page(self, number: int, sheet: Sheet, next_url: str | None) -> None:
+        if number > self.done:
+            self.shown = self.rows if self.saved == 1 else self.shown + len(sheet.records)
+            self.order = hash((self.order, sheet.keys, *self._count_twins(sheet)))
+            self.done, self.next_url = number, next_url
+        self.furthest = max(self.furthest, number)
+
+    def _count_twins(self, sheet: Sheet) -> list[int]:
+        """A repeat is a twin if it follows its like at once, or links elsewhere. Returns those."""
+        twins, here = [], {}
+        for record in sheet.records:
+            hrefs = (a.get("href", "") for part in record.elements for a in part.iter("a"))
+            here[record.key] = links = zlib.crc32(" ".join(hrefs).encode())
+            earlier = self._links.get(record.key)
+            if earlier is not None and (earlier != links or record.key == self._last_key):
+                twins.append(links)
+            self._last_key = record.key
+        self._links |= here
+        self.twins += len(twins)
+        return twins
+
+    @property
+    def expects_more(self) -> bool:
+        if self.stated is not None and self.shape and not self.approximate:
+            return self.rows < self.stated
+        return self.furthest < (self.pages_stated or 0)
+
+    def another_pass(self, ending: Ending, *, scrolled: bool) -> bool:
+        """Whether to go through the pages again; if so, this makes ready for it.
+
+        A row on two pages means that the site reshuffled, and hid another; or that it lists the row
+        twice. Only a site of the second kind gives the same pages in the same order again.
+        """
+        repeats = self.shown > self.rows and not scrolled
+        if self.order == self.earlier_order:
+            adds_up = self.stated is None or self.rows + self.twins == self.shown == self.stated
+            if repeats and self.passes == 2 and adds_up:
+                self.rows, self.overlapping = self.shown, False
+            return False
+        in_doubt = self.expects_more if self.stated is not None else repeats
+        broke_off = ending in (Ending.REPEAT, Ending.BARREN) and not self.capped
+        if ending == Ending.FORMDEPTH or self.passes >= _MOST_PASSES:
+            return False
+        if not (self.shifted or (in_doubt and (repeats or broke_off))):
+            return False
+        self.passes, self.earlier_order = self.passes + 1, self.order
+        self.rewind()
+        return True
+
+    def rewind(self) -> None:
+        self.done, self.next_url, self.shown, self.order, self.twins = 0, None, 0, 0, 0
+        self._links, self._last_key, self.shifted = {}, None, False
+
+    def start_afresh(self) -> None:
+        """For a retry, which goes through every page again."""
+        self.rewind()
+        self.passes, self.earlier_order, self.doubted, self.cut_off = 1, None, 0, 0
+
+    def verdict(self, ending: Ending, user_cap: int | None) -> Verdict:
+        cap = user_cap or self.cap
+        at_cap = cap is not None and self.rows >= cap and (self.stated or cap) <= cap
+        if self.cut_off:
+            reason = f"page {self.cut_off} broke off before its end"
+            return self.judged(Outcome.INCOMPLETE, reason, capped=self.expects_more)
+        if ending == Ending.FORMDEPTH:
+            return self.judged(Outcome.LIMITED, ending)
+        # A notice about a cap that the rows fall short of, or run past, is not about this search.
+        applies = self.rows == cap if cap and self.shape else self.rows != self.stated
+        if self.capped and applies and (self.stated != self.rows or at_cap):
+            return self.judged(Outcome.INCOMPLETE, f'the site says "{self.capped}"', capped=True)
+        if at_cap and self.rows == cap:
+            return self.judged(Outcome.INCOMPLETE, f"it ended at the cap of {cap}", capped=True)
+        if self.expects_more:
+            where = f"page {self.furthest} of {self.pages_stated}"
+            why = NO_NEXT if ending == Ending.LAST_PAGE else str(ending)
+            if self.shown > self.rows:
+                why = f"{self.shown - self.rows} more were repeats, which may hide other records"
+            reason = why if self.stated and self.shape else f"on {where}, {why}"
+            capped = self.shown <= self.rows and ending != Ending.BARREN
+            return self.judged(Outcome.INCOMPLETE, reason, capped=capped)
+        if self.rows == self.stated and not self.approximate:
+            return self.judged(Outcome.COMPLETE, ending)
+        return self.judged(Outcome.UNVERIFIED, f"{ending}, and {self._why_unchecked()}")
+
+    def judged(self, outcome: Outcome, reason: str, *, capped: bool = False) -> Verdict:
+        return Verdict(outcome, str(reason), self.stated, self.rows, capped, self.overlapping)
+
+    def _why_unchecked(self) -> str:
+        if self.stated is None:
+            return "the site states no total"
+        if self.approximate:
+            return "the site's total is only an estimate"
+        if not self.shape:
+            return "its rows could not be counted"
+        return f"it showed more rows than the {self.stated} it states"
+
+    def _hear(self, sheet: Sheet) -> None:
+        says = sheet.says
+        if says.total is not None:
+            # Some sites count only the rows shown so far.
+            running = says.approximate or says.total in (self.rows, len(sheet.records))
+            moved = self.stated not in (None, says.total) and not running
+            self.shifted |= moved and self.done > 0 and self.passes < _MOST_SHIFTED_PASSES
+            self.stated, self.approximate = says.total, says.approximate
+        self.pages_stated = says.pages or self.pages_stated
+        self.cap = says.cap or self.cap
+        self.capped = says.capped or self.capped

@@ -1,0 +1,266 @@
+"""Walking through one search's result pages, to a verdict."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
+
+from autoscrape.errors import Blocked, Forgotten, Refused, TryAgain
+from autoscrape.jobs.lists.details import Details
+from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
+from autoscrape.jobs.lists.paging import BARREN_PAGES, Sheet, is_cut_off, scroll, turn
+from autoscrape.jobs.lists.tally import Ending, Tally
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page.controls import Control, Wording, controls
+from autoscrape.page.lists.tables import announced_rows
+from autoscrape.page.notices import trouble
+from autoscrape.page.notices.statements import statements
+from autoscrape.page.notices.voice import new_words
+from autoscrape.page.page import Page
+from autoscrape.page.paging import addresses
+from autoscrape.page.paging.pager import highest_page, next_control, pager_links, show_all_link
+from autoscrape.page.paging.tabs import unseen_tabs
+from autoscrape.page.paging.turns import Turn, turn_of
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.settings import Setting
+from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.run import Run
+from autoscrape.text.messages import quoted, site_says
+from autoscrape.text.phrases import DENIAL, Phrases
+
+_MOST_HEADERS = 3
+_ENDS = Phrases(r"\b(?:end|ende|fin|fine|fim|einde|last|that's all|all \w+ (?:shown|loaded))\b")
+
+
+class Walk:
+    """A resumed walk goes back to where it was, and saves only pages that have new records."""
+
+    def __init__(
+        self, plan: Plan, run: Run, task: Task, settings: Sequence[Setting], visitor: Visitor
+    ) -> None:
+        self.tally = Tally(
+            **task.progress, seen=set(run.records(task.id) if task.progress.get("saved") else ())
+        )
+        self.turned = False
+        self._plan = plan
+        self._settings = settings
+        self._visitor = visitor
+        self._wording = Wording(plan.next_match) if plan.next_match else None
+        self._scrolled = False
+        self._details = None
+        if plan.result_page_links:
+            self._details = Details(Wording(plan.result_page_links), run, task, self.tally, visitor)
+
+    def through(
+        self, sheet: Sheet, search_again: Callable[[], Sheet]
+    ) -> Generator[Advance, None, Verdict]:
+        tally = self.tally
+        while True:
+            ending, last = yield from self._pass(sheet)
+            if not tally.another_pass(ending, scrolled=self._scrolled):
+                break
+            sheet = search_again()
+        self._visitor.driver.confirm(last.page, ending.name)
+        verdict = tally.verdict(ending, self._plan.cap)
+        gap = self._gap(last, ending)
+        if gap and verdict.outcome == Outcome.INCOMPLETE:
+            return replace(verdict, reason=f"{verdict.reason}; {gap}")
+        return tally.judged(Outcome.INCOMPLETE, gap) if gap else verdict
+
+    def _pass(self, sheet: Sheet) -> Generator[Advance, None, tuple[Ending, Sheet]]:
+        tally = self.tally
+        first = sheet
+        whole = yield from self._show_all(first)
+        number, sheet = yield from self._regain(whole)
+        visited: set[int] = set()
+        barren = 0
+        while True:
+            visited.add(hash(sheet.keys))
+            if is_cut_off(sheet, first):
+                yield from self._doubt(number, f"Page {number} of the results broke off.")
+                tally.cut_off = number
+            elif tally.cut_off == number:
+                tally.cut_off = 0
+            is_new = yield from self._keep(sheet, number)
+            if self._details:
+                position = tally.saved if is_new else min(number, tally.saved)
+                sheet = yield from self._details.fetch(sheet, position)
+            barren = 0 if is_new or number <= tally.furthest else barren + 1
+            control = next_control(sheet.page, self._wording, number)
+            tally.finish_page(number, sheet, _address(control))
+            if barren == BARREN_PAGES:
+                return Ending.BARREN, sheet
+            later = sheet
+            if tally.rows != tally.stated:
+                later = scroll(self._visitor, sheet, has_next=control is not None)
+            if later.keys != sheet.keys and later.listing:
+                self._scrolled = True
+                if control is None and number > self._plan.formdepth > 0:
+                    return Ending.FORMDEPTH, sheet
+                number += control is None
+            else:
+                control = next_control(later.page, self._wording, number)
+                if control is None:
+                    return Ending.LAST_PAGE, sheet
+                if number > self._plan.formdepth > 0:
+                    return Ending.FORMDEPTH, sheet
+                self.turned = True
+                later = turn(self._visitor, later, control)
+                number += 1
+                if (yield from self._is_blank(later, sheet, number)):
+                    return Ending.BLANK, later
+            if hash(later.keys) in visited:
+                tally.pages_stated = tally.pages_stated or highest_page(sheet.page) or None
+                return Ending.REPEAT, later
+            sheet = later
+
+    def _show_all(self, sheet: Sheet) -> Generator[Advance, None, Sheet]:
+        """What a shortened list stands for. That is page 1, and may have the rows in new places."""
+        link = show_all_link(sheet.page) if len(sheet.records) != sheet.says.total else None
+        if link is None or next_control(sheet.page, self._wording, 1):
+            return sheet
+        yield from self._keep(sheet, 1)  # in case the rest never comes
+        self.turned = True
+        whole = turn(self._visitor, sheet, link)
+        return sheet if (yield from self._is_blank(whole, sheet, 2)) else whole
+
+    def _keep(self, sheet: Sheet, number: int) -> Generator[Advance, None, bool]:
+        """Save a page if it has anything new, and say whether it had."""
+        tally = self.tally
+        if why := dropped_filter(sheet, tally, self._settings):
+            tally.rewind()
+            yield Advance(progress=tally.progress())
+            raise Forgotten(f"The site dropped the search on page {number}: {why}.")
+        if why := ignored_dates(sheet, self._settings):
+            raise Refused(f"On page {number}, {why}.")
+        new, grown = tally.count(sheet)
+        if new:
+            capture = self._visitor.capture(sheet.page, "result", position=tally.saved)
+            capture.replaces = grown
+            texts = [record.text for record in sheet.records] or sheet.page.lines
+            records = {key: text for key, text in zip(sheet.keys, texts, strict=True) if key in new}
+            yield Advance([capture], records=records, progress=tally.progress())
+        return bool(new)
+
+    def _regain(self, first: Sheet) -> Generator[Advance, None, tuple[int, Sheet]]:
+        """Reach the first unfinished page: by its address, or by the pager's longest steps."""
+        tally = self.tally
+        if tally.next_url and tally.done:
+            url, tally.next_url = tally.next_url, None
+            # If the address leads nowhere, the next try must not use it again.
+            yield Advance(progress=tally.progress())
+            sheet = first.then(self._visitor.open(url))
+            self.turned = True
+            number = statements(sheet.page).page or tally.done + 1
+            if not sheet.listing or sheet.keys == first.keys or number != tally.done + 1:
+                raise TryAgain("The place in the results could not be regained.", 0)
+            tally.next_url = url
+            return number, sheet
+        number, sheet = 1, self._first_page(first)
+        while True:
+            steps = {
+                int(link.text): link
+                for link in pager_links(sheet.page)
+                if link.text.isdecimal() and number < int(link.text) <= tally.done + 1
+            }
+            if not steps or self._scrolled:
+                return number, sheet
+            number, self.turned = max(steps), True
+            later = turn(self._visitor, sheet, steps[number])
+            if not later.listing or later.keys == sheet.keys:
+                tally.rewind()
+                yield Advance(progress=tally.progress())
+                raise TryAgain("The place in the results could not be regained.", 0)
+            sheet = later
+
+    def _first_page(self, sheet: Sheet) -> Sheet:
+        """A site may open a new search on the page where the last one ended."""
+        while (place := sheet.says.page or sheet.says.first or 1) > 1:
+            links = [link for link in pager_links(sheet.page) if not link.disabled]
+            back = [link for link in links if link.text == "1"]
+            back += (link for link in links if turn_of(link) is Turn.BACK)
+            if not back:
+                break
+            self.turned, sheet = True, turn(self._visitor, sheet, back[0])
+            if (sheet.says.page or sheet.says.first or 1) >= place:
+                break
+        return sheet
+
+    def _is_blank(self, later: Sheet, sheet: Sheet, number: int) -> Generator[Advance, None, bool]:
+        """Whether paging has run off the end. A page that is empty too early is a fault."""
+        tally, page = self.tally, later.page
+        if later.listing and page.status < 400:
+            return False
+        if page.status != 404:
+            raise_complaint(page)
+        if not sheet.listing and not statements(page).empty and page.status < 400:
+            return False
+        tally.capped = tally.capped or statements(page).capped
+        fault = f"Page {number} of the results had no rows."
+        if tally.expects_more and not tally.capped:
+            raise TryAgain(fault)
+        if tally.stated is None:
+            was_full = len(sheet.records) * (number - 1) >= tally.rows
+            if not tally.capped and (why := _why_no_end(sheet.page, page, was_full=was_full)):
+                raise TryAgain(f"{fault} {why}")
+            if was_full:
+                yield from self._doubt(number, fault)
+        return True
+
+    def _doubt(self, number: int, fault: str) -> Iterator[Advance]:
+        """Ask for a suspect page once more before believing it."""
+        if self.tally.doubted < number:
+            self.tally.doubted = number
+            yield Advance(progress=self.tally.progress())
+            raise TryAgain(fault)
+
+    def _gap(self, last: Sheet, ending: Ending) -> str | None:
+        """What the user's own words left unfetched."""
+        tally = self.tally
+        if tally.details_missing:
+            return f"{tally.details_missing} of its detail pages or documents are missing"
+        if self._details and tally.rows > 1 and not tally.has_details:
+            names = quoted(c.name for c in controls(last.page) if c.visible and c.name)
+            return f'no link matches "{self._plan.result_page_links}"; the links are {names}'
+        announced = announced_rows(last.listing.container) if last.listing else 0
+        if (
+            tally.stated is None
+            and announced > tally.rows + _MOST_HEADERS
+            and ending != Ending.FORMDEPTH
+        ):
+            return f"the grid has about {announced} rows, and would not scroll to the rest"
+        if not self._plan.then and (tabs := unseen_tabs(last.page, tally.rows)):
+            return f'more are under {quoted(tabs)}; fetch each with --then "click:NAME"'
+        if self._wording and ending == Ending.LAST_PAGE and tally.rows != tally.stated:
+            other = next_control(last.page)
+            if other and tally.furthest == 1:
+                return f'nothing matches "{self._wording.typed}"; the pager has "{other.name}"'
+        return None
+
+
+def raise_complaint(page: Page) -> None:
+    """For a page without records: raise if it is an error, not an answer."""
+    if words := trouble.session_lost(page):
+        raise Forgotten(site_says(words))
+    if page.status in (401, 403):
+        raise Blocked(f"The site answered HTTP {page.status} for {page.url}.")
+    if page.status >= 400:
+        raise TryAgain(f"The site answered HTTP {page.status} for {page.url}.")
+    alerts = filter(trouble.is_complaint, page.alerts)
+    if words := trouble.complaint(page) or next(alerts, None):
+        raise TryAgain(site_says(words))
+
+
+def _why_no_end(last: Page, blank: Page, *, was_full: bool) -> str | None:
+    """With no total to go by: what shows that a page without rows is not the end of the list."""
+    astray = blank.status == 404 or not addresses.is_same_path(last.url, blank.url)
+    if astray and was_full and not statements(blank).empty:
+        return f"Next led to {blank.url} (HTTP {blank.status})."
+    remark = new_words(last, blank) if blank.status < 400 else ""
+    ends = DENIAL.are_in(remark) or _ENDS.are_in(remark)
+    return site_says(remark[:200]) if remark and not ends else None
+
+
+def _address(control: Control | None) -> str | None:
+    """Where Next leads, if going there is all that it does."""
+    if control is None or control.url in (None, control.page.url):
+        return None
+    return None if "onclick" in control.element.attrib else control.url

@@ -1,0 +1,1 @@
+"""Finding a form, and sending one search."""

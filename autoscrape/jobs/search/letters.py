@@ -1,0 +1,91 @@
+"""Results that a site divides by their first letter: each further letter is a search of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from autoscrape.drivers.entry import Entry, words_of
+from autoscrape.errors import Refused, TryAgain
+from autoscrape.jobs.lists.paging import Sheet
+from autoscrape.jobs.lists.tally import NO_NEXT, Ending
+from autoscrape.jobs.search.answers import typed_words
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page.lists.listing import shows_results
+from autoscrape.page.page import Page
+from autoscrape.page.paging.alphabet import letter_links, other_letters
+from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.run import Run
+
+_MERELY_SHORT = (NO_NEXT, *Ending)  # the reasons of a search that lacks nothing but rows
+
+
+def letters_left(before: Page, sheet: Sheet, entry: Entry) -> list[str]:
+    """The letters that the first answer to a search does not show."""
+    links = letter_links(sheet.page)
+    if not links:
+        return []
+    # An option such as "Active" is no name, and does not make the bar stand at A.
+    typed = [word for word in map(words_of, entry.settings) if len(word) == 1]
+    # Nor need "Ashby": with no rows to tell by, links that keep the search are safe to try.
+    if sheet.listing or not all(link.url for link in links.values()):
+        typed += typed_words(before, entry)
+    return other_letters(sheet.page, sheet.listing, typed)
+
+
+def further_letters(search: Task, letters: Sequence[str]) -> Advance:
+    tasks = [
+        Task(
+            "search",
+            _key(search.key, letter),
+            f"{search.label}, under {letter}",
+            {**search.data, "letter": letter, "first letter": search.key},
+        )
+        for letter in letters
+    ]
+    return Advance(tasks=tasks, notes={_note(search.key): list(letters)})
+
+
+def is_lettered(run: Run, search: Task) -> bool:
+    return "letter" in search.data or bool(run.note(_note(search.key)))
+
+
+def with_letters(run: Run, key: str) -> list[str]:
+    """The keys of a search and of its further letters."""
+    return [key, *(_key(key, letter) for letter in run.note(_note(key), ()))]
+
+
+def under_letter(visitor: Visitor, page: Page, letter: str) -> Page:
+    link = letter_links(page).get(letter)
+    if link is None:
+        raise TryAgain(f'The results no longer offer the letter "{letter}".')
+    later = visitor.press(page, link.element, lambda now: now.text != page.text)
+    if (later.url, later.text) == (page.url, page.text) and shows_results(page):
+        raise Refused(f'Pressing "{letter}" left the same rows on the page.')
+    return later
+
+
+def joint_verdicts(run: Run) -> dict[int, Verdict]:
+    """Where every letter states the total of all, each falls short, and together they may not."""
+    short = (s for s in run.tasks(Outcome.INCOMPLETE, kind="search") if _is_merely_short(s))
+    verdicts: dict[int, Verdict] = {}
+    for first in {search.data.get("first letter", search.key) for search in short}:
+        keys = with_letters(run, first)
+        filled = [search for search in map(run.task, keys) if search and search.verdict.rows]
+        if {s.verdict.stated for s in filled} == {sum(s.verdict.rows or 0 for s in filled)}:
+            reason = "the other letters hold the rest"
+            verdicts |= {
+                s.id: replace(s.verdict, outcome=Outcome.COMPLETE, reason=reason, capped=False)
+                for s in filter(_is_merely_short, filled)
+            }
+    return verdicts
+
+
+def _is_merely_short(search: Task) -> bool:
+    return search.verdict.capped and search.verdict.reason in _MERELY_SHORT
+
+
+def _note(first: str) -> str:
+    return f"letters of {first}"
+
+
+def _key(first: str, letter: str) -> str:
+    return f"{first} under {letter}"

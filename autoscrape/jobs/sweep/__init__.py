@@ -1,0 +1,1 @@
+"""Many searches: sweeps, the splitting of capped ones, and --exhaust."""

@@ -1,0 +1,80 @@
+"""Noticing a cap that the site does not state, from the counts on which searches end."""
+
+from dataclasses import dataclass, field
+
+from autoscrape.jobs.sweep.queries import Family, cut_key
+from autoscrape.store.model import Outcome, Task
+from autoscrape.store.run import Run, task_from
+
+_MOST_PROBES = 24
+_ENOUGH = 3  # this many searches that prove whole clear the rest
+# The index holds only searches of ten rows or more; fewer tie by chance all the time.
+_HIGHEST = """SELECT * FROM tasks INDEXED BY tasks_by_rows
+    WHERE run = ? AND rows >= 10 AND kind = 'search' ORDER BY rows DESC LIMIT 200"""
+
+
+@dataclass
+class Suspicion:
+    """About the searches that ended on the run's highest count."""
+
+    count: int = 0
+    proven: bool = False  # the parts of one of them hold more
+    cleared: list[Task] = field(default_factory=list)  # their parts hold the same, and no more
+    replaced: list[Task] = field(default_factory=list)  # their records are all in their parts
+    open: list[Task] = field(default_factory=list)
+    probed: set[int] = field(default_factory=set)
+
+    def worth_probing(self, *, trust_totals: bool) -> list[Task]:
+        if not self.open or len(self.cleared) >= _ENOUGH or len(self.probed) >= _MOST_PROBES:
+            return []
+        several = len(self.open) + len(self.cleared) > 1
+        if self._stated and trust_totals:
+            doubt = self.count % 50 == 0 or (several and self.count >= 20 and is_round(self.count))
+        else:
+            doubt = several or is_round(self.count)
+        return [search for search in self.open if doubt and search.id not in self.probed]
+
+    @property
+    def damning(self) -> bool:
+        """Whether, with nothing left to probe, chance is the less likely explanation."""
+        if len(self.cleared) >= _ENOUGH or not self.open:
+            return False
+        if self._stated:
+            return len(self.open) > 1 and self.count % 50 == 0
+        if len(self.open) == 1:
+            return bool(self.probed) and self.count % 50 == 0
+        return len(self.open) > 2 or is_round(self.count)
+
+    @property
+    def _stated(self) -> bool:
+        """Some sites count their results after cutting them, so a total is good but no proof."""
+        return all(search.verdict.outcome == Outcome.COMPLETE for search in self.open)
+
+
+def is_round(count: int) -> bool:
+    """Whether a programmer might have chosen it."""
+    return count >= 10 and (count % 5 == 0 or count % 50 in (1, 49) or count.bit_count() == 1)
+
+
+def suspicion(run: Run) -> Suspicion:
+    highest = [task_from(row) for row in run.query(_HIGHEST, run.number)]
+    found = Suspicion((highest[0].verdict.rows or 0) if highest else 0)
+    family, answers = Family(run), set()
+    for search in (task for task in highest if task.verdict.rows == found.count):
+        ended = search.verdict.outcome in (Outcome.COMPLETE, Outcome.UNVERIFIED)
+        if probe := run.task(cut_key(search, "probe")):
+            found.probed.add(search.id)
+            parts = family.parts(probe)
+            found.proven |= family.count([search, *parts]) > found.count and bool(
+                any(family.unseen(part, [search]) for part in parts)
+            )
+            if parts and not family.unseen(search, parts):
+                found.replaced += [search] if ended else []
+                if all(part.verdict.rows != found.count for part in parts):
+                    found.cleared.append(search)
+                continue
+        # Two searches with the very same records are one piece of evidence.
+        if ended and (answer := hash(frozenset(run.records(search.id)))) not in answers:
+            answers.add(answer)
+            found.open.append(search)
+    return found

@@ -1,0 +1,254 @@
+"""The repeated records of a page: the rows, items or cards that a search brought."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from itertools import islice
+
+from autoscrape.page.furniture import common_ancestor, is_furniture, name_of, outwards
+from autoscrape.page.lists.pairs import DIGIT
+from autoscrape.page.lists.rows import Row, are_fields, are_records, frames_list
+from autoscrape.page.lists.siblings import children_of, kind, repeats, rows_of, span_from, unwrap
+from autoscrape.page.lists.tables import is_table, read_table
+from autoscrape.page.page import Element, Page, once, select
+from autoscrape.text.phrases import Phrases
+
+_COUNTER_HEADER = Phrases(r"\W*(?:|n[or°º]|row|line|rank|s[lr]?\W*no|lp|lfd\W*nr)\W*")
+_COUNTER = re.compile(r"#?(\d{1,7})(?:[.)]?$|[.)] )")
+_RESULTS_NAME = re.compile(r"result|record|\bhits?\b")
+_LIST_NAME = re.compile(r"results|records|\blist\b|\bcards\b")
+_RECORD_NAME = re.compile(r"^(?:li|article)\b|(?:card|item|result|record|hit|entry)$", re.I)
+_ROOMY = 25  # lines in a record that may really be a section with a list of its own
+_MOST_FORKS = 48  # each branching level reads the text below it again; real pages have far fewer
+_COLUMNS = "columns "
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    elements: tuple[Element, ...]
+    text: str
+    key: int  # the same for the same visible text, on any page and in any run
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    container: Element
+    records: list[Record]
+    shape: str  # the same for every page of one list
+    headers: list[str]
+
+    @property
+    def keys(self) -> tuple[int, ...]:
+        return tuple(record.key for record in self.records)
+
+
+@once
+def listings(page: Page) -> list[Listing]:
+    """Every visible list of records, the likeliest to be the page's point first."""
+    found = list(_candidates(page))
+    if len(found) > 1:
+        found.sort(key=lambda candidate: -_weight(*candidate))
+    return [_listing(*candidate) for candidate in found]
+
+
+def main_listing(page: Page, like: str | None = None) -> Listing | None:
+    """The page's own list; or, given the `shape` of an earlier page's, that list on this page."""
+    if like is None:
+        return next(iter(listings(page)), None)
+    same = (listing for listing in listings(page) if listing.shape == like)
+    return next(same, None) or _moved_listing(page, like) or _short_listing(page, like)
+
+
+@once
+def record_elements(page: Page) -> frozenset[Element]:
+    """The elements of all sure records, whose words are data and not the site's own."""
+    found = listings(page)
+    sure = found[:1] + [other for other in found[1:] if other.headers or len(other.records) > 2]
+    return frozenset(e for listing in sure for record in listing.records for e in record.elements)
+
+
+def shows_results(page: Page) -> bool:
+    """Whether the main listing is too plain a case to be a few tips or boxes."""
+    listing = main_listing(page)
+    return listing is not None and (bool(listing.headers) or len(listing.records) > 4)
+
+
+def _candidates(page: Page) -> Iterator[tuple[list[Row], list[str]]]:
+    # A list grouped under headings repeats its table, header and all.
+    headed: dict[tuple[Element, tuple[str, ...]], list[Row]] = {}
+    waiting = [(page.tree, page.tree, 0)]  # each with the record it is part of, and its forks
+    while waiting:
+        element, owner, forks = waiting.pop()
+        if forks > _MOST_FORKS or is_furniture(element):
+            continue
+        runs: list[list[Row]] = []
+        if not is_table(element):
+            inside = children_of(page, element)
+            runs += repeats(page, inside) if len(inside) > 1 else ()
+            runs = runs or _lone_result(page, element, inside)
+        elif (table := read_table(page, element)).headers and table.rows:
+            headed.setdefault((owner, tuple(table.headers)), []).extend(table.rows)
+            inside = [cell for row in table.rows if len(row.lines) > _ROOMY for cell in row.cells]
+        else:
+            runs += _cards_in_cells(page, element) or (
+                [table.rows] if _is_plain_list(table.rows) else []
+            )
+            inside = list(filter(page.visible, select(element, "tr/* | */tr/* | form | div")))
+        yield from ((rows, []) for rows in runs)
+        forks += len(inside) > 1 or is_table(element)
+        waiting += ((child, record, forks) for child, record in _unread(inside, runs, owner))
+    yield from ((rows, list(headers)) for (_, headers), rows in headed.items())
+
+
+def _unread(
+    inside: list[Element], runs: list[list[Row]], owner: Element
+) -> Iterator[tuple[Element, Element]]:
+    """Where else a list may be: not inside the small records of a run that leaves no doubt."""
+    sure = (row for rows in runs if len(rows) > 3 for row in rows)
+    rows = {element: row for row in sure for element in (*row.elements, *row.cells)}
+    for element in reversed(inside):
+        if len(element) and element[-1] not in rows:
+            row = rows.get(element)
+            if row is None or len(row.lines) > _ROOMY:
+                yield element, row.elements[0] if row else owner
+
+
+def _lone_result(page: Page, parent: Element, children: list[Element]) -> list[list[Row]]:
+    """One card repeats nothing, but its name and its container's can say what it is."""
+    if not _LIST_NAME.search(name_of(parent)):
+        return []
+    cards = [child for child in children if len(child) and _RECORD_NAME.search(kind(child))]
+    rows = rows_of(page, [cards]) if len(cards) == 1 else []
+    fewest = 1 if "results" in name_of(parent) else 3
+    sized = rows and fewest <= len(rows[0].lines) <= _ROOMY
+    return [rows] if sized and not (frames_list(rows[0]) or are_fields(rows)) else []
+
+
+def _is_plain_list(rows: list[Row]) -> bool:
+    """Whether a table without column headers lists things, instead of laying the page out."""
+    if not rows or are_fields(rows):
+        return False
+    if len(rows) == 1:
+        alone = rows[0]
+        named = any(_LIST_NAME.search(name_of(e)) for e in outwards(alone.elements[0], 3))
+        # Words alone may be the column names of an empty grid.
+        filled = 2 < len(alone.lines) <= len(alone.cells) and DIGIT.search(alone.text) is not None
+        return named and filled and not frames_list(alone)
+    sizes = sorted(len(row.lines) for row in rows)
+    if len(rows) > 3:
+        return sizes[-1] <= 3 * sizes[-2] or sizes[-1] < sum(sizes) / 2
+    return sizes[0] > 1 and sizes[-1] <= 2 * sizes[0]
+
+
+def _cards_in_cells(page: Page, table: Element) -> list[list[Row]]:
+    wrappers = select(table, "tr | tbody/tr")
+    cards = unwrap(page, wrappers)
+    rows = [] if cards is wrappers else rows_of(page, [[card] for card in cards])
+    return [rows] if are_records(page, rows) else []
+
+
+def _weight(rows: list[Row], headers: list[str]) -> float:
+    """Many records with several fields each outweigh a few long ones."""
+    sizes: list[float] = [
+        min(sum(map(len, row.lines)), 600) ** 0.5 * min(len(row.lines) + 1, 6) for row in rows
+    ]
+    weight = 4 * sum(sizes) + 100 if headers else sum(sizes) - max(sizes) / 2
+    named = any(_RESULTS_NAME.search(name_of(e)) for e in outwards(rows[0].elements[0], 3))
+    return weight * (3 if named else 1)
+
+
+def _listing(rows: list[Row], headers: list[str]) -> Listing:
+    texts = [row.text for row in rows]
+    lasting = _without_counter(rows, headers) or texts
+    records = [
+        Record(tuple(row.elements), text, _key(keyed))
+        for row, text, keyed in zip(rows, texts, lasting, strict=True)
+    ]
+    ends = (next(row.elements[0].iterancestors()) for row in (rows[0], rows[-1]))
+    container = common_ancestor(ends)
+    return Listing(container, records, _shape(rows, headers), headers)
+
+
+def _key(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def _without_counter(rows: list[Row], headers: list[str]) -> list[str]:
+    """The texts less a running number, which changes when a site reorders its rows."""
+    if headers and not _COUNTER_HEADER.are_all_of(headers[0]):
+        return []
+    starts, texts = set(), []
+    for place, row in enumerate(rows):
+        counter = _COUNTER.match(row.lines[0])
+        if not counter:
+            return []
+        starts.add(int(counter[1]) - place)
+        texts.append(row.text[counter.end() :].strip())
+    return texts if len(starts) == 1 and all(texts) and len(set(texts)) == len(texts) else []
+
+
+def _shape(rows: list[Row], headers: list[str]) -> str:
+    """A table is known by its headers, less sort arrows; other lists by where their records are."""
+    if headers:
+        return _COLUMNS + "|".join(" ".join(re.findall(r"[^\W\d]+", name)) for name in headers)
+    first, usual = rows[0].elements[0], rows[len(rows) // 2].elements[0]
+    if first.getparent() in list(usual.iterancestors())[1:]:
+        usual = first  # later batches are nested ever deeper
+    followers = sorted({kind(e) for row in rows for e in row.elements[1:] if e.tag != "tr"})
+    return " ".join([_path(usual), *followers])
+
+
+def _path(element: Element) -> str:
+    """Stripes can have any name, so the classes of rows and items do not count."""
+    steps = [e for e in (element, *element.iterancestors()) if e.tag not in ("html", "body")]
+    return "/".join(e.tag if e.tag in ("tr", "li") else kind(e) for e in reversed(steps))
+
+
+def _moved_listing(page: Page, shape: str) -> Listing | None:
+    """The main listing, if it differs only by a column, a wrapper or one class."""
+    listing = main_listing(page)
+    if listing is None or shape.startswith(_COLUMNS) != bool(listing.headers):
+        return None
+    if listing.headers:
+        before, now = (set(s.removeprefix(_COLUMNS).split("|")) for s in (shape, listing.shape))
+        same = len(before & now) > len(before) / 2
+    else:
+        old, new = (s.split(" ")[0].split("/") for s in (shape, listing.shape))
+        rewrapped = old[-2:] == new[-2:] and "." in "".join(old[-2:])
+        renamed = _tags(old) == _tags(new) and len(set(enumerate(old)) - set(enumerate(new))) < 2
+        same = rewrapped or (renamed and old[-2:-1] == new[-2:-1])
+    return replace(listing, shape=shape) if same else None
+
+
+def _tags(steps: list[str]) -> list[str]:
+    return [step.partition(".")[0] for step in steps]
+
+
+def _headless_listing(page: Page, shape: str) -> Listing | None:
+    """A table of as many columns, where only the first page has their headers."""
+    headers = shape.removeprefix(_COLUMNS).split("|")
+    for element in filter(page.visible, page.tree.iter("table")) if len(headers) > 2 else ():
+        table = read_table(page, element)
+        fits = all(len(row.cells) == len(headers) == len(row.lines) for row in table.rows[:1])
+        if table.rows and fits and not table.headers and not frames_list(table.rows[0]):
+            return replace(_listing(table.rows, headers), shape=shape)
+    return None
+
+
+def _short_listing(page: Page, shape: str) -> Listing | None:
+    """Records too few to be noticed as a repeat, found where an earlier page had its own."""
+    if shape.startswith(_COLUMNS):
+        return _headless_listing(page, shape)
+    path, *followers = shape.split(" ")
+    around, _, step = path.rpartition("/")
+    tagged = [e for e in page.tree.iter() if [e.tag] == _tags([step]) and page.visible(e)]
+    parents = {parent for e in tagged if (parent := e.getparent()) is not None}
+    homes = {parent for parent in parents if _path(parent) == around}
+    housed = [e for e in tagged if e.getparent() in homes]
+    places = [e for e in housed if e.tag in ("tr", "li") or kind(e) == step]
+    # The only record of a striped list may wear the other stripe.
+    places = places or [e for e in housed if len(housed) == 1 and len(e) > 1]
+    spans = [span_from([e, *islice(e.itersiblings(), 20)], set(followers)) for e in places]
+    rows = rows_of(page, spans)
+    return replace(_listing(rows, []), shape=shape) if rows else None

@@ -1,0 +1,183 @@
+"""The wording of totals, ranges, page numbers and caps. Groups are named for what they hold."""
+
+from autoscrape.text.phrases import Phrases
+
+_DIGITS = r"(?:\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,2}(?:,\d\d){1,2},\d{3}|\d{1,12})(?![.,:]?\d|/\d+/)"
+_START = r"(?<![\d$€£#§/-])(?<!\d[.,:])"
+_ROUGHLY = (
+    r"about|approx\w*\.?|around|roughly|an estimated|~|ca\.?|circa|etwa|ungefahr|rund|environ"
+    r"|aproximadamente|cerca de|unos|ongeveer|okolo|cirka|около|примерно"
+)
+_OVER = (
+    r"more than|over|at least|>|mehr als|uber|mindestens|plus de|mas de|mais de|piu di|oltre"
+    r"|meer dan|ponad|wiecej niz|mer an|fler an|mere end|vice nez|более"
+)
+_THINGS = (
+    r"(?:(?:search )?results?|records?|entries|entry|rows?|items?|match(?:es)?|hits?"
+    r"|(?:such)?ergebnis(?:sen?)?|treffern?|eintrag(?:en?)?|datensatz(?:en?)?|resultate?n?"
+    r"|resultats"
+    r"|enregistrements?|reponses?|elements?|entrees?|lignes?|resultados?|regist(?:r?os?)"
+    r"|coincidencias?|elementos?|risultat[oi]|element[oi]|(?:zoek)?resultaten|rijen|wynik(?:i|ow)?"
+    r"|rekord(?:y|ow)?|traff(?:ar)?|treff|resultater|vysledk[uy]|zaznam[uy]?"
+    r"|результат(?:а|ов)?|запис(?:ь|и|ей))\b"
+)
+_FOUND = (
+    r"(?:found|returned|match(?:ed|es|ing)?|retrieved|gefunden|trouvee?s?|correspond\w*"
+    r"|encontrad[oa]s?|trovat[aeio]|gevonden|hittades|fundet|funnet)\b"
+)
+_WE_FOUND = (
+    r"\b(?:found|returned|matched|yielded|produced|ergab|lieferte|gefunden|trouve|retourne"
+    r"|encontr(?:aron|ado|ados|adas|amos|o|ou)|trovat[aeio]|gevonden|znaleziono|hittade|fandt|fant"
+    r"|nalezeno|найден[оа]?)"
+)
+_SHOWING = (
+    r"\b(?:showing|displaying|viewing|shown|loaded|viewed|zeige|angezeigt|affichage(?: de)?"
+    r"|mostrando|exibindo|a mostrar|visualizzati|toont|getoond|wyswietlono|visar|viser|показано)"
+)
+_OF = (
+    r"(?:out of|of|von|sur|de|di|su|van|ze?|av|af|из|/)"
+    r"(?:\s*(?:a total of|total|insgesamt|un total de|um total de|un totale di|in totaal|totalt"
+    r"|de))?"
+)
+_TO = r"(?:-|to|through|thru|bis|a|al|au|ate|tot(?: en met)?|t/m|do|till?|az|по|до)"
+_PAGE = r"\b(?:page|pg\.?|seite|pagina|pag\.|strona|strana|stranka|sida|side|страница)"
+_FIRST = (
+    r"(?:first|top(?! \d+ (?:search|quer))|most recent|ersten|primer[oa]s|primeir[oa]s|prim[ie]"
+    r"|eerste|pierwsz\w+|forsta"
+    r"|forste|prvnich|первые)"
+)
+_WORD = r"[^\W\d][\w'()-]*"
+
+
+def _number(name: str) -> str:
+    return rf"(?P<{name}>{_DIGITS})"
+
+
+_TOTAL = (
+    rf"(?P<count>(?:(?P<roughly>{_ROUGHLY})\s*|(?P<over>{_OVER})\s*)?{_number('total')}"
+    r"(?P<plus> ?\+| or more)?)"
+)
+_COUNT = rf"(?<!\w){_START}{_TOTAL}"
+_YEAR = r"(?:19[5-9]|20[0-4])\d "
+_MONTH = (
+    r"(?:jan|ene|genn|fe[bv]|mar[czs]?[oh]?\b|a[pbv]r|ma[iy]o?\b|ju[nli]|a[ug][go]|aout|sep"
+    r"|o[ck]t|nov|d[ei][cz]\w*(?:er|re|ro)\b)"
+)
+_SPAN = rf"{_START}{_number('first')}\s*{_TO}\s*(?:{_WORD} )??{_number('last')}"
+
+RANGE = Phrases(rf"{_SPAN}\s*(?:(?!{_MONTH}|de ){_WORD} ){{0,2}}?[(,]?{_OF}\s*{_TOTAL}")
+OPEN_RANGE = Phrases(rf"(?:{_SHOWING}|\b{_THINGS}):?\s*{_SPAN}")
+PAGE_OF = Phrases(
+    rf"{_PAGE}:?\s*\[?{_number('page')}\]?\s*\(?{_OF}\s*(?P<roughly>(?:{_ROUGHLY}) )?"
+    rf"{_number('pages')}(?! {_THINGS})"
+)
+OF_PAGES = Phrases(rf"{_START}{_number('page')}\]?\s*{_OF}\s*{_number('pages')} (?:pages|seiten)")
+# From the surest way to state a total to the least sure.
+TOTALS = (
+    Phrases(rf"{_COUNT} (?:{_OF} {_DIGITS} )(?:{_WORD} ){{1,2}}match"),
+    Phrases(rf"(?:{_SHOWING}|{_FIRST}):?\s*{_DIGITS} (?:{_WORD} ){{0,2}}?{_OF}\s*{_TOTAL}"),
+    Phrases(rf"(?m:^){_DIGITS} {_OF} {_TOTAL} (?:{_THINGS}|{_WORD} (?:shown|loaded|displayed))"),
+    Phrases(rf"{_COUNT} (?:{_WORD} ){{0,4}}?{_FOUND}(?! \d)"),
+    Phrases(rf"{_WE_FOUND}:?\s(?:a total of |insgesamt )?{_TOTAL}(?! (?:ms|sec))"),
+    Phrases(rf"(?:{_SHOWING} all|{_SHOWING}(?= \S+ {_THINGS} for)) {_TOTAL}"),
+    Phrases(
+        rf"(?m:^|(?<=[|(.] )|(?<=\())(?:(?:total|(?:total )?(?:number|no\.?) of"
+        rf"|anzahl(?: der)?|nombre d[e']"
+        rf"|(?:numero|total) d[ei]|totale|(?:totaal )?aantal|liczba|antal"
+        rf"|pocet) ?)?{_THINGS}(?: count| in total)?"
+        rf"(?: ?:\s?| \((?=[\d,. ]+\))){_TOTAL}(?!\s*{_TO}\s*\d)"
+    ),
+    Phrases(rf"\b(?:matching|in total):\s?{_TOTAL}(?m:$)"),
+    Phrases(rf"\btotal number of {_WORD}(?: {_WORD})?:\s?{_TOTAL}"),
+    Phrases(rf"\d \({_TOTAL} (?:in )?total\)"),
+    Phrases(rf"\d,? \(?(?:total|insgesamt|gesamt|totale|totaal):? {_TOTAL}(?! (?:pages|seiten))"),
+    Phrases(rf"(?!{_YEAR}){_COUNT} ?(?:total |matching )?{_THINGS}"),
+    Phrases(rf"(?m:^){_TOTAL} (?:in )?total(?m:$)"),
+    Phrases(
+        rf"(?m:^)(?:total|totale|totaal|gesamt|insgesamt|razem|всего):? {_TOTAL}(?m:(?: {_WORD})?$)"
+    ),
+    Phrases(rf"(?m:^)(?:there (?:are|is|were) ){_TOTAL} {_WORD} (?:for|that|in total)\b"),
+)
+BARE_COUNT = Phrases(rf"\W*{_TOTAL} (?!pages?\b|per\b){_WORD}(?: {_WORD})?\.?")
+
+# Words around a number that make it a setting, a limit or the size of the whole database.
+NO_TOTAL_BEFORE = Phrases(
+    rf"(?:\b(?:show|display|view|list|load|next|previous|last|latest|up to|at most|max\w*\.?"
+    rf"|maximum of|limit\w*(?: to| of| is)?|than|exceeds?|contains?|holds?|includes?|search|browse"
+    rf"|for|in|since|year|number|from|all|export|download|selected|page|pages|steps?|sections?"
+    rf"|chapters?|slides?|photos?"
+    rf"|images?|ages?|every|per page|bis zu|hochstens|enthalt|jusqu'a|contient|hasta|contiene"
+    rf"|{_FIRST})|\d ?{_TO}|\d {_OF}):? $"
+)
+NO_RANGE_BEFORE = Phrases(
+    r"\b(?:pages?|seiten?|paginas?|steps?|sections?|chapters?|slides?|photos?|images?|ages?|days?"
+    r"|weeks?|parts?|lots?|copyright|\(c\)):? $"
+)
+ONLY_SHOWN = Phrases(rf"{_SHOWING}:? $")
+NO_TOTAL_AFTER = Phrases(
+    r"^ ?(?:(?:per|pro|par|por|na|a|/|on (?:this|each)|to a) ?(?:page|seite|pagin|stron|sid)"
+    r"|at a time|selected|checked|max|in (?:the |our |your )?(?:database|cart|basket)|added|updated"
+    r"|(?:are |is )?(?:shown|displayed)|premiers"
+    # What a list of suggestions tells a screen reader.
+    r"|(?:are |is )?available(?:[,.] (?:use|press)|\.?$))"
+)
+
+_SHOWN_FIRST = rf"{_FIRST} {_number('cap')}"
+CAPS = (
+    Phrases(rf"\b{_SHOWN_FIRST}(?! (?:char|letter|digit|day|week|month|year|word))"),
+    Phrases(rf"{_number('cap')} (?:premier|primer[oa]s|primeir[oa]s)"),
+    Phrases(
+        rf"\b(?:at most|up to|no more than|max(?:imum|imal|imaal|imo|\.)?(?: of| de)?|limit(?: of"
+        rf"|:)?"
+        rf"|(?:limited|capped|restricted|truncated) (?:to|at)|hochstens|bis zu|limitee?s? a"
+        rf"|limitad[oa]s? a|limitat[aeio] a|al massimo|beperkt tot"
+        rf"|auf(?= \S+ \w+ be(?:grenz|schrank)))"
+        rf" {_number('cap')}(?: (?:matching )?{_THINGS}|(?! \w)| (?:are|can|will|per search))"
+        r"(?! (?:per|pro|par|por|a) (?:page|seite|pagina))"
+    ),
+    Phrases(rf"\b(?:maximum (?:number )?of {_THINGS}|result limit)\D{{1,20}}{_number('cap')}"),
+    Phrases(rf"\bonly {_number('cap')} (?:{_WORD} ){{0,3}}(?:shown|displayed|listed)"),
+)
+ABOUT_RESULTS = Phrases(
+    rf"\b{_THINGS}|\b(?:show|display|listed|return|search|angezeigt|affich|muestr|mostra|exib"
+    r"|visualizz|getoond|weergegeven|wyswietl|visas|vises|zobraz|показ)"
+)
+ABOUT_EXPORTS = Phrases(r"export|download|print|select up|compare|csv|excel")
+STANDING = Phrases(
+    r"\b(?:will|can|may|searches|queries|each search|per search|any search|a search|at most|up to"
+    r"|a maximum|(?:is|are) (?:limited|capped|restricted)|hochstens|bis zu|maximal)\b"
+)
+CUT_SHORT = Phrases(
+    r"\btoo many (?:\w+ )?(?:results|records|matches|hits|rows|items|entries)"
+    r"|\bmore \w+ (?:\w+ ){0,2}than (?:can|could|we can) (?:be )?(?:show|display|list|return)"
+    r"|\b(?:more|additional|further) (?:\w+ )?exist\b"
+    r"|\b(?:narrow|refine) your search to see (?:more|all|the rest)"
+    r"|\bsearch (?:is|was) too broad|\bnot all (?:\w+ ){1,2}(?:are|were|could be) (?:shown"
+    r"|displayed)"
+    r"|\b(?:results?|list) (?:\w+ ){0,2}(?:truncated|been limited|were limited|was limited|cut off)"
+    r"|(?:exceed(?:s|ed)|reached) the (?:\w+ )?(?:maximum|limit)|\b(?:result|record) limit"
+    r" (?:\w+ ){0,4}(?:reached|exceeded)|maximum (?:\w+ ){0,4}(?:reached|exceeded)",
+    r"\bzu viele (?:treffer|\w*ergebnisse|datensatze)|\btrop de (?:resultats|reponses)"
+    r"|\bdemasiados (?:resultados|registros)|\btroppi risultati|\bmuitos resultados"
+    r"|\bte veel (?:\w*resultaten|treffers)|\b(?:zbyt|za) (?:wiele|duzo) wynikow"
+    r"|\bfor mang[ae] (?:traffar|treff|resultat)|\bprilis mnoho (?:vysledku|zaznamu)"
+    r"|слишком много (?:результатов|записей)",
+    r"\b(?:list|results?) (?:\w+ ){0,2}(?:shortened|abridged|curtailed)|\bpartial (?:list|results)",
+    r"\b(?:maximal\w*|hochst\w+|\w*limit)\b(?: \w+){0,5} (?:uberschritten|erreicht)"
+    r"|\b(?:\w*liste|\w*ergebnis\w*) (?:\w+ ){0,2}gekurzt|\bnicht alle (?:treffer|\w*ergebnisse)",
+    r"\b(?:nombre maxim\w+|limite)(?: \S+){0,5} (?:atteint|depass)"
+    r"|\b(?:liste|resultats) (?:\w+ ){0,2}tronque",
+    r"\b(?:super|exced|alcanz|ating|raggiunt)\w+ (?:\w+ ){0,2}(?:maximo|massimo|limite)"
+    r" (?:(?:\w+ )?d[ei] (?:res|ris|reg)|permitido|consentito)",
+    r"\bmaxim\w+ aantal (?:\w+ ){1,3}(?:bereikt|overschreden)",
+    r"\b(?:would|will) (?:return|produce|match) (?:more than|over|too many)",
+    r"\b(?:range|period|span|interval) (?:\w+ ){0,2}(?:(?:cannot|can't|(?:may|must|can) not) "
+    r"(?:exceed|be (?:more|longer|greater))|exceeds|too (?:wide|large|long|broad))"
+    r"|\bzeitraum (?:\w+ ){0,2}(?:zu (?:gro\w+|lang)|(?:hochstens|maximal) \d)",
+)
+NOT_RESULTS = Phrases(
+    r"\b(?:cart|basket|saved|favou?rites|notifications?|comments|recent|cookies?)"
+)
+
+
+ABOUT_SEARCH = Phrases(r"search|such|recherch|bus[qc]|ricerca|pesquis|zoek|match|criteri|result")

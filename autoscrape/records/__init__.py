@@ -1,0 +1,1 @@
+"""Records with named fields: read from a source, told apart, joined and compared."""

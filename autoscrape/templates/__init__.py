@@ -1,0 +1,1 @@
+"""Hext templates: running them, checking what they missed, and building them."""

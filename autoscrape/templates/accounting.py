@@ -1,0 +1,250 @@
+"""What a template left behind on a page: rows like those it matched, and cells out of place."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+
+from autoscrape.page.furniture import is_furniture, is_notice, name_of
+from autoscrape.page.lists.pairs import are_pairs
+from autoscrape.page.lists.siblings import kind
+from autoscrape.page.lists.tables import Row, Table, cell_span, read_table
+from autoscrape.page.page import Element, Page, select
+from autoscrape.templates.matching import Matches
+from autoscrape.templates.syntax import Outline
+
+_WORD = re.compile(r"\w")
+_SAMPLE = 20  # records, enough to know what one looks like
+_ENDS = 4  # rows at either end of a table, among which are its headers, totals and pagers
+_ALIKE = 0.75
+
+
+@dataclass
+class Account:
+    missed: list[str] = field(default_factory=list)  # the text of each
+    shifted: list[str] = field(default_factory=list)
+    headers: list[str] = field(default_factory=list)  # of the table with the most matches
+
+
+def account_for(matches: Matches) -> Account:
+    """Call it last: it shortens the tables of `matches.page`."""
+    template = matches.template
+    if not _reads_a_list(template, matches):
+        return Account()
+    records = [elements for elements in matches.elements if elements]
+    taken = {element for elements in records for element in elements}
+    holders = _holders(records)
+    rows = [row for elements in records if (row := _table_row(elements[0], holders)) is not None]
+    if len(rows) > len(records) / 2:
+        return _account_for_tables(template, matches.page, rows, holders)
+    missed: dict[Element, None] = {}
+    levels = list(_levels([elements[0] for elements in records], holders, template))
+    spans = len(taken) > len(records)
+    for level in levels:
+        lenient = level is levels[-1] and len(level) > 1
+        missed |= dict.fromkeys(_alike(matches.page, level, holders, lenient=lenient, spans=spans))
+    outermost = (e for e in missed if not any(a in missed or a in taken for a in e.iterancestors()))
+    return Account([matches.page.text_of(element) for element in outermost])
+
+
+def counts_cells(template: Outline) -> bool:
+    """Whether it tells a row's cells apart by their places from the left, and by nothing else."""
+    cells = [rule for rule in template.rules if rule.tag in ("td", "th") or "nth-" in rule.traits]
+    named = any(clause.operator and not clause.flag for rule in cells for clause in rule.clauses)
+    aware = any("last-" in rule.traits or "child-count" in rule.traits for rule in template.rules)
+    return bool(cells) and not named and not aware
+
+
+def _reads_a_list(template: Outline, matches: Matches) -> bool:
+    tests = [clause for clause in template.clauses if clause.operator]
+    if not matches.records:
+        return False
+    if len(template.rules) == 1:
+        # With no test, one rule takes every element of its tag.
+        rule = template.rules[0]
+        return len(matches.records) > 1 and bool(tests or rule.traits or rule.tag == "tr")
+    # A lone record that was found by its label, or as a whole page, has no fellows to miss.
+    by_label = any(test.source[0] == "@" for test in tests)
+    whole_page = all(rule.tag in ("html", "head", "body") for rule in template.roots)
+    return len(matches.records) > 1 or not (by_label or whole_page)
+
+
+def _holders(records: list[list[Element]]) -> dict[Element, int]:
+    """Each element that is or contains part of a record: which record, or -1 for several."""
+    holders: dict[Element, int] = {}
+    for number, elements in enumerate(records):
+        for element in elements:
+            above: Element | None = element
+            while above is not None and holders.get(above) not in (number, -1):
+                holders[above] = -1 if above in holders else number
+                above = above.getparent()
+    return holders
+
+
+def _table_row(element: Element, holders: dict[Element, int]) -> Element | None:
+    """The table row that this record has to itself."""
+    row = element if element.tag == "tr" else element.getparent()
+    if row is None or row.tag != "tr":
+        return None
+    return row if row is element or holders[row] != -1 else None
+
+
+def _account_for_tables(
+    template: Outline, page: Page, rows: list[Element], holders: dict[Element, int]
+) -> Account:
+    used = Counter(table for row in rows for table in islice(row.iterancestors("table"), 1))
+    matched = set(rows)
+    for element in used:
+        _shorten(element, matched)
+    tables = {table: read_table(page, table) for table in used}
+    headers = next((tables[table].headers for table, _ in used.most_common(1)), [])
+    for element in page.tree.iter("table") if headers else ():
+        if element not in tables and (other := read_table(page, element)).headers == headers:
+            tables[element] = other
+    account = Account(headers=headers)
+    for table in tables.values():
+        left = [row for row in _own_rows(table) if row not in holders]
+        account.missed += (page.text_of(row) for row in left if not _is_toolbar(page, row))
+        if counts_cells(template):
+            shifted = (row for row in _out_of_line(page, table) if row.elements[0] in matched)
+            account.shifted += (page.text_of(row.elements[0]) for row in shifted)
+    return account
+
+
+def _is_toolbar(page: Page, row: Element) -> bool:
+    """A row with no words but those of links within the page, such as "Back to top"."""
+    links = select(row, ".//a[@href = '#' or @href = '#top']")
+    words = page.text_of(row)
+    return words == " ".join(map(page.text_of, links)) and not any(map(str.isdigit, words))
+
+
+def _shorten(table: Element, matched: set[Element]) -> None:
+    """Reading a table's text is the main cost, and a middle of even, matched rows tells nothing."""
+    for body in table.iterchildren("tbody"):
+        middle = body[_ENDS:-_ENDS]
+        even = len({len(row) for row in middle}) == 1 and matched.issuperset(middle)
+        if even and not select(body, "tr/*[@rowspan or (@colspan and ../*[2])]"):
+            del body[2 * _ENDS : -_ENDS]
+
+
+def _own_rows(table: Table) -> Iterator[Element]:
+    """Its records. A row that is cut short is one too, unless it starts with a wide cell."""
+    for record in table.rows:
+        yield record.elements[0]
+        for row in record.elements[1:]:
+            if (
+                len(row)
+                and row[0].get("colspan", "1") == "1"
+                and "".join(row[0].itertext()).strip()
+            ):
+                yield row
+
+
+def _out_of_line(page: Page, table: Table) -> Iterator[Row]:
+    """Rows in which counting cells does not lead to the column that a person sees."""
+    widths = Counter(len(row.cells) for row in table.rows)
+    if not widths or set(widths) == {len(table.headers) or max(widths)}:
+        return
+    width = max(len(table.headers), widths.most_common(1)[0][0])
+    rows_under_tall_cell = 0
+    for row in table.rows:
+        pushed = rows_under_tall_cell > 0 or any(
+            cell_span(c, "colspan") > 1 for c in row.cells[:-1]
+        )
+        if pushed or any(map(page.text_of, row.cells[width:])):
+            yield row
+        tallest = max((cell_span(cell, "rowspan") for cell in row.cells[:-1]), default=1)
+        rows_under_tall_cell = max(rows_under_tall_cell, tallest) - 1
+
+
+def _levels(
+    firsts: list[Element], holders: dict[Element, int], template: Outline
+) -> Iterator[list[Element]]:
+    """The matched elements, then each layer of wrappers that most of them have to themselves."""
+    level = firsts
+    while len(level) > len(firsts) / 2:
+        tag, count = Counter(element.tag for element in level).most_common(1)[0]
+        if count <= len(firsts) / 2:
+            return
+        level = [element for element in level if element.tag == tag]
+        yield level
+        # One rule alone describes things, such as links or prices, that not every row need have.
+        if len(firsts) == 1 or len(template.rules) == 1:
+            return
+        parents = (element.getparent() for element in level)
+        level = [parent for parent in parents if parent is not None and holders[parent] != -1]
+
+
+def _alike(
+    page: Page, matched: list[Element], holders: dict[Element, int], *, lenient: bool, spans: bool
+) -> Iterator[Element]:
+    """Unmatched records. Among whole records (`lenient`), their classes may have been renamed."""
+    sample = matched[:: len(matched) // _SAMPLE + 1]
+    kinds = {name for element in sample if "." in (name := kind(element))}
+    builds = [_build(element, classes=not lenient) for element in sample]
+    others = [element for element in _neighbours(page, matched, kinds) if element not in holders]
+    if not others or not (spans or _are_records(page, sample, others)):
+        return
+    for element in others:
+        lines = page.lines_of(element) if page.visible(element) else []
+        if not lines or is_notice(" ".join(lines)) or _frames_list(element, kinds):
+            continue
+        build = _build(element, classes=not lenient)
+        likeness = max(_likeness(build, other) for other in builds)
+        named_alike = len(matched) > 1 and kind(element) in kinds and (spans or likeness > 0)
+        if named_alike or (likeness >= _ALIKE and (spans or _has_fields(element))):
+            yield element
+
+
+def _neighbours(page: Page, matched: list[Element], kinds: set[str]) -> Iterator[Element]:
+    """Elements of their tag, beside them or in another group of the same list."""
+    place_of = cache(_place)
+    parents = {element.getparent() for element in matched}
+    places = {place_of(parent) for parent in parents if parent is not None}
+    for element in page.tree.iter(str(matched[0].tag)):
+        parent = element.getparent()
+        if parent is None or (place := place_of(parent)) not in places:
+            continue
+        # With no class to go by, any two parts of a page are in the same place.
+        if parent in parents or "." in place or kind(element) in kinds:
+            yield element
+
+
+def _place(element: Element) -> str:
+    return "/".join(map(kind, (element, *islice(element.iterancestors(), 2))))
+
+
+def _are_records(page: Page, sample: list[Element], others: list[Element]) -> bool:
+    """Not bare words or links, not a menu, and not the labelled facts of a single thing."""
+    if sum(map(_has_fields, sample)) <= len(sample) / 2:
+        return False
+    if any(map(is_furniture, sample[0].iterancestors("nav", "header", "footer", "ul", "ol"))):
+        return False
+    parts = [list(element) for element in (*sample, *others[:_SAMPLE])]
+    return not (all(len(part) == 2 for part in parts) and are_pairs(page, parts))
+
+
+def _has_fields(element: Element) -> bool:
+    return len(list(islice(filter(_WORD.search, element.itertext()), 2))) == 2
+
+
+def _frames_list(element: Element, kinds: set[str]) -> bool:
+    """A heading, or a pager or menu, perhaps inside a wrapper like those of the records."""
+    if "head" in name_of(element) or (kind(element) not in kinds and is_furniture(element)):
+        return True
+    while len(element) == 1:
+        element = element[0]
+        if is_furniture(element):
+            return True
+    return False
+
+
+def _build(element: Element, *, classes: bool) -> Counter[str]:
+    inner = list(islice(element.iter(), 1, 200)) or [element]
+    return Counter(kind(e) if classes else str(e.tag) for e in inner)
+
+
+def _likeness(one: Counter[str], other: Counter[str]) -> float:
+    return 2 * (one & other).total() / (one.total() + other.total())

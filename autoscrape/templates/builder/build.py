@@ -1,0 +1,250 @@
+"""A template from examples: typed values, or elements that were pointed at."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from autoscrape.errors import NotOnPage, UsageError
+from autoscrape.page.lists.listing import listings
+from autoscrape.page.page import Element, Page
+from autoscrape.templates.builder.align import Aligner
+from autoscrape.templates.builder.draft import Draft
+from autoscrape.templates.builder.finish import finish
+from autoscrape.templates.builder.labels import Labels
+from autoscrape.templates.builder.marks import is_named
+from autoscrape.templates.builder.readings import (
+    Ask,
+    Reading,
+    as_own_facts,
+    describe,
+    place,
+    read_example,
+    remoteness,
+)
+from autoscrape.templates.builder.records import (
+    Records,
+    is_fact,
+    records_like,
+    shared_row,
+    whole_pages,
+)
+from autoscrape.templates.builder.rule import RECORD, is_quotable
+from autoscrape.templates.builder.spots import (
+    PASSAGE,
+    Pick,
+    beside_sibling,
+    key,
+    occurrences,
+    settled,
+)
+from autoscrape.templates.builder.template import Template
+from autoscrape.templates.builder.view import as_seen, lineage, spread, text_of
+from autoscrape.text.words import clean
+
+Example = Mapping[str, Pick]
+_OTHER_PAGES = 12
+_TOO_CLOSE_TO_CALL = 0.9
+
+
+def build_template(
+    pages: Sequence[Page], examples: Sequence[Mapping[str, str]], ask: Ask | None = None
+) -> Template:
+    """Each example gives one record's values by column. The other pages refine the template.
+
+    Where a value stands in several places `ask` chooses; without it, a note names the choice.
+    """
+    _check(examples)
+    for column, value in (pair for example in examples for pair in example.items()):
+        if not key(value):
+            raise UsageError(f'The column "{column}" has no value. Give one that the page shows.')
+    seen = [as_seen(page) for page in pages]
+    readings = [_read(seen, example) for example in examples]
+    chosen: list[dict[str, Pick]] = [{} for _ in examples]
+    notes: list[str] = []
+    for column in dict.fromkeys(column for example in examples for column in example):
+        first, *others = (number for number, example in enumerate(examples) if column in example)
+        page = readings[first].page
+        options = _ranked(seen, column, [readings[number] for number in (first, *others)])
+        close = [pick for pick in options if pick.cost < options[0].cost + _TOO_CLOSE_TO_CALL]
+        answer = 0
+        if len(close) > 1:
+            places = [describe(page, pick) for pick in close]
+            answer = (ask or _noting(notes))(column, clean(examples[first][column]), places)
+        chosen[first][column] = close[answer]
+        for number in others:
+            chosen[number][column] = _at(readings[number], column, place(page, close[answer]))
+    template = pick_template(seen, chosen)
+    return replace(template, notes=notes + template.notes)
+
+
+def _read(pages: Sequence[Page], example: Mapping[str, str]) -> Reading:
+    """Values that stand both in a list and as the page's own facts are taken as those."""
+
+    def records(reading: Reading) -> Records:
+        return _records([reading.page], [{c: picks[0] for c, picks in reading.options.items()}])
+
+    reading = read_example(pages, example)
+    if any(len(occurrences(reading.page, value)) < 2 for value in example.values()):
+        return reading
+    listed = records(reading)
+    own = as_own_facts(reading.page, example, listed) if listed.listed else None
+    return own if own and not records(own).listed else reading
+
+
+def _noting(notes: list[str]) -> Ask:
+    def take_likeliest(column: str, value: str, places: Sequence[str]) -> int:
+        notes.append(
+            f'The {column} "{value[:60]}" stands in {len(places)} places. Took the one '
+            f"{places[0]}, not the one {places[1]}. A further example would settle it."
+        )
+        return 0
+
+    return take_likeliest
+
+
+def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Template:
+    """Each example gives one record's elements by column, from the trees of `as_seen(page)`."""
+    _check(examples)
+    examples = [{column: settled(pick) for column, pick in e.items()} for e in examples]
+    seen = [as_seen(page) for page in pages]
+    records = _records(seen, examples)
+    records, examples = _whole_posts(seen, examples, records) or (records, examples)
+    if not records.listed:
+        records, examples = _bare_records(seen, examples) or (records, examples)
+    if not records.listed and _mixes_rows(records, examples[0]):
+        raise NotOnPage("The values are from different rows of a table. Take them all from one.")
+    homes = [_home(records, example) for example in examples]
+    draft = Draft(records, homes)
+    draft.labels.values.update(p.element for e in examples for p in e.values() if not p.part)
+    for column in dict.fromkeys(column for example in examples for column in example):
+        shown = {home: e[column] for home, e in zip(homes, examples, strict=True) if column in e}
+        home = next(iter(shown))
+        draft.examples[column] = home, shown[home]
+        draft.add(column, home, shown.pop(home), shown or None)
+    return finish(draft)
+
+
+def _check(examples: Sequence[Mapping[str, object]]) -> None:
+    if not examples or not all(examples):
+        raise UsageError("An example needs at least one column and its value.")
+    for column in (column for example in examples for column in example):
+        check_name(column)
+
+
+def check_name(column: str) -> None:
+    if not is_quotable(column) or not re.match(r"[^_\s]", column) or column == RECORD:
+        raise UsageError(
+            f'"{column}" cannot name a column. Choose a name with no backslash, with one kind '
+            'of quotation mark at most, and with no "_" at its start.'
+        )
+
+
+def _records(pages: Sequence[Page], examples: Sequence[Example]) -> Records:
+    """The example pages come first, and a sample of the others after them."""
+    picks = [list(example.values()) for example in examples]
+    roots = [each[0].element.getroottree().getroot() for each in picks]
+    own = list(dict.fromkeys(page for root in roots for page in pages if page.tree is root))
+    others = spread([page for page in pages if page not in own], _OTHER_PAGES)
+    further = [pick for each in picks[1:] for pick in each]
+    records = records_like([*own, *others], picks[0], further)
+    if records.listed:
+        return records
+    # Of the other pages, those that lack most of the fields are of another kind.
+    aligner = Aligner(dict(enumerate(records.scopes)), Labels(records.scopes, listed=False))
+    found = [aligner.counterparts(pick.element, 0, pick.label) for pick in picks[0]]
+    alike = [
+        scope
+        for number, scope in enumerate(records.scopes)
+        if number < len(own) or 2 * sum(number in each for each in found) >= len(found)
+    ]
+    return Records(records.pages, alike, listed=False)
+
+
+def _whole_posts(
+    pages: Sequence[Page], examples: Sequence[Example], records: Records
+) -> tuple[Records, Sequence[Example]] | None:
+    """A passage may sit in a block that is its author's own, and that few other records have."""
+    (column, pick), *others = (pair for example in examples for pair in example.items())
+    if others or pick.attribute or pick.part or is_named(pick.element):
+        return None
+    text, outer = clean(text_of(pick.element)), lineage(pick.element)[:2][-1]
+    if len(text) <= PASSAGE or not 1 < len(text_of(outer)) / len(text) < 2:
+        return None
+    wider = [{column: Pick(outer, part=text)}]
+    found = _records(pages, wider)
+    more = found.listed and _times(outer, found) > 2 * _times(pick.element, records)
+    return (found, wider) if more else None
+
+
+def _times(element: Element, records: Records) -> int:
+    """About how many of the records have an element like this one."""
+    home = records.holding(element)
+    return 0 if home is None else len(Draft(records, [home]).counterparts(element, home))
+
+
+def _bare_records(
+    pages: Sequence[Page], examples: Sequence[Example]
+) -> tuple[Records, Sequence[Example]] | None:
+    """Old pages list records with nothing around each, as in `<a>Ada</a> - Austin<br>`."""
+    loose = [{c: beside_sibling(pick, e.values()) for c, pick in e.items()} for e in examples]
+    before_text = {pick.element for example in loose for pick in example.values() if pick.after}
+    if not before_text:
+        return None
+    records = _records(pages, loose)
+    held = {element for scope in records.scopes for element in scope}
+    listed = len(records.scopes) > 3 and records.scopes[0][0].tag != "br"
+    return (records, loose) if listed and before_text <= held else None
+
+
+def _mixes_rows(records: Records, example: Example) -> bool:
+    """Whether all its values are in one table's cells under column headers, but not in one row."""
+    page = records.pages[0]
+    if all(is_fact(page, pick) for pick in example.values()):
+        return False
+    for listing in (found for found in listings(page) if found.headers):
+        table = Records([page], [record.elements for record in listing.records], listed=True)
+        rows = {table.holding(pick.element) for pick in example.values()}
+        if len(rows) > 1 and None not in rows:
+            return True
+    return False
+
+
+def _home(records: Records, example: Example) -> int:
+    elements = [pick.element for pick in example.values()]
+    row = shared_row(records.page_of(elements[0]), elements) if records.tabular else None
+    homes = {records.holding(element) for element in (elements if row is None else [row])}
+    home = homes.pop()
+    if homes or home is None:
+        raise NotOnPage(
+            "A further example is not one record of the same list as the first. "
+            "Take all of its values from a single record of that list."
+        )
+    return home
+
+
+def _ranked(pages: Sequence[Page], column: str, readings: Sequence[Reading]) -> list[Pick]:
+    """The first example's places for a column, less those that other examples rule out."""
+    page, options = readings[0].page, readings[0].options[column]
+    for other in readings[1:]:
+        theirs = {place(other.page, pick) for pick in other.options[column]}
+        options = [pick for pick in options if place(page, pick) in theirs] or options
+    if len(options) == 1:
+        return options
+    best = {name: picks[0] for name, picks in readings[0].options.items()}
+    records = _records([page, *spread([p for p in pages if p is not page], 3)], [best])
+    if records.listed:
+        home = _home(records, best)
+        near = [p for p in options if len(best) == 1 or records.holding(p.element) == home]
+        return near or options
+    # A page of one record may show a value several times, and some places are steadier.
+    draft = Draft(whole_pages([records.page_of(s[0]) for s in records.scopes], in_body=False), [0])
+    costed = [
+        replace(p, cost=0.8 * p.cost + remoteness(page, p) + draft.fragility(column, 0, p))
+        for p in options
+    ]
+    return sorted(costed, key=lambda pick: pick.cost)
+
+
+def _at(reading: Reading, column: str, wanted: object) -> Pick:
+    options = reading.options[column]
+    return next((pick for pick in options if place(reading.page, pick) == wanted), options[0])

@@ -1,0 +1,228 @@
+"""What an element can be known by, and how likely each mark is to hold on other pages."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from lxml import etree
+
+from autoscrape.page.furniture import words_of
+from autoscrape.page.markup import tag
+from autoscrape.page.page import Element
+from autoscrape.templates.builder.rule import equals, is_name, is_quotable, literal, starts
+from autoscrape.templates.builder.view import position, start_of, text_of
+from autoscrape.text.words import fold
+
+# Stripes and states, which differ between records or between visits.
+_PASSING = re.compile(
+    r"\b(?:odd|even|alt\w*|first|last|active|selected|current|hover|focus\w*|load(?:ed|ing)"
+    r"|lazy\w*|sort\w*|is|has|ng|online|offline|new|unread|open|visible|stripe\w*|highlight\w*)\b"
+)
+_NAMES_OF_DATA = re.compile(r"\b(?:first|last) (?:name|seen|date|updated|modified)\b")
+# Looks, which a site shares between unrelated elements.
+_STYLING = re.compile(
+    r"(?:(?:col|row|text|font|[mp][trblxy]?|[dwhu]|bg|align|justify|float|pull|flex|grid|clear\w*"
+    r"|container|wrap\w*|inner|left|right|center|top|bottom|middle|start|end|between|items|bold"
+    r"|weight|small|medium|large|hidden|span|no|xs|sm|md|lg|xl|auto|block|inline|relative|muted"
+    r"|uppercase|black|white|gr[ae]y|red|green|blue|primary|secondary|success|danger)(?: |$))+"
+)
+_MEASURE = re.compile(r"^[a-z]{1,2}-?\d+$|[-:](?:xs|sm|md|lg|xl)\b")
+# Names for a case that only some records are in.
+_OCCASIONAL = re.compile(r"\b(?:special|sale|promo\w*|discount\w*|featured|sticky|with|no|not)\b")
+_GENERATED = re.compile(r"\d{3}|\d[A-Za-z]+\d|^(?:css|sc|jsx|jss|svelte|ember)-|[a-z][A-Z]{3}[a-z]")
+_SERIAL = re.compile(r"([A-Za-z][A-Za-z_-]*?[A-Za-z_-]?)\d{2,}")
+_MEANINGFUL = re.compile(
+    r"itemprop|itemtype|property|name|headers|role|rel|col-id"
+    r"|data-(?:label|title|th|field|col\w*|test\w*|test-id|qa|cy|role|name|type|automation\S*)"
+)
+# Pages from before style sheets have these in place of classes.
+_PRESENTATION = ("border", "cellpadding", "cellspacing", "align", "valign", "size", "color")
+NAME = 2.5  # a mark that costs less says what an element is
+_STRING = etree.XPath("string()", smart_strings=False)
+# The first that a text matches is its shape. Each reads the same in Hext and in Python.
+SHAPES = (
+    r"^\S+@\S+$",
+    r"^\d{1,4}[-.\/]\d\d?[-.\/]\d{2,4}",
+    r"^[A-Z][a-z]+\.? \d\d?, \d{4}|^\d\d?\.? [A-Za-z]+\.? \d{4}",
+    r"^\(?\d{3}\)?[-. ]\d{3}[-. ]\d{4}",
+    r"^-?(?:\$|€|£) ?[\d.,]+$|^[\d., ]+(?:\$|€|£)$",
+    r"^[-+]?\d[\d.,]*$",
+    r"^[A-Z]+[-\/]?\d\S*$",
+    r"^\d+ \D",
+    r"\d",
+    r"^\D+$",
+)
+
+
+@dataclass(frozen=True)
+class Mark:
+    test: str  # in Hext
+    cost: float  # about 1 for a mark that names the content, 4 for a mere position
+    holds: Callable[[Element], bool] = field(compare=False)
+
+
+def names(element: Element, column: str = "", value: str = "") -> list[Mark]:
+    """The marks that the page's author gave it, best first; better still if like the column.
+
+    One that spells out the record's own `value` would hold for no other record.
+    """
+    found = [
+        Mark(mark.test, mark.cost - 0.6 * resembles(column, mark.test), mark.holds)
+        for mark in _names(element)
+        if not (len(value) > 3 and resembles(value, mark.test.partition("=")[2]))
+    ]
+    return sorted(found, key=lambda mark: mark.cost)
+
+
+def _names(element: Element) -> Iterator[Mark]:
+    for word in dict.fromkeys(element.get("class", "").split()):
+        if is_quotable(word) and '"' not in word and (cost := _class_cost(word)):
+            yield has_class(word, cost)
+    for name, value in element.items():
+        if name == "id" and (serial := _SERIAL.match(value)) and not _is_control_id(value):
+            yield _begins("id", serial[1], 2.2)
+        elif name == "id" and _is_control_id(value):
+            yield _ends("id", "_" + value.rpartition("_")[2])
+        elif (name == "id" or _MEANINGFUL.fullmatch(name)) and _is_lasting(value):
+            cost = {"itemprop": 0.8, "role": 2.5, "rel": 2.5}.get(name, 1.2)
+            odd = any(map(str.isdigit, value)) or _OCCASIONAL.search(words_of(value))
+            yield has_value(name, value, cost + 1.5 * bool(odd))
+        elif name in _PRESENTATION and len(value) < 40:
+            yield has_value(name, value, 3.1)
+
+
+def _is_lasting(value: str) -> bool:
+    return 0 < len(value) < 80 and not _GENERATED.search(value)
+
+
+def _is_control_id(value: str) -> bool:
+    """Server-side frameworks put the path to a control, with row numbers, before its name."""
+    return re.search(r"\d_(?:\w+_)?[A-Za-z]{4,}$", value) is not None and is_name(value)
+
+
+@lru_cache(maxsize=4096)
+def _class_cost(word: str) -> float:
+    """0 for a class that is of no use."""
+    words = words_of(word)
+    if _PASSING.search(words) and not _NAMES_OF_DATA.search(words):
+        return 0
+    if _GENERATED.search(word):
+        return 0 if re.search(r"(?:^|[-_a-z])\d{3,}$", word) else 3.6
+    if _STYLING.fullmatch(words) or _MEASURE.search(word):
+        return 3
+    # Of several names, the plainest is the likeliest to be on the next page too.
+    plain = 1.4 + 0.04 * len(words.split()) + 0.5 * ("--" in word)
+    return plain + 1.2 * any(map(str.isdigit, word)) + 1.2 * bool(_OCCASIONAL.search(words))
+
+
+def is_named(element: Element) -> bool:
+    """Whether its author said what it is, and not merely how it looks."""
+    return any(mark.cost < NAME for mark in _names(element))
+
+
+def classes(element: Element) -> frozenset[str]:
+    return _lasting(element.get("class", ""))
+
+
+def presentation(element: Element) -> tuple[str | None, ...]:
+    return tuple(map(element.get, _PRESENTATION))
+
+
+@lru_cache(maxsize=4096)
+def _lasting(attribute: str) -> frozenset[str]:
+    return frozenset(word for word in attribute.split() if _class_cost(word))
+
+
+def has_class(word: str, cost: float) -> Mark:
+    return Mark(f'class="{word}"', cost, lambda e: word in e.get("class", "").split())
+
+
+def has_value(name: str, value: str, cost: float) -> Mark:
+    return Mark(equals(name, value), cost, lambda e: e.get(name) == value)
+
+
+def has_attribute(name: str, cost: float) -> Mark:
+    return Mark(name, cost, lambda e: name in e.attrib)
+
+
+def _begins(name: str, start: str, cost: float) -> Mark:
+    pattern = re.compile(rf"{start}\d")
+    return Mark(f"{name}=~/^{start}\\d/", cost, lambda e: bool(pattern.match(e.get(name, ""))))
+
+
+def _ends(name: str, end: str) -> Mark:
+    return Mark(f'{name}$="{end}"', 1.3, lambda e: e.get(name, "").endswith(end))
+
+
+def link_kind(element: Element) -> list[Mark]:
+    """How its address starts, which tells a link to a record from one in a menu."""
+    start = re.match(r"[\w./:?-]*?(?=[\d=]|[^/?]*$)", element.get("href", ""), re.ASCII)
+    if not start or len(start[0]) < 2:
+        return []
+    return [Mark(starts("href", start[0]), 2.4, lambda e: e.get("href", "").startswith(start[0]))]
+
+
+def has_text(text: str, cost: float) -> Mark:
+    return Mark(equals("@text", text), cost, lambda e: start_of(e) == text)
+
+
+def begins_with(label: str, cost: float) -> Mark:
+    return Mark(starts("@text", label), cost, lambda e: start_of(e).startswith(label))
+
+
+def contains(label: str, cost: float) -> Mark:
+    test = f"@text=~/{literal(label)}/"
+    return Mark(test, cost, lambda e: label.split()[0] in _STRING(e) and label in text_of(e))
+
+
+def has_shape(pattern: str, cost: float) -> Mark:
+    search = re.compile(pattern, re.ASCII).search
+    return Mark(f"@text=~/{pattern}/", cost, lambda e: search(start_of(e)) is not None)
+
+
+def has_children(count: int, cost: float) -> Mark:
+    return Mark(f":child-count({count})", cost, lambda e: len(e) == count)
+
+
+def negated(mark: Mark, cost: float) -> Mark:
+    test = f":not({mark.test})" if mark.test.startswith(":") else f"{mark.test}!"
+    return Mark(test, cost, lambda e: not mark.holds(e))
+
+
+def places(element: Element) -> list[Mark]:
+    """Its position among its siblings, counted in the ways that Hext can."""
+    before = sum(1 for _ in element.itersiblings(tag(element), preceding=True))
+    after = sum(1 for _ in element.itersiblings(tag(element)))
+    found = [
+        _nth("nth-of-type", before, 3 + min(before, 4) * 0.3, tag(element), True),
+        _nth("nth-last-of-type", after, 3.8 + min(after, 4) * 0.3, tag(element), False),
+        _nth("nth-child", position(element) - 1, 4.3, None, True),
+    ]
+    return found if is_name(tag(element)) else found[2:]
+
+
+def _nth(trait: str, others: int, cost: float, of_type: str | None, preceding: bool) -> Mark:
+    def holds(element: Element) -> bool:
+        siblings = element.itersiblings(of_type, preceding=preceding)
+        return sum(1 for _ in zip(siblings, range(others + 1), strict=False)) == others
+
+    return Mark(f":{trait}({others + 1})", cost, holds)
+
+
+@lru_cache(maxsize=4096)
+def shape(text: str) -> str:
+    return next((pattern for pattern in SHAPES if re.search(pattern, text[:200], re.ASCII)), "")
+
+
+def resembles(column: str, text: str) -> bool:
+    """Whether a header, label or class says what the column's name says."""
+    wanted = _letters(column)
+    return len(wanted) > 1 and (
+        wanted == _letters(text) or (len(wanted) > 2 and wanted in _letters(text))
+    )
+
+
+@lru_cache(maxsize=4096)
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, fold(text)))

@@ -1,0 +1,337 @@
+"""Which records an example stands for: the others of its list, or one on each page."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+
+from autoscrape.lazy import lazy
+from autoscrape.page.furniture import common_ancestor
+from autoscrape.page.lists.listing import Listing, listings, main_listing
+from autoscrape.page.lists.pairs import are_pairs
+from autoscrape.page.lists.siblings import kind
+from autoscrape.page.markup import tag
+from autoscrape.page.page import BLOCKS, Element, Page
+from autoscrape.templates.builder.align import Aligner
+from autoscrape.templates.builder.labels import Labels, bare, is_value
+from autoscrape.templates.builder.marks import NAME, classes, is_named, names, presentation
+from autoscrape.templates.builder.spots import PASSAGE, Pick
+from autoscrape.templates.builder.view import (
+    Scope,
+    cells_of,
+    lineage,
+    position,
+    spread,
+    start_of,
+    text_of,
+)
+
+_SAMPLE = 60
+
+
+@dataclass(eq=False)
+class Records:
+    """The records of some pages. They are known by their places in `scopes`."""
+
+    pages: Sequence[Page]
+    scopes: list[Scope]
+    listed: bool  # else each is a whole page
+    headers: list[str] = field(default_factory=list)
+
+    @property
+    def tabular(self) -> bool:
+        return self.scopes[0][0].tag == "tr"
+
+    def cells(self, row: Element) -> list[Element]:
+        return cells_of(self.page_of(row), row)
+
+    def page_of(self, element: Element) -> Page:
+        root = element.getroottree().getroot()
+        return next(page for page in self.pages if page.tree is root)
+
+    def holding(self, element: Element) -> int | None:
+        return next((self._numbers[e] for e in lineage(element) if e in self._numbers), None)
+
+    def sample(self) -> list[int]:
+        """Few enough to compare in detail, with every build of record among them."""
+        if len(self.scopes) <= _SAMPLE:
+            return list(range(len(self.scopes)))
+        builds = defaultdict(list)
+        for number, scope in enumerate(self.scopes):
+            inner = (e for root in scope for e in islice(root.iter(), 80))
+            builds[tuple((e.tag, classes(e), not e.text) for e in inner)].append(number)
+        each_build = spread([numbers[0] for numbers in builds.values()], _SAMPLE)
+        return sorted({*each_build, *spread(range(len(self.scopes)), _SAMPLE // 2)})
+
+    @lazy
+    def _numbers(self) -> dict[Element, int]:
+        return {root: number for number, scope in enumerate(self.scopes) for root in scope}
+
+
+def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[Pick]) -> Records:
+    """`picks` are one record of the first page; `others` were picked in other records."""
+    page = pages[0]
+    alone = whole_pages(
+        pages, in_body=all(p.element.xpath("ancestor-or-self::body") for p in picks)
+    )
+    if not others and all(is_fact(page, pick) for pick in picks):
+        return alone
+    row = shared_row(page, [pick.element for pick in picks])
+    own = [pick for pick in picks if row is None or row in lineage(pick.element)]
+    above = set(lineage(own[0].element))
+    for listing in sorted(listings(page), key=lambda found: -len(lineage(found.container))):
+        if not any(
+            record.elements[0] in above or len(record.elements) > 1 for record in listing.records
+        ):
+            continue
+        records = of_listing(pages, listing)
+        home = next((scope for scope in records.scopes if _holds(scope, own)), None)
+        if home and (listing.headers or _recur(own, home, records.scopes, listed=True)):
+            return _tightened(_widened(records, home, own), own)
+    for home, scopes in _repeats(pages, own):
+        shown = any(_holds(scope, [pick]) for pick in others for scope in scopes if scope != home)
+        if shown or _recur(own, home, scopes, listed=False):
+            alike = _alike(own, home, scopes, share=0.01)
+            return _tightened(_widened(Records(pages, [home, *alike], True), home, own), own)
+    for root in filter(classes, lineage(common_ancestor([pick.element for pick in own]))[:3]):
+        apart = _widened(Records(pages, [(root,)], True), (root,), own) if len(own) > 1 else None
+        if apart and sum(apart.page_of(scope[0]) is page for scope in apart.scopes) > 1:
+            return apart
+    if len(picks) == 1 and (passages := _passages(pages, picks[0])):
+        return passages
+    return alone
+
+
+def is_fact(page: Page, pick: Pick) -> bool:
+    """Whether it is short and has a label of its own, unlike the look-alikes beside it."""
+    label = Labels([], listed=False).of(pick.element, (page.tree,), pick.label)
+    if not (label and label.firm) or len(pick.part or text_of(pick.element)) > PASSAGE:
+        return False
+    words = bare(label.text)
+    if label.element is not None and label.element.tag == "tr":
+        return all(bare(start_of(row)) != words for row in label.element.itersiblings())
+    if label.element is not None and label.element.tag in ("td", "th") and not label.has_colon:
+        rows = [list(row) for row in lineage(label.element)[2] if len(row) > 1]
+        headed = any(row[1].tag == "th" for row in rows)
+        paired = is_value(lineage(pick.element)[label.level]) and len(rows[0]) == 2
+        if not paired and (headed or len(rows) < 3 or not are_pairs(page, rows)):
+            return False  # it may be the first cell of a record
+    return sum(bare(line).startswith(words) for line in page.lines) == 1
+
+
+def _passages(pages: Sequence[Page], pick: Pick) -> Records | None:
+    """Posts in a thread are not always siblings, but their passages bear the same name."""
+    top = pick.element
+    found = _widened(Records(pages, [(top,)], True), (top,), [pick])
+    long = [
+        e for (e,) in found.scopes if found.page_of(e) is pages[0] and len(text_of(e)) > PASSAGE
+    ]
+    if not classes(top) or len(long) < 2 or not all(_same_name(top, e) for e in long):
+        return None
+    return _wrapped(found) if _has_namesakes(found) else found
+
+
+def of_listing(pages: Sequence[Page], listing: Listing) -> Records:
+    """A list on the first page, with the same list on the others."""
+    found = [listing, *(main_listing(page, like=listing.shape) for page in pages[1:])]
+    same = [each for each in found if each and len(each.headers) == len(listing.headers)]
+    scopes = [record.elements for each in same for record in each.records]
+    inner = [_unwrapped(scope) for scope in scopes]
+    alike = len({scope[0].tag for scope in inner}) == 1
+    return Records(pages, inner if alike else scopes, True, listing.headers)
+
+
+def _unwrapped(scope: Scope) -> Scope:
+    """The record inside a nameless wrapper, which only some of a list's records may have."""
+    inner = scope[0]
+    while len(scope) == 1 == len(inner) and inner.tag in ("div", "span", "font", "center"):
+        if classes(inner) or text_of(inner) != text_of(inner[0]):
+            break
+        inner = inner[0]
+    return (inner, *scope[1:])
+
+
+def whole_pages(pages: Sequence[Page], in_body: bool = True) -> Records:
+    roots = (page.tree.find("body") if in_body else page.tree for page in pages)
+    return Records(pages, [(root,) for root in roots if root is not None], listed=False)
+
+
+def shared_row(page: Page, elements: Sequence[Element]) -> Element | None:
+    """The table row in which a person sees them all, though some may hang down from above."""
+    lines = [lineage(element) for element in elements]
+    for row in (step for line in lines for step in [e for e in line if e.tag == "tr"][:1]):
+        cells = {row, *cells_of(page, row)}
+        if not any(map(cells.isdisjoint, lines)):
+            return row
+    return None
+
+
+def _holds(scope: Scope, picks: Sequence[Pick]) -> bool:
+    return all(lineage(pick.element, scope)[-1] in scope for pick in picks)
+
+
+def _recur(picks: Sequence[Pick], home: Scope, scopes: Sequence[Scope], listed: bool) -> bool:
+    """Whether the picked fields come again in enough of these to call them a list."""
+    others = [scope for scope in scopes if scope != home]
+    others = list(dict.fromkeys([*others[:8], *spread(others, 8)]))
+    alike = _alike(picks, home, others, share=0.6 if len(picks) < 3 else 0.5, listed=listed)
+    return len(alike) >= min(2, max(1, len(others) / 4))
+
+
+def _alike(
+    picks: Sequence[Pick], home: Scope, scopes: Sequence[Scope], share: float, listed: bool = True
+) -> list[Scope]:
+    """The scopes with elements that look just like that share of the picked ones."""
+    if all(pick.element is home[0] for pick in picks) and classes(home[0]):
+        return [scope for scope in scopes if scope != home and _same_name(home[0], scope[0])]
+    everything = [home, *(scope for scope in scopes if scope != home)]
+    aligner = Aligner(dict(enumerate(everything)), Labels(everything[:_SAMPLE], listed))
+    return [
+        scope
+        for number, scope in enumerate(everything)
+        if number
+        and sum(aligner.same(p.element, 0, number, p.label) for p in picks) >= share * len(picks)
+    ]
+
+
+def _same_name(one: Element, other: Element) -> bool:
+    """One shared class is enough, unless it only says how they look."""
+    shared = (mark.holds(other) for mark in names(one) if mark.cost < NAME)
+    return any(shared) if is_named(one) else classes(one) == classes(other)
+
+
+def _repeats(pages: Sequence[Page], picks: Sequence[Pick]) -> Iterator[tuple[Scope, list[Scope]]]:
+    """From the inside out: what might be the example's record, and its siblings of that kind."""
+    top = common_ancestor([pick.element for pick in picks])
+    yield from _runs(top, picks)
+    for root in lineage(top)[:-2]:
+        parent = root.getparent()
+        if parent is None or root.tag in ("td", "th"):
+            continue
+        listable = classes(root) or root.tag == "li" or (picks[0].part and root.tag in BLOCKS)
+        if len(picks) == 1 and root is picks[0].element and not listable:
+            continue  # a paragraph beside others
+        parents = [parent, *(e for page in pages[1:] for e in _same_place(page, parent)[:1])]
+        siblings = [
+            (e,) for each in parents for e in each.iterchildren(tag(root)) if _akin(root, e)
+        ]
+        if len(siblings) > len(parents):
+            yield (root,), list(siblings)
+
+
+def _runs(parent: Element, picks: Sequence[Pick]) -> Iterator[tuple[Scope, list[Scope]]]:
+    """Records of several siblings, each starting where an element like the first one stands."""
+    lines = [lineage(pick.element, (parent,)) for pick in picks]
+    if any(len(line) < 2 for line in lines) or parent.tag == "tr":
+        return
+    children = list(parent)
+    places = sorted(parent.index(line[-2]) for line in lines)
+    for first in range(places[0], max(places[0] - 4, -1), -1):
+        form = _form(children[first])
+        starts = [n for n, child in enumerate(children) if _form(child) == form]
+        if len(starts) > 1 and not any(first < start <= places[-1] for start in starts):
+            longest = max(after - start for start, after in pairwise(starts))
+            ends = [*starts[1:], starts[-1] + longest]
+            scopes = [tuple(children[a:b]) for a, b in zip(starts, ends, strict=True)]
+            yield scopes[starts.index(first)], scopes
+
+
+def _form(element: Element) -> object:
+    """Rows and plain elements are known by what they start with."""
+    opening = [(kind(inner), inner.get("colspan")) for inner in islice(element.iter(), 1, 3)]
+    if element.tag == "tr":
+        return len(element), opening
+    return kind(element) if classes(element) or element.tag not in ("div", "p") else opening[:1]
+
+
+def _akin(one: Element, other: Element) -> bool:
+    if one.tag == "tr":
+        return abs(len(one) - len(other)) <= len(one) // 3
+    if classes(one) and classes(other):
+        return not classes(one).isdisjoint(classes(other))
+    return presentation(one) == presentation(other)
+
+
+def _same_place(page: Page, element: Element) -> list[Element]:
+    """The page's elements whose ancestors are of the same kinds as this one's."""
+    level = [page.tree]
+    for step in reversed(lineage(element)[:-1]):
+        inside = (child for parent in level for child in parent.iterchildren(tag(step)))
+        level = [child for child in inside if step.tag == "body" or _akin(step, child)]
+        if step.tag == "td" and step is not element:  # not the menu in the next cell
+            level = [cell for cell in level if position(cell) == position(step)]
+    return level
+
+
+def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
+    """With the records that stand apart from the list: in another group, or in a wrapper."""
+    if len(home) > 1 or records.headers:
+        return records
+    root, known = home[0], {e for scope in records.scopes for e in scope}
+    around = {above for e in known for above in islice(e.iterancestors(), 3)}
+    found = []
+    for page in records.pages:
+        named = [e for e in page.tree.iter(tag(root)) if classes(root) and kind(e) == kind(root)]
+        for element in dict.fromkeys([*named, *_same_place(page, root)]):
+            if element not in known and element not in around and page.visible(element):
+                found.append((element,))
+    if all(pick.element is root for pick in picks):
+        # With nothing inside to compare, it takes the same names in the same wrapper.
+        shared = frozenset.intersection(*(classes(scope[0]) for scope in records.scopes))
+        wrappers = {kind(lineage(scope[0])[1]) for scope in records.scopes}
+        found = [(e,) for (e,) in found if shared <= classes(e) and kind(lineage(e)[1]) in wrappers]
+    scopes = [*records.scopes, *_alike(picks, home, found, share=0.6)]
+    return Records(records.pages, scopes, True)
+
+
+def _tightened(records: Records, picks: Sequence[Pick]) -> Records:
+    """Hext cannot see a record's parent, so the best root is the nearest one with a name."""
+    top = common_ancestor([pick.element for pick in picks])
+    number = records.holding(top)
+    if number is None or records.headers:
+        return records
+    home = records.scopes[number]
+    for inner in lineage(top, home)[: -1 if len(home) == 1 else None]:
+        for mark in (mark for mark in names(inner) if mark.cost < NAME):
+            found = [
+                [e for root in scope for e in root.iter(tag(inner)) if mark.holds(e)]
+                for scope in records.scopes
+            ]
+            single = sum(len(each) == 1 for each in found)
+            # Replies nest, so a field taken alone may come several times in some records.
+            if single == len(found) or (len(picks) == 1 and single and _same_part(found)):
+                tight = Records(records.pages, [(e,) for each in found for e in each], True)
+                if not _has_namesakes(tight := _widened(tight, (inner,), picks)):
+                    return tight
+    if len(home) > 1 and len(picks) == 1 and lineage(top, home)[-1] is home[0]:
+        return Records(records.pages, [scope[:1] for scope in records.scopes], True)
+    return records if len(home) > 1 or home[0].tag == "tr" or names(home[0]) else _wrapped(records)
+
+
+def _has_namesakes(records: Records) -> bool:
+    """Whether other elements bear all the names that the records share."""
+    roots = [scope[0] for scope in records.scopes]
+    shared = [mark for mark in names(roots[0]) if all(map(mark.holds, roots))]
+    others = {e for page in records.pages for e in page.tree.iter(tag(roots[0]))} - set(roots)
+    return any(all(mark.holds(e) for mark in shared) and text_of(e) for e in others)
+
+
+def _wrapped(records: Records) -> Records:
+    """The records' wrappers, if each has one to itself and they share a name."""
+    parents = [lineage(scope[0])[1] for scope in records.scopes]
+    named = any(all(map(mark.holds, parents)) for mark in names(parents[0]))
+    if named and len(set(parents)) == len(parents):
+        return Records(records.pages, [(parent,) for parent in parents], True)
+    return records
+
+
+def _same_part(found: Sequence[Sequence[Element]]) -> bool:
+    """Whether, where a record has several, they are in like wrappers and not side by side."""
+    for elements in (elements for elements in found if len(elements) > 1):
+        parents = [lineage(element)[1] for element in elements]
+        if (
+            len(set(parents)) < len(parents)
+            or len({(kind(e), kind(p)) for e, p in zip(elements, parents, strict=True)}) > 1
+        ):
+            return False
+    return min(filter(None, map(len, found))) == 1

@@ -1,0 +1,167 @@
+"""All that is done with one page. It runs in a worker, and answers with plain data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autoscrape.errors import Refused
+from autoscrape.page import urls
+from autoscrape.page.lists.hidden_rows import without_rows
+from autoscrape.page.lists.listing import Listing, listings, main_listing
+from autoscrape.page.markup import as_dom
+from autoscrape.page.page import Element, Page
+from autoscrape.templates.accounting import account_for
+from autoscrape.templates.fallbacks import fill_in
+from autoscrape.templates.groups import add_headings
+from autoscrape.templates.matching import Matches, Values, find_matches
+from autoscrape.templates.preparing import as_requested
+from autoscrape.templates.syntax import Outline, outline
+from autoscrape.text.phrases import NOTHING_FOUND
+
+_QUICK_AT_ANY_DEPTH = 15_000  # tags
+_RUNNING_NUMBER = re.compile(r"#?\d{1,7}[.)]?")
+
+
+@dataclass(frozen=True, slots=True)
+class PageRow:
+    """The row of the page's own list that a record came from."""
+
+    number: int
+    text: str
+    key: int | str  # the same for the same row, even under another running number
+    linked: bool
+    counter: str | None  # the number that it starts with, as it is written
+
+
+@dataclass
+class Reading:
+    records: list[Values]  # in document order, their names in the template's
+    missed: list[str] = field(default_factory=list)  # the text of each row like the matched ones
+    shifted: list[str] = field(default_factory=list)  # that of each with cells out of place
+    headers: list[str] = field(default_factory=list)
+    rows: list[PageRow | None] = field(default_factory=list)  # one for each record, on request
+    borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
+
+
+def read_page(
+    template: str, source: Path | str, url: str = "", rows: bool = False, hidden: Sequence[str] = ()
+) -> Reading:
+    """`source` is a file, or markup. Links are made absolute if the page's `url` is given."""
+    rules, page = outline(template), _load(source, url)
+    matches = _match(rules, Page(url, without_rows(page.html, hidden)) if hidden else page)
+    records, borrowed = records_of(matches)
+    for name in rules.link_columns if url else ():
+        for record in records:
+            if name in record:
+                record[name] = _absolute(page.base, record[name])
+    places = list(_rows(matches)) if rows and records else []
+    account = account_for(matches)
+    return Reading(records, account.missed, account.shifted, account.headers, places, borrowed)
+
+
+def records_of(matches: Matches) -> tuple[list[Values], Counter[str]]:
+    """The matches in the template's columns, and how often each column took its fallback."""
+    columns = matches.template.columns
+    add_headings(matches)
+    borrowed = fill_in(matches.records, columns)
+    return [{name: v[name] for name in columns if name in v} for v in matches.records], borrowed
+
+
+def matched_shape(template: str, source: Path) -> str | None:
+    """The shape of the list that the template reads on this page."""
+    listing = _matched_listing(_match(outline(template), _load(source)))
+    return listing.shape if listing else None
+
+
+def rows_shaped(shape: str, source: Path) -> list[str]:
+    """The rows of such a list, on a page where the template matched nothing."""
+    listing = main_listing(Page("", as_dom(_load(source).html)), like=shape)
+    return [record.text for record in listing.records] if listing else []
+
+
+def says_nothing_found(source: Path) -> bool:
+    page = _load(source)
+    return any(map(NOTHING_FOUND.are_in, page.lines))
+
+
+def _load(source: Path | str, url: str = "") -> Page:
+    try:
+        page = Page(url, source) if isinstance(source, str) else Page.from_file(source, url)
+    except OSError as error:
+        raise Refused(f"It cannot be read: {error.strerror}.") from None
+    if page.html.count("<") > _QUICK_AT_ANY_DEPTH:
+        page.tree  # noqa: B018 (lxml refuses deep nesting at once, where Lexbor takes minutes)
+    return page
+
+
+def _match(template: Outline, page: Page) -> Matches:
+    matches = find_matches(template, as_requested(template.text, page.html))
+    return _without_blank_rows(matches) if template.headers else matches
+
+
+def _without_blank_rows(matches: Matches) -> Matches:
+    """A table's spacers and its row of filter boxes have as many cells as a record."""
+
+    def is_blank(number: int) -> bool:
+        if any(matches.records[number].values()) or not matches.marks[number]:
+            return False
+        row = matches.elements[number][0]
+        return not matches.page.text_of(row) or any(True for _ in row.iterancestors("thead"))
+
+    kept = [number for number in range(len(matches.records)) if not is_blank(number)]
+    if len(kept) == len(matches.records):
+        return matches
+    records, marks = [matches.records[n] for n in kept], [matches.marks[n] for n in kept]
+    return Matches(matches.template, matches.html, records, marks)
+
+
+def _absolute(base: str, link: str | list[str]) -> str | list[str]:
+    if isinstance(link, list):
+        return [str(_absolute(base, each)) for each in link]
+    return (link and urls.resolve(base, link)) or link
+
+
+def _matched_listing(matches: Matches) -> Listing | None:
+    def matched(listing: Listing) -> int:
+        return sum(number is not None for number in _row_numbers(listing, matches))
+
+    best = max(listings(matches.page), key=matched, default=None)
+    return best if best and matched(best) else None
+
+
+def _row_numbers(listing: Listing, matches: Matches) -> Iterator[int | None]:
+    """For each match, the place in the listing of the record that it is, is in or alone holds."""
+    numbers = {e: n for n, record in enumerate(listing.records) for e in record.elements}
+    for elements in matches.elements:
+        near = (e for first in elements[:1] for e in _around(first))
+        yield next((numbers[e] for e in near if e in numbers), None)
+
+
+def _around(element: Element) -> Iterator[Element]:
+    yield element
+    yield from element.iterancestors()
+    while len(element) == 1:
+        element = element[0]
+        yield element
+
+
+def _rows(matches: Matches) -> Iterator[PageRow | None]:
+    """A lone record, or one of a list that the reader does not see, stands for its own row."""
+    listing = _matched_listing(matches)
+    numbers = _row_numbers(listing, matches) if listing else (None for _ in matches.records)
+    for number, elements in zip(numbers, matches.elements, strict=True):
+        if listing and number is not None:
+            record = listing.records[number]
+            linked = any(e.find(".//a[@href]") is not None for e in record.elements)
+            first = _RUNNING_NUMBER.fullmatch(record.text.partition(" ")[0])
+            yield PageRow(number + 1, record.text, record.key, linked, first[0] if first else None)
+        elif elements and elements[0].tag not in ("html", "body"):
+            row = next(elements[0].iterancestors("tr", "li"), None)
+            parts = elements if row is None or elements[0].tag in ("tr", "li") else [row]
+            text = " ".join(filter(None, map(matches.page.text_of, parts)))
+            linked = any(e.find(".//a[@href]") is not None for e in parts)
+            yield PageRow(0, text, text, linked, None)
+        else:
+            yield None

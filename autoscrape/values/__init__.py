@@ -1,0 +1,1 @@
+"""Reading dates, numbers and money from text."""
