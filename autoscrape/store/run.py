@@ -76,10 +76,13 @@ class Run:
 
     def earlier(self) -> list["Run"]:
         """The folder's earlier runs, latest first. They stay open as long as this one."""
-        runs = [Run(self.folder, self._db, number) for number in range(self.number - 1, 0, -1)]
-        for run in runs:
-            run._lock = self._lock
-        return runs
+        return [self._sibling(number) for number in range(self.number - 1, 0, -1)]
+
+    def previous(self) -> "Run | None":
+        """The latest earlier run of the same job. It stays open as long as this one."""
+        sql = "SELECT max(id) FROM runs WHERE id < ? AND identity = ?"
+        number = self.query(sql, self.number, self._about("identity"))[0][0]
+        return self._sibling(number) if number else None
 
     @property
     def plan(self) -> dict[str, Any]:
@@ -142,6 +145,20 @@ class Run:
         found = self.query("SELECT * FROM tasks WHERE run = ? AND key = ?", self.number, key)
         return task_from(found[0]) if found else None
 
+    def task_by_id(self, task_id: int) -> Task:
+        """For an id that the index gave out, such as a saved page's `task` or `owner`."""
+        return task_from(self.query("SELECT * FROM tasks WHERE id = ?", task_id)[0])
+
+    def has_overlaps(self) -> bool:
+        """Whether the pages of any list repeat each other's rows."""
+        sql = "SELECT 1 FROM tasks WHERE run = ? AND overlapping LIMIT 1"
+        return bool(self.query(sql, self.number))
+
+    def is_scored(self) -> bool:
+        """Whether any page has a relevance, as those of a topic crawl do."""
+        sql = "SELECT 1 FROM pages WHERE run = ? AND relevance IS NOT NULL LIMIT 1"
+        return bool(self.query(sql, self.number))
+
     def surely_has(self, key: str) -> bool:
         """A quick test, good for recently added tasks only: most links of a page are not new."""
         return key in self._recent_keys
@@ -167,6 +184,11 @@ class Run:
             if not rows:
                 return
             yield from rows
+
+    def _sibling(self, number: int) -> "Run":
+        run = Run(self.folder, self._db, number)
+        run._lock = self._lock
+        return run
 
     def _about(self, column: str) -> Any:
         return self.query(f"SELECT {column} FROM runs WHERE id = ?", self.number)[0][0]
