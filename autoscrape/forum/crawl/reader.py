@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from autoscrape.errors import Blocked, Refused
 from autoscrape.forum.crawl.guides import Guide
 from autoscrape.forum.reading.addresses import key_of
-from autoscrape.jobs.lists.paging import Sheet, scroll, turn
+from autoscrape.jobs.lists.paging import ListView, scroll, turn
 from autoscrape.jobs.steps import is_login_wall
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
@@ -45,10 +45,10 @@ class Reader:
                 opened.add(key_of(address))
                 leaf = Leaf(self._open(address), leaf.number + 1, address)
             elif following and not isinstance(following, str):
-                leaf = _changed(leaf, turn(self.visitor, Sheet.first(leaf.page), following).page)
+                leaf = _changed(leaf, turn(self.visitor, ListView.first(leaf.page), following).page)
             elif SCROLLS in leaf.page.markup:
                 leaf = _changed(
-                    leaf, scroll(self.visitor, Sheet.first(leaf.page), has_next=False).page
+                    leaf, scroll(self.visitor, ListView.first(leaf.page), has_next=False).page
                 )
             else:
                 return

@@ -8,7 +8,7 @@ from autoscrape.jobs.crawl.depths import holder_of, saved_for, unfetched
 from autoscrape.jobs.crawl.links import LinkChoice
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.lists.details import names_document, not_the_document
-from autoscrape.jobs.lists.paging import BARREN_PAGES, Sheet, scroll, turn
+from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView, scroll, turn
 from autoscrape.jobs.lists.tally import NO_NEXT, Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
@@ -159,8 +159,8 @@ class CrawlJob(Job):
         yield page, following
         if (following and following.url) or not (following or SCROLLS in page.markup):
             return
-        sheet, tally, barren = Sheet.first(page), Tally(), 0
-        tally.count(sheet)
+        view, tally, barren = ListView.first(page), Tally(), 0
+        tally.count(view)
         verdict = None
         while barren < BARREN_PAGES:
             if tally.saved == self.plan.max_pages:
@@ -169,28 +169,28 @@ class CrawlJob(Job):
                 )
                 break
             try:
-                later = self._after(sheet, visitor, has_next=following is not None)
+                later = self._after(view, visitor, has_next=following is not None)
             except Refused as error:
                 outcome = Outcome.SKIPPED if isinstance(error, Forbidden) else Outcome.INCOMPLETE
                 verdict = Verdict(outcome, f"its next page was not fetched: {error}")
                 break
-            if later.keys == sheet.keys:
+            if later.keys == view.keys:
                 break
-            new, grown = tally.count(sheet := later)
+            new, grown = tally.count(view := later)
             barren = 0 if new else barren + 1
-            following = self._next(sheet.page)
+            following = self._next(view.page)
             if new:
                 del advance.captures[len(advance.captures) - grown :]
-                advance.captures.append(visitor.capture(sheet.page, "crawl"))
-                yield sheet.page, following
+                advance.captures.append(visitor.capture(view.page, "crawl"))
+                yield view.page, following
         if not verdict and task.depth == 0 and tally.saved > 1 and tally.expects_more:
-            verdict = _cut_short(sheet) if sheet.has_more else None
+            verdict = _cut_short(view) if view.has_more else None
         advance.verdict = replace(verdict or _DONE, overlapping=tally.overlapping)
 
-    def _after(self, sheet: Sheet, visitor: Visitor, *, has_next: bool) -> Sheet:
+    def _after(self, view: ListView, visitor: Visitor, *, has_next: bool) -> ListView:
         """The list after scrolling on or, where that brings nothing, after pressing Next."""
-        later = scroll(visitor, sheet, has_next=has_next)
-        following = self._next(later.page) if later.keys == sheet.keys else None
+        later = scroll(visitor, view, has_next=has_next)
+        following = self._next(later.page) if later.keys == view.keys else None
         return turn(visitor, later, following) if following else later
 
     def _next(self, page: Page) -> Control | None:
@@ -203,19 +203,19 @@ class CrawlJob(Job):
         """The next page of a list comes next, at the same depth, unless the list has dried up."""
         assert following.url
         assert advance.progress is not None
-        sheet = Sheet.first(following.page)
-        content = hash(sheet.keys)
+        view = ListView.first(following.page)
+        content = hash(view.keys)
         recent = task.data.get("recent", [])
         if content in recent:
             advance.captures.clear()
             return
-        lively = not sheet.listing or any(map(str.isalpha, "".join(r.text for r in sheet.records)))
-        lively = lively and bool(sheet.listing or not task.data.get("listed"))
+        lively = not view.listing or any(map(str.isalpha, "".join(r.text for r in view.records)))
+        lively = lively and bool(view.listing or not task.data.get("listed"))
         barren = 0 if lively else task.data.get("barren", 0) + 1
         turned = page_task(following.url, task.depth)
         links.pop(turned.key, None)
         if barren < BARREN_PAGES:
-            listed = bool(sheet.listing) or task.data.get("listed", False)
+            listed = bool(view.listing) or task.data.get("listed", False)
             data = {"recent": [*recent[:1], content], "barren": barren, "listed": listed}
             owner, position = task.owner or task.id, task.position + 1
             advance.tasks.append(
@@ -226,14 +226,14 @@ class CrawlJob(Job):
 
 def _shortfall(last: Page, task: Task) -> Verdict | None:
     """For the last page found of a list that the user named: whether it says that more follow."""
-    sheet = Sheet.first(last)
-    says, rows = sheet.says, len(sheet.records)
+    view = ListView.first(last)
+    says, rows = view.says, len(view.records)
     is_whole_list = not (task.owner or says.last or says.approximate)
-    is_short = sheet.has_more or (is_whole_list and 0 < rows < (says.total or 0))
-    return _cut_short(sheet) if is_short else None
+    is_short = view.has_more or (is_whole_list and 0 < rows < (says.total or 0))
+    return _cut_short(view) if is_short else None
 
 
-def _cut_short(last: Sheet) -> Verdict:
+def _cut_short(last: ListView) -> Verdict:
     return Verdict(Outcome.INCOMPLETE, f'the site says "{last.says.quote}", and {NO_NEXT}')
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from autoscrape.errors import Forbidden, Forgotten, Refused, TryAgain
-from autoscrape.jobs.lists.paging import Sheet
+from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.acting import acts
@@ -56,9 +56,9 @@ class Details:
         self._search = search
         self._visitor = visitor
 
-    def fetch(self, sheet: Sheet, position: int) -> Generator[Advance, None, Sheet]:
+    def fetch(self, view: ListView, position: int) -> Generator[Advance, None, ListView]:
         """Returns the list as it stands afterwards."""
-        links = self._links(sheet)
+        links = self._links(view)
         self._tally.has_details |= bool(links)
         for name in list(links):
             key = f"{self._search.key} | {name}"
@@ -80,23 +80,23 @@ class Details:
             judged = {known.id: verdict} if known else {}
             yield Advance(captures, [task], progress=self._tally.progress(), verdicts=judged)
             if not link.direct:
-                back = sheet.then(self._visitor.driver.return_to(sheet.page))
+                back = view.then(self._visitor.driver.return_to(view.page))
                 links = self._links(back)
-                if back.keys != sheet.keys or name not in links:
+                if back.keys != view.keys or name not in links:
                     raise TryAgain("The list was lost when one of its rows was opened.", 0)
-                sheet = back
-        return sheet
+                view = back
+        return view
 
-    def _links(self, sheet: Sheet) -> dict[str, _Link]:
+    def _links(self, view: ListView) -> dict[str, _Link]:
         """By a name that stays the same when the page is read again."""
         rows = {
             part: (number, record)
-            for number, record in enumerate(sheet.records, 1)
+            for number, record in enumerate(view.records, 1)
             for element in record.elements
             for part in element.iter()
         }
-        paging = {control.element for control in pager_links(sheet.page)}
-        wanted = [c for c in self._matching(sheet.page) if c.element not in paging]
+        paging = {control.element for control in pager_links(view.page)}
+        wanted = [c for c in self._matching(view.page) if c.element not in paging]
         # A match in the page's menu or footer is not a result's link.
         wanted = [control for control in wanted if control.element in rows] or wanted
         places = {(c.url, rows.get(c.element, (0,))[0]): c for c in reversed(wanted) if c.url}
@@ -150,12 +150,12 @@ class Details:
                 if (control.name, control.href) not in furniture and control.url not in fetched:
                     fetched.add(control.url or page.url)
                     self._follow(control, _is_plain_link(control), captures)
-            sheet = Sheet.first(page, before=results)
-            if sheet.keys in read or not sheet.has_more:
+            view = ListView.first(page, before=results)
+            if view.keys in read or not view.has_more:
                 return
-            read.add(sheet.keys)
+            read.add(view.keys)
             if not (onward := next_in_list(page)):
-                raise Refused(f'{page.url} says "{sheet.says.quote}", and no next page was found.')
+                raise Refused(f'{page.url} says "{view.says.quote}", and no next page was found.')
             page = self._follow(onward, _is_plain_link(onward), captures)
 
     def _offers_document(self, control: Control) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 
 from autoscrape.drivers.entry import words_of
-from autoscrape.jobs.lists.paging import Sheet
+from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.page.forms.dates import parse_typed_date
 from autoscrape.plan.settings import Setting
@@ -23,16 +23,16 @@ _UNTIL = re.compile(r"\b(to|until|before|through|end\w*|bis|au|hasta|até|al|tot
 _GENERIC = {"date", "datum", "fecha", "data", "range", "on", "or"}
 
 
-def dropped_filter(sheet: Sheet, tally: Tally, settings: Sequence[Setting]) -> str | None:
+def dropped_filter(view: ListView, tally: Tally, settings: Sequence[Setting]) -> str | None:
     """Why a later page no longer belongs to the search, if it does not."""
-    total = sheet.says.total
+    total = view.says.total
     if total is not None and tally.stated is not None and not tally.approximate:
         grew = total - tally.stated > max(2, tally.stated * _DRIFT)
         # Some sites only count what they have shown so far.
-        if grew and total != tally.rows + len(sheet.records) and total != len(sheet.records):
+        if grew and total != tally.rows + len(view.records) and total != len(view.records):
             return f"the site's total jumped from {tally.stated} to {total}"
         return None
-    texts = [fold(record.text) for record in sheet.records]
+    texts = [fold(record.text) for record in view.records]
     if tally.echoes is None:
         words = map(words_of, settings)
         enough = len(texts) >= _ENOUGH_ROWS
@@ -44,7 +44,7 @@ def dropped_filter(sheet: Sheet, tally: Tally, settings: Sequence[Setting]) -> s
     return None
 
 
-def ignored_dates(sheet: Sheet, settings: Sequence[Setting]) -> str | None:
+def ignored_dates(view: ListView, settings: Sequence[Setting]) -> str | None:
     """Why the rows cannot be within the dates searched for, if they cannot."""
     for setting in settings:
         bound = parse_typed_date(setting.value)
@@ -53,11 +53,11 @@ def ignored_dates(sheet: Sheet, settings: Sequence[Setting]) -> str | None:
         if bound is None or since == until:
             continue
         subject = set(re.findall(r"\w+", _SINCE.sub("", _UNTIL.sub("", label)))) - _GENERIC
-        headers = fold(" ".join(sheet.listing.headers)) if sheet.listing else ""
+        headers = fold(" ".join(view.listing.headers)) if view.listing else ""
         # A search by one date may well show only another.
         if subject and not any(word[:4] in headers for word in subject):
             continue
-        for record in sheet.records:
+        for record in view.records:
             days = _dates_in(record.text)
             if days and (max(days) < bound if since else min(days) > bound):
                 return (

@@ -20,14 +20,14 @@ _CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?")
 
 
 @dataclass(frozen=True)
-class Sheet:
-    """One page of a list."""
+class ListView:
+    """One page of a list, with the records that it shows."""
 
     page: Page
     listing: Listing | None
 
     @classmethod
-    def first(cls, page: Page, like: str | None = None, before: Page | None = None) -> "Sheet":
+    def first(cls, page: Page, like: str | None = None, before: Page | None = None) -> "ListView":
         """Results are a list that was not there `before`, and of the length that the page says."""
         standing = {other.keys for other in listings(before)} if before else set()
         fresh = (other for other in listings(page) if other.keys not in standing)
@@ -40,12 +40,12 @@ class Sheet:
                 listing = next(fitting, None if shown == 1 else listing)
         return cls(page, listing)
 
-    def then(self, page: Page) -> "Sheet":
+    def then(self, page: Page) -> "ListView":
         """A later page, read the same way."""
         return (
-            Sheet(page, main_listing(page, self.listing.shape))
+            ListView(page, main_listing(page, self.listing.shape))
             if self.listing
-            else Sheet(page, None)
+            else ListView(page, None)
         )
 
     @property
@@ -75,11 +75,11 @@ class Sheet:
         return bool(later.listing) == bool(self.listing) and later.keys != self.keys
 
 
-def is_cut_off(sheet: Sheet, first: Sheet) -> bool:
+def is_cut_off(view: ListView, first: ListView) -> bool:
     """Whether the server stopped partway through a page, where it closed the first properly."""
-    if _is_closed(sheet.page) is not False or not _is_closed(first.page):
+    if _is_closed(view.page) is not False or not _is_closed(first.page):
         return False
-    return len(sheet.records) < len(first.records) or next_control(sheet.page) is None
+    return len(view.records) < len(first.records) or next_control(view.page) is None
 
 
 def _is_closed(page: Page) -> bool | None:
@@ -90,20 +90,20 @@ def _is_closed(page: Page) -> bool | None:
     return _END_TAG.search(response.body.data) is not None
 
 
-def turn(visitor: Visitor, sheet: Sheet, control: Control) -> Sheet:
+def turn(visitor: Visitor, view: ListView, control: Control) -> ListView:
     if control.element.tag == "link" and control.url:
-        return sheet.then(visitor.open(control.url))
-    return sheet.then(visitor.press(sheet.page, control.element, sheet.is_followed_by))
+        return view.then(visitor.open(control.url))
+    return view.then(visitor.press(view.page, control.element, view.is_followed_by))
 
 
-def scroll(visitor: Visitor, sheet: Sheet, *, has_next: bool) -> Sheet:
+def scroll(visitor: Visitor, view: ListView, *, has_next: bool) -> ListView:
     """The list after scrolling on. Beside a Next button, only a list's own box can hide rows."""
-    if not sheet.listing:
-        return sheet
-    container = sheet.listing.container
+    if not view.listing:
+        return view
+    container = view.listing.container
     boxes = [box for box in (container, *container.iterancestors()) if SCROLLS in box.attrib]
     if not boxes or (has_next and boxes[0].tag == "html"):
-        return sheet
-    rows = [record.elements[0] for record in sheet.records]
-    page = visitor.driver.scroll(sheet.page, rows, sheet.is_followed_by)
-    return sheet.then(page) if page else sheet
+        return view
+    rows = [record.elements[0] for record in view.records]
+    page = visitor.driver.scroll(view.page, rows, view.is_followed_by)
+    return view.then(page) if page else view

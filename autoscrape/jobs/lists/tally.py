@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from autoscrape.jobs.lists.paging import BARREN_PAGES, Sheet
+from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView
 from autoscrape.page.lists.pairs import shows_one_record
 from autoscrape.store.model import Outcome, Verdict
 
@@ -62,33 +62,33 @@ class Tally:
             name: value for name, value in vars(self).items() if name != "seen" and name[0] != "_"
         }
 
-    def count(self, sheet: Sheet) -> tuple[set[int], bool]:
+    def count(self, view: ListView) -> tuple[set[int], bool]:
         """Returns the page's new keys, and whether it has all of the one page saved so far."""
-        keys = Counter(sheet.keys)
+        keys = Counter(view.keys)
         new = keys.keys() - self.seen
         grown = self.saved == 1 and bool(new) and len(keys) - len(new) == len(self.seen)
-        if sheet.listing:
-            self.shape = sheet.listing.shape
-            self.rows = len(sheet.keys) if grown else self.rows + sum(keys[key] for key in new)
+        if view.listing:
+            self.shape = view.listing.shape
+            self.rows = len(view.keys) if grown else self.rows + sum(keys[key] for key in new)
             self.overlapping |= bool(new) and not grown and len(new) < len(keys)
-        elif not self.saved and (shows_one_record(sheet.page) or sheet.says.total == 1):
+        elif not self.saved and (shows_one_record(view.page) or view.says.total == 1):
             self.rows = 1  # a single hit, shown in full
         self.seen |= new
         self.saved += bool(new) and not grown
-        self._hear(sheet)
+        self._hear(view)
         return new, grown
 
-    def finish_page(self, number: int, sheet: Sheet, next_url: str | None) -> None:
+    def finish_page(self, number: int, view: ListView, next_url: str | None) -> None:
         if number > self.done:
-            self.shown = self.rows if self.saved == 1 else self.shown + len(sheet.records)
-            self.order = hash((self.order, sheet.keys, *self._count_twins(sheet)))
+            self.shown = self.rows if self.saved == 1 else self.shown + len(view.records)
+            self.order = hash((self.order, view.keys, *self._count_twins(view)))
             self.done, self.next_url = number, next_url
         self.furthest = max(self.furthest, number)
 
-    def _count_twins(self, sheet: Sheet) -> list[int]:
+    def _count_twins(self, view: ListView) -> list[int]:
         """A repeat is a twin if it follows its like at once, or links elsewhere. Returns those."""
         twins, here = [], {}
-        for record in sheet.records:
+        for record in view.records:
             hrefs = (a.get("href", "") for part in record.elements for a in part.iter("a"))
             here[record.key] = links = zlib.crc32(" ".join(hrefs).encode())
             earlier = self._links.get(record.key)
@@ -174,11 +174,11 @@ class Tally:
             return "its rows could not be counted"
         return f"it showed more rows than the {self.stated} it states"
 
-    def _hear(self, sheet: Sheet) -> None:
-        says = sheet.says
+    def _hear(self, view: ListView) -> None:
+        says = view.says
         if says.total is not None:
             # Some sites count only the rows shown so far.
-            running = says.approximate or says.total in (self.rows, len(sheet.records))
+            running = says.approximate or says.total in (self.rows, len(view.records))
             moved = self.stated not in (None, says.total) and not running
             self.shifted |= moved and self.done > 0 and self.passes < _MOST_SHIFTED_PASSES
             self.stated, self.approximate = says.total, says.approximate

@@ -6,7 +6,7 @@ from dataclasses import replace
 from autoscrape.errors import Blocked, Forgotten, Refused, TryAgain
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
-from autoscrape.jobs.lists.paging import BARREN_PAGES, Sheet, is_cut_off, scroll, turn
+from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView, is_cut_off, scroll, turn
 from autoscrape.jobs.lists.tally import Ending, Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording, controls
@@ -50,14 +50,14 @@ class Walk:
             self._details = Details(Wording(plan.result_page_links), run, task, self.tally, visitor)
 
     def through(
-        self, sheet: Sheet, search_again: Callable[[], Sheet]
+        self, view: ListView, search_again: Callable[[], ListView]
     ) -> Generator[Advance, None, Verdict]:
         tally = self.tally
         while True:
-            ending, last = yield from self._pass(sheet)
+            ending, last = yield from self._pass(view)
             if not tally.another_pass(ending, scrolled=self._scrolled):
                 break
-            sheet = search_again()
+            view = search_again()
         self._visitor.driver.confirm(last.page, ending.name)
         verdict = tally.verdict(ending, self._plan.cap)
         gap = self._gap(last, ending)
@@ -65,141 +65,143 @@ class Walk:
             return replace(verdict, reason=f"{verdict.reason}; {gap}")
         return tally.judged(Outcome.INCOMPLETE, gap) if gap else verdict
 
-    def _pass(self, sheet: Sheet) -> Generator[Advance, None, tuple[Ending, Sheet]]:
+    def _pass(self, view: ListView) -> Generator[Advance, None, tuple[Ending, ListView]]:
         tally = self.tally
-        first = sheet
+        first = view
         whole = yield from self._show_all(first)
-        number, sheet = yield from self._regain(whole)
+        number, view = yield from self._regain(whole)
         visited: set[int] = set()
         barren = 0
         while True:
-            visited.add(hash(sheet.keys))
-            if is_cut_off(sheet, first):
+            visited.add(hash(view.keys))
+            if is_cut_off(view, first):
                 yield from self._doubt(number, f"Page {number} of the results broke off.")
                 tally.cut_off = number
             elif tally.cut_off == number:
                 tally.cut_off = 0
-            is_new = yield from self._keep(sheet, number)
+            is_new = yield from self._keep(view, number)
             if self._details:
                 position = tally.saved if is_new else min(number, tally.saved)
-                sheet = yield from self._details.fetch(sheet, position)
+                view = yield from self._details.fetch(view, position)
             barren = 0 if is_new or number <= tally.furthest else barren + 1
-            control = next_control(sheet.page, self._wording, number)
-            tally.finish_page(number, sheet, _address(control))
+            control = next_control(view.page, self._wording, number)
+            tally.finish_page(number, view, _address(control))
             if barren == BARREN_PAGES:
-                return Ending.BARREN, sheet
-            later = sheet
+                return Ending.BARREN, view
+            later = view
             if tally.rows != tally.stated:
-                later = scroll(self._visitor, sheet, has_next=control is not None)
-            if later.keys != sheet.keys and later.listing:
+                later = scroll(self._visitor, view, has_next=control is not None)
+            if later.keys != view.keys and later.listing:
                 self._scrolled = True
                 if control is None and number > self._plan.formdepth > 0:
-                    return Ending.FORMDEPTH, sheet
+                    return Ending.FORMDEPTH, view
                 number += control is None
             else:
                 control = next_control(later.page, self._wording, number)
                 if control is None:
-                    return Ending.LAST_PAGE, sheet
+                    return Ending.LAST_PAGE, view
                 if number > self._plan.formdepth > 0:
-                    return Ending.FORMDEPTH, sheet
+                    return Ending.FORMDEPTH, view
                 self.turned = True
                 later = turn(self._visitor, later, control)
                 number += 1
-                if (yield from self._is_blank(later, sheet, number)):
+                if (yield from self._is_blank(later, view, number)):
                     return Ending.BLANK, later
             if hash(later.keys) in visited:
-                tally.pages_stated = tally.pages_stated or highest_page(sheet.page) or None
+                tally.pages_stated = tally.pages_stated or highest_page(view.page) or None
                 return Ending.REPEAT, later
-            sheet = later
+            view = later
 
-    def _show_all(self, sheet: Sheet) -> Generator[Advance, None, Sheet]:
+    def _show_all(self, view: ListView) -> Generator[Advance, None, ListView]:
         """What a shortened list stands for. That is page 1, and may have the rows in new places."""
-        link = show_all_link(sheet.page) if len(sheet.records) != sheet.says.total else None
-        if link is None or next_control(sheet.page, self._wording, 1):
-            return sheet
-        yield from self._keep(sheet, 1)  # in case the rest never comes
+        link = show_all_link(view.page) if len(view.records) != view.says.total else None
+        if link is None or next_control(view.page, self._wording, 1):
+            return view
+        yield from self._keep(view, 1)  # in case the rest never comes
         self.turned = True
-        whole = turn(self._visitor, sheet, link)
-        return sheet if (yield from self._is_blank(whole, sheet, 2)) else whole
+        whole = turn(self._visitor, view, link)
+        return view if (yield from self._is_blank(whole, view, 2)) else whole
 
-    def _keep(self, sheet: Sheet, number: int) -> Generator[Advance, None, bool]:
+    def _keep(self, view: ListView, number: int) -> Generator[Advance, None, bool]:
         """Save a page if it has anything new, and say whether it had."""
         tally = self.tally
-        if why := dropped_filter(sheet, tally, self._settings):
+        if why := dropped_filter(view, tally, self._settings):
             tally.rewind()
             yield Advance(progress=tally.progress())
             raise Forgotten(f"The site dropped the search on page {number}: {why}.")
-        if why := ignored_dates(sheet, self._settings):
+        if why := ignored_dates(view, self._settings):
             raise Refused(f"On page {number}, {why}.")
-        new, grown = tally.count(sheet)
+        new, grown = tally.count(view)
         if new:
-            capture = self._visitor.capture(sheet.page, "result", position=tally.saved)
+            capture = self._visitor.capture(view.page, "result", position=tally.saved)
             capture.replaces = grown
-            texts = [record.text for record in sheet.records] or sheet.page.lines
-            records = {key: text for key, text in zip(sheet.keys, texts, strict=True) if key in new}
+            texts = [record.text for record in view.records] or view.page.lines
+            records = {key: text for key, text in zip(view.keys, texts, strict=True) if key in new}
             yield Advance([capture], records=records, progress=tally.progress())
         return bool(new)
 
-    def _regain(self, first: Sheet) -> Generator[Advance, None, tuple[int, Sheet]]:
+    def _regain(self, first: ListView) -> Generator[Advance, None, tuple[int, ListView]]:
         """Reach the first unfinished page: by its address, or by the pager's longest steps."""
         tally = self.tally
         if tally.next_url and tally.done:
             url, tally.next_url = tally.next_url, None
             # If the address leads nowhere, the next try must not use it again.
             yield Advance(progress=tally.progress())
-            sheet = first.then(self._visitor.open(url))
+            view = first.then(self._visitor.open(url))
             self.turned = True
-            number = statements(sheet.page).page or tally.done + 1
-            if not sheet.listing or sheet.keys == first.keys or number != tally.done + 1:
+            number = statements(view.page).page or tally.done + 1
+            if not view.listing or view.keys == first.keys or number != tally.done + 1:
                 raise TryAgain("The place in the results could not be regained.", 0)
             tally.next_url = url
-            return number, sheet
-        number, sheet = 1, self._first_page(first)
+            return number, view
+        number, view = 1, self._first_page(first)
         while True:
             steps = {
                 int(link.text): link
-                for link in pager_links(sheet.page)
+                for link in pager_links(view.page)
                 if link.text.isdecimal() and number < int(link.text) <= tally.done + 1
             }
             if not steps or self._scrolled:
-                return number, sheet
+                return number, view
             number, self.turned = max(steps), True
-            later = turn(self._visitor, sheet, steps[number])
-            if not later.listing or later.keys == sheet.keys:
+            later = turn(self._visitor, view, steps[number])
+            if not later.listing or later.keys == view.keys:
                 tally.rewind()
                 yield Advance(progress=tally.progress())
                 raise TryAgain("The place in the results could not be regained.", 0)
-            sheet = later
+            view = later
 
-    def _first_page(self, sheet: Sheet) -> Sheet:
+    def _first_page(self, view: ListView) -> ListView:
         """A site may open a new search on the page where the last one ended."""
-        while (place := sheet.says.page or sheet.says.first or 1) > 1:
-            links = [link for link in pager_links(sheet.page) if not link.disabled]
+        while (place := view.says.page or view.says.first or 1) > 1:
+            links = [link for link in pager_links(view.page) if not link.disabled]
             back = [link for link in links if link.text == "1"]
             back += (link for link in links if turn_of(link) is Turn.BACK)
             if not back:
                 break
-            self.turned, sheet = True, turn(self._visitor, sheet, back[0])
-            if (sheet.says.page or sheet.says.first or 1) >= place:
+            self.turned, view = True, turn(self._visitor, view, back[0])
+            if (view.says.page or view.says.first or 1) >= place:
                 break
-        return sheet
+        return view
 
-    def _is_blank(self, later: Sheet, sheet: Sheet, number: int) -> Generator[Advance, None, bool]:
+    def _is_blank(
+        self, later: ListView, view: ListView, number: int
+    ) -> Generator[Advance, None, bool]:
         """Whether paging has run off the end. A page that is empty too early is a fault."""
         tally, page = self.tally, later.page
         if later.listing and page.status < 400:
             return False
         if page.status != 404:
             raise_complaint(page)
-        if not sheet.listing and not statements(page).empty and page.status < 400:
+        if not view.listing and not statements(page).empty and page.status < 400:
             return False
         tally.capped = tally.capped or statements(page).capped
         fault = f"Page {number} of the results had no rows."
         if tally.expects_more and not tally.capped:
             raise TryAgain(fault)
         if tally.stated is None:
-            was_full = len(sheet.records) * (number - 1) >= tally.rows
-            if not tally.capped and (why := _why_no_end(sheet.page, page, was_full=was_full)):
+            was_full = len(view.records) * (number - 1) >= tally.rows
+            if not tally.capped and (why := _why_no_end(view.page, page, was_full=was_full)):
                 raise TryAgain(f"{fault} {why}")
             if was_full:
                 yield from self._doubt(number, fault)
@@ -212,7 +214,7 @@ class Walk:
             yield Advance(progress=self.tally.progress())
             raise TryAgain(fault)
 
-    def _gap(self, last: Sheet, ending: Ending) -> str | None:
+    def _gap(self, last: ListView, ending: Ending) -> str | None:
         """What the user's own words left unfetched."""
         tally = self.tally
         if tally.details_missing:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from autoscrape.drivers.driver import Until
 from autoscrape.drivers.entry import Entry, words_of
 from autoscrape.errors import Ambiguous, NotOnPage, Refused, TryAgain
-from autoscrape.jobs.lists.paging import Sheet
+from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.lists.walk import raise_complaint
 from autoscrape.page.lists.listing import Listing, listings, shows_results
@@ -37,7 +37,7 @@ def answered(before: Page) -> Until:
         if page.alerts or page.documents:
             return True
         says, said = statements(page), statements(before)
-        if is_fresh(Sheet.first(page, before=before).listing, before):
+        if is_fresh(ListView.first(page, before=before).listing, before):
             return True
         return (says.empty, says.capped) != (said.empty, said.capped) and bool(
             says.empty or says.capped
@@ -57,41 +57,41 @@ def is_fresh(listing: Listing | None, before: Page) -> bool:
     return listing is not None and all(listing.keys != other.keys for other in listings(before))
 
 
-def answer_to(entry: Entry, before: Page, page: Page, like: str | None) -> Sheet:
+def answer_to(entry: Entry, before: Page, page: Page, like: str | None) -> ListView:
     """The first page of results. A list that has nothing to do with the search is not they."""
-    sheet = Sheet.first(page, like, before)
-    if not sheet.listing or sheet.says.total:
-        return sheet
-    echoed = _echoes(before, sheet, entry)
-    if _says_none(before, sheet):
-        wordy = not any(DIGIT.search(row.text) for row in sheet.records)
-        beside = wordy or echoed is False or like not in (None, sheet.listing.shape)
+    view = ListView.first(page, like, before)
+    if not view.listing or view.says.total:
+        return view
+    echoed = _echoes(before, view, entry)
+    if _says_none(before, view):
+        wordy = not any(DIGIT.search(row.text) for row in view.records)
+        beside = wordy or echoed is False or like not in (None, view.listing.shape)
     else:
-        news = "" if is_fresh(sheet.listing, before) else new_words(before, page)
+        news = "" if is_fresh(view.listing, before) else new_words(before, page)
         # With nothing typed, the list that stood there may well be the answer.
         denial = DENIAL if any(typed_words(before, entry, shortest=1)) else MISS
-        denied = denial.are_in(news) and not sheet.listing.headers and not next_control(page)
+        denied = denial.are_in(news) and not view.listing.headers and not next_control(page)
         beside = bool(news) and (echoed is False or denied)
-    return Sheet(page, None) if beside and not echoed else sheet
+    return ListView(page, None) if beside and not echoed else view
 
 
-def no_results(before: Page, sheet: Sheet, entry: Entry, tally: Tally) -> Verdict | None:
+def no_results(before: Page, view: ListView, entry: Entry, tally: Tally) -> Verdict | None:
     """The verdict on an answer that has no pages to walk through; None if it has."""
-    verdict = _without_rows(before, sheet, entry)
-    if verdict is None and (words := _denial_beside(before, sheet, entry)):
+    verdict = _without_rows(before, view, entry)
+    if verdict is None and (words := _denial_beside(before, view, entry)):
         reason = (
             f'the site says "{words}" beside a list, which was not taken for results; '
             "the page is in search_pages"
         )
         verdict = Verdict(Outcome.INCOMPLETE, reason)
-    if verdict is None and _is_bare(sheet):
-        moved = (sheet.page.url, sheet.page.lines) != (before.url, before.lines)
-        if moved and not new_words(before, sheet.page) and has_empty_table(sheet.page):
+    if verdict is None and _is_bare(view):
+        moved = (view.page.url, view.page.lines) != (before.url, before.lines)
+        if moved and not new_words(before, view.page) and has_empty_table(view.page):
             verdict = Verdict(Outcome.EMPTY, "its table has no rows", 0, 0)
-        elif not set(sheet.page.lines) - set(before.lines):
+        elif not set(view.page.lines) - set(before.lines):
             hint = "" if entry.natural_click else " Try --form-submit-natural-click or --submit."
             raise Refused(f"The search brought neither records nor a message.{hint}")
-        message = _message(before, sheet.page, entry)
+        message = _message(before, view.page, entry)
         if DENIAL.are_in(message) and not INABILITY.are_in(message):
             verdict = Verdict(Outcome.EMPTY, f'the site says "{message}"', 0, 0)
     if verdict and verdict.outcome == Outcome.EMPTY and tally.saved:
@@ -99,41 +99,41 @@ def no_results(before: Page, sheet: Sheet, entry: Entry, tally: Tally) -> Verdic
     return verdict
 
 
-def with_remark(verdict: Verdict, before: Page, sheet: Sheet, entry: Entry) -> Verdict:
+def with_remark(verdict: Verdict, before: Page, view: ListView, entry: Entry) -> Verdict:
     """A page with no rows that we know is saved all the same, and quoted for the user to judge."""
-    if verdict.outcome != Outcome.UNVERIFIED or verdict.rows or not _is_bare(sheet):
+    if verdict.outcome != Outcome.UNVERIFIED or verdict.rows or not _is_bare(view):
         return verdict
-    news, message = new_words(before, sheet.page), _message(before, sheet.page, entry)
-    if not _WORD.search(news) and other_letters(sheet.page, None, ()):
+    news, message = new_words(before, view.page), _message(before, view.page, entry)
+    if not _WORD.search(news) and other_letters(view.page, None, ()):
         return replace(verdict, reason="the page has only its A-to-Z bar")
     is_about_search = any(words in fold(message) for words in typed_words(before, entry))
-    if message and not is_about_search and not has_empty_table(sheet.page):
+    if message and not is_about_search and not has_empty_table(view.page):
         reason = f'no records, only "{message}"; if that asks for a further step, add --then'
         return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason)
     return replace(verdict, reason=f'no rows could be made out; the page says "{news[:120]}"')
 
 
-def _says_none(before: Page, sheet: Sheet) -> bool:
-    return sheet.says.empty not in (None, statements(before).empty)
+def _says_none(before: Page, view: ListView) -> bool:
+    return view.says.empty not in (None, statements(before).empty)
 
 
-def _denial_beside(before: Page, sheet: Sheet, entry: Entry) -> str | None:
+def _denial_beside(before: Page, view: ListView, entry: Entry) -> str | None:
     """The site's words for a miss, beside a list that nothing ties to the search."""
-    page = sheet.page
-    if not sheet.listing or sheet.listing.headers or sheet.says.total:
+    page = view.page
+    if not view.listing or view.listing.headers or view.says.total:
         return None
-    if next_control(page) or _echoes(before, sheet, entry):
+    if next_control(page) or _echoes(before, view, entry):
         return None
-    if _says_none(before, sheet):
-        return sheet.says.empty
+    if _says_none(before, view):
+        return view.says.empty
     said = sentences(_message(before, page, entry))
     # A list that the search did not even change is doubted on weaker words.
-    doubts = MISS if is_fresh(sheet.listing, before) else DENIAL
+    doubts = MISS if is_fresh(view.listing, before) else DENIAL
     return next((words for words in said if asserts(words, doubts)), None)
 
 
-def _is_bare(sheet: Sheet) -> bool:
-    return not (sheet.listing or shows_one_record(sheet.page) or sheet.says.total)
+def _is_bare(view: ListView) -> bool:
+    return not (view.listing or shows_one_record(view.page) or view.says.total)
 
 
 def _message(before: Page, page: Page, entry: Entry) -> str:
@@ -144,15 +144,15 @@ def _message(before: Page, page: Page, entry: Entry) -> str:
     return news if len(news) <= _LONGEST_MESSAGE and not _FIGURES.search(rest) else ""
 
 
-def _without_rows(before: Page, sheet: Sheet, entry: Entry) -> Verdict | None:
-    page = sheet.page
-    says, alerted = sheet.says, read_statements(page.alerts)
-    fresh = is_fresh(sheet.listing, before)
+def _without_rows(before: Page, view: ListView, entry: Entry) -> Verdict | None:
+    page = view.page
+    says, alerted = view.says, read_statements(page.alerts)
+    fresh = is_fresh(view.listing, before)
     if page.status < 400 and fresh and (shows_results(page) or says.total):
         return None
     if page.documents and page.text in ("", before.text):
         return Verdict(Outcome.UNVERIFIED, "the site answered with a document")
-    if words := alerted.capped or (None if sheet.listing else says.capped):
+    if words := alerted.capped or (None if view.listing else says.capped):
         total = alerted.total or says.total
         return Verdict(Outcome.INCOMPLETE, f'the site says "{words}"', total, 0, capped=True)
     is_empty = says.empty or (says.quote if says.total == 0 else None)
@@ -165,8 +165,8 @@ def _without_rows(before: Page, sheet: Sheet, entry: Entry) -> Verdict | None:
         raise_complaint(page)
     if page.alerts and page.text == before.text:
         raise Refused(site_says(page.alerts[-1]))
-    is_unchanged = sheet.listing and not fresh and set(page.lines) <= set(before.lines)
-    if is_unchanged and _echoes(before, sheet, entry, all) is False:
+    is_unchanged = view.listing and not fresh and set(page.lines) <= set(before.lines)
+    if is_unchanged and _echoes(before, view, entry, all) is False:
         raise Refused(
             "The page is the same after the search as before, and its rows do not fit it."
         )
@@ -174,10 +174,10 @@ def _without_rows(before: Page, sheet: Sheet, entry: Entry) -> Verdict | None:
 
 
 def _echoes(
-    before: Page, sheet: Sheet, entry: Entry, enough: Callable[[Iterable[bool]], bool] = any
+    before: Page, view: ListView, entry: Entry, enough: Callable[[Iterable[bool]], bool] = any
 ) -> bool | None:
     """Whether the rows show what was typed. None if that proves nothing either way."""
-    texts = [fold(record.text) for record in sheet.records]
+    texts = [fold(record.text) for record in view.records]
     typed = list(typed_words(before, entry, shortest=1))
     if words := [word for word in typed if len(word) > 1 and any(map(str.isalpha, word))]:
         return all(enough(word in text for text in texts) for word in words)

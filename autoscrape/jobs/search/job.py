@@ -9,7 +9,7 @@ from typing import Any
 from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Ambiguous, AutoScrapeError, Forgotten, NotOnPage, UsageError
 from autoscrape.jobs.crawl.job import CrawlJob
-from autoscrape.jobs.lists.paging import Sheet
+from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.lists.walk import Walk, raise_complaint
 from autoscrape.jobs.search.answers import (
@@ -218,26 +218,26 @@ class SearchJob(CrawlJob):
         if self.plan.save_screenshots or self.plan.full_page_screenshots:
             entry = replace(entry, on_filled=lambda p: pictures.append(visitor.capture(p, "form")))
 
-        def send() -> tuple[Page, Sheet]:
+        def send() -> tuple[Page, ListView]:
             before, after = self._send(task.data["form"], entry, visitor)
             after = under_letter(visitor, after, letter) if letter else after
             return before, answer_to(entry, before, after, walk.tally.shape or self._shape)
 
-        before, sheet = send()
-        files = [visitor.capture(document, "document") for document in sheet.page.documents]
+        before, view = send()
+        files = [visitor.capture(document, "document") for document in view.page.documents]
         if pictures or files:
             yield Advance([*pictures, *files])
-        if not letter and (others := letters_left(before, sheet, entry)):
+        if not letter and (others := letters_left(before, view, entry)):
             yield further_letters(task, others)
-        verdict = no_results(before, sheet, entry, walk.tally)
+        verdict = no_results(before, view, entry, walk.tally)
         if verdict is None:
-            self._shape = sheet.listing.shape if sheet.listing else self._shape
-            verdict = yield from walk.through(sheet, lambda: send()[1])
-            verdict = with_remark(verdict, before, sheet, entry)
+            self._shape = view.listing.shape if view.listing else self._shape
+            verdict = yield from walk.through(view, lambda: send()[1])
+            verdict = with_remark(verdict, before, view, entry)
         elif verdict.outcome == Outcome.EMPTY:
-            visitor.driver.confirm(sheet.page, verdict.outcome)
-        elif sheet.listing:
-            yield Advance([visitor.capture(sheet.page, "form")])
+            visitor.driver.confirm(view.page, verdict.outcome)
+        elif view.listing:
+            yield Advance([visitor.capture(view.page, "form")])
         if not (walk.turned or letter or self.plan.then or self.plan.result_page_links):
             visitor.memory["open form"] = _OpenForm(task.data["form"], entry.settings, before)
         advance = self.conclude(task, verdict)

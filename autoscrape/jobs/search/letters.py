@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from autoscrape.drivers.entry import Entry, words_of
 from autoscrape.errors import Refused, TryAgain
-from autoscrape.jobs.lists.paging import Sheet
+from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import NO_NEXT, Ending
 from autoscrape.jobs.search.answers import typed_words
 from autoscrape.jobs.visitor import Visitor
@@ -18,17 +18,17 @@ from autoscrape.store.run import Run
 _MERELY_SHORT = (NO_NEXT, *Ending)  # the reasons of a search that lacks nothing but rows
 
 
-def letters_left(before: Page, sheet: Sheet, entry: Entry) -> list[str]:
+def letters_left(before: Page, view: ListView, entry: Entry) -> list[str]:
     """The letters that the first answer to a search does not show."""
-    links = letter_links(sheet.page)
+    links = letter_links(view.page)
     if not links:
         return []
     # An option such as "Active" is no name, and does not make the bar stand at A.
     typed = [word for word in map(words_of, entry.settings) if len(word) == 1]
     # Nor need "Ashby": with no rows to tell by, links that keep the search are safe to try.
-    if sheet.listing or not all(link.url for link in links.values()):
+    if view.listing or not all(link.url for link in links.values()):
         typed += typed_words(before, entry)
-    return other_letters(sheet.page, sheet.listing, typed)
+    return other_letters(view.page, view.listing, typed)
 
 
 def further_letters(search: Task, letters: Sequence[str]) -> Advance:
