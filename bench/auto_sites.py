@@ -10,8 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from dateutil.parser import parse
-
+from autoscrape.values.dates import whole_date
 from bench.sites import serving
 
 # Each search case, and the module that holds its site's records.
@@ -33,7 +32,7 @@ def autoscrape(*arguments: object) -> subprocess.CompletedProcess:
 def comparable(row: dict, columns: list[str]) -> list[str]:
     """Sites differ in how they capitalise headers and spell dates."""
     cells = {name.lower(): value for name, value in row.items()}
-    cells["filed"] = str(parse(cells["filed"]).date())
+    cells["filed"] = str(min(whole_date(cells["filed"]).days("MDY")))
     return [cells.get(column, "") for column in columns]
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 
 from autoscrape.lazy import lazy
+from autoscrape.text.words import straight
 
 
 class Phrases:
@@ -25,17 +26,17 @@ class Phrases:
 
 
 def plain(text: str) -> str:
-    """Lower case, without accents on Latin letters, and with one kind of dash and apostrophe."""
+    """Lower case, without accents on Latin letters, and with straight quotes and dashes."""
     if text.isascii():
         return text.lower()
     # The lower case of İ is two characters, and callers find their place in `text` by the result.
-    return text.replace("İ", "i").lower().translate(_plain_letters())
+    return straight(text).replace("İ", "i").lower().translate(_plain_letters())
 
 
 @cache
 def _plain_letters() -> dict[int, str]:
     letters = {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xE0, 0x180)}
-    return letters | str.maketrans(dict(zip("’‘–—−‑øłё", "''----olе", strict=True)))
+    return letters | {ord(a): b for a, b in zip("øłё", "olе", strict=True)}
 
 
 NOTHING_FOUND = Phrases(

@@ -1,9 +1,12 @@
-"""One way to tidy text, applied to both the page's words and the user's."""
+"""Tidying text: one function for each purpose, applied to the page's words and the user's."""
 
 import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_HTML_SPACES = re.compile(r"[ \t\n\f\r]+")
+_WORD = re.compile(r"[^\W_]+")
+_KEYBOARD = str.maketrans("‘’“”„–—−‑", '\'\'"""----')
 
 
 def clean(text: str) -> str:
@@ -17,3 +20,28 @@ def fold(text: str) -> str:
     """The form in which labels are compared: no case, and no colon or asterisk at the ends."""
     tidy = clean(text).casefold().replace("’", "'")
     return tidy.strip(" :：*") or tidy
+
+
+def collapse(text: str) -> str:
+    """Single spaces as HTML makes them, which leaves no-break spaces alone."""
+    return _HTML_SPACES.sub(" ", text).strip(" ")
+
+
+def straight(text: str) -> str:
+    """With the quotes and dashes of a keyboard. Every character keeps its place."""
+    return text if text.isascii() else text.translate(_KEYBOARD)
+
+
+def key(text: str) -> str:
+    """The form in which values are compared: no case, no spaces, straight quotes and dashes."""
+    return straight(clean(text)).casefold().replace(" ", "")
+
+
+def words(text: str) -> list[str]:
+    """The runs of letters and digits, without case."""
+    return _WORD.findall(clean(text).casefold())
+
+
+def letters(text: str) -> str:
+    """Only the letters and digits, without case."""
+    return "".join(words(text))

@@ -1,7 +1,7 @@
 """The words of dates in the web's common languages, from dateparser's tables.
 
-Its parser takes milliseconds a string, more when it must guess the language, and wants the date
-already cut out. A forum page has hundreds of strings that may hold one.
+Only its tables are used. Its parser takes milliseconds a string and wants the date already cut
+out, and a page has hundreds of strings that may hold one.
 """
 
 import re
@@ -39,7 +39,7 @@ Phrase = tuple[str, ...]
 
 
 class Meaning(NamedTuple):
-    """Kinds: Month, Weekday, unit, ago (g), relative day, am/pm (p), Time, count, skip."""
+    """What a word says about a date. `DatePart` lists the kinds."""
 
     kind: str
     value: Any = None

@@ -12,9 +12,8 @@ def spelling(html, language="", url="http://example.org/"):
     return date_spelling(page, forms(page)[0].fields[-1])
 
 
-def test_month_first_dates_are_read_only_on_request():
+def test_only_a_year_first_date_is_taken_for_respelling():
     assert parse_typed_date(" 1992-05-30") == date(1992, 5, 30)
-    assert parse_typed_date("05-30-1992", month_first=True) == date(1992, 5, 30)
     assert [parse_typed_date(text) for text in ("05-30-1992", "1992-02-30", "Lee")] == [None] * 3
 
 

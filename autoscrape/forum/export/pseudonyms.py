@@ -12,10 +12,10 @@ from urllib.parse import unquote
 
 from autoscrape.forum.export.harvest import Entry
 from autoscrape.forum.export.threads import Board, Thread
-from autoscrape.forum.reading.dates import find_date
 from autoscrape.forum.reading.post import Value
 from autoscrape.page import urls
 from autoscrape.values.date_words import UNSPACED
+from autoscrape.values.dates import find_date
 
 _NOBODY = re.compile(
     r"\W*(?:guest|unknown|nobody|hidden|unregistered|deleted|removed|gast|unbekannt|invité|ospite"

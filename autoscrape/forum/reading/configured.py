@@ -14,7 +14,6 @@ from lxml import etree
 
 from autoscrape.errors import UsageError
 from autoscrape.forum.reading.addresses import resolved, without_session
-from autoscrape.forum.reading.dates import find_date, stated_moment
 from autoscrape.forum.reading.layout import framing_of
 from autoscrape.forum.reading.outline import outline_of
 from autoscrape.forum.reading.php_dates import read_date
@@ -24,6 +23,7 @@ from autoscrape.forum.reading.stamps import When
 from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Element, Page, in_page_order
 from autoscrape.text.words import clean
+from autoscrape.values.dates import find_date, stated_moment
 
 _AUTHOR = ("dc:creator", "dcterms:creator", "sioc:has_creator", "sioc:creator")
 _DATE = ("dc:date", "dcterms:date", "dc:created", "dcterms:created", "sioc:created_at")

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from autoscrape.forum.reading.dates import Date, find_date, stated_moment
 from autoscrape.forum.reading.outline import Outline, Piece, naming, outline_of
 from autoscrape.page.furniture import outwards
 from autoscrape.page.page import BLOCKS, Element, Page, once, select
 from autoscrape.text.words import clean
+from autoscrape.values.dates import find_date, stated_moment
+from autoscrape.values.written_date import WrittenDate
 
 _LONGEST_LINE = 220
 _DIGIT = re.compile(r"\d")
@@ -28,11 +29,14 @@ class When:
     """A date as shown, and the best that the markup says about it."""
 
     text: str
-    date: Date | None
+    date: WrittenDate | None
     exact: str | None = None
 
     def iso(self, now: datetime, order: str = "DMY") -> str | None:
-        return self.exact or (self.date.iso(now, order) if self.date else None)
+        written = self.date.iso(now, order) if self.date else None
+        # A year in which there were no forums belongs to another calendar, such as the Thai.
+        possible = written and 1970 <= int(written[:4]) <= now.year + 1
+        return self.exact or (written if possible else None)
 
 
 @dataclass(frozen=True)
@@ -131,7 +135,7 @@ def _within(outline: Outline, element: Element, own: range) -> bool:
     return own.start - 1 <= start and end <= own.stop + 1
 
 
-def _when(outline: Outline, shown: str, date: Date | None, holders: list[Element]) -> When:
+def _when(outline: Outline, shown: str, date: WrittenDate | None, holders: list[Element]) -> When:
     """Attributes often give the moment that the text rounds to "3 years ago"."""
     values = [
         value.strip()

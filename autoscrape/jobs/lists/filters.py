@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import date
 
 from autoscrape.drivers.entry import words_of
@@ -11,13 +10,10 @@ from autoscrape.jobs.lists.tally import Tally
 from autoscrape.page.forms.dates import parse_typed_date
 from autoscrape.plan.settings import Setting
 from autoscrape.text.words import fold
-from autoscrape.values.date_words import month_named
+from autoscrape.values.dates import dates_in
 
 _ENOUGH_ROWS = 5
 _DRIFT = 0.05  # a live database's total may move a little during a search
-_DATE = re.compile(r"\b(\d{4}|\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d?)\b")
-_DAY_FIRST = re.compile(r"\b(\d\d?)(?:\.? |-)([^\W\d]{3,})(?:\.?,? |-)(\d{4})\b")
-_MONTH_FIRST = re.compile(r"\b([^\W\d]{3,})\.? (\d\d?),? (\d{4})\b")
 _SINCE = re.compile(r"\b(from|after|since|start\w*|begin\w*|von|ab|du|desde|dal|van|vanaf)\b")
 _UNTIL = re.compile(r"\b(to|until|before|through|end\w*|bis|au|hasta|até|al|tot)\b")
 _GENERIC = {"date", "datum", "fecha", "data", "range", "on", "or"}
@@ -58,7 +54,7 @@ def ignored_dates(view: ListView, settings: Sequence[Setting]) -> str | None:
         if subject and not any(word[:4] in headers for word in subject):
             continue
         for record in view.records:
-            days = _dates_in(record.text)
+            days = _days_in(record.text)
             if days and (max(days) < bound if since else min(days) > bound):
                 return (
                     f'the site ignored "{setting}": it shows "{record.text[:80]}". '
@@ -67,15 +63,8 @@ def ignored_dates(view: ListView, settings: Sequence[Setting]) -> str | None:
     return None
 
 
-def _dates_in(text: str) -> list[date]:
-    """Every date that the text might mean."""
-    readings = [(y, month_named(m), d) for d, m, y in _DAY_FIRST.findall(text)]
-    readings += ((y, month_named(m), d) for m, d, y in _MONTH_FIRST.findall(text))
-    for first, second, third in _DATE.findall(text):
-        readings += [(first, second, third), (third, first, second), (third, second, first)]
-    days = []
-    for year, month, day in readings:
-        if len(year) == 4 and month:
-            with suppress(ValueError):
-                days.append(date(int(year), int(month), int(day)))
-    return days
+def _days_in(text: str) -> set[date]:
+    """Every day that the text might mean; none if all could be codes, such as 10-11-12."""
+    dates = list(dates_in(text))
+    sure = any(written.has_century for written in dates)
+    return {day for written in dates for day in written.days()} if sure else set()

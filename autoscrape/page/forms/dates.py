@@ -11,9 +11,9 @@ from autoscrape.page.forms.fields import Field
 from autoscrape.page.forms.native import control_type
 from autoscrape.page.page import Page, once
 from autoscrape.text.vocabulary import Vocabulary, bare_words
+from autoscrape.values.dates import whole_date
 
 _ISO = re.compile(r"(?P<y>\d{4})-(?P<m>\d\d?)-(?P<d>\d\d?)")
-_MONTH_FIRST = re.compile(r"(?P<m>\d\d?)-(?P<d>\d\d?)-(?P<y>\d{4})")
 
 # The initials of day, month and year in the languages of Europe, as in TT.MM.JJJJ or jj/mm/aaaa.
 _PART = r"(?:month|mon|([dtjgpдmkмyarvеeгå])\{0}{{0,3}})"
@@ -35,9 +35,9 @@ _DATE_WORDS = Vocabulary("""
 _BOUNDS = Vocabulary("from, to, until, since, after, before, von, bis, desde, hasta, vanaf")
 
 
-def parse_typed_date(text: str, month_first: bool = False) -> date | None:
-    """The date in 1992-05-30, and with `month_first` also in 05-30-1992."""
-    parts = _ISO.fullmatch(text.strip()) or (month_first and _MONTH_FIRST.fullmatch(text.strip()))
+def parse_typed_date(text: str) -> date | None:
+    """Only 1992-05-30 is respelled for a field; any other spelling is typed as it stands."""
+    parts = _ISO.fullmatch(text.strip())
     try:
         return date(int(parts["y"]), int(parts["m"]), int(parts["d"])) if parts else None
     except ValueError:
@@ -122,10 +122,10 @@ def _from_example(text: str, field: Field) -> str | None:
     found = _EXAMPLE.search(text)
     if not found:
         return None
-    first, gap, second, third = found.groups()
+    first, gap, _, third = found.groups()
     if len(first) == 4:
         return gap.join(("%Y", "%m", "%d")) if len(third) <= 2 else None
-    month_first = _shows_month_first(first, second)
+    month_first = _shows_month_first(found[0])
     if month_first is None:
         month_first = False if gap == "." else _page_puts_month_first(field, gap)
     if month_first is None or len(third) == 1:
@@ -134,24 +134,16 @@ def _from_example(text: str, field: Field) -> str | None:
     return gap.join(("%m", "%d", year) if month_first else ("%d", "%m", year))
 
 
-def _shows_month_first(first: str, second: str) -> bool | None:
-    is_day = [part.isdecimal() and 12 < int(part) <= 31 for part in (first, second)]
-    return is_day[1] if is_day[0] != is_day[1] else None
-
-
-@once
-def _orders_shown(page: Page) -> dict[str, set[bool]]:
-    """For each separator, whether the page's unmistakable dates put the month first."""
-    orders: dict[str, set[bool]] = {gap: set() for gap in "-./"}
-    for first, gap, second, _ in _EXAMPLE.findall(page.text):
-        if len(first) <= 2 and (month_first := _shows_month_first(first, second)) is not None:
-            orders[gap].add(month_first)
-    return orders
+def _shows_month_first(figures: str) -> bool | None:
+    written = whole_date(figures)
+    orders = written.orders if written and written.days() else ()
+    return orders == ("MDY",) if len(orders) == 1 else None
 
 
 def _page_puts_month_first(field: Field, gap: str) -> bool | None:
     """By the other dates on the page, or else by its language and country."""
-    if len(orders := _orders_shown(field.page)[gap]) == 1:
+    others = (found[0] for found in _EXAMPLE.finditer(field.page.text) if found[2] == gap)
+    if len(orders := set(map(_shows_month_first, others)) - {None}) == 1:
         return True in orders
     stated = (element.get("lang") for element in field.element.iterancestors())
     language = next(filter(None, stated), "").strip().lower().replace("_", "-")

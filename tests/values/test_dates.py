@@ -1,9 +1,19 @@
 import random
-from datetime import UTC, datetime
+import subprocess
+import sys
+from datetime import UTC, date, datetime
 
 import pytest
 
-from autoscrape.forum.reading.dates import find_date, stated_moment
+from autoscrape.values.dates import (
+    column_orders,
+    dates_in,
+    find_date,
+    has_date,
+    is_date,
+    stated_moment,
+    whole_date,
+)
 
 NOW = datetime(2024, 3, 15, 12, 0, tzinfo=UTC)  # a Friday
 
@@ -85,6 +95,85 @@ def test_any_jumble_of_date_parts_gives_a_date_or_none():
     parts = "1 31 99 2020 '20 may Mai mon pm ago vor day 10:30 99:99 1/2/3 0.0.00 heute , a".split()  # noqa: SIM905
     chance = random.Random(7)
     for _ in range(3000):
-        date = find_date(" ".join(chance.choices(parts, k=chance.randint(1, 6))))
-        iso = date and date.iso(NOW, chance.choice(["DMY", "MDY", "YMD"]))
+        text = " ".join(chance.choices(parts, k=chance.randint(1, 6)))
+        assert has_date(text) or not is_date(text), text
+        found = find_date(text)
+        iso = found and found.iso(NOW, chance.choice(["DMY", "MDY", "YMD"]))
         assert not iso or iso[4] == "-"
+
+
+MARCH_THIRD = """2020-03-03; 2020/3/3; 03.03.2020; 3. 3. 2020; 3/3/2020 12:00:00 AM; March 3rd, 2020
+3 de marzo de 2020; martes, 3 de marzo del 2020; Tuesday, March 3, 2020; 3-Mar-2020; 03-MAR-20
+Mar. 3, 2020 at 4:05 p.m.; 3. März 2020; mar. 3 mars 2020; 3 марта 2020 г.; 2020年3月3日
+2020. március 3.; 2020-03-03T10:00:00.000Z; 03/03/2020 10:00 AM EST; 3rd of March, 2020
+Tue, 03 Mar 2020 10:00:00 +0100; 3 marca 2020 r.; 3 maart 2020; Mar-03-2020; 2020-Mar-03"""
+
+
+@pytest.mark.parametrize("text", MARCH_THIRD.replace("\n", "; ").split("; "))
+def test_a_spelling_is_the_same_day_alone_and_in_a_row(text):
+    row = f"Lee, Ann 17 Main St {text} Approved 12"
+
+    assert is_date(text)
+    assert not is_date(row)
+    assert date(2020, 3, 3) in whole_date(text).days()
+    assert [found.days() for found in dates_in(row)] == [whole_date(text).days()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    """; May; May 2020; 3 days ago; 2020; 31/02/2020; 123-45-6789; 555-12-2020; 2019-12-0456; 1.2.3
+    192.168.1.10; 20-CV-1234; 12-CR-2020; 19-V-2020; 12 of 30; 3 items 2020; 10:30; $1,203.20
+    """.replace("\n", ";").split(";"),
+)
+def test_codes_and_loose_dates_name_no_day(text):
+    assert not is_date(text)
+    assert not has_date(text)
+
+
+def test_a_spelling_gives_every_day_that_it_may_mean():
+    assert whole_date("03/04/1850").days() == {date(1850, 3, 4), date(1850, 4, 3)}
+    assert whole_date("30 May 92").days() == {date(1992, 5, 30), date(2092, 5, 30)}
+
+
+@pytest.mark.parametrize(
+    ("column", "orders"),
+    [
+        ("03/04/2020 30/05/1992", ["DMY"]),
+        ("03/04/2020 5/30/1992", ["MDY"]),
+        ("03/04/2020 2020-05-30", ["DMY", "MDY"]),
+        ("03.04.2020 05.06.2020", ["DMY"]),
+        ("03.04.2020 05.30.2020", ["MDY"]),
+        ("03/03/2020 2020-05-06", ["DMY"]),
+        ("30/05/1992 5/30/1992", []),
+    ],
+)
+def test_a_column_has_the_orders_that_fit_all_its_dates(column, orders):
+    assert column_orders([whole_date(cell) for cell in column.split()]) == orders
+
+
+def test_any_day_comes_back_from_any_spelling():
+    spellings = [
+        "%Y-%m-%d",
+        "%d.%m.%Y",
+        "%m/%d/%Y %I:%M %p",
+        "%A, %B %d, %Y",
+        "%d-%b-%y",
+        "%d %B %Y",
+    ]
+    chance = random.Random(3)
+    for _ in range(1000):
+        day = date.fromordinal(chance.randint(date(1900, 1, 1).toordinal(), 760_000))
+        text = day.strftime(chance.choice(spellings))
+        assert day in whole_date(text).days()
+        assert [day in found.days() for found in dates_in(f"No. 7 {text} to {text}")] == [True] * 2
+
+
+def test_a_month_back_from_a_long_month_is_the_end_of_a_short_one():
+    assert find_date("1 month ago").iso(datetime(2024, 3, 31)) == "2024-02-29"
+
+
+def test_dates_in_figures_and_plain_words_load_no_word_lists():
+    code = """import sys; from autoscrape.values.dates import has_date, is_date
+assert has_date("Lee 03/04/2020 open") and is_date("2020-03-04") and not is_date("Ann Lee")
+assert "dateparser" not in sys.modules"""
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
