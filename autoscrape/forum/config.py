@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from autoscrape.errors import UsageError
-from autoscrape.forum.reading.configured import Rule, Rules, Section
+from autoscrape.forum.reading.configured import FieldXPath, ForumXPaths, Section
 from autoscrape.forum.reading.php_dates import pattern
 from autoscrape.plan.checks import web_address
 from autoscrape.plan.typed import read_text
@@ -27,7 +27,7 @@ _CURLY = str.maketrans("‘’“”", "''\"\"")
 
 @dataclass(frozen=True)
 class Config:
-    rules: Rules
+    rules: ForumXPaths
     proxy: str | None
     forum_list: Path | None
     rdf_file: Path | None
@@ -41,7 +41,7 @@ class Config:
 
 
 @dataclass(frozen=True)
-class _Line:
+class _ConfigLine:
     where: str
     key: str
     value: str
@@ -62,7 +62,7 @@ def load_config(path: Path) -> Config:
     formats, months = _date_formats(plain["dateformat"]) if "dateformat" in given else ((), ())
     proxy = given.get("proxy")
     return Config(
-        Rules(threads, posts, formats, months),
+        ForumXPaths(threads, posts, formats, months),
         proxy if not proxy or "://" in proxy else f"http://{proxy}",
         *(
             path.parent / given[key].replace("\\", "/") if key in given else None
@@ -71,8 +71,8 @@ def load_config(path: Path) -> Config:
     )
 
 
-def _sections(text: str, path: Path) -> dict[str, list[_Line]]:
-    sections: dict[str, list[_Line]] = {"": []}
+def _sections(text: str, path: Path) -> dict[str, list[_ConfigLine]]:
+    sections: dict[str, list[_ConfigLine]] = {"": []}
     current = sections[""]
     for number, written in enumerate(text.split("\n"), 1):
         line, where = written.strip(), f"{path}, line {number}"
@@ -96,7 +96,7 @@ def _sections(text: str, path: Path) -> dict[str, list[_Line]]:
     return sections
 
 
-def _line(where: str, key: str, written: str) -> _Line:
+def _line(where: str, key: str, written: str) -> _ConfigLine:
     if written.startswith(("‘", "“")):
         written = written.translate(_CURLY)
     if written.startswith(("'", '"')):
@@ -113,10 +113,10 @@ def _line(where: str, key: str, written: str) -> _Line:
         value, suffix = written.partition(" ;")[0].strip(), ""
     if not suffix and (inner := _SUFFIX.search(value)):
         value, suffix = value[: inner.start()], inner[0]
-    return _Line(where, key, value.strip(), tuple("".join(suffix.split()).split("::")[1:]))
+    return _ConfigLine(where, key, value.strip(), tuple("".join(suffix.split()).split("::")[1:]))
 
 
-def _section(sections: dict[str, list[_Line]], name: str, path: Path) -> Section:
+def _section(sections: dict[str, list[_ConfigLine]], name: str, path: Path) -> Section:
     lines = [line for line in sections.get(name.lower(), []) if line.value]
     kind = "sioc:Thread" if name == "Threads_Info" else "sioc:Post"
     marked = next((line for line in lines if line.key.lower() == kind.lower()), None)
@@ -134,19 +134,19 @@ def _section(sections: dict[str, list[_Line]], name: str, path: Path) -> Section
     )
 
 
-def _rule(line: _Line) -> Rule:
+def _rule(line: _ConfigLine) -> FieldXPath:
     if not _PREDICATE.fullmatch(line.key):
         raise line.fault(f'"{line.key}" is not a predicate. Write it as in dc:title.')
     predicate = line.key.lower() if _LOWER_CASE.fullmatch(line.key) else line.key
     suffix = "::".join(line.suffixes)
     if not suffix or _TYPE.fullmatch(suffix):
-        return Rule(predicate, _xpath(line), suffix)
+        return FieldXPath(predicate, _xpath(line), suffix)
     if language := _LANGUAGE.fullmatch(suffix):
-        return Rule(predicate, _xpath(line), f"@{language[1]}")
+        return FieldXPath(predicate, _xpath(line), f"@{language[1]}")
     raise line.fault(f'"{suffix}" is no type or language. Use one such as xsd:integer or @fr.')
 
 
-def _xpath(line: _Line) -> str:
+def _xpath(line: _ConfigLine) -> str:
     try:
         found = etree.XPath(line.value)(etree.Element("html"))
     except (etree.XPathError, ValueError) as error:
@@ -156,7 +156,7 @@ def _xpath(line: _Line) -> str:
     return line.value
 
 
-def _date_formats(line: _Line) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _date_formats(line: _ConfigLine) -> tuple[tuple[str, ...], tuple[str, ...]]:
     formats = line.value.split("|")
     months = (
         [name.strip() for name in formats.pop(0).split("$")[1:]] if line.value[0] == "$" else []

@@ -16,7 +16,7 @@ from autoscrape.forum.config import load_config
 from autoscrape.forum.crawl.job import Brief, ForumJob
 from autoscrape.forum.hours import Hours, delay_at
 from autoscrape.forum.plan import ForumPlan, load_forum_plan
-from autoscrape.forum.reading.configured import Rules
+from autoscrape.forum.reading.configured import ForumXPaths
 from autoscrape.page import urls
 from autoscrape.plan.plan import Plan
 from autoscrape.run.runner import folder_of
@@ -32,7 +32,7 @@ class Forum:
 
     urls: tuple[str, ...]
     patterns: ForumPlan | None = None
-    rules: Rules | None = None
+    rules: ForumXPaths | None = None
     proxy: str | None = None
     rdf_file: Path | None = None
 

@@ -7,7 +7,7 @@ from typing import Protocol
 from autoscrape.forum.plan import ForumPlan
 from autoscrape.forum.reading.addresses import address_of, key_of
 from autoscrape.forum.reading.configured import (
-    Rules,
+    ForumXPaths,
     configured_next,
     configured_posts,
     configured_rows,
@@ -16,7 +16,13 @@ from autoscrape.forum.reading.crumbs import pages_above
 from autoscrape.forum.reading.flipping import next_page
 from autoscrape.forum.reading.post import Post
 from autoscrape.forum.reading.posts import Habits, find_posts
-from autoscrape.forum.reading.rows import Column, Row, column_of, columns, content_links
+from autoscrape.forum.reading.rows import (
+    IndexRow,
+    TitleList,
+    content_links,
+    title_list_of,
+    title_lists,
+)
 from autoscrape.page import urls
 from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, controls
@@ -24,16 +30,16 @@ from autoscrape.page.page import Page
 
 
 @dataclass
-class Listed:
+class BoardContents:
     """What an index page leads to. Strays are listed like the rest, but match no pattern."""
 
-    boards: list[Row] = field(default_factory=list)
-    threads: list[Row] = field(default_factory=list)
-    strays: list[Row] = field(default_factory=list)
+    boards: list[IndexRow] = field(default_factory=list)
+    threads: list[IndexRow] = field(default_factory=list)
+    strays: list[IndexRow] = field(default_factory=list)
 
 
 class Guide(Protocol):
-    def listed(self, page: Page) -> Listed: ...
+    def listed(self, page: Page) -> BoardContents: ...
 
     def posts(self, page: Page) -> list[Post]: ...
 
@@ -43,12 +49,12 @@ class Guide(Protocol):
 
 
 @dataclass(frozen=True)
-class ByRules:
-    rules: Rules
+class ByXPaths:
+    rules: ForumXPaths
 
-    def listed(self, page: Page) -> Listed:
+    def listed(self, page: Page) -> BoardContents:
         rows = configured_rows(page, self.rules)
-        return Listed(threads=[row for row in rows if urls.same_site(row.url, page.url)])
+        return BoardContents(threads=[row for row in rows if urls.same_site(row.url, page.url)])
 
     def posts(self, page: Page) -> list[Post]:
         return configured_posts(page, self.rules)
@@ -69,30 +75,30 @@ class ByPatterns:
     plan: ForumPlan
     habits: Habits
 
-    def listed(self, page: Page) -> Listed:
+    def listed(self, page: Page) -> BoardContents:
         plan, links = self.plan, content_links(page)
-        boards = self._board_columns(page)
+        boards = self._board_lists(page)
         # A board's row links to its latest thread, which the board itself lists with its counts.
-        shortcuts = {link for column in boards for row in column.elements for link in row.iter("a")}
-        titles = {link for column in columns(page) for link in column.links}
+        shortcuts = {link for each in boards for row in each.elements for link in row.iter("a")}
+        titles = {link for each in title_lists(page) for link in each.links}
         matching = [a for a, url in links.items() if a not in shortcuts and plan.is_thread(url)]
         # The label before a title, or the date after it, may lead to the same address.
         titled = {key_of(links[link]) for link in titles}
-        threads = column_of(
+        threads = title_list_of(
             page, [a for a in matching if a in titles or key_of(links[a]) not in titled]
         )
-        listed = Listed(_with_own_counts(boards), threads.rows)
+        listed = BoardContents(_with_own_counts(boards), threads.rows)
         listed.boards += self._boards_elsewhere(page, listed)
         listed.strays = [] if plan.edited else self._strays(page, listed)
         kept = (listed.boards, listed.threads, listed.strays)
-        return Listed(*([row for row in rows if not plan.skips(row.url)] for rows in kept))
+        return BoardContents(*([row for row in rows if not plan.skips(row.url)] for rows in kept))
 
-    def _board_columns(self, page: Page) -> list[Column]:
+    def _board_lists(self, page: Page) -> list[TitleList]:
         plan, links = self.plan, content_links(page)
         boards = {a for a, url in links.items() if plan.is_board(url) and not plan.is_thread(url)}
-        return [column_of(page, [a for a in c.links if a in boards]) for c in columns(page)]
+        return [title_list_of(page, [a for a in c.links if a in boards]) for c in title_lists(page)]
 
-    def _boards_elsewhere(self, page: Page, listed: Listed) -> Iterator[Row]:
+    def _boards_elsewhere(self, page: Page, listed: BoardContents) -> Iterator[IndexRow]:
         """In a menu, or in their parent's row; but not above this page."""
         known = {key_of(row.url) for row in listed.boards} | {key_of(page.url)}
         known.update(map(key_of, pages_above(page)))
@@ -100,19 +106,19 @@ class ByPatterns:
             url = address_of(page, control.element)
             if url and key_of(url) not in known and self._is_board_link(control, url):
                 known.add(key_of(url))
-                yield Row(url.partition("#")[0], control.name)
+                yield IndexRow(url.partition("#")[0], control.name)
 
-    def _strays(self, page: Page, listed: Listed) -> list[Row]:
+    def _strays(self, page: Page, listed: BoardContents) -> list[IndexRow]:
         """Rows among known ones, or in a list with counts on a page where nothing is known."""
         known = {row.url for row in (*listed.boards, *listed.threads)}
         # Below a list of boards, one link with a number is a statistic such as "Users online".
         least = 2 if listed.boards else 1
         return [
             row
-            for column in columns(page)
-            if any(row.url in known for row in column.rows)
-            or (not listed.threads and column.is_counted and len(column.rows) >= least)
-            for row, link in zip(column.rows, column.links, strict=True)
+            for each in title_lists(page)
+            if any(row.url in known for row in each.rows)
+            or (not listed.threads and each.is_counted and len(each.rows) >= least)
+            for row, link in zip(each.rows, each.links, strict=True)
             if not (row.url in known or self.plan.is_page(row.url) or acts(Control(page, link)))
         ]
 
@@ -137,7 +143,7 @@ class ByPatterns:
         return [[url, name] for url, name in pages_above(page).items() if self.plan.is_board(url)]
 
 
-def _with_own_counts(boards: list[Column]) -> list[Row]:
+def _with_own_counts(boards: list[TitleList]) -> list[IndexRow]:
     """A category's heading has none; those around it belong to the boards under it."""
     rows = [pair for c in boards for pair in zip(c.rows, c.elements, strict=True)]
     around = {outer for row, element in rows if row.counts for outer in element.iterancestors()}

@@ -7,7 +7,7 @@ from typing import Any
 from autoscrape.errors import AutoScrapeError
 from autoscrape.forum.crawl.boards import read_board, second_visit
 from autoscrape.forum.crawl.earlier import Earlier
-from autoscrape.forum.crawl.guides import ByPatterns, ByRules, Guide
+from autoscrape.forum.crawl.guides import ByPatterns, ByXPaths, Guide
 from autoscrape.forum.crawl.learning import learn
 from autoscrape.forum.crawl.reader import Gone, Reader, open_page
 from autoscrape.forum.crawl.site_map import SiteMap
@@ -15,9 +15,9 @@ from autoscrape.forum.crawl.tasks import task_for
 from autoscrape.forum.crawl.threads import read_thread
 from autoscrape.forum.crawl.totals import judge
 from autoscrape.forum.plan import ForumPlan
-from autoscrape.forum.reading.configured import Rules
+from autoscrape.forum.reading.configured import ForumXPaths
 from autoscrape.forum.reading.posts import Habits
-from autoscrape.forum.reading.rows import Row
+from autoscrape.forum.reading.rows import IndexRow
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.lazy import lazy
@@ -32,7 +32,7 @@ class Brief:
     """What is known of the forum beforehand. With neither plan nor rules, it is learned."""
 
     plan: ForumPlan | None
-    rules: Rules | None
+    rules: ForumXPaths | None
     on_learned: Callable[[ForumPlan], None]
     learn_only: bool = False
     refetch: bool = False
@@ -79,7 +79,7 @@ class ForumJob(Job):
     @property
     def _guide(self) -> Guide:
         if self._brief.rules:
-            return ByRules(self._brief.rules)
+            return ByXPaths(self._brief.rules)
         assert self._patterns
         return ByPatterns(self._patterns, self._habits)
 
@@ -107,5 +107,5 @@ class ForumJob(Job):
         entries = plan.entry if plan else self.plan.urls
         forum: dict[str, Any] = {"entry": entries, "rules": rules and asdict(rules)}
         advance.notes["forum"] = forum | {"patterns": plan and [plan.seal, plan.skip]}
-        advance.tasks += (task_for("board", Row(url, ""), None) for url in entries)
+        advance.tasks += (task_for("board", IndexRow(url, ""), None) for url in entries)
         return advance

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from autoscrape.errors import AutoScrapeError, TryAgain
-from autoscrape.forum.crawl.site_map import Sample, SiteMap
+from autoscrape.forum.crawl.site_map import SampledPage, SiteMap
 from autoscrape.forum.plan import ForumPlan
 from autoscrape.forum.reading.addresses import key_of, without_paging, without_session
 from autoscrape.forum.reading.crumbs import crumbs, pages_above
@@ -54,7 +54,7 @@ def learn(site: SiteMap, url: str, page: Page) -> ForumPlan:
     return replace(plan, learned=plan.seal, learned_from=url)
 
 
-def _one_thread(start: Sample) -> ForumPlan:
+def _one_thread(start: SampledPage) -> ForumPlan:
     if start.has_posts:
         raise AutoScrapeError(
             f"{start.url} is a thread, but no page above it lists threads. Start from the forum's "
@@ -66,7 +66,7 @@ def _one_thread(start: Sample) -> ForumPlan:
     )
 
 
-def _explored(site: SiteMap, links: dict[str, str]) -> list[Sample]:
+def _explored(site: SiteMap, links: dict[str, str]) -> list[SampledPage]:
     """The nearest are explored first, so that the rest need fewer requests."""
     found = []
     for url, words in reversed(links.items()):
@@ -98,13 +98,13 @@ def _ways_up(page: Page) -> dict[str, str]:
     return dict(sorted(ways.values(), key=lambda way: len(way[0]))[:_MOST_WAYS_UP])
 
 
-def _highest(indexes: list[Sample], trail: list[Sample]) -> Sample:
+def _highest(indexes: list[SampledPage], trail: list[SampledPage]) -> SampledPage:
     """The page that lists the most boards, or one that lists that page. Ties go to the higher."""
 
-    def boards_on(sample: Sample) -> set[str]:
+    def boards_on(sample: SampledPage) -> set[str]:
         return {key_of(row.url) for column in sample.boards for row in column.rows}
 
-    def merit(sample: Sample) -> tuple[int, bool, int]:
+    def merit(sample: SampledPage) -> tuple[int, bool, int]:
         return len(boards_on(sample)), sample in trail[:1], -len(sample.url)
 
     flat = not any(sample.boards for sample in indexes)
@@ -117,7 +117,7 @@ def _highest(indexes: list[Sample], trail: list[Sample]) -> Sample:
     return best
 
 
-def _turning(samples: list[Sample], firsts: list[str]) -> Iterator[str]:
+def _turning(samples: list[SampledPage], firsts: list[str]) -> Iterator[str]:
     for sample in samples:
         control = next_page(sample.page, sample.url, 1)
         if control and control.url:

@@ -3,11 +3,11 @@
 from dataclasses import astuple
 
 from autoscrape.forum.reading.addresses import key_of
-from autoscrape.forum.reading.rows import Row
+from autoscrape.forum.reading.rows import IndexRow
 from autoscrape.store.model import Task
 
 
-def task_for(kind: str, row: Row, board: Task | None, *, stray: bool = False) -> Task:
+def task_for(kind: str, row: IndexRow, board: Task | None, *, stray: bool = False) -> Task:
     above = [*board.data["boards"], [board.data["url"], board.data["title"]]] if board else []
     data = {
         "url": row.url,

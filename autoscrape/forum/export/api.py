@@ -10,12 +10,12 @@ from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.export import files
 from autoscrape.extract.sources import check_source
 from autoscrape.forum.export import rdf, sioc
-from autoscrape.forum.export.harvest import Entry, Harvest
+from autoscrape.forum.export.collecting import CollectedPosts, PlacedPost
 from autoscrape.forum.export.identifiers import with_full_addresses
 from autoscrape.forum.export.keys import Keys
 from autoscrape.forum.export.pseudonyms import Pseudonyms, is_nobody
 from autoscrape.forum.export.threads import thread_pages
-from autoscrape.forum.reading.configured import Rules
+from autoscrape.forum.reading.configured import ForumXPaths
 from autoscrape.store.run import Run, is_run, split_source
 from autoscrape.text.messages import counted
 
@@ -55,7 +55,7 @@ class Export:
 
 
 @dataclass
-class Report:
+class ExportNotes:
     lines: list[str] = field(default_factory=list)
     exit_code: int = 0
 
@@ -65,8 +65,8 @@ class Report:
 
 
 def export_posts(
-    sources: Sequence[str], wanted: Export, rules: Rules | None = None, base_url: str = ""
-) -> Report:
+    sources: Sequence[str], wanted: Export, rules: ForumXPaths | None = None, base_url: str = ""
+) -> ExportNotes:
     """`rules` take the place of automatic reading. `base_url` is the address of loose pages."""
     for source in sources:
         check_source(source)
@@ -83,28 +83,28 @@ def export_posts(
         raise AutoScrapeError(
             f"{sources[0]} holds no thread pages. Crawl first with: autoscrape forum URL"
         )
-    with Harvest(wanted.date_order) as harvest:
-        harvest.read(pages)
-        if not len(harvest):
+    with CollectedPosts(wanted.date_order) as collected:
+        collected.read(pages)
+        if not len(collected):
             advice = (
                 "Check the XPaths" if rules else "If they are threads, give XPaths with --config"
             )
-            problems = "".join(f"\nNot read: {line}" for line in harvest.unreadable[:5])
+            problems = "".join(f"\nNot read: {line}" for line in collected.unreadable[:5])
             raise AutoScrapeError(
-                f"No posts on {counted(harvest.pages, 'page')}. {advice}.{problems}"
+                f"No posts on {counted(collected.pages, 'page')}. {advice}.{problems}"
             )
-        _write(harvest, wanted, keys)
-        return _report(harvest, sources, wanted, keys)
+        _write(collected, wanted, keys)
+        return _report(collected, sources, wanted, keys)
 
 
-def _write(harvest: Harvest, wanted: Export, keys: Keys) -> None:
-    entries = harvest.entries()
+def _write(collected: CollectedPosts, wanted: Export, keys: Keys) -> None:
+    entries = collected.entries()
     if wanted.graph or not wanted.real_names:
         entries = with_full_addresses(_credited(entry, wanted) for entry in entries)
     pseudonyms = None
     if not wanted.real_names:
-        people = [name for name in harvest.people if not is_nobody(name, wanted.invalid_authors)]
-        pseudonyms = Pseudonyms(keys.secret(), people, harvest.profiles)
+        people = [name for name in collected.people if not is_nobody(name, wanted.invalid_authors)]
+        pseudonyms = Pseudonyms(keys.secret(), people, collected.profiles)
         entries = _hidden(entries, pseudonyms, keys)
     if not wanted.graph:
         files.write(map(_record, entries), wanted.target, wanted.format, COLUMNS)
@@ -115,13 +115,15 @@ def _write(harvest: Harvest, wanted: Export, keys: Keys) -> None:
             output.write(line)
 
 
-def _credited(entry: Entry, wanted: Export) -> Entry:
+def _credited(entry: PlacedPost, wanted: Export) -> PlacedPost:
     if entry.post.author and is_nobody(entry.post.author, wanted.invalid_authors):
         return replace(entry, post=replace(entry.post, author=None, author_url=None))
     return entry
 
 
-def _hidden(entries: Iterable[Entry], pseudonyms: Pseudonyms, keys: Keys) -> Iterator[Entry]:
+def _hidden(
+    entries: Iterable[PlacedPost], pseudonyms: Pseudonyms, keys: Keys
+) -> Iterator[PlacedPost]:
     """The keys are stored before the export is whole, so there is never one without them."""
     accounts: dict[tuple[str, str], None] = {}
     for entry in entries:
@@ -136,7 +138,7 @@ def _hidden(entries: Iterable[Entry], pseudonyms: Pseudonyms, keys: Keys) -> Ite
     keys.add(rdf.ntriples(sioc.key_graph(pseudonyms, accounts)))
 
 
-def _record(entry: Entry) -> dict[str, Any]:
+def _record(entry: PlacedPost) -> dict[str, Any]:
     post, thread = entry.post, entry.thread
     more = {f"thread {name}": value for name, value in thread.more.items()} | post.more
     return {
@@ -156,28 +158,30 @@ def _record(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _report(harvest: Harvest, sources: Sequence[str], wanted: Export, keys: Keys) -> Report:
-    report = Report()
+def _report(
+    collected: CollectedPosts, sources: Sequence[str], wanted: Export, keys: Keys
+) -> ExportNotes:
+    report = ExportNotes()
     for source in filter(is_run, sources):
         with Run.open(source) as run:
             report.lines.append(f"Read run {run.number} of {run.folder}.")
             if run.counts().missing:
                 report.missing(f"That run is not complete. To see why: autoscrape status {run}")
-    read = harvest.pages - len(harvest.without_posts)
+    read = collected.pages - len(collected.without_posts)
     place = f", written to {wanted.target}" if wanted.target else ""
-    report.lines.append(f"{counted(len(harvest), 'post')} from {counted(read, 'page')}{place}.")
-    if empty := harvest.without_posts:
+    report.lines.append(f"{counted(len(collected), 'post')} from {counted(read, 'page')}{place}.")
+    if empty := collected.without_posts:
         report.lines.append(f"No posts on {counted(len(empty), 'page')}, such as {empty[0].path}.")
-    for example, order in harvest.guessed_orders.items():
+    for example, order in collected.guessed_orders.items():
         report.lines.append(
             f'Dates such as "{example}" could be read two ways, and were read {_ORDERS[order]}. '
             "If that is wrong, give --date-order."
         )
-    for thread, count in harvest.short_threads[:20]:
+    for thread, count in collected.short_threads[:20]:
         report.missing(f"Only {count} of the {thread.posts} crawled posts were read: {thread.url}")
-    if unlisted := harvest.short_threads[20:]:
+    if unlisted := collected.short_threads[20:]:
         report.missing(f"Posts are also missing from {counted(len(unlisted), 'more thread')}.")
-    for line in harvest.unreadable:
+    for line in collected.unreadable:
         report.missing(f"Not read: {line}")
     if not wanted.real_names:
         report.lines.append(

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from autoscrape.forum.export.harvest import Entry
+from autoscrape.forum.export.collecting import PlacedPost
 from autoscrape.forum.export.threads import Board, Thread
 
 
-def with_full_addresses(entries: Iterable[Entry]) -> Iterator[Entry]:
+def with_full_addresses(entries: Iterable[PlacedPost]) -> Iterator[PlacedPost]:
     """A first post often has its thread's address, and nothing may be both: fragments part them."""
     threads: dict[tuple[str, str], Thread] = {}
     taken: set[int] = set()

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import unquote
 
-from autoscrape.forum.export.harvest import Entry
+from autoscrape.forum.export.collecting import PlacedPost
 from autoscrape.forum.export.threads import Board, Thread
 from autoscrape.forum.reading.post import Value
 from autoscrape.page import urls
@@ -71,7 +71,7 @@ class Pseudonyms:
             self.addresses[url] = f"urn:pseudonym:{self._hash('address', url)[:32]}"
         return self.addresses[url]
 
-    def entry(self, entry: Entry) -> Entry:
+    def entry(self, entry: PlacedPost) -> PlacedPost:
         post, site = entry.post, entry.site
         if not self._thread or self._thread[0] is not entry.thread:
             self._thread = (entry.thread, self._hidden_thread(entry.thread, site))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 
-from autoscrape.forum.export.harvest import Entry
+from autoscrape.forum.export.collecting import PlacedPost
 from autoscrape.forum.export.pseudonyms import Pseudonyms
 from autoscrape.forum.export.rdf import Description, iri, literal, moment, term
 from autoscrape.forum.reading.post import Value
@@ -11,7 +11,7 @@ from autoscrape.forum.reading.post import Value
 Facts = list[tuple[str, str]]
 
 
-def graph(entries: Iterable[Entry], *, real_names: bool) -> Iterator[Description]:
+def graph(entries: Iterable[PlacedPost], *, real_names: bool) -> Iterator[Description]:
     """Each entry has an absolute address, or a pseudonym, for itself and all that contains it."""
     described: set[str] = set()
     for entry in entries:
@@ -38,7 +38,7 @@ def key_graph(pseudonyms: Pseudonyms, accounts: Iterable[tuple[str, str]]) -> It
 _ABSOLUTE = ("http://", "https://", "file://")
 
 
-def _surroundings(entry: Entry, real_names: bool) -> Iterator[tuple[str, Callable[[], Facts]]]:
+def _surroundings(entry: PlacedPost, real_names: bool) -> Iterator[tuple[str, Callable[[], Facts]]]:
     thread, site = entry.thread, iri(entry.site)
     yield site, lambda: [("rdf:type", term("sioc:Site"))]
     parent: Facts = []
@@ -54,7 +54,7 @@ def _surroundings(entry: Entry, real_names: bool) -> Iterator[tuple[str, Callabl
         yield _account(entry), lambda: [("rdf:type", term("sioc:UserAccount")), called]
 
 
-def _post(entry: Entry) -> Facts:
+def _post(entry: PlacedPost) -> Facts:
     post, more = entry.post, dict(entry.post.more)
     language = more.pop("sioc:content", Value("")).type
     facts = [
@@ -71,7 +71,7 @@ def _post(entry: Entry) -> Facts:
     return facts + _more(more)
 
 
-def _account(entry: Entry) -> str:
+def _account(entry: PlacedPost) -> str:
     """An author without a profile page has no address, and so is a blank node."""
     post = entry.post
     return iri(post.author_url) if post.author_url else _blank(post.author or "")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from autoscrape.extract.sources import pages_in
-from autoscrape.forum.reading.configured import Rules
+from autoscrape.forum.reading.configured import ForumXPaths
 from autoscrape.forum.reading.post import Value
 from autoscrape.store.model import SavedPage, Task
 from autoscrape.store.run import Run, is_run
@@ -33,7 +33,7 @@ class ThreadPage:
     url: str  # empty for a loose file
     fetched_at: datetime  # of a loose file, when it was last written
     thread: Thread | None = None
-    rules: Rules | None = None
+    rules: ForumXPaths | None = None
 
 
 def thread_pages(source: str) -> Iterator[ThreadPage]:
@@ -55,12 +55,12 @@ def _written_at(path: Path) -> datetime:
     try:
         return datetime.fromtimestamp(path.stat().st_mtime, UTC)
     except OSError:
-        return datetime.now(UTC)  # the harvest will name it as unreadable
+        return datetime.now(UTC)  # the export will name it as unreadable
 
 
 def _crawled(run: Run) -> Iterator[ThreadPage]:
     stored = run.note("forum").get("rules")
-    rules = Rules.from_dict(stored) if stored else None
+    rules = ForumXPaths.from_dict(stored) if stored else None
     runs = {other.number: other for other in (run, *run.earlier())}
     sql = "SELECT key FROM tasks WHERE run = ? AND kind = 'thread' ORDER BY id"
     for (key,) in run.query(sql, run.number):

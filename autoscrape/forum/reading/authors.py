@@ -6,13 +6,13 @@ from itertools import groupby, islice, takewhile
 from urllib.parse import unquote
 
 from autoscrape.forum.reading.addresses import PROFILE, address_of
-from autoscrape.forum.reading.layout import Frame, Slots, Trail, follow, locate
-from autoscrape.forum.reading.outline import LETTER, Outline, Piece, lines, naming, step
+from autoscrape.forum.reading.flow import LETTER, Piece, TextFlow, lines, naming, step
+from autoscrape.forum.reading.layout import PostBox, Slots, Trail, follow, locate
 from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page.furniture import outwards
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element
-from autoscrape.text.words import clean
+from autoscrape.text.words import clean, letters
 
 PERSON = re.compile(
     r"author|user(?! ?content)|member|profil|poster|nick|creator|autor|auteur|pseudo|byline"
@@ -48,10 +48,10 @@ _UNREGISTERED = re.compile(r" [(\[](?:not verified|unregistered|guest|gast|invit
 _LONGEST_NAME = 50
 
 
-def name_in(outline: Outline, element: Element) -> str:
+def name_in(flow: TextFlow, element: Element) -> str:
     """The name that a link shows, or that an element's own words give: "Posted by Ann on ..."."""
-    start, end = _past_initial(outline, element), outline.extent[element][1]
-    pieces = outline.pieces[start : min(end, start + 6)]
+    start, end = _past_initial(flow, element), flow.extent[element][1]
+    pieces = flow.pieces[start : min(end, start + 6)]
     if not pieces or len(pieces[0].text) > 400:
         return ""
     pieces = [piece for piece in pieces if piece.line == pieces[0].line]
@@ -59,8 +59,8 @@ def name_in(outline: Outline, element: Element) -> str:
     if pieces[0].link is not element and not re.fullmatch(r"\w", pieces[0].text):
         pieces = [piece for piece in pieces if piece.owner is element][:1] or pieces
     name = " ".join(lines(pieces))
-    stamp = stamps(outline.page).get(pieces[0].block)
-    if stamp and any(outline.pieces[n] in pieces for n in stamp.pieces):
+    stamp = stamps(flow.page).get(pieces[0].block)
+    if stamp and any(flow.pieces[n] in pieces for n in stamp.pieces):
         name = name.replace(stamp.when.text, _DATE) if stamp.when.text in name else ""
     if pieces[0].link is None and " " in name and len(name) < 120:
         bylines = (found[1] for byline in _BYLINES if (found := byline.fullmatch(name)))
@@ -69,10 +69,10 @@ def name_in(outline: Outline, element: Element) -> str:
     return "" if len(name) > _LONGEST_NAME or name.endswith(":") or _DATE in name else name
 
 
-def _past_initial(outline: Outline, element: Element) -> int:
+def _past_initial(flow: TextFlow, element: Element) -> int:
     """Its first piece, unless that is the letter which an avatar shows for want of a picture."""
-    start, end = outline.extent[element]
-    first = outline.pieces[start] if end - start > 1 else None
+    start, end = flow.extent[element]
+    first = flow.pieces[start] if end - start > 1 else None
     return start + bool(first and len(first.text.strip()) < 3 and "avatar" in naming(first.owner))
 
 
@@ -87,12 +87,12 @@ def quoted_names(pieces: list[Piece]) -> Iterator[str]:
                 yield found[1] or found[2]
 
 
-def author_trail(outline: Outline, found: Slots, count: int) -> tuple[Trail | None, float]:
+def author_trail(flow: TextFlow, found: Slots, count: int) -> tuple[Trail | None, float]:
     """The slot that holds names, and how sure that is, from 0 to 1."""
     scores = {
-        trail: _as_author(outline, list(elements.values()), count)
+        trail: _as_author(flow, list(elements.values()), count)
         for trail, elements in found.items()
-        if len(elements) >= 0.4 * count and _is_innermost(outline, next(iter(elements.values())))
+        if len(elements) >= 0.4 * count and _is_innermost(flow, next(iter(elements.values())))
     }
     # Of two that are as good, the name comes before the rank.
     ranked = {trail: score - 0.01 * n for n, (trail, score) in enumerate(scores.items())}
@@ -101,44 +101,44 @@ def author_trail(outline: Outline, found: Slots, count: int) -> tuple[Trail | No
 
 
 def author_in(
-    outline: Outline, frame: Frame, trail: Trail | None, body: Element | None
+    flow: TextFlow, box: PostBox, trail: Trail | None, body: Element | None
 ) -> Element | None:
     """A guest has plain words where a member has a link, and staff may have a wrapper more."""
     if not trail:
         return None
-    reached, left = follow(outline, frame, trail)
+    reached, left = follow(flow, box, trail)
     if not left:
         return reached
     if reached is not None and left <= 2:
-        first = outline.children(reached)[:1] if not (reached.text or "").strip() else []
-        named = [e for e in outline.children(reached) if PERSON.search(step(e))]
+        first = flow.children(reached)[:1] if not (reached.text or "").strip() else []
+        named = [e for e in flow.children(reached) if PERSON.search(step(e))]
         inline = [e for e in (*named, *first) if e.tag not in BLOCKS]
         for element in [*inline, reached] if left == 1 else named:
-            if _could_be_name(outline, element):
+            if _could_be_name(flow, element):
                 return element
-    alike = locate(outline, frame, trail)
+    alike = locate(flow, box, trail)
     # Within the text or below it, a name is of someone who is quoted, or who liked the post.
-    if alike is None or body is None or outline.extent[alike][0] < outline.extent[body][0]:
+    if alike is None or body is None or flow.extent[alike][0] < flow.extent[body][0]:
         return alike
     return None
 
 
-def profile_of(outline: Outline, frame: Frame, body: Element | None, author: Element) -> str | None:
+def profile_of(flow: TextFlow, box: PostBox, body: Element | None, author: Element) -> str | None:
     """The name's own link; else the one on the same name, a picture or a "Profile" button."""
-    name, at = name_in(outline, author), outline.extent[author][0]
-    own = outline.pieces[at].link
-    if own is not None and name_in(outline, own) == name and (url := address_of(outline.page, own)):
+    name, at = name_in(flow, author), flow.extent[author][0]
+    own = flow.pieces[at].link
+    if own is not None and name_in(flow, own) == name and (url := address_of(flow.page, own)):
         return url
     quoted = set() if body is None else set(body.iter("a"))
-    menus = takewhile(lambda e: e not in outline.extent, frame[-1].itersiblings())
-    for link in (a for part in (*frame, *menus) for a in part.iter("a") if a not in quoted):
+    menus = takewhile(lambda e: e not in flow.extent, box[-1].itersiblings())
+    for link in (a for part in (*box, *menus) for a in part.iter("a") if a not in quoted):
         href, words = link.get("href", ""), clean("".join(link.itertext()))
         labels = [words, link.get("title", ""), *(e.get("alt", "") for e in link.iter("img"))]
-        near = link in outline.extent and abs(outline.extent[link][0] - at) < 4
+        near = link in flow.extent and abs(flow.extent[link][0] - at) < 4
         pictured = near and len(words) < 3 and (PROFILE.search(href) or _is_avatar(link))
         offered = name in labels or "profil" in " ".join(labels).lower() or pictured
         personal = words == name or PROFILE.search(href) or PERSON.search(href)
-        if offered and personal and href[:1] != "#" and (url := address_of(outline.page, link)):
+        if offered and personal and href[:1] != "#" and (url := address_of(flow.page, link)):
             return url
     return None
 
@@ -147,31 +147,31 @@ def _is_avatar(link: Element) -> bool:
     return link.find(".//img") is not None and not _NOT_A_NAME.search(link.get("href", ""))
 
 
-def _could_be_name(outline: Outline, element: Element) -> bool:
-    name, names = name_in(outline, element), naming(element)
+def _could_be_name(flow: TextFlow, element: Element) -> bool:
+    name, names = name_in(flow, element), naming(element)
     elsewhere = "href" in element.attrib and not PERSON.search(f"{names} {element.get('href')}")
     other = _NOT_A_NAME.search(names) and "name" not in names
     if not name or name.count(" ") > 3 or elsewhere or other:
         return False
-    return outline.inside(element)[0].block not in element.iterdescendants()
+    return flow.inside(element)[0].block not in element.iterdescendants()
 
 
-def _is_innermost(outline: Outline, element: Element) -> bool:
+def _is_innermost(flow: TextFlow, element: Element) -> bool:
     """Whether it is a link, or has words of its own outside any link."""
-    start, end = outline.extent[element]
+    start, end = flow.extent[element]
     return any(
         element is (piece.owner if piece.link is None else piece.link)
-        for piece in outline.pieces[start : min(end, start + 2)]
+        for piece in flow.pieces[start : min(end, start + 2)]
     )
 
 
-def _as_author(outline: Outline, elements: list[Element], count: int) -> float:
-    named = [(name, e) for e in elements if (name := name_in(outline, e))]
+def _as_author(flow: TextFlow, elements: list[Element], count: int) -> float:
+    named = [(name, e) for e in elements if (name := name_in(flow, e))]
     worded = [pair for pair in named if LETTER.search(pair[0])]
     if len(worded) < max(0.4 * count, 0.7 * len(named)):
         return 0
     sample, names = worded[:8], {name for name, _ in named}
-    score = sum(_signs_of_a_name(outline, *pair) for pair in sample) / len(sample)
+    score = sum(_signs_of_a_name(flow, *pair) for pair in sample) / len(sample)
     if len(named) > 1:
         targets = {element.get("href", name) for name, element in named}
         score += 1.5 if len(names) > 1 else 0
@@ -183,14 +183,14 @@ def _as_author(outline: Outline, elements: list[Element], count: int) -> float:
     return score * len(named) / count
 
 
-def _signs_of_a_name(outline: Outline, name: str, element: Element) -> float:
-    start = _past_initial(outline, element)
-    piece = outline.pieces[start]
+def _signs_of_a_name(flow: TextFlow, name: str, element: Element) -> float:
+    start = _past_initial(flow, element)
+    piece = flow.pieces[start]
     own = f"{naming(element)} {naming(piece.owner)} {element.get('rel', '')}"
     around = [naming(ancestor) for ancestor in islice(element.iterancestors(), 3)]
     href = unquote(element.get("href", "")).lower()
     nearest = own.strip() or next(filter(None, around), "")
-    label = _words_before(outline, name, start)
+    label = _words_before(flow, name, start)
     introduced = _INTRODUCES.search(label) or _WRITES.search(piece.text[:120])
     bold = piece.owner.tag in ("b", "strong") or piece.block.tag in ("h3", "h4", "h5", "dt")
     signs = (
@@ -198,9 +198,9 @@ def _signs_of_a_name(outline: Outline, name: str, element: Element) -> float:
         (0.5, _CALLED.search(nearest)),
         (1, any(map(PERSON.search, around))),
         (2, PERSON.search(href) or PROFILE.search(href)),
-        (1, href and re.sub(r"\W", "", name.lower()) in re.sub(r"\W", "", href)),
+        (1, href and letters(name) in letters(href)),
         (0.5, href or bold),
-        (0.7, bold and piece.block.tag == "td" and outline.extent[piece.block][0] == start),
+        (0.7, bold and piece.block.tag == "td" and flow.extent[piece.block][0] == start),
         (1.5, introduced),
         (-3, not introduced and (label.endswith(":") or _ADDRESSES.search(label))),
         (-7, any(map(_OF_OTHERS.search, (own, *around[:2])))),
@@ -214,11 +214,11 @@ def _signs_of_a_name(outline: Outline, name: str, element: Element) -> float:
     return sum(points for points, shown in signs if shown)
 
 
-def _words_before(outline: Outline, name: str, start: int) -> str:
+def _words_before(flow: TextFlow, name: str, start: int) -> str:
     """The end of what leads up to the name on its line."""
-    line = outline.pieces[start].line
-    own = " ".join(piece.text for piece in outline.pieces[start : start + 2] if piece.line == line)
-    earlier = [p.text for p in outline.pieces[max(start - 1, 0) : start] if p.line == line]
+    line = flow.pieces[start].line
+    own = " ".join(piece.text for piece in flow.pieces[start : start + 2] if piece.line == line)
+    earlier = [p.text for p in flow.pieces[max(start - 1, 0) : start] if p.line == line]
     return clean(" ".join([*earlier, own.partition(name)[0]])[-40:])
 
 

@@ -14,14 +14,14 @@ from lxml import etree
 
 from autoscrape.errors import UsageError
 from autoscrape.forum.reading.addresses import resolved, without_session
-from autoscrape.forum.reading.layout import framing_of
-from autoscrape.forum.reading.outline import outline_of
+from autoscrape.forum.reading.flow import flow_of
+from autoscrape.forum.reading.layout import bounds_of
 from autoscrape.forum.reading.php_dates import read_date
 from autoscrape.forum.reading.post import Post, Value
-from autoscrape.forum.reading.rows import Row
+from autoscrape.forum.reading.rows import IndexRow
 from autoscrape.forum.reading.stamps import When
 from autoscrape.page.markup import as_dom
-from autoscrape.page.page import Element, Page, in_page_order
+from autoscrape.page.page import Element, Page, in_page_order, once
 from autoscrape.text.words import clean
 from autoscrape.values.dates import find_date, stated_moment
 
@@ -32,7 +32,7 @@ _TEXT = ("sioc:content",)
 
 
 @dataclass(frozen=True)
-class Rule:
+class FieldXPath:
     predicate: str
     xpath: str
     type: str = ""  # an RDF datatype, or "@" and a language
@@ -43,14 +43,14 @@ class Section:
     """How to read a list of threads, or of posts."""
 
     id: str
-    rules: tuple[Rule, ...]
+    rules: tuple[FieldXPath, ...]
     next_page: str = ""
     by_number: bool = False  # `next_page` selects page numbers, not a Next link
     numbered: bool = False  # `id` selects no address, so ids are counted out
 
 
 @dataclass(frozen=True)
-class Rules:
+class ForumXPaths:
     threads: Section
     posts: Section
     date_formats: tuple[str, ...] = ()
@@ -59,7 +59,7 @@ class Rules:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         threads, posts = (
-            Section(**{**part, "rules": tuple(Rule(**rule) for rule in part["rules"])})
+            Section(**{**part, "rules": tuple(FieldXPath(**rule) for rule in part["rules"])})
             for part in (stored["threads"], stored["posts"])
         )
         return cls(threads, posts, tuple(stored["date_formats"]), tuple(stored["months"]))
@@ -74,7 +74,7 @@ class _Node:
     attribute: str | None = None
 
 
-def configured_posts(page: Page, rules: Rules) -> list[Post]:
+def configured_posts(page: Page, rules: ForumXPaths) -> list[Post]:
     page = _as_written_for(page, rules.posts)
     posts = []
     for number, (anchor, found) in enumerate(_records(page, rules.posts), 1):
@@ -99,7 +99,7 @@ def configured_posts(page: Page, rules: Rules) -> list[Post]:
     return posts
 
 
-def configured_rows(page: Page, rules: Rules) -> list[Row]:
+def configured_rows(page: Page, rules: ForumXPaths) -> list[IndexRow]:
     page = _as_written_for(page, rules.threads)
     rows = []
     for anchor, found in _records(page, rules.threads):
@@ -108,7 +108,7 @@ def configured_rows(page: Page, rules: Rules) -> list[Row]:
             more = _values(page, found, rules)
             replies = more.get("sioc:num_replies", Value("")).text
             counts = {"replies": int(replies)} if replies.isdecimal() and len(replies) < 12 else {}
-            rows.append(Row(url, clean(_words(page, title[0])), counts, more=more))
+            rows.append(IndexRow(url, clean(_words(page, title[0])), counts, more=more))
     return rows
 
 
@@ -125,15 +125,22 @@ def configured_next(page: Page, section: Section, number: int) -> str | None:
 def _as_written_for(page: Page, section: Section) -> Page:
     """Browsers add <tbody> and PHP does not, so XPaths are written for one or for the other."""
     xpaths = (section.id, section.next_page, *(rule.xpath for rule in section.rules))
-    with_tbody = any("tbody" in xpath for xpath in xpaths)
-    if (_as_written_for, with_tbody) not in page.readings:
-        other = Page(page.url, as_dom(page.html))
-        for tbody in [] if with_tbody else list(other.tree.iter("tbody")):
-            tbody.tag = "tbody" if tbody.attrib else "added"
-        etree.strip_tags(other.tree, "added")
-        page.readings[_as_written_for, with_tbody] = other
-    written_for: Page = page.readings[_as_written_for, with_tbody]
-    return written_for
+    return _with_tbody(page) if any("tbody" in xpath for xpath in xpaths) else _without_tbody(page)
+
+
+@once
+def _with_tbody(page: Page) -> Page:
+    return Page(page.url, as_dom(page.html))
+
+
+@once
+def _without_tbody(page: Page) -> Page:
+    """A <tbody> with attributes was written by the site, and stays."""
+    other = Page(page.url, as_dom(page.html))
+    for tbody in list(other.tree.iter("tbody")):
+        tbody.tag = "tbody" if tbody.attrib else "added"
+    etree.strip_tags(other.tree, "added")
+    return other
 
 
 def _select(page: Page, xpath: str) -> list[_Node]:
@@ -154,14 +161,14 @@ def _select(page: Page, xpath: str) -> list[_Node]:
     return sorted(nodes, key=lambda node: places[node.element])
 
 
-def _records(page: Page, section: Section) -> list[tuple[_Node, dict[Rule, list[_Node]]]]:
+def _records(page: Page, section: Section) -> list[tuple[_Node, dict[FieldXPath, list[_Node]]]]:
     anchors = list({node.element: node for node in _select(page, section.id)}.values())
     if not anchors:
         return []
     order = {element: number for number, element in enumerate(page.tree.iter())}
     starts = [order[anchor.element] for anchor in anchors]
     owners = _owners(page, [anchor.element for anchor in anchors])
-    records: list[dict[Rule, list[_Node]]] = [{} for _ in anchors]
+    records: list[dict[FieldXPath, list[_Node]]] = [{} for _ in anchors]
     for rule in section.rules:
         nodes = _select(page, rule.xpath)
         places = [owners.get(node.element) for node in nodes]
@@ -179,19 +186,19 @@ def _owners(page: Page, anchors: list[Element]) -> dict[Element, int]:
     """For each element within a post, the number of that post."""
     if len(anchors) < 2:
         return {}
-    outline = outline_of(page)
-    framing = framing_of(outline, (), anchors)
+    flow = flow_of(page)
+    bounds = bounds_of(flow, (), anchors)
     numbers = {anchor: number for number, anchor in enumerate(anchors)}
     owners = {}
-    for frame in framing.frames(outline, anchors):
-        inside = [element for part in frame for element in part.iter()]
+    for box in bounds.boxes(flow, anchors):
+        inside = [element for part in box for element in part.iter()]
         # A reply may be nested in its parent; it comes later, and takes its own elements back.
         number = next((numbers[element] for element in inside if element in numbers), None)
         owners.update({} if number is None else dict.fromkeys(inside, number))
     return owners
 
 
-def _take(found: dict[Rule, list[_Node]], predicates: tuple[str, ...]) -> list[_Node]:
+def _take(found: dict[FieldXPath, list[_Node]], predicates: tuple[str, ...]) -> list[_Node]:
     rule = next((rule for rule in found if rule.predicate in predicates), None)
     return found.pop(rule) if rule else []
 
@@ -214,17 +221,19 @@ def _identifier(page: Page, node: _Node) -> str | None:
     return f"{without_session(page.url).partition('#')[0]}#{name}" if name else _link(page, node)
 
 
-def _when(page: Page, nodes: list[_Node], rules: Rules) -> When:
+def _when(page: Page, nodes: list[_Node], rules: ForumXPaths) -> When:
     text = clean(" ".join(_words(page, node) for node in nodes))
     exact = read_date(text, rules.date_formats, rules.months) or stated_moment([text])
-    return When(text, find_date(text[:200], outline_of(page).language), exact)
+    return When(text, find_date(text[:200], flow_of(page).language), exact)
 
 
-def _values(page: Page, found: dict[Rule, list[_Node]], rules: Rules) -> dict[str, Value]:
+def _values(
+    page: Page, found: dict[FieldXPath, list[_Node]], rules: ForumXPaths
+) -> dict[str, Value]:
     return {rule.predicate: _value(page, rule, nodes, rules) for rule, nodes in found.items()}
 
 
-def _value(page: Page, rule: Rule, nodes: list[_Node], rules: Rules) -> Value:
+def _value(page: Page, rule: FieldXPath, nodes: list[_Node], rules: ForumXPaths) -> Value:
     """A value that does not fit its type stays as plain text."""
     first, text = nodes[0], "\n".join(_words(page, node) for node in nodes)
     if rule.type == "rdf:HTML" and first.string is None:

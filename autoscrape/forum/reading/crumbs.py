@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from autoscrape.forum.reading.addresses import address_of
-from autoscrape.forum.reading.outline import Outline, naming, outline_of
+from autoscrape.forum.reading.flow import TextFlow, flow_of, naming
 from autoscrape.page.furniture import outwards
 from autoscrape.page.page import Element, Page, once, select
 
@@ -15,18 +15,18 @@ _ARROW = re.compile(r"[»›>→/]+|->|::")
 @once
 def crumbs(page: Page) -> list[Element]:
     """Its links, the highest first: in an element that is named as a trail, or between arrows."""
-    outline = outline_of(page)
+    flow = flow_of(page)
     named = select(page.tree, "body/descendant::*[@*][descendant::a]")
     for element in named:
         words = f"{naming(element)} {element.get('aria-label', '')} {element.get('itemtype', '')}"
-        if element in outline.extent and _TRAIL.search(words.lower()):
+        if element in flow.extent and _TRAIL.search(words.lower()):
             # Where each crumb bears the name, the trail is their parent.
             single = element.tag in ("li", "span") and len(element.findall(".//a")) == 1
             whole = outwards(element, single)[-1]
-            links = [a for a in whole.iter("a") if a.get("href") and a in outline.extent]
+            links = [a for a in whole.iter("a") if a.get("href") and a in flow.extent]
             if 0 < len(links) <= 12:
                 return links
-    return _between_arrows(outline)
+    return _between_arrows(flow)
 
 
 def pages_above(page: Page) -> dict[str, str]:
@@ -34,9 +34,9 @@ def pages_above(page: Page) -> dict[str, str]:
     return {url: page.text_of(link) for link in crumbs(page) if (url := address_of(page, link))}
 
 
-def _between_arrows(outline: Outline) -> list[Element]:
+def _between_arrows(flow: TextFlow) -> list[Element]:
     links: list[Element] = []
-    for piece, after in pairwise(outline.pieces[:300]):
+    for piece, after in pairwise(flow.pieces[:300]):
         arrowed = after.link is None and _ARROW.match(after.text.strip())
         if piece.link is not None and not piece.text.strip().isdigit() and (arrowed or links):
             links.append(piece.link)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import islice, pairwise, takewhile
 
-from autoscrape.forum.reading.layout import Frame, Place, Slots, Trail, places
-from autoscrape.forum.reading.outline import Outline, naming, step
+from autoscrape.forum.reading.flow import TextFlow, naming, step
+from autoscrape.forum.reading.layout import Place, PostBox, Slots, Trail, places
 from autoscrape.forum.reading.prose import prose_of
 from autoscrape.forum.reading.stamps import Stamp, stamps
 from autoscrape.page.page import BLOCKS, Element
@@ -17,13 +17,13 @@ _PROSE = frozenset(
 _NEVER_BODY = frozenset({"a", "b", "i", "u", "em", "strong", "code", "pre", "ul", "ol", "li"})
 
 
-def body_trail(outline: Outline, frames: Sequence[Frame]) -> Trail:
+def body_trail(flow: TextFlow, boxes: Sequence[PostBox]) -> Trail:
     """Follow the prose down for as long as every post goes the same way and none is left behind."""
-    dated, weight = stamps(outline.page), _own_weight(outline, frames)
-    roots = {frame[0] for frame in frames}
+    dated, weight = stamps(flow.page), _own_weight(flow, boxes)
+    roots = {box[0] for box in boxes}
     trail: list[Place] = []
     holders: list[Element] = []
-    rows: Sequence[list[Element]] = frames
+    rows: Sequence[list[Element]] = boxes
     while True:
         options: dict[Place, list[Element]] = defaultdict(list)
         for siblings in rows:
@@ -39,16 +39,16 @@ def body_trail(outline: Outline, frames: Sequence[Frame]) -> Trail:
         chosen = usual[place]
         if trail:
             holders = [parent for e in chosen if (parent := e.getparent()) is not None]
-            rows = [outline.children(holder) for holder in holders]
-        if not _is_all_of_it(outline, weight, holders, rows, chosen):
+            rows = [flow.children(holder) for holder in holders]
+        if not _is_all_of_it(flow, weight, holders, rows, chosen):
             return tuple(trail)
         trail.append(place)
-        holders, rows = chosen, [outline.children(element) for element in chosen]
+        holders, rows = chosen, [flow.children(element) for element in chosen]
 
 
-def _own_weight(outline: Outline, frames: Sequence[Frame]) -> Callable[[Element], float]:
+def _own_weight(flow: TextFlow, boxes: Sequence[PostBox]) -> Callable[[Element], float]:
     """An element's prose, less that of the replies that are nested in it."""
-    weight, roots = prose_of(outline.page).weight, {frame[0] for frame in frames}
+    weight, roots = prose_of(flow.page).weight, {box[0] for box in boxes}
     nested: dict[Element, float] = defaultdict(float)
     for root in roots:
         way = list(takewhile(lambda e: e not in roots, root.iterancestors()))
@@ -59,14 +59,14 @@ def _own_weight(outline: Outline, frames: Sequence[Frame]) -> Callable[[Element]
 
 
 def _is_all_of_it(
-    outline: Outline,
+    flow: TextFlow,
     weight: Callable[[Element], float],
     holders: list[Element],
     rows: Sequence[list[Element]],
     chosen: list[Element],
 ) -> bool:
     """Whether the chosen elements are the text, and not just its longest paragraph or quotation."""
-    dated, first, taken = stamps(outline.page), chosen[0], set(chosen)
+    dated, first, taken = stamps(flow.page), chosen[0], set(chosen)
     kept = sum(weight(element) for element in chosen)
     if not holders and all(len(row) == 1 for row in rows):
         return True
@@ -75,7 +75,7 @@ def _is_all_of_it(
         return False
     if first.tag == "p" and not named:
         return False
-    loose = sum(weight(e) - sum(map(weight, outline.children(e))) for e in holders)
+    loose = sum(weight(e) - sum(map(weight, flow.children(e))) for e in holders)
     for element in (e for row in rows for e in row if e not in taken):
         plain = step(element) in _PROSE or element.tag not in BLOCKS or step(element) == step(first)
         if plain and element.tag not in ("td", "tr") and not _has_stamp(element, dated):
@@ -89,9 +89,9 @@ def _has_stamp(element: Element, dated: dict[Element, Stamp]) -> bool:
     return any(part in dated for part in islice(element.iter(), 60))
 
 
-def date_trail(outline: Outline, found: Slots, count: int) -> Trail | None:
+def date_trail(flow: TextFlow, found: Slots, count: int) -> Trail | None:
     """The slot whose dates run in order, and are not labelled as another kind of date."""
-    dated = stamps(outline.page)
+    dated = stamps(flow.page)
     scores = {}
     for trail, elements in found.items():
         own = [dated[element] for element in elements.values() if element in dated]

@@ -9,50 +9,50 @@ from dataclasses import dataclass
 from itertools import islice, pairwise, takewhile
 from statistics import median_low
 
-from autoscrape.forum.reading.outline import Outline, step
+from autoscrape.forum.reading.flow import TextFlow, step
 from autoscrape.page.furniture import outwards
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
-Frame = list[Element]  # the siblings that make up one post
+PostBox = list[Element]  # the siblings that make up one post
 Place = tuple[str, int]  # a step, and how many siblings before it have the same
-Trail = tuple[Place, ...]  # from a frame down to one of its parts
+Trail = tuple[Place, ...]  # from a box down to one of its parts
 Slots = dict[Trail, dict[int, Element]]  # what takes each place, by the number of the post
-Mark = tuple[str, ...]  # the steps of an element and of its nearest ancestors
+Ancestry = tuple[str, ...]  # the steps of an element and of its nearest ancestors
 
 
 @dataclass(frozen=True)
-class Framing:
+class PostBounds:
     """From an element that every post has once, to the whole post."""
 
-    mark: Mark
+    ancestry: Ancestry
     climb: int
     before: int = 0
     after: frozenset[str] = frozenset()
 
-    def frames(self, outline: Outline, marked: Iterable[Element]) -> list[Frame]:
+    def boxes(self, flow: TextFlow, marked: Iterable[Element]) -> list[PostBox]:
         roots = dict.fromkeys(r for e in marked if (r := _ancestor(e, self.climb)) is not None)
-        frames = [[*_beside(outline, root, self.before, back=True)[::-1], root] for root in roots]
-        starts = {frame[0] for frame in frames} | set(roots)
-        for frame in frames:
-            later = (e for e in frame[-1].itersiblings() if e in outline.extent)
-            frame += takewhile(lambda e: e not in starts and step(e) in self.after, later)
-        return frames
+        boxes = [[*_beside(flow, root, self.before, back=True)[::-1], root] for root in roots]
+        starts = {box[0] for box in boxes} | set(roots)
+        for box in boxes:
+            later = (e for e in box[-1].itersiblings() if e in flow.extent)
+            box += takewhile(lambda e: e not in starts and step(e) in self.after, later)
+        return boxes
 
 
 @dataclass(frozen=True)
-class Layout:
-    framing: Framing
+class PostLayout:
+    bounds: PostBounds
     body: Trail
     author: Trail | None
     date: Trail | None
 
 
-def mark_of(element: Element, length: int) -> Mark:
-    return tuple(map(_marking, outwards(element, length - 1)))
+def ancestry_of(element: Element, length: int) -> Ancestry:
+    return tuple(map(_name_or_column, outwards(element, length - 1)))
 
 
-def _marking(element: Element) -> str:
+def _name_or_column(element: Element) -> str:
     """A cell without a name goes by its column."""
     name = step(element)
     return (
@@ -60,7 +60,7 @@ def _marking(element: Element) -> str:
     )
 
 
-def framing_of(outline: Outline, mark: Mark, marked: Sequence[Element]) -> Framing:
+def bounds_of(flow: TextFlow, ancestry: Ancestry, marked: Sequence[Element]) -> PostBounds:
     """A post is the largest element that holds one mark, with the siblings that always go along."""
     holders: dict[Element, list[Element]] = defaultdict(list)
     for element in marked:
@@ -72,19 +72,19 @@ def framing_of(outline: Outline, mark: Mark, marked: Sequence[Element]) -> Frami
     climb = max(alone, leading)
     roots = list(dict.fromkeys(r for e in marked if (r := _ancestor(e, climb)) is not None))
     gaps = [
-        [e for e in takewhile(lambda e: e is not other, root.itersiblings()) if e in outline.extent]  # noqa: B023
+        [e for e in takewhile(lambda e: e is not other, root.itersiblings()) if e in flow.extent]  # noqa: B023
         for root, other in pairwise(roots)
         if root.getparent() is other.getparent()
     ]
     room = median_low(map(len, gaps)) if gaps else 0
-    after = _usual_run([_beside(outline, root, room, back=False) for root in roots])
-    before = _usual_run([_beside(outline, root, room - after, back=True) for root in roots])
+    after = _usual_run([_beside(flow, root, room, back=False) for root in roots])
+    before = _usual_run([_beside(flow, root, room - after, back=True) for root in roots])
     followers = frozenset(step(e) for gap in gaps for e in gap[: len(gap) - before])
-    return Framing(mark, climb, before, followers if after else frozenset())
+    return PostBounds(ancestry, climb, before, followers if after else frozenset())
 
 
 def places(siblings: Iterable[Element], *, top: bool = False) -> Iterator[tuple[Place, Element]]:
-    """A frame's own elements go by their tags, since stripes and states have any name."""
+    """A box's own elements go by their tags, since stripes and states have any name."""
     seen: dict[str, int] = {}
     for element in siblings:
         name = tag(element) if top else step(element)
@@ -92,23 +92,23 @@ def places(siblings: Iterable[Element], *, top: bool = False) -> Iterator[tuple[
         yield (name, seen[name]), element
 
 
-def parts(outline: Outline, frame: Frame, body: Element | None) -> Iterator[tuple[Trail, Element]]:
+def parts(flow: TextFlow, box: PostBox, body: Element | None) -> Iterator[tuple[Trail, Element]]:
     """Every element of a post that is not within its text, in document order."""
-    waiting: list[tuple[Trail, Element]] = [((p,), e) for p, e in places(frame, top=True)]
+    waiting: list[tuple[Trail, Element]] = [((p,), e) for p, e in places(box, top=True)]
     waiting.reverse()
     while waiting:
         trail, element = waiting.pop()
         if element is not body:
             yield trail, element
             if len(element) and len(trail) < 20:
-                waiting += [((*trail, p), e) for p, e in places(outline.children(element))][::-1]
+                waiting += [((*trail, p), e) for p, e in places(flow.children(element))][::-1]
 
 
-def slots(outline: Outline, frames: Sequence[Frame], bodies: Sequence[Element | None]) -> Slots:
+def slots(flow: TextFlow, boxes: Sequence[PostBox], bodies: Sequence[Element | None]) -> Slots:
     found: Slots = defaultdict(dict)
     alike: Slots = defaultdict(dict)
-    for number, (frame, body) in enumerate(zip(frames, bodies, strict=True)):
-        for trail, element in parts(outline, frame, body):
+    for number, (box, body) in enumerate(zip(boxes, bodies, strict=True)):
+        for trail, element in parts(flow, box, body):
             found[trail][number] = element
             alike[_ending(trail)].setdefault(number, element)
     for trail, exact in found.items():
@@ -119,25 +119,25 @@ def slots(outline: Outline, frames: Sequence[Frame], bodies: Sequence[Element | 
     return found
 
 
-def follow(outline: Outline, frame: Frame, trail: Trail) -> tuple[Element | None, int]:
+def follow(flow: TextFlow, box: PostBox, trail: Trail) -> tuple[Element | None, int]:
     """The last element reached along a trail, and how many of its steps are left."""
-    reached, siblings = None, frame
+    reached, siblings = None, box
     for done, place in enumerate(trail):
         here = dict(places(siblings, top=not done))
         if place not in here:
             return reached, len(trail) - done
         reached = here[place]
-        siblings = outline.children(reached)
+        siblings = flow.children(reached)
     return reached, 0
 
 
-def locate(outline: Outline, frame: Frame, trail: Trail) -> Element | None:
+def locate(flow: TextFlow, box: PostBox, trail: Trail) -> Element | None:
     """The element at the end of a trail, even in a post with a wrapper more or a class changed."""
-    reached, left = follow(outline, frame, trail)
+    reached, left = follow(flow, box, trail)
     if not left:
         return reached
     ending = _ending(trail)
-    others = (e for other, e in parts(outline, frame, None) if other[-len(ending) :] == ending)
+    others = (e for other, e in parts(flow, box, None) if other[-len(ending) :] == ending)
     return next(others, None) if ending else None
 
 
@@ -157,8 +157,8 @@ def _ancestor(element: Element, levels: int) -> Element | None:
     return next(islice(element.iterancestors(), levels - 1, None), None) if levels else element
 
 
-def _beside(outline: Outline, root: Element, most: int, *, back: bool) -> list[Element]:
-    return list(islice((e for e in root.itersiblings(preceding=back) if e in outline.extent), most))
+def _beside(flow: TextFlow, root: Element, most: int, *, back: bool) -> list[Element]:
+    return list(islice((e for e in root.itersiblings(preceding=back) if e in flow.extent), most))
 
 
 def _usual_run(runs: list[list[Element]]) -> int:

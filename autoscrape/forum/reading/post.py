@@ -1,4 +1,4 @@
-"""One post, read from its frame by a layout."""
+"""One post, read from its box by a layout."""
 
 import re
 from collections import Counter
@@ -9,8 +9,8 @@ from itertools import islice
 
 from autoscrape.forum.reading.addresses import PROFILE, address_of, without_session
 from autoscrape.forum.reading.authors import author_in, name_in, profile_of, quoted_names
-from autoscrape.forum.reading.layout import Frame, Layout, locate, parts
-from autoscrape.forum.reading.outline import Outline, Piece, lines, naming
+from autoscrape.forum.reading.flow import Piece, TextFlow, lines, naming
+from autoscrape.forum.reading.layout import PostBox, PostLayout, locate, parts
 from autoscrape.forum.reading.stamps import Stamp, When, stamps
 from autoscrape.page import urls
 from autoscrape.page.markup import tag
@@ -58,37 +58,35 @@ def identities(posts: Sequence[Post]) -> list[str]:
     return found
 
 
-def read_post(outline: Outline, frame: Frame, layout: Layout) -> Post | None:
-    body = locate(outline, frame, layout.body) if layout.body else None
-    author = author_in(outline, frame, layout.author, body)
-    stamp = _stamp(outline, frame, layout, body)
-    pieces = _text(outline, frame if body is None else [body], author, stamp)
+def read_post(flow: TextFlow, box: PostBox, layout: PostLayout) -> Post | None:
+    body = locate(flow, box, layout.body) if layout.body else None
+    author = author_in(flow, box, layout.author, body)
+    stamp = _stamp(flow, box, layout, body)
+    pieces = _text(flow, box if body is None else [body], author, stamp)
     if not pieces and (author is None or stamp is None):
         return None
-    name = name_in(outline, author) if author is not None else ""
+    name = name_in(flow, author) if author is not None else ""
     return Post(
         text="\n".join(lines(pieces)),
         author=name or None,
-        author_url=profile_of(outline, frame, body, author)
-        if name and author is not None
-        else None,
+        author_url=profile_of(flow, box, body, author) if name and author is not None else None,
         when=stamp.when if stamp else None,
-        url=_permalink(outline, frame, body, stamp),
-        ending="\n".join(lines(_ending(outline, pieces, body))),
-        mentions=_mentions(outline, pieces),
+        url=_permalink(flow, box, body, stamp),
+        ending="\n".join(lines(_ending(flow, pieces, body))),
+        mentions=_mentions(flow, pieces),
     )
 
 
-def title_links(outline: Outline, frame: Frame, layout: Layout) -> Iterator[Element]:
-    """Links that could make the frame a row of a list: they head it, and lead to another page."""
-    author = author_in(outline, frame, layout.author, None)
-    start, end = outline.extent[frame[0]][0], outline.extent[frame[-1]][1]
-    named_at = end if author is None else outline.extent[author][0]
-    name = None if author is None else name_in(outline, author)
-    anchors = _anchors(frame)
-    dated = stamps(outline.page)
+def title_links(flow: TextFlow, box: PostBox, layout: PostLayout) -> Iterator[Element]:
+    """Links that could make the box a row of a list: they head it, and lead to another page."""
+    author = author_in(flow, box, layout.author, None)
+    start, end = flow.extent[box[0]][0], flow.extent[box[-1]][1]
+    named_at = end if author is None else flow.extent[author][0]
+    name = None if author is None else name_in(flow, author)
+    anchors = _anchors(box)
+    dated = stamps(flow.page)
     for number in range(start, min(end, start + 12)):
-        piece = outline.pieces[number]
+        piece = flow.pieces[number]
         link, stamp = piece.link, dated.get(piece.block)
         if link is None and len(piece.text.strip()) > 80:
             return
@@ -97,8 +95,8 @@ def title_links(outline: Outline, frame: Frame, layout: Layout) -> Iterator[Elem
         # After both name and date, on their line, come the post's own buttons.
         if stamp and named_at in stamp.line and max(named_at, stamp.pieces.start) < number:
             continue
-        href, words = link.get("href", ""), outline.text(link)
-        is_author = name_in(outline, link) == name
+        href, words = link.get("href", ""), flow.text(link)
+        is_author = name_in(flow, link) == name
         if (
             len(re.findall(r"[^\W\d]", words[:40])) > 1
             and not href.startswith(("#", "javascript", "mailto"))
@@ -125,71 +123,69 @@ def _names_post(href: str, anchors: list[str]) -> bool:
     return any(number in numbers for anchor in own for number in re.findall(r"\d+", anchor))
 
 
-def _stamp(outline: Outline, frame: Frame, layout: Layout, body: Element | None) -> Stamp | None:
+def _stamp(flow: TextFlow, box: PostBox, layout: PostLayout, body: Element | None) -> Stamp | None:
     if not layout.date:
         return None
-    dated = stamps(outline.page)
-    block = locate(outline, frame, layout.date)
+    dated = stamps(flow.page)
+    block = locate(flow, box, layout.date)
     if block is not None and block in dated:
         return dated[block]
-    others = (dated[element] for _, element in parts(outline, frame, body) if element in dated)
+    others = (dated[element] for _, element in parts(flow, box, body) if element in dated)
     return next((stamp for stamp in others if not stamp.aside), None)
 
 
 def _text(
-    outline: Outline, holders: list[Element], author: Element | None, stamp: Stamp | None
+    flow: TextFlow, holders: list[Element], author: Element | None, stamp: Stamp | None
 ) -> list[Piece]:
     """Their words, less signatures, buttons, and the lines that name the author and the date."""
-    start, end = outline.extent[holders[0]][0], outline.extent[holders[-1]][1]
+    start, end = flow.extent[holders[0]][0], flow.extent[holders[-1]][1]
     labels = [stamp.pieces] if stamp else []
-    labels += [] if author is None else [range(*outline.extent[author])[:6]]
+    labels += [] if author is None else [range(*flow.extent[author])[:6]]
     left_out: set[int] = set()
     for label in labels:
         if label and start <= label.start < end:
-            line = outline.pieces[label.start].line
+            line = flow.pieces[label.start].line
             near = range(max(start, label.start - 12), min(end, label.start + 12))
-            whole = [n for n in near if outline.pieces[n].line == line]
-            short = sum(len(outline.pieces[n].text.strip()) for n in whole) < 120
+            whole = [n for n in near if flow.pieces[n].line == line]
+            short = sum(len(flow.pieces[n].text.strip()) for n in whole) < 120
             left_out.update(whole if short else label)
-    return [
-        p for n, p in enumerate(outline.pieces[start:end], start) if p.worth and n not in left_out
-    ]
+    return [p for n, p in enumerate(flow.pieces[start:end], start) if p.worth and n not in left_out]
 
 
-def _ending(outline: Outline, pieces: list[Piece], body: Element | None) -> list[Piece]:
+def _ending(flow: TextFlow, pieces: list[Piece], body: Element | None) -> list[Piece]:
     """What follows the last rule, or sits in a box of its own at the end."""
     for number in range(len(pieces) - 2, 0, -1):
         if _RULE.fullmatch(pieces[number].text.strip()):
             return pieces[number:]
     if body is None or not pieces:
         return []
-    for child in reversed(outline.children(body)):
-        boxed = child.tag == "div" and child.attrib and pieces[-1] in outline.inside(child)
+    for child in reversed(flow.children(body)):
+        boxed = child.tag == "div" and child.attrib and pieces[-1] in flow.inside(child)
         if child.tag == "hr" or boxed:
-            rest = outline.pieces[outline.extent[child][0] : outline.extent[body][1]]
+            rest = flow.pieces[flow.extent[child][0] : flow.extent[body][1]]
             ending = [piece for piece in rest if piece.worth]
             return ending if len(ending) < len(pieces) else []
     return []
 
 
-def _mentions(outline: Outline, pieces: list[Piece]) -> tuple[tuple[str, str], ...]:
+def _mentions(flow: TextFlow, pieces: list[Piece]) -> tuple[tuple[str, str], ...]:
     links = dict.fromkeys(piece.link for piece in pieces if piece.link is not None)
     found = [(name, "") for name in quoted_names(pieces)]
     for link in links:
-        name, url = name_in(outline, link), address_of(outline.page, link)
+        name, url = name_in(flow, link), address_of(flow.page, link)
         personal = PROFILE.search(link.get("href", "")) or re.search("mention|user", naming(link))
         local = "//" not in link.get("href", "") or (
-            url and outline.page.url and urls.same_site(url, outline.page.url)
+            url and flow.page.url and urls.same_site(url, flow.page.url)
         )
         if name and url and personal and local and name.count(" ") < 3:
             found.append((name, url))
     return tuple(found)
 
 
-def _anchors(frame: Frame) -> list[str]:
+def _anchors(box: PostBox) -> list[str]:
     """The names by which an address can point at the post; an empty anchor may precede it."""
-    before = [e for e in islice(frame[0].itersiblings(preceding=True), 1) if e.tag == "a"]
-    inside = (e for part in (*before, *frame) for e in islice(part.iter(), 80))
+    before = [e for e in islice(box[0].itersiblings(preceding=True), 1) if e.tag == "a"]
+    inside = (e for part in (*before, *box) for e in islice(part.iter(), 80))
     names = (
         e.get(key, "") for e in inside for key in (("name", "id") if e.tag == "a" else ("id",))
     )
@@ -197,14 +193,14 @@ def _anchors(frame: Frame) -> list[str]:
 
 
 def _permalink(
-    outline: Outline, frame: Frame, body: Element | None, stamp: Stamp | None
+    flow: TextFlow, box: PostBox, body: Element | None, stamp: Stamp | None
 ) -> str | None:
-    anchors = _anchors(frame)
+    anchors = _anchors(box)
     own = set(re.findall(r"\d+", anchors[0])) if anchors else set()
-    dating = outline.pieces[stamp.pieces.start].link if stamp and stamp.pieces else None
+    dating = flow.pieces[stamp.pieces.start].link if stamp and stamp.pieces else None
     quoted = set() if body is None else set(body.iter("a"))
     best, most = None, 1.5
-    for link in (a for part in frame for a in part.iter("a") if a in outline.extent):
+    for link in (a for part in box for a in part.iter("a") if a in flow.extent):
         href = link.get("href", "")
         if link in quoted or len(href) < 2 or href.startswith("javascript"):
             continue
@@ -212,7 +208,7 @@ def _permalink(
         score = (
             3 * (href.partition("#")[2] in anchors)
             + 2 * (link is dating)
-            + 2 * bool(_PERMALINK.search(names) or re.fullmatch(r"#\d+", outline.text(link)))
+            + 2 * bool(_PERMALINK.search(names) or re.fullmatch(r"#\d+", flow.text(link)))
             + 0.5 * (href[0] != "#")
             + bool(own.intersection(re.findall(r"\d+", href)))
             - 3 * bool(_ACTION.search(f"{names} {href.rpartition('/')[2][:12]}"))
@@ -220,7 +216,5 @@ def _permalink(
         if score > most:
             best, most = link, score
     if best is not None:
-        return address_of(outline.page, best)
-    return (
-        f"{without_session(outline.page.url).partition('#')[0]}#{anchors[0]}" if anchors else None
-    )
+        return address_of(flow.page, best)
+    return f"{without_session(flow.page.url).partition('#')[0]}#{anchors[0]}" if anchors else None

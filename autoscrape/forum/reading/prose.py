@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import accumulate
 
-from autoscrape.forum.reading.outline import LETTER, PROMISING, Outline, outline_of
+from autoscrape.forum.reading.flow import LETTER, PROMISING, TextFlow, flow_of
 from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page.page import Element, Page, once
 
@@ -15,9 +15,9 @@ _LINK, _LABEL = 0.2, 0.05
 
 class Prose:
     def __init__(self, page: Page) -> None:
-        outline = outline_of(page)
-        self._extent = outline.extent
-        texts = [piece.text.strip() for piece in outline.pieces]
+        flow = flow_of(page)
+        self._extent = flow.extent
+        texts = [piece.text.strip() for piece in flow.pieces]
         seen = Counter(texts)
         dating = {
             number
@@ -26,13 +26,13 @@ class Prose:
             for number in stamp.line
         }
         weights, written = [], []
-        for number, (piece, text) in enumerate(zip(outline.pieces, texts, strict=True)):
+        for number, (piece, text) in enumerate(zip(flow.pieces, texts, strict=True)):
             # Two posts may well say the same, so a repeat counts where its element promises text.
             label = number in dating or (
                 seen[text] > 1 and (piece.worth < PROMISING or seen[text] > 3)
             )
             label = label or (len(text) < 30 and bool(_COUNT.fullmatch(text)))
-            label = label or piece.block.tag in ("th", "dt", "caption") or _joins(outline, number)
+            label = label or piece.block.tag in ("th", "dt", "caption") or _joins(flow, number)
             share = _LABEL if label else 1 if piece.link is None else _LINK
             weights.append(len(text) * piece.worth * share)
             own = share == 1 and piece.worth and LETTER.search(text)
@@ -50,9 +50,9 @@ class Prose:
         return self._written[end] - self._written[start]
 
 
-def _joins(outline: Outline, number: int) -> bool:
+def _joins(flow: TextFlow, number: int) -> bool:
     """A word such as "by" or "in" that only leads up to a link."""
-    piece, following = outline.pieces[number], outline.pieces[number + 1 : number + 2]
+    piece, following = flow.pieces[number], flow.pieces[number + 1 : number + 2]
     linked = any(other.line == piece.line and other.link is not None for other in following)
     return linked and piece.link is None and len(piece.text.strip()) < 12
 

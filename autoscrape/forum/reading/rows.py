@@ -10,8 +10,8 @@ from itertools import islice
 from autoscrape.forum.reading.addresses import PROFILE, address_of, key_of
 from autoscrape.forum.reading.counts import counts_in
 from autoscrape.forum.reading.crumbs import crumbs, pages_above
-from autoscrape.forum.reading.layout import Mark, mark_of
-from autoscrape.forum.reading.outline import LETTER, Outline, naming, outline_of
+from autoscrape.forum.reading.flow import LETTER, TextFlow, flow_of, naming
+from autoscrape.forum.reading.layout import Ancestry, ancestry_of
 from autoscrape.forum.reading.post import Value
 from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page import urls
@@ -28,7 +28,7 @@ _LARGEST_ROW = 80  # pieces of text
 
 
 @dataclass(frozen=True)
-class Row:
+class IndexRow:
     url: str
     title: str
     counts: dict[str, int] = field(default_factory=dict)  # by the label or place of each number
@@ -37,10 +37,10 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Column:
+class TitleList:
     """Rows whose titles have the same place in the template, with those links and elements."""
 
-    rows: list[Row]
+    rows: list[IndexRow]
     links: list[Element]
     elements: list[Element]
 
@@ -50,58 +50,60 @@ class Column:
 
 
 @once
-def columns(page: Page) -> list[Column]:
+def title_lists(page: Page) -> list[TitleList]:
     """The page's lists, the longest first. A row has one title, whatever else it links to."""
-    outline = outline_of(page)
-    groups: dict[Mark, list[Element]] = defaultdict(list)
+    flow = flow_of(page)
+    groups: dict[Ancestry, list[Element]] = defaultdict(list)
     for link, url in content_links(page).items():
         groups[_place(link, url)].append(link)
-    merits = {mark: _merit(outline, links) for mark, links in groups.items()}
+    merits = {place: _merit(flow, links) for place, links in groups.items()}
     found, taken = [], set[int]()
-    for mark in sorted((mark for mark in groups if merits[mark]), key=lambda mark: -merits[mark]):
-        free = [link for link in groups[mark] if outline.extent[link][0] not in taken]
-        column = column_of(page, free)
-        if len(column.rows) > 1 or (free and _is_lone_row(column)):
-            found.append(column)
-            taken.update(n for row in column.elements for n in range(*outline.extent[row]))
+    for place in sorted(
+        (place for place in groups if merits[place]), key=lambda place: -merits[place]
+    ):
+        free = [link for link in groups[place] if flow.extent[link][0] not in taken]
+        listed = title_list_of(page, free)
+        if len(listed.rows) > 1 or (free and _is_lone_row(listed)):
+            found.append(listed)
+            taken.update(n for row in listed.elements for n in range(*flow.extent[row]))
     return found
 
 
-def column_of(page: Page, links: Sequence[Element]) -> Column:
+def title_list_of(page: Page, links: Sequence[Element]) -> TitleList:
     """The rows of these content links. Of several to one address, the first is the title."""
-    outline, addresses = outline_of(page), content_links(page)
+    flow, addresses = flow_of(page), content_links(page)
     firsts: dict[str, Element] = {}
     for link in links:
         firsts.setdefault(key_of(addresses[link]), link)
     titles = list(firsts.values())
     holders = Counter(ancestor for link in titles for ancestor in islice(link.iterancestors(), 12))
-    elements = [_row_around(outline, link, holders, alone=len(titles) == 1) for link in titles]
+    elements = [_row_around(flow, link, holders, alone=len(titles) == 1) for link in titles]
     rows = [
-        Row(
+        IndexRow(
             addresses[link].partition("#")[0],
-            outline.text(link),
-            counts_in(outline, row),
+            flow.text(link),
+            counts_in(flow, row),
             _activity(page, row),
         )
         for link, row in zip(titles, elements, strict=True)
     ]
-    return Column(rows, titles, elements)
+    return TitleList(rows, titles, elements)
 
 
 @once
 def content_links(page: Page) -> dict[Element, str]:
     """Links with words on them to other pages of the site, less those in menus and sidebars."""
-    outline, here = outline_of(page), key_of(page.url)
+    flow, here = flow_of(page), key_of(page.url)
     beside = set(crumbs(page))
     above = set(map(key_of, pages_above(page)))
     waiting = [page.tree]
     while waiting:
         element = waiting.pop()
-        if _is_beside(outline, element):
+        if _is_beside(flow, element):
             beside.update(element.iter("a"))
         else:
-            waiting += (child for child in outline.children(element) if len(child))
-    links = dict.fromkeys(piece.link for piece in outline.pieces if piece.link is not None)
+            waiting += (child for child in flow.children(element) if len(child))
+    links = dict.fromkeys(piece.link for piece in flow.pieces if piece.link is not None)
     return {
         link: url
         for link in links
@@ -110,7 +112,7 @@ def content_links(page: Page) -> dict[Element, str]:
         and urls.same_site(url, page.url)
         and key_of(url) not in above
         and not _is_view_of(key_of(url), here)
-        and not _turns_page(outline.text(link), key_of(url), here)
+        and not _turns_page(flow.text(link), key_of(url), here)
     }
 
 
@@ -126,17 +128,17 @@ def _turns_page(words: str, url: str, here: str) -> bool:
     return same_path and turn_in(words) not in (None, Turn.NUMBER)
 
 
-def _is_beside(outline: Outline, element: Element) -> bool:
+def _is_beside(flow: TextFlow, element: Element) -> bool:
     if not is_furniture(element):
         return False
     if element.tag == "header":
         return next(element.iterancestors("article", "li"), None) is None
     # A wrapper that is named after the sidebar it makes room for holds most of the page.
-    start, end = outline.extent[element]
-    return element.tag in ("nav", "aside", "footer") or (end - start) * 2 < len(outline.pieces)
+    start, end = flow.extent[element]
+    return element.tag in ("nav", "aside", "footer") or (end - start) * 2 < len(flow.pieces)
 
 
-def _place(link: Element, url: str) -> Mark:
+def _place(link: Element, url: str) -> Ancestry:
     """Cells and links without names go by their number; a thread's address has one, mostly."""
     cell = next(link.iterancestors("td"), None)
     sides = () if cell is None else (cell.itersiblings(preceding=back) for back in (True, False))
@@ -144,7 +146,7 @@ def _place(link: Element, url: str) -> Mark:
     before = islice(link.itersiblings("a", preceding=True), 3)
     nth = 0 if "class" in link.attrib else sum(bool((a.text or "").strip()) for a in before)
     numbered = bool(re.search(r"\d", url.split("/", 3)[-1]))
-    return (*mark_of(link, 2), f"{column} {nth} {'class' in link.attrib} {numbered}")
+    return (*ancestry_of(link, 2), f"{column} {nth} {'class' in link.attrib} {numbered}")
 
 
 def _is_heading(link: Element) -> bool:
@@ -152,9 +154,9 @@ def _is_heading(link: Element) -> bool:
     return any(element.tag in _HEADINGS[1:] or _TITLE.search(naming(element)) for element in near)
 
 
-def _merit(outline: Outline, links: list[Element]) -> float:
+def _merit(flow: TextFlow, links: list[Element]) -> float:
     """Titles differ from row to row, in their words and in where they lead, and come first."""
-    first, texts = links[0], {outline.text(link) for link in links}
+    first, texts = links[0], {flow.text(link) for link in links}
     worded = sum(bool(LETTER.search(text)) for text in texts)
     alike = len(texts) == 1 < len(links)
     if (
@@ -167,31 +169,29 @@ def _merit(outline: Outline, links: list[Element]) -> float:
     names = " ".join(map(naming, outwards(first, 3)))
     merit *= 1.5 if _is_heading(first) else 1
     merit *= 0.3 if _BESIDE.search(names) or "#" in first.get("href", "") else 1
-    return merit * (1 - outline.extent[first][0] / (10 * len(outline.pieces)))
+    return merit * (1 - flow.extent[first][0] / (10 * len(flow.pieces)))
 
 
-def _is_lone_row(column: Column) -> bool:
-    link = column.links[0]
-    listed = next(link.iterancestors("li"), None) is not None
-    return bool(column.rows[0].counts) or _is_heading(link) or listed
+def _is_lone_row(listed: TitleList) -> bool:
+    link = listed.links[0]
+    in_item = next(link.iterancestors("li"), None) is not None
+    return bool(listed.rows[0].counts) or _is_heading(link) or in_item
 
 
 def _row_around(
-    outline: Outline, link: Element, holders: Counter[Element], *, alone: bool
+    flow: TextFlow, link: Element, holders: Counter[Element], *, alone: bool
 ) -> Element:
     """The largest element around a title that holds no other, and nothing that heads a list."""
     row = link
     for ancestor in islice(link.iterancestors(), 12):
-        start, end = outline.extent[ancestor]
+        start, end = flow.extent[ancestor]
         if holders[ancestor] > 1 or end - start > _LARGEST_ROW or ancestor.tag == "body":
             break
         headers = ancestor.iter("h1", "h2", "th")
-        if any(
-            e in outline.extent and outline.extent[e][1] <= outline.extent[row][0] for e in headers
-        ):
+        if any(e in flow.extent and flow.extent[e][1] <= flow.extent[row][0] for e in headers):
             break
         row = ancestor
-        if (alone or row.tag in ("tr", "li", "article")) and counts_in(outline, row):
+        if (alone or row.tag in ("tr", "li", "article")) and counts_in(flow, row):
             break
     return row
 

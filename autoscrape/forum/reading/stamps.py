@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from autoscrape.forum.reading.outline import Outline, Piece, naming, outline_of
+from autoscrape.forum.reading.flow import Piece, TextFlow, flow_of, naming
 from autoscrape.page.furniture import outwards
 from autoscrape.page.page import BLOCKS, Element, Page, once, select
 from autoscrape.text.words import clean
@@ -51,10 +51,10 @@ class Stamp:
 @once
 def stamps(page: Page) -> dict[Element, Stamp]:
     """The likeliest stamp of each block that has any, in document order."""
-    outline = outline_of(page)
-    found = [*_marked(outline), *_written(outline)]
+    flow = flow_of(page)
+    found = [*_marked(flow), *_written(flow)]
     read = {stamp.block for stamp in found}
-    found += (stamp for stamp in _unreadable(outline) if stamp.block not in read)
+    found += (stamp for stamp in _unreadable(flow) if stamp.block not in read)
     best: dict[Element, Stamp] = {}
     for stamp in sorted(found, key=lambda stamp: stamp.pieces.start):
         if stamp.block not in best or (best[stamp.block].aside and not stamp.aside):
@@ -62,54 +62,54 @@ def stamps(page: Page) -> dict[Element, Stamp]:
     return best
 
 
-def _unreadable(outline: Outline) -> Iterator[Stamp]:
+def _unreadable(flow: TextFlow) -> Iterator[Stamp]:
     """Dates in a form that is not understood, where the markup says that they are dates."""
-    for number, piece in enumerate(outline.pieces):
+    for number, piece in enumerate(flow.pieces):
         if (
             len(piece.text) < 80
             and _DIGIT.search(piece.text)
             and _DATED.search(naming(piece.owner))
         ):
             own = range(number, number + 1)
-            when = _when(outline, clean(piece.text), None, [piece.owner])
-            yield Stamp(when, piece.block, own, own, _is_aside(outline, piece.owner, own, ""))
+            when = _when(flow, clean(piece.text), None, [piece.owner])
+            yield Stamp(when, piece.block, own, own, _is_aside(flow, piece.owner, own, ""))
 
 
-def _marked(outline: Outline) -> list[Stamp]:
+def _marked(flow: TextFlow) -> list[Stamp]:
     """<time> elements, whatever they show: a script may be meant to fill them."""
     found = []
-    for element in select(outline.page.tree, "//*[self::time or @datetime or @data-time]"):
-        if element in outline.extent:
-            text = outline.text(element)
-            when = _when(outline, text, find_date(text, outline.language), [element])
+    for element in select(flow.page.tree, "//*[self::time or @datetime or @data-time]"):
+        if element in flow.extent:
+            text = flow.text(element)
+            when = _when(flow, text, find_date(text, flow.language), [element])
             if when.exact or when.date or (element.tag == "time" and text):
                 block = next((e for e in element.iterancestors() if e.tag in BLOCKS), element)
-                own = range(*outline.extent[element])
-                found.append(Stamp(when, block, own, own, _is_aside(outline, element, own, "")))
+                own = range(*flow.extent[element])
+                found.append(Stamp(when, block, own, own, _is_aside(flow, element, own, "")))
     return found
 
 
-def _written(outline: Outline) -> list[Stamp]:
+def _written(flow: TextFlow) -> list[Stamp]:
     found: list[Stamp] = []
     end = 0
-    for _, run in groupby(outline.pieces, key=lambda piece: piece.line):
+    for _, run in groupby(flow.pieces, key=lambda piece: piece.line):
         line = range(end, end := end + len(list(run)))
-        pieces = outline.pieces[line.start : end]
+        pieces = flow.pieces[line.start : end]
         if sum(len(piece.text.strip()) for piece in pieces) <= _LONGEST_LINE:
             parts = [line]
         else:
-            parts = [range(n, n + 1) for n in line if _stands_alone(outline, outline.pieces[n])]
-        found += filter(None, (_read(outline, part) for part in parts))
+            parts = [range(n, n + 1) for n in line if _stands_alone(flow, flow.pieces[n])]
+        found += filter(None, (_read(flow, part) for part in parts))
     return found
 
 
-def _stands_alone(outline: Outline, piece: Piece) -> bool:
-    start, end = outline.extent[piece.owner]
+def _stands_alone(flow: TextFlow, piece: Piece) -> bool:
+    start, end = flow.extent[piece.owner]
     return end - start == 1 and len(piece.text) < 60
 
 
-def _read(outline: Outline, line: range) -> Stamp | None:
-    pieces = outline.pieces[line.start : line.stop]
+def _read(flow: TextFlow, line: range) -> Stamp | None:
+    pieces = flow.pieces[line.start : line.stop]
     text, starts = "", []
     for number, piece in enumerate(pieces):
         # A name that ends in a number must not run into the date beside it.
@@ -117,25 +117,25 @@ def _read(outline: Outline, line: range) -> Stamp | None:
         starts.append(len(text))
         text += clean(piece.text)
     worth_a_look = len(text) < 40 or _DIGIT.search(text) or (len(pieces) > 1 and len(text) < 80)
-    date = find_date(text, outline.language) if worth_a_look else None
+    date = find_date(text, flow.language) if worth_a_look else None
     if not date or _NO_DATE.search(text[: date.start]):
         return None
     first, last = (sum(at <= place for at in starts) - 1 for place in (date.start, date.end - 1))
     own = range(line.start + first, line.start + last + 1)
     owner = pieces[first].owner
     shown = text[date.start : date.end + text[date.end - 2 :].startswith(".m.")]
-    holders = [e for e in outwards(owner, 2) if _within(outline, e, own)]
-    when = _when(outline, shown.replace(" | ", " ").replace(" ,", ","), date, holders)
-    aside = _is_aside(outline, owner, line, text[: date.start].rpartition("|")[2][-30:])
+    holders = [e for e in outwards(owner, 2) if _within(flow, e, own)]
+    when = _when(flow, shown.replace(" | ", " ").replace(" ,", ","), date, holders)
+    aside = _is_aside(flow, owner, line, text[: date.start].rpartition("|")[2][-30:])
     return Stamp(when, pieces[first].block, own, line, aside)
 
 
-def _within(outline: Outline, element: Element, own: range) -> bool:
-    start, end = outline.extent[element]
+def _within(flow: TextFlow, element: Element, own: range) -> bool:
+    start, end = flow.extent[element]
     return own.start - 1 <= start and end <= own.stop + 1
 
 
-def _when(outline: Outline, shown: str, date: WrittenDate | None, holders: list[Element]) -> When:
+def _when(flow: TextFlow, shown: str, date: WrittenDate | None, holders: list[Element]) -> When:
     """Attributes often give the moment that the text rounds to "3 years ago"."""
     values = [
         value.strip()
@@ -144,15 +144,15 @@ def _when(outline: Outline, shown: str, date: WrittenDate | None, holders: list[
         if name in ("title", "content") or re.search("time|date|stamp", name)
     ]
     for value in values:
-        full = find_date(value, outline.language) if len(value) < 80 else None
+        full = find_date(value, flow.language) if len(value) < 80 else None
         if full and not full.relative and (not date or date.relative or not date.has_clock):
             date = full
     return When(shown or next(iter(values), ""), date, stated_moment(values))
 
 
-def _is_aside(outline: Outline, owner: Element, line: range, label: str) -> bool:
+def _is_aside(flow: TextFlow, owner: Element, line: range, label: str) -> bool:
     if not label.strip() and line.start:
-        before = outline.pieces[line.start - 1]
+        before = flow.pieces[line.start - 1]
         if before.block.tag == "dt" or before.text.rstrip().endswith(":"):
             label = before.text[-30:]
     names = " ".join(map(naming, outwards(owner, 1)))

@@ -14,7 +14,7 @@ from autoscrape.forum.export.threads import Thread, ThreadPage
 from autoscrape.forum.reading.addresses import stated_address, without_paging
 from autoscrape.forum.reading.configured import configured_posts
 from autoscrape.forum.reading.fields import in_order
-from autoscrape.forum.reading.outline import outline_of
+from autoscrape.forum.reading.flow import flow_of
 from autoscrape.forum.reading.post import Post, identities
 from autoscrape.forum.reading.posts import Habits, find_posts, thread_title
 from autoscrape.page import urls
@@ -26,7 +26,7 @@ _PERSONAL = ("creator", "author", "contributor", "name", "nick", "modifier", "ow
 
 
 @dataclass(frozen=True)
-class Entry:
+class PlacedPost:
     """A post with its place in the forum."""
 
     post: Post
@@ -45,7 +45,7 @@ class _Site:
     locale: str = ""
 
 
-class Harvest:
+class CollectedPosts:
     """Posts wait in a temporary file, so a forum of any size fits."""
 
     def __init__(self, date_order: str | None = None) -> None:
@@ -88,7 +88,7 @@ class Harvest:
         found = ((self._crawled[url], count) for url, count in self._counts.items())
         return [(thread, count) for thread, count in found if count < thread.posts]
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[PlacedPost]:
         self._spool.seek(0)
         positions: Counter[tuple[str, str]] = Counter()
         for _ in range(self._spooled):
@@ -97,7 +97,7 @@ class Harvest:
                 positions[thread.url, thread.title] += 1
                 date = self._date(post, source.fetched_at, self._sites[site or _folder(source)])
                 position = positions[thread.url, thread.title]
-                yield Entry(self._unsigned(post), date, position, thread, site, base, source)
+                yield PlacedPost(self._unsigned(post), date, position, thread, site, base, source)
 
     def _load(self, source: ThreadPage) -> Page | None:
         try:
@@ -130,7 +130,7 @@ class Harvest:
         new = [post for post, key in zip(posts, keys, strict=True) if key not in self._seen]
         self._seen.update(keys)
         base = page.base or stated_address(page)
-        site.locale = site.locale or outline_of(page).locale
+        site.locale = site.locale or flow_of(page).locale
         site.orders.update(_order_evidence(posts, source.fetched_at))
         self._endings.update(hash((post.author, post.ending)) for post in new if post.ending)
         self._note_people(new, thread, base)

@@ -41,7 +41,7 @@ class Piece(NamedTuple):
     worth: float  # how much the names of the elements around it promise a post's text; 0 for none
 
 
-class Outline:
+class TextFlow:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.pieces: list[Piece] = []
@@ -112,7 +112,7 @@ class Outline:
         return any(e is not None and "spoil" in e.get("class", "").lower() for e in parts)
 
 
-outline_of = once(Outline)
+flow_of = once(TextFlow)
 
 
 def lines(pieces: Iterable[Piece]) -> list[str]:
