@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
+from weakref import WeakKeyDictionary
 
 from autoscrape.drivers.browser.driver import BrowserDriver
 from autoscrape.drivers.driver import Driver, Until
@@ -60,6 +61,7 @@ class AutoDriver(Driver):
             )
         )
         self._kinds: dict[object, _Kind] = {}
+        self._kind_by_page: WeakKeyDictionary[Page, _Kind] = WeakKeyDictionary()
         self._task = 0
         self._sent_by_browser = False  # the last form
         self._steady_forms: dict[str, tuple[object, Page | None]] = {}
@@ -159,7 +161,7 @@ class AutoDriver(Driver):
         self._browser.close()
 
     def _kind_of(self, page: Page) -> _Kind | None:
-        kind: _Kind | None = page.readings.get(_Kind)
+        kind = self._kind_by_page.get(page)
         return kind if kind and kind.proven else None
 
     def _fetch(
@@ -187,7 +189,7 @@ class AutoDriver(Driver):
         if page is None:
             page = in_browser()
             self._try_out(kind, request, page)
-        page.readings[_Kind] = kind
+        self._kind_by_page[page] = kind
         return page
 
     def _try_out(self, kind: _Kind, ours: Request, rendered: Page) -> None:

@@ -109,18 +109,20 @@ class Response:
             documents = (document,) if document else ()
             return Page(self.url, "", "", via, self.status, self.headers, documents=documents)
         encoding, markup = html_to_unicode(self.headers.get("content-type"), self.content())
-        page = Page(self.url, "", markup, via, self.status, self.headers, encoding)
-        page.tree  # noqa: B018 (refuses deep nesting, over which a browser's parser takes minutes)
-        page.html = as_dom(markup)
-        return made_from(self, page)
+        dom = as_dom(markup)
+        page = ServedPage(
+            self.url, dom, dom, via, self.status, self.headers, encoding, sent=markup, response=self
+        )
+        page.tree  # noqa: B018 (a page that is nested too deeply is refused here, as it arrives)
+        return page
 
 
-def made_from(response: Response | None, page: Page) -> Page:
-    """Remember the bytes behind a page, from which a browser can show it with no new request."""
-    page.readings[Response] = response
-    return page
+@dataclass(eq=False)
+class ServedPage(Page):
+    """A page with the bytes behind it, from which a browser can show it with no new request."""
+
+    response: Response | None = None
 
 
 def response_behind(page: Page) -> Response | None:
-    response: Response | None = page.readings.get(Response)
-    return response
+    return page.response if isinstance(page, ServedPage) else None

@@ -1,28 +1,97 @@
-"""From bytes to text, and from text to the one form of HTML that is saved."""
+"""From bytes to text, from text to the DOM that a browser builds, and from that to a tree.
 
+A DOM travels and is saved as text: every element closed, every attribute quoted. Lexbor writes it
+for markup that a site sent, and the script in the browser for a rendered page.
+"""
+
+import contextlib
 import re
+import threading
+from functools import partial
 
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_body_declared_encoding, read_bom
+
+from autoscrape import limits
+from autoscrape.errors import TooLarge
 
 _DECLARATION = re.compile(r"<meta\s[^<>]*?charset\s*=[^<>]*>", re.IGNORECASE)
 _HEAD = re.compile(r"<head(\s[^>]*)?>")
+# After "<!--", a script may hold a whole <script></script> without ending (HTML, 13.2.5.27).
+_SCRIPT_COMMENT = rb"""<!(?=--)(?:
+    (?i:<script[\s/>](?:(?!-->|</script[\s/>]).)*+(?:</script[\s/>])?) | (?!-->|</script>).
+)*+"""
+# What a DOM's text does not write as a start tag, escaped content and an end tag.
+_IRREGULAR = re.compile(
+    rb"""<(?: (?P<void>area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta
+                |param|source|track|wbr) (?:\ [^>]*+)?>
+        | !--.*?--> | [!?][^>]*+>
+        | (?P<script>script(?:\ [^>]*+)?>) (?P<code>(?:[^<]++|%s|<(?!/script>))*+)
+        | (?P<start>(?P<raw>style|noscript|iframe|xmp|noembed|noframes|plaintext)(?:\ [^>]*+)?>)
+            (?P<text>(?:[^<]++|<(?!/(?P=raw)>))*+)
+        | (?P<mistyped>[^<>]*+<[^>]*+>)
+    )"""
+    % _SCRIPT_COMMENT,
+    re.VERBOSE | re.DOTALL,
+)
+# Lexbor's time grows with the square of the nesting. This many tags cannot cost it a second.
+_HARMLESS_TAGS = 20_000
+_TOO_DEEP = ">".join("*" * (limits.NESTING + 1))
+
+
+class _Libxml2(threading.local):
+    """lxml's parsers and XPaths serve one thread at a time."""
+
+    def __init__(self) -> None:
+        self.parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
+        self.too_deep = etree.XPath("boolean(" + "/*" * (limits.NESTING + 1) + ")")
+
+
+_libxml2 = _Libxml2()
 
 
 def decode(data: bytes) -> str:
     """A saved page's text. UTF-8 outranks its <meta>, which tools that re-encode leave stale."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit
-
-    # Browsers read undeclared pages and Latin-1 as Windows-1252; references keep its extra letters.
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-    encodings = ["utf-8", declared or "windows-1252", "windows-1252"]
-    guess = UnicodeDammit(data, user_encodings=encodings, is_html=True, smart_quotes_to="xml")
-    return guess.unicode_markup or ""
+    marked, mark = read_bom(data)
+    if marked and mark:
+        return data[len(mark) :].decode(marked, "replace")
+    with contextlib.suppress(UnicodeError):
+        return data.decode()
+    declared = html_body_declared_encoding(data) or "utf-8"
+    # Browsers read an undeclared page as Windows-1252.
+    return data.decode("cp1252" if declared.startswith("utf") else declared, "replace")
 
 
 def as_dom(markup: str) -> str:
     """The markup as a browser would hold it before any script ran: tags closed, <tbody> added."""
-    return LexborHTMLParser(markup, scripting=True).html or ""
+    source = markup.encode("utf-8", "replace")
+    if source.count(b"<") > _HARMLESS_TAGS:
+        _refuse_deep_nesting(source)
+    return LexborHTMLParser(source, scripting=True).html or ""
+
+
+def tree_of(dom: str) -> etree._Element:
+    """A DOM's text as a tree, element for element, without its comments.
+
+    libxml2 is the quick way to an lxml tree, but it rearranges the elements that it knows by rules
+    older than today's browsers: a <table> ends an open <a>, say. So it is given every tag under
+    a name that it does not know, and the real names are put back afterwards.
+    """
+    source = _IRREGULAR.sub(_regular, dom.encode("utf-8", "replace")).replace(b"\r", b"&#13;")
+    source = source.replace(b"<", b"<x").replace(b"<x/", b"</x").replace(b"<xhtml", b"<html", 1)
+    root = etree.fromstring(source.replace(b"\0", b"<"), _libxml2.parser) if source else None
+    if root is None:
+        return etree.Element("html")
+    etree.strip_tags(root, "body")  # libxml2's own, put around all that it does not know
+    if _libxml2.too_deep(root):
+        raise _too_deep()
+    for element in root.iterdescendants():
+        try:
+            element.tag = element.tag[1:]  # type: ignore[index]
+        except ValueError:  # lxml allows no quotes or brackets in a name, as in a mistyped <b">
+            element.tag = "unknown"
+    return root
 
 
 def declare_utf8(html: str) -> str:
@@ -37,3 +106,41 @@ def declare_utf8(html: str) -> str:
 def tag(element: etree._Element) -> str:
     """Its tag. lxml's type also covers comments and QNames, which a page's tree never holds."""
     return str(element.tag)
+
+
+def _regular(found: re.Match[bytes], *, in_noscript: bool = False) -> bytes:
+    if found["void"]:
+        return b"%s</%s>" % (_opening(found[0][1:]), found["void"])
+    start = found["script"] or found["start"] or found["mistyped"]
+    text = found["code"] or found["text"] or b""
+    if found["raw"] == b"noscript" and not in_noscript:
+        # To a browser with scripts this is text. Some sites keep their whole content here, so it
+        # is read as elements, but apart from the page, whose own tags it cannot then disturb.
+        inner = as_dom(f"<body>{text.decode()}").partition("<body")[2].partition(">")[2]
+        content = inner.removesuffix("</body></html>").encode()
+        return _opening(start) + _IRREGULAR.sub(partial(_regular, in_noscript=True), content)
+    return _opening(start) + text.replace(b"&", b"&amp;").replace(b"<", b"&lt;") if start else b""
+
+
+def _opening(rest: bytes) -> bytes:
+    """In `<a href=x <b>`, "<b" is an attribute. NUL stands for its "<" while tags are renamed."""
+    return b"<" + rest.replace(b"<", b"\0")
+
+
+def _refuse_deep_nesting(source: bytes) -> None:
+    """libxml2 finds deep nesting at once, but also where a browser would close the open tags.
+
+    So Lexbor has the last word, on ever longer beginnings of the page, which it can afford.
+    """
+    rough = etree.fromstring(source, _libxml2.parser)
+    if rough is None or not _libxml2.too_deep(rough):
+        return
+    length = _HARMLESS_TAGS
+    while length < len(source):
+        if LexborHTMLParser(source[:length], scripting=True).css_first(_TOO_DEEP):
+            raise _too_deep()
+        length *= 2
+
+
+def _too_deep() -> TooLarge:
+    return TooLarge(f"The page is nested deeper than the limit of {limits.NESTING} levels.")

@@ -14,7 +14,7 @@ from autoscrape import limits
 from autoscrape.errors import TooLarge
 from autoscrape.lazy import lazy
 from autoscrape.page import urls
-from autoscrape.page.markup import as_dom, decode, tag
+from autoscrape.page.markup import as_dom, decode, tag, tree_of
 from autoscrape.text.words import clean
 
 Element: TypeAlias = etree._Element
@@ -36,15 +36,9 @@ BLOCKS = frozenset(
     p pre section select summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
 )
 _UNSEEN = ("head", "script", "style", "template", "iframe", "datalist")
-_EARLY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
-# A <form> straight inside a <table> is left to `native` and `tables`, which expect it.
-_STRAY_TABLE_PARTS = """
-    /descendant::td[not(parent::tr)][ancestor::table] or /descendant::tr[not(
-        parent::tbody or parent::table or parent::thead or parent::tfoot
-        or parent::form/parent::table
-    )][ancestor::table]"""
-# A predicate in a `match` would take time that grows with the square of the siblings.
+# The visible text of an element, with U+2029 around each block. Hidden elements are skipped by
+# <if>, since a predicate in a `match` takes time that grows with the square of the siblings.
 _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
   <output method="text" encoding="utf-8"/>
   <template match="/"><for-each select="*"><apply-templates/></for-each></template>
@@ -57,13 +51,11 @@ _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/X
 
 
 class _Tools(threading.local):
-    """lxml's parsers and stylesheets serve one thread at a time."""
+    """lxml's stylesheets and XPaths serve one thread at a time."""
 
     def __init__(self) -> None:
-        self.parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
         self.text = etree.XSLT(etree.XML(_TEXT_STYLESHEET))
         self.xpath = functools.lru_cache(maxsize=256)(etree.XPath)
-        self.too_deep = etree.XPath("boolean(" + "/*" * limits.NESTING + ")")
 
 
 _tools = _Tools()
@@ -85,28 +77,26 @@ class Page:
 
     url: str
     html: str  # what is saved
-    markup: str = ""  # what is read, where that differs: with the browser's marks, or as sent
+    markup: str = ""  # the DOM to read, with any marks; without it, `html` is parsed for one
     via: str = "file"  # browser, http, warc or file
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)  # names in lower case
     encoding: str = "utf-8"  # the one it was sent in, which its forms answer in
     alerts: tuple[str, ...] = ()  # dialogs that the last action raised
     documents: tuple[Document, ...] = ()  # downloads that the last action started
-    readings: dict[object, Any] = field(default_factory=dict, repr=False, init=False)
+    sent: str = ""  # the markup as the server wrote it, where `html` is the DOM made of that
+    readings: dict[object, Any] = field(default_factory=dict, repr=False, init=False)  # a cache
 
     @classmethod
     def from_file(cls, path: Path, url: str = "") -> "Page":
-        if path.stat().st_size > limits.PAGE_BYTES:
-            raise TooLarge(f"{path} is over the limit of {limits.PAGE_BYTES >> 20} MiB for a page.")
-        return cls(url, decode(path.read_bytes()))
+        return cls(url, decode(read_page(path)))
 
     @lazy
     def tree(self) -> Element:
-        markup = self.markup or self.html
-        root = _parse(markup)
+        """The tree that a browser builds. Frames, shadow roots and templates stand in place."""
+        root = tree_of(self.markup or as_dom(self.html))
         if self.via != "browser":
-            root = _with_sound_tables(root, markup)
-            _guess_hidden(root)
+            guess_hidden(root)
         return root
 
     @lazy
@@ -148,13 +138,23 @@ class Page:
         return frozenset(inner for root in roots for inner in root.iter())
 
 
+def read_page(path: Path) -> bytes:
+    if path.stat().st_size > limits.PAGE_BYTES:
+        raise TooLarge(f"{path} is over the limit of {limits.PAGE_BYTES >> 20} MiB for a page.")
+    return path.read_bytes()
+
+
 def select(element: Element, xpath: str) -> list[Element]:
     """The elements that one of our own XPaths selects."""
     return in_page_order(_tools.xpath(xpath)(element), element)
 
 
 def in_page_order(found: list[Element], around: Element) -> list[Element]:
-    """libxml2 sorts by numbers that each reading of an element's text gives out anew from 1."""
+    """Sort what an XPath found.
+
+    libxml2 sorts by numbers that it caches on the elements. Each run of our text stylesheet
+    renumbers one subtree from 1, after which libxml2's own order is wrong.
+    """
     if len(found) < 2:
         return found
     wanted, tags = set(found), set(map(tag, found))
@@ -183,35 +183,11 @@ def once(reader: Callable[[Page], T]) -> Callable[[Page], T]:
     return remembered
 
 
-def _parse(markup: str) -> Element:
-    # A browser reads on past these end tags, where libxml2 would drop the rest.
-    source = _EARLY_END.sub(b"", markup.encode("utf-8", "replace"))
-    root = etree.fromstring(source, _tools.parser) if source else None
-    if root is None:
-        return etree.Element("html")
-    if source.count(b"<") > limits.NESTING and _tools.too_deep(root):
-        raise TooLarge(f"The page is nested deeper than the limit of {limits.NESTING} levels.")
-    return root
-
-
-def _with_sound_tables(root: Element, markup: str) -> Element:
-    """libxml2 lets an open <font> or <form> swallow the cells and rows that follow it."""
-    if not _tools.xpath(_STRAY_TABLE_PARTS)(root):
-        return root
-    mended = _parse(as_dom(markup))
-    # A browser moves a control between cells out of the table, where only it knows the form.
-    before, after = (
-        [(e.tag, e.get("name")) for e in tree.iter("form", "input", "select", "textarea", "button")]
-        for tree in (root, mended)
-    )
-    return mended if before == after else root
-
-
 def _only_wraps(element: Element) -> bool:
     return not (element.tail or element.tag in _UNSEEN or HIDDEN in element.attrib)
 
 
-def _guess_hidden(root: Element) -> None:
+def guess_hidden(root: Element) -> None:
     """Without a browser, only the markup itself can say what is hidden."""
     for element in having(root, "hidden", "style"):
         if "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", "")):

@@ -135,7 +135,7 @@ OPTIONS = 'WebForm_DoPostBackWithOptions(new WebForm_PostBackOptions("g", "P$2",
     ("control", "path", "body"),
     [
         ("<a id=go href=\"javascript:__doPostBack('g','P%242')\">", "x", "g&{}=P%242"),
-        ("<td id=go onclick=\"__doPostBack('g','P$2');return false\">", "x", "g&{}=P%242"),
+        ("<table><td id=go onclick=\"__doPostBack('g','P$2');return false\">", "x", "g&{}=P%242"),
         (f"<a id=go href='javascript:{OPTIONS.format('y', 'true')}'>", "y", "g&{}=P%242"),
         (f"<button id=go name=b onclick='{OPTIONS.format('y', 'false')}'>", "y", "&{}=&b="),
     ],

@@ -4,6 +4,7 @@ import functools
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from autoscrape.drivers.browser.filling import Filling, is_sent_by_enter
 from autoscrape.drivers.browser.launch import Browser, Launcher
@@ -14,7 +15,7 @@ from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.driver import Driver, Rules, Until
 from autoscrape.drivers.entry import Entry
 from autoscrape.drivers.http import Client, get
-from autoscrape.drivers.response import Response, made_from, response_behind
+from autoscrape.drivers.response import Response, ServedPage, response_behind
 from autoscrape.drivers.styles import Styles
 from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain, UsageError
 from autoscrape.page.controls import Control, controls
@@ -55,6 +56,8 @@ class BrowserDriver(Driver):
         self._started: Tab | None = None
         self._own_windows: list[str] = []  # the main one, and the one for pages opened beside it
         self._lent: set[Cookie] | None = None  # the cookies as the HTTP client was given them
+        # For a page that was no longer open and had to be shown again: how it then looked.
+        self._shown_again: WeakKeyDictionary[Page, Page] = WeakKeyDictionary()
         self._styles = Styles(lambda url: self.client().send(get(url), is_page=False))
 
     @property
@@ -156,13 +159,15 @@ class BrowserDriver(Driver):
                 now = tab.act("click", control.element) if control else tab.type(["Escape"])
                 now = tab.act("nextFrame", now.tree)
             if set(page.lines) <= set(now.lines) or not response_behind(page):
-                return made_from(response_behind(page), now)
+                if isinstance(now, ServedPage):
+                    now.response = response_behind(page)
+                return now
         return self._again(page)
 
     @_recovering
     def still_shows(self, page: Page) -> Page | None:
         tab = self._begin()
-        return tab.wait() if tab.shows(page.readings.get(Tab, page)) else None
+        return tab.wait() if tab.shows(self._shown_again.get(page, page)) else None
 
     @_recovering
     def refreshed(self, page: Page, until: Until | None = None) -> Page:
@@ -256,7 +261,7 @@ class BrowserDriver(Driver):
         response = response_behind(page)
         if not response or not self.can_replay:
             raise TryAgain("The page is no longer open.", 0)
-        page.readings[Tab] = rendering = self.show(response)
+        self._shown_again[page] = rendering = self.show(response)
         return rendering
 
     def _click(self, element: Element, until: Until, *, natural: bool) -> Page:

@@ -3,7 +3,8 @@
 
 const DOCUMENT = Math.random().toString(36).slice(2, 7);
 const VOID = new Set('area base br col embed hr img input link meta param source track wbr'.split(' '));
-const RAW = new Set('script style noscript xmp noembed noframes'.split(' '));
+for (const obsolete of ['basefont', 'bgsound', 'keygen']) VOID.add(obsolete);
+const RAW = new Set('script style noscript xmp noembed noframes plaintext'.split(' '));
 const FIELDS = new Set(['input', 'select', 'textarea']);
 const NATIVE = new Set(['a', 'button', 'label', 'option', 'html', 'body', 'form', ...FIELDS]);
 const ADDRESSES = new Set(['href', 'src', 'action']);
@@ -80,7 +81,8 @@ function attributesOf(element, inFrame) {
 function rawText(element) {
   const rules = element.textContent ? [] : [...(element.sheet?.cssRules ?? [])];
   const text = element.textContent || rules.map((rule) => rule.cssText).join('\n');
-  return text.replace(/\0/g, '').replaceAll(`</${element.localName}`, `<\\/${element.localName}`);
+  // The element's own tags, written in its text, would move the place where it ends.
+  return text.replace(/\0/g, '').replace(new RegExp(`<(?=/?${element.localName})`, 'gi'), '<\\');
 }
 
 function childrenOf(element, page) {

@@ -12,7 +12,7 @@ from autoscrape.drivers.browser.session import HANDLE, Arrival, Frame, Session, 
 from autoscrape.drivers.browser.wire import Overdue, Rejected
 from autoscrape.drivers.driver import Until
 from autoscrape.drivers.faults import too_large, too_slow
-from autoscrape.drivers.response import made_from
+from autoscrape.drivers.response import ServedPage
 from autoscrape.errors import BrowserLost, TryAgain
 from autoscrape.page.notices import trouble
 from autoscrape.page.page import REF, SCROLLS, Document, Element, Page
@@ -261,7 +261,7 @@ class Tab:
         if is_new:
             live = set(self._seen.values())
             self._places = {n: p for n, p in self._places.items() if n in live or p.holder}
-        page = Page(
+        return ServedPage(
             report["url"],
             "".join(parts[::2]),
             "".join(parts),
@@ -271,8 +271,8 @@ class Tab:
             report["encoding"],
             tuple(self.session.traffic.alerts),
             self._documents(),
+            response=arrival.response if self.session.traffic.loaded else None,
         )
-        return made_from(arrival.response if self.session.traffic.loaded else None, page)
 
     def _unshown(self, url: str) -> Page:
         response = self.session.traffic.bodiless

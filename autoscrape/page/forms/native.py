@@ -1,7 +1,8 @@
 """HTML's own rules for form controls: which form owns each, and what each holds."""
 
 import re
-from itertools import takewhile
+
+from selectolax.lexbor import LexborHTMLParser
 
 from autoscrape.page.controls import input_type
 from autoscrape.page.page import CHECKED, OWNER, REF, VALUE, Element, Page, once
@@ -11,8 +12,8 @@ BUTTON_TYPES = ("submit", "button", "image", "reset")
 _TABLE_PARTS = ("table", "tbody", "thead", "tfoot", "tr")
 # Comments and elements of raw text are matched whole, so that tags inside them do not count.
 _FORM_TAG = re.compile(
-    r"<(?:(/?form|input|select|button)[\s/>]|!--.*?(?:-->|\Z)"
-    r"|(script|style|textarea|iframe|title)[\s>].*?(?:</\2|\Z))",
+    r"<(?=[fisbtn/!])(?:(/?form|input|select|button)(?=[\s/>])|!--.*?(?:-->|\Z)"
+    r"|(script|style|textarea|iframe|title|noscript)(?=[\s>])(?:[^<]++|<(?!/\2))*+)",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -20,33 +21,38 @@ _FORM_TAG = re.compile(
 @once
 def owners(page: Page) -> dict[Element, Element | None]:
     """Every native control in document order, with the form that it belongs to."""
-    elements = list(page.tree.iter("form", *CONTROL_TAGS))
+    inert = {e for holder in page.tree.iter("template", "noscript") for e in holder.iter()}
+    elements = [e for e in page.tree.iter("form", *CONTROL_TAGS) if e not in inert]
     forms = [element for element in reversed(elements) if element.tag == "form"]
     by_ref = {form.get(REF): form for form in forms if REF in form.attrib}
     by_id = {form.get("id"): form for form in forms}
-    inert = {
-        control
-        for holder in page.tree.iter("template", "datalist", "noscript")
-        for control in holder.iter(*CONTROL_TAGS)
-    }
-    as_sent = forms and page.via in ("http", "warc") and _owners_as_parsed(page, elements)
+    written = page.sent or ("" if page.markup else page.html)
+    placed = _owners_by_place(elements, is_copy=page.via == "file")
+    parsed = _owners_as_parsed(written, elements) if forms and written else {}
     return {
         control: by_id.get(control.get("form"))
         if "form" in control.attrib and OWNER not in control.attrib
-        else by_ref.get(control.get(OWNER), owner)
-        for control, owner in (as_sent or _owners_by_place(elements)).items()
-        if control not in inert
+        else by_ref.get(control.get(OWNER), parsed.get(control, owner))
+        for control, owner in placed.items()
+        if next(control.iterancestors("datalist"), None) is None
     }
 
 
-def _owners_by_place(elements: list[Element]) -> dict[Element, Element | None]:
-    """A <form> written between a table's rows ends up empty, yet owns the rest of the table."""
+def _owners_by_place(elements: list[Element], *, is_copy: bool) -> dict[Element, Element | None]:
+    """The form around each control.
+
+    A browser leaves a <form> that was written between a table's rows empty. In a copy of the page
+    that it saved, nothing else tells that this form owned the rest of the table.
+    """
     owned: dict[Element, Element | None] = {}
     latest = table = None
     for element in elements:
         if element.tag == "form":
-            latest = element
-            table = next(element.iterancestors("table"), None) if _among_rows(element) else None
+            among_rows = is_copy and next(element.iterancestors()).tag in _TABLE_PARTS
+            latest, table = (
+                element,
+                next(element.iterancestors("table"), None) if among_rows else None,
+            )
             continue
         owner = next(element.iterancestors("form"), None)
         left_open = owner is None and table is not None and table in element.iterancestors("table")
@@ -54,36 +60,34 @@ def _owners_by_place(elements: list[Element]) -> dict[Element, Element | None]:
     return owned
 
 
-def _owners_as_parsed(page: Page, elements: list[Element]) -> dict[Element, Element | None]:
-    """To a browser a form lasts from <form> to </form>, however badly those tags are nested."""
-    found = ((tag or raw).lower() for tag, raw in _FORM_TAG.findall(page.markup or page.html))
-    tags = [tag for tag in found if tag in ("form", "/form", *CONTROL_TAGS)]
-    if [tag for tag in tags if tag != "/form"] != [element.tag for element in elements]:
+def _owners_as_parsed(written: str, elements: list[Element]) -> dict[Element, Element]:
+    """A form owns the controls written between <form> and </form>, wherever they end up.
+
+    The parser may move controls and drop forms, and does not say which it did. So the tags are
+    numbered, and the markup is parsed again to see which element each has become.
+    """
+    tags: list[str] = []
+
+    def numbered(found: re.Match[str]) -> str:
+        name = (found[1] or found[2] or "").lower()
+        tags.append(name)
+        if name not in ("form", *CONTROL_TAGS):
+            return found[0]
+        return f"<{name} as-tag={len(tags) - 1} {found[0][len(name) + 1 :]}"
+
+    markup = _FORM_TAG.sub(numbered, written).encode("utf-8", "replace")
+    nodes = LexborHTMLParser(markup, scripting=True).css(",".join(("form", *CONTROL_TAGS)))
+    if len(nodes) != len(elements):
         return {}
-    owned: dict[Element, Element | None] = {}
-    remaining, opened = iter(elements), None
-    for tag in tags:
-        if tag == "/form":
-            opened = None
-        elif tag == "form":
-            form = next(remaining)
-            opened = form if opened is None else opened
-        else:
-            control = next(remaining)
-            owned[control] = _still_around(control, owned) if opened is None else opened
+    became = {node.attrs.get("as-tag"): e for node, e in zip(nodes, elements, strict=True)}
+    owned, opened = {}, None
+    for number, name in enumerate(tags):
+        element = became.get(str(number))
+        if name == "/form" or (name == "form" and element is not None):
+            opened = element
+        elif element is not None and opened is not None:
+            owned[element] = opened
     return owned
-
-
-def _still_around(control: Element, owned: dict[Element, Element | None]) -> Element | None:
-    """A </form> inside a block leaves the rest of that block in the form."""
-    previous, form = next(reversed(owned.items()), (control, None))
-    blocks = set(takewhile(lambda block: block is not form, previous.iterancestors()))
-    inside = form is not None and not _among_rows(form) and form in control.iterancestors("form")
-    return form if inside and blocks.intersection(control.iterancestors()) else None
-
-
-def _among_rows(form: Element) -> bool:
-    return next(form.iterancestors(), form).tag in _TABLE_PARTS
 
 
 def control_type(element: Element) -> str:
@@ -137,7 +141,7 @@ def value_of(element: Element) -> str:
     if VALUE in element.attrib:
         return element.get(VALUE, "")
     if element.tag == "textarea":
-        return (element.text or "").removeprefix("\n")
+        return element.text or ""
     return element.get("value", "")
 
 

@@ -23,6 +23,15 @@ def hidden_rows(page: Page) -> list[str]:
     return sorted(set(map(_name, rows)) - set(map(_name, shown)))
 
 
+def hide_rows(tree: Element, names: Collection[str]) -> None:
+    """Mark the rows that a run named, in a folder from before all marks were stored."""
+    unwanted = set(names)
+    for row_tag in {name.partition(" ")[0] for name in unwanted}:
+        for row in tree.iter(row_tag):
+            if _name(row) in unwanted:
+                row.set(HIDDEN, "")
+
+
 def without_rows(html: str, names: Collection[str]) -> str:
     tree, unwanted = LexborHTMLParser(html), set(names)
     for row_tag in {name.partition(" ")[0] for name in unwanted}:

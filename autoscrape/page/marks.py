@@ -1,0 +1,79 @@
+"""What the browser knew of a page's elements, in a form that is stored beside its saved HTML.
+
+An element is named by its number in document order. What was typed into fields is not kept.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import accumulate, groupby, pairwise
+from typing import Any
+
+from autoscrape.page.forms.native import owners
+from autoscrape.page.page import (
+    CHECKED,
+    CLICKABLE,
+    FLOATS,
+    HIDDEN,
+    OWNER,
+    REF,
+    SCROLLS,
+    Element,
+    Page,
+    having,
+)
+
+_KEPT = {
+    "hidden": (HIDDEN, ""),
+    "clickable": (CLICKABLE, ""),
+    "floats": (FLOATS, ""),
+    "scrolls": (SCROLLS, ""),
+    "checked": (CHECKED, "1"),
+    "unchecked": (CHECKED, "0"),
+}
+
+
+def marks_of(page: Page) -> dict[str, Any]:
+    """The page's marks, as JSON for `restore_marks`."""
+    numbers = {element: number for number, element in enumerate(_numbered(page.tree))}
+    marks: dict[str, Any] = {"elements": len(numbers)}
+    for name, (mark, value) in _KEPT.items():
+        marked = (e for e in having(page.tree, mark) if e in numbers and e.get(mark) == value)
+        if packed := _packed(numbers[element] for element in marked):
+            marks[name] = packed
+    strays = [
+        (numbers[control], numbers[form])
+        for control, form in owners(page).items()
+        if form is not None and form is not next(control.iterancestors("form"), None)
+    ]
+    return marks | {"owners": strays} if strays else marks
+
+
+def restore_marks(tree: Element, marks: Mapping[str, Any]) -> bool:
+    """Put the marks on the saved page's tree. False if they were made for another tree."""
+    elements = _numbered(tree)
+    if len(elements) != marks["elements"]:
+        return False
+    for name, (mark, value) in _KEPT.items():
+        for number in _unpacked(marks.get(name, "")):
+            elements[number].set(mark, value)
+    for control, form in marks.get("owners", ()):
+        elements[form].set(REF, str(form))
+        elements[control].set(OWNER, str(form))
+    return True
+
+
+def _numbered(tree: Element) -> list[Element]:
+    """Saving a page changes the <meta> elements in its head, so those get no number."""
+    changing = set(tree.iterfind("head//meta"))
+    return [element for element in tree.iter() if element not in changing]
+
+
+def _packed(numbers: Iterable[int]) -> str:
+    """The steps from each number to the next: 4, 10, 16, 22 is "4 6*3"."""
+    steps = (after - before for before, after in pairwise([0, *numbers]))
+    runs = ((step, len(list(same))) for step, same in groupby(steps))
+    return " ".join(f"{step}*{times}" if times > 1 else str(step) for step, times in runs)
+
+
+def _unpacked(packed: str) -> Iterable[int]:
+    runs = (run.partition("*") for run in packed.split())
+    return accumulate(int(step) for step, _, times in runs for _ in range(int(times or 1)))
