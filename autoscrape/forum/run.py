@@ -74,14 +74,10 @@ class Forum:
 
 def verdict_line(run: Run) -> str | None:
     """How many posts the run holds, and how many threads agree with what the forum says of them."""
-    totals = run.query(
-        """SELECT outcome, count(*), sum(rows) FROM tasks
-        WHERE run = ? AND kind = 'thread' AND rows > 0 GROUP BY outcome""",
-        run.number,
-    )
+    totals = run.rows_by_outcome("thread")
     if not totals:
         return None
-    posts, threads = (sum(row[column] for row in totals) for column in (2, 1))
+    posts, threads = (sum(rows for _, _, rows in totals), sum(n for _, n, _ in totals))
     outcomes = ", ".join(f"{number:,} {outcome}" for outcome, number, _ in totals)
     return f"Forum: {counted(posts, 'post')} in {counted(threads, 'thread')} ({outcomes})."
 

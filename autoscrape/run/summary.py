@@ -125,7 +125,7 @@ class Summary:
                 {"kind": task.kind, "label": task.label}
                 | {
                     key: getattr(task.verdict, key)
-                    for key in ("outcome", "reason", "stated", "rows")
+                    for key in ("outcome", "reason", "code", "stated", "rows")
                 }
                 for task in self.tasks
             ],

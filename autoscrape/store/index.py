@@ -1,25 +1,31 @@
 """index.sqlite: its tables and its format version."""
 
+import os
+import shutil
 import sqlite3
+import tempfile
+from contextlib import closing, suppress
 from pathlib import Path
 
 from autoscrape.errors import AutoScrapeError
+from autoscrape.store.migration import migrate
 
 NAME = "index.sqlite"
-FORMAT = 1
+FORMAT = 2
 
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY, plan TEXT NOT NULL, identity TEXT NOT NULL,
-    started_at TEXT NOT NULL, finished_at TEXT
+    started_at TEXT NOT NULL, finished_at TEXT,
+    format INTEGER NOT NULL DEFAULT 1 -- in which the run was last worked on
 );
 CREATE TABLE tasks (
     id INTEGER PRIMARY KEY, run INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL,
     label TEXT NOT NULL, data TEXT NOT NULL, depth INTEGER NOT NULL, priority REAL NOT NULL,
     owner INTEGER, position INTEGER NOT NULL, count INTEGER NOT NULL, progress TEXT,
     outcome TEXT NOT NULL, reason TEXT, stated INTEGER, rows INTEGER,
-    capped INTEGER, overlapping INTEGER
+    capped INTEGER, overlapping INTEGER, code TEXT
 );
 CREATE UNIQUE INDEX tasks_by_key ON tasks (run, key);
 CREATE INDEX tasks_by_outcome ON tasks (run, outcome, priority DESC);
@@ -77,13 +83,15 @@ COMMIT;
 
 
 def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
-    """Open a folder's index; for writing, create it if need be."""
+    """Open a folder's index in today's format; for writing, create it if need be."""
     path = folder / NAME
     try:
-        address = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
-        db = sqlite3.connect(address, uri=True, check_same_thread=False, timeout=30)
+        if write:
+            db = _open(path, "mode=rwc")
+        else:
+            db = _open(path, "mode=ro") if _is_readable_in_place(path) else _private_copy(path)
         db.row_factory = sqlite3.Row
-        version = db.execute("PRAGMA user_version").fetchone()[0]
+        version = _version(db)
         if version > FORMAT:
             raise AutoScrapeError(
                 f"{path} has format {version}, and this AutoScrape reads up to {FORMAT}. "
@@ -93,12 +101,54 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
             db.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY"
             )
-            if version == 0:
-                db.executescript(_SCHEMA)
         elif version == 0:
             raise AutoScrapeError(f"{folder} holds no run yet. Run the scrape first.")
-    except sqlite3.Error as error:
+        if version == 0:
+            db.executescript(_SCHEMA)
+        elif version < FORMAT:
+            migrate(db)
+        if write and version < FORMAT:
+            db.execute("PRAGMA wal_checkpoint(FULL)")  # readers look for the format in the file
+    except (sqlite3.Error, OSError) as error:
         raise AutoScrapeError(
             f"{path} cannot be opened ({error}). Check the disk, or use another folder."
         ) from None
     return db
+
+
+def _is_readable_in_place(path: Path) -> bool:
+    """Even a read-only connection writes the -shm and -wal files beside an index in WAL mode.
+
+    That must not happen to a folder of an earlier format, and cannot in a read-only one.
+    """
+    # An immutable connection ignores those files, and may fail while a writer is at work.
+    with suppress(sqlite3.DatabaseError), closing(_open(path, "immutable=1")) as db:
+        if _version(db) < FORMAT:
+            return False
+    return os.access(path.parent, os.W_OK) or Path(f"{path}-shm").exists()
+
+
+def _private_copy(path: Path) -> sqlite3.Connection:
+    """A temporary database, with the transactions that a killed run left in the -wal file."""
+    db = sqlite3.connect("", check_same_thread=False)
+    with tempfile.TemporaryDirectory() as scratch:
+        copy, copied = Path(scratch, NAME), None
+        # A run that is still going may move its log into the index between the two copies.
+        while copied != (changed := path.stat().st_mtime_ns):
+            copied = changed
+            shutil.copyfile(path, copy)
+            Path(f"{copy}-wal").unlink(missing_ok=True)
+            with suppress(FileNotFoundError):
+                shutil.copyfile(f"{path}-wal", f"{copy}-wal")
+        with closing(_open(copy, "mode=rw")) as source:
+            source.backup(db)
+    return db
+
+
+def _open(path: Path, how: str) -> sqlite3.Connection:
+    address = f"{path.resolve().as_uri()}?{how}"
+    return sqlite3.connect(address, uri=True, check_same_thread=False, timeout=30)
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])

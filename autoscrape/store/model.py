@@ -26,6 +26,34 @@ MISSING = (Outcome.PENDING, Outcome.INCOMPLETE, Outcome.BLOCKED, Outcome.FAILED)
 REPORTS = ("detail", "limit", "delivery")
 
 
+class Reason(StrEnum):
+    """Why a list ended as it did. Logic goes by these codes; a verdict's sentence is for people."""
+
+    # How paging ended, where nothing is known to be missing:
+    LAST_PAGE = "last_page"
+    REPEATED_PAGE = "repeated_page"
+    NO_NEW_RECORDS = "no_new_records"
+    BLANK_PAGE = "blank_page"
+    NO_RESULTS = "no_results"
+    USER_LIMIT = "user_limit"
+    # What is missing:
+    SHORT_OF_TOTAL = "short_of_total"  # fewer rows than the site states, and no other fault
+    SHORT_OF_PAGES = "short_of_pages"
+    REPEATED_ROWS = "repeated_rows"  # they may stand in the place of others
+    CUT_OFF = "cut_off"
+    UNFETCHED = "unfetched"  # details, tabs or rows that are known to be there
+    CAP_NOTICE = "cap_notice"
+    AT_CAP = "at_cap"
+    OVER_CAP = "over_cap"  # by its stated total, so only its first page was read
+    # Of a search that other searches answer:
+    OTHER_LETTERS = "other_letters"
+    PARTS_ADD_UP = "parts_add_up"
+    PARTS_UNCHECKED = "parts_unchecked"  # they hold all that it showed, and it states no total
+    PARTS_FALL_SHORT = "parts_fall_short"
+    CANNOT_SPLIT = "cannot_split"
+    PROBED = "probed"  # split only to rule out a cap
+
+
 @dataclass(frozen=True)
 class Verdict:
     """How a task ended, and the evidence."""
@@ -36,6 +64,7 @@ class Verdict:
     rows: int | None = None  # the records seen
     capped: bool = False
     overlapping: bool = False  # its pages repeat each other's rows, so extraction merges them
+    code: Reason | None = None  # none where the outcome says all, as after an error
 
 
 @dataclass(frozen=True)
@@ -56,6 +85,7 @@ class Task:
     verdict: Verdict = Verdict(Outcome.PENDING)
 
 
+# The index stores a role as plain text, so a further one needs a folder here and no new format.
 Role = Literal["crawl", "form", "result", "detail", "document"]
 HIDDEN_ROWS = "hidden rows"  # among a page's facts
 FOLDERS: dict[Role, str] = {
@@ -83,7 +113,7 @@ class Capture:
     role: Role
     position: int | None = None  # default: the task's
     row: Origin | None = None
-    replaces: bool = False  # it holds all of this task's previous result page, which is dropped
+    replaces: bool = False  # it holds all of this task's previous page, which is dropped
     relevance: float | None = None
     facts: dict[str, Any] = field(default_factory=dict)  # whatever else its job wants kept
     styles: str | None = None

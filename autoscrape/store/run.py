@@ -12,12 +12,13 @@ from typing import Any, Self
 
 from autoscrape.errors import UsageError
 from autoscrape.store import index
-from autoscrape.store.model import MISSING, Origin, Outcome, Role, SavedPage, Task, Verdict
+from autoscrape.store.model import MISSING, Origin, Outcome, Reason, Role, SavedPage, Task, Verdict
 
 _PAGES = """SELECT pages.*, owners.kind AS owner_kind, owners.label, owners.overlapping
     FROM pages JOIN tasks AS owners ON owners.id = pages.owner WHERE pages.run = ?"""
 _IN_ORDER = " ORDER BY pages.owner, pages.position, pages.task, pages.id"
 _BY_OTHER_INDEX = _PAGES.replace("pages.run", "+pages.run")  # "+" keeps SQLite off the run's index
+_AMONG = "task IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,29 @@ class Run:
         sql = f"SELECT * FROM tasks INDEXED BY tasks_by_outcome WHERE run = ?{where}"
         return map(task_from, self._stream(sql, self.number, *outcomes, *filter(None, [kind])))
 
+    def tasks_in_order(self, kind: str) -> Iterator[Task]:
+        """As they were added."""
+        sql = "SELECT * FROM tasks WHERE +run = ? AND kind = ? ORDER BY id"
+        return map(task_from, self._stream(sql, self.number, kind))
+
+    def unchecked_splits(self) -> list[Task]:
+        """Latest first. A split search stays `capped` until its parts have been checked."""
+        sql = """SELECT * FROM tasks INDEXED BY tasks_by_outcome
+            WHERE run = ? AND outcome = 'split' AND capped ORDER BY id DESC"""
+        return list(map(task_from, self.query(sql, self.number)))
+
+    def longest_searches(self, most: int) -> list[Task]:
+        """Those with the most rows first, and none with fewer than ten."""
+        sql = """SELECT * FROM tasks INDEXED BY tasks_by_rows
+            WHERE run = ? AND rows >= 10 AND kind = 'search' ORDER BY rows DESC LIMIT ?"""
+        return list(map(task_from, self.query(sql, self.number, most)))
+
+    def rows_by_outcome(self, kind: str) -> list[tuple[Outcome, int, int]]:
+        """Of the tasks that have rows: how many ended in each way, and their rows in all."""
+        sql = """SELECT outcome, count(*), sum(rows) FROM tasks
+            WHERE run = ? AND kind = ? AND rows > 0 GROUP BY outcome"""
+        return [(Outcome(o), tasks, rows) for o, tasks, rows in self.query(sql, self.number, kind)]
+
     def task(self, key: str) -> Task | None:
         found = self.query("SELECT * FROM tasks WHERE run = ? AND key = ?", self.number, key)
         return task_from(found[0]) if found else None
@@ -166,6 +190,17 @@ class Run:
     def records(self, task: int) -> dict[int, str]:
         """The distinct records that a search has seen, by key."""
         return dict(map(tuple, self.query("SELECT key, text FROM records WHERE task = ?", task)))
+
+    def repeats_among(self, tasks: Sequence[Task]) -> int:
+        """How often one of these tasks has a record that another of them has already."""
+        sql = f"SELECT count(*) - count(DISTINCT key) FROM records WHERE {_AMONG}"
+        return int(self.query(sql, _ids(tasks))[0][0])
+
+    def records_only_in(self, task: Task, others: Sequence[Task]) -> list[str]:
+        """The text of each record that this task has seen, and none of the others."""
+        sql = f"""SELECT text FROM records WHERE task = ?
+            AND key NOT IN (SELECT key FROM records WHERE {_AMONG})"""
+        return [text for (text,) in self.query(sql, task.id, _ids(others))]
 
     def note(self, name: str, default: Any = None) -> Any:
         found = self.query("SELECT value FROM notes WHERE run = ? AND name = ?", self.number, name)
@@ -236,8 +271,13 @@ def task_from(row: sqlite3.Row) -> Task:
             row["rows"],
             bool(row["capped"]),
             bool(row["overlapping"]),
+            Reason(row["code"]) if row["code"] else None,
         ),
     )
+
+
+def _ids(tasks: Sequence[Task]) -> str:
+    return json.dumps([task.id for task in tasks])
 
 
 def _marks(values: Sequence[object]) -> str:

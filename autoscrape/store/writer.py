@@ -19,16 +19,27 @@ from autoscrape.page.page import Page
 from autoscrape.plan.secrets import Secrets
 from autoscrape.store import index
 from autoscrape.store.files import Files
-from autoscrape.store.model import FOLDERS, REPORTS, Advance, Capture, Outcome, Task, Verdict
+from autoscrape.store.model import (
+    FOLDERS,
+    MISSING,
+    REPORTS,
+    Advance,
+    Capture,
+    Outcome,
+    Reason,
+    Task,
+    Verdict,
+)
 from autoscrape.store.run import Run, task_from
 
 _ADD_TASK = """INSERT OR IGNORE INTO tasks (run, kind, key, label, data, depth, priority, owner,
-    position, count, outcome, reason, rows) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+    position, count, outcome, reason, rows, code)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 _ADD_PAGE = """INSERT INTO pages (file, sha256, url, status, via, name, run, role, fetched_at, task,
     owner, position, row_number, row_text, relevance, facts)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 _JUDGE = """UPDATE tasks SET outcome = ?, reason = ?, stated = ?, rows = ?, capped = ?,
-    overlapping = ? WHERE id = ?"""
+    overlapping = ?, code = ? WHERE id = ?"""
 
 _BETWEEN_FLUSHES = 0.05
 _REMEMBERED_KEYS = 50_000
@@ -55,13 +66,15 @@ class RunWriter(Run):
             number = number or (last["id"] if last and not last["finished_at"] else None)
             self.resumed = number is not None
             with db:
-                number = db.execute(
-                    """INSERT INTO runs VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE
-                    SET finished_at = NULL RETURNING id""",
-                    (number, json.dumps(plan), identity, now()),
-                ).fetchone()[0]
+                number, begun_in = db.execute(
+                    """INSERT INTO runs VALUES (?, ?, ?, ?, NULL, ?) ON CONFLICT DO UPDATE
+                    SET finished_at = NULL RETURNING id, format""",
+                    (number, json.dumps(plan), identity, now(), index.FORMAT),
+                ).fetchone()
+            super().__init__(folder, db, number)
+            if begun_in < index.FORMAT:
+                self._restart_half_done()
             self._opened = opening.pop_all()
-        super().__init__(folder, db, number)
 
     def close(self) -> None:
         with self._lock, self._opened:
@@ -78,7 +91,9 @@ class RunWriter(Run):
                     dropped += self._drop_pages(task, "1")  # a retry has saved them all anew
                 for about, capture in saved:
                     if capture.replaces:
-                        dropped += self._drop_pages(task, "role = 'result'", last_only=True)
+                        dropped += self._drop_pages(
+                            task, f"role = '{capture.role}'", last_only=True
+                        )
                     db.execute(_ADD_PAGE, (*about, self.number, *self._origin(task, capture)))
                 self._advance(task, advance)
             self._share(advance)
@@ -112,10 +127,10 @@ class RunWriter(Run):
     def limit_pending(self, reason: str) -> None:
         with self._transaction() as db:
             db.execute(
-                """UPDATE tasks SET outcome = 'limited', reason = ?,
+                """UPDATE tasks SET outcome = 'limited', reason = ?, code = ?,
                 rows = json_extract(progress, '$.rows'), stated = json_extract(progress, '$.stated')
                 WHERE run = ? AND outcome = 'pending'""",
-                (reason, self.number),
+                (reason, Reason.USER_LIMIT, self.number),
             )
 
     def start_over(self, ids: Iterable[int]) -> None:
@@ -123,9 +138,7 @@ class RunWriter(Run):
         dropped: list[str] = []
         with self._transaction() as db:
             for task_id in ids:
-                task = task_from(
-                    db.execute("SELECT * FROM tasks WHERE id = ?", (task_id,)).fetchone()
-                )
+                task = self.task_by_id(task_id)
                 dropped += self._drop_pages(task, "1")
                 # The keys of a search's details begin with its own.
                 db.execute(
@@ -144,6 +157,15 @@ class RunWriter(Run):
     def finish(self) -> None:
         with self._transaction() as db:
             db.execute("UPDATE runs SET finished_at = ? WHERE id = ?", (now(), self.number))
+
+    def _restart_half_done(self) -> None:
+        """A search's progress names its list as an earlier reader saw it, so it cannot go on.
+
+        This waits until its run is taken up again: until then, its pages are all that there is.
+        """
+        self.start_over([task.id for task in self.tasks(*MISSING, kind="search") if task.progress])
+        with self._transaction() as db:
+            db.execute("UPDATE runs SET format = ? WHERE id = ?", (index.FORMAT, self.number))
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -239,12 +261,12 @@ class RunWriter(Run):
         what = (self.number, task.kind, task.key, task.label, data)
         where = (task.depth, task.priority, task.owner, task.position, task.count)
         verdict = task.verdict
-        return (*what, *where, verdict.outcome.value, verdict.reason, verdict.rows)
+        return (*what, *where, verdict.outcome.value, verdict.reason, verdict.rows, verdict.code)
 
     def _judge(self, task_id: int, verdict: Verdict) -> None:
         reason = self.secrets.hide(verdict.reason)
         evidence = (verdict.stated, verdict.rows, verdict.capped, verdict.overlapping)
-        self._db.execute(_JUDGE, (verdict.outcome.value, reason, *evidence, task_id))
+        self._db.execute(_JUDGE, (verdict.outcome.value, reason, *evidence, verdict.code, task_id))
 
     def _drop_pages(self, task: Task, which: str, *, last_only: bool = False) -> list[str]:
         rows = self._db.execute(

@@ -62,9 +62,8 @@ def _crawled(run: Run) -> Iterator[ThreadPage]:
     stored = run.note("forum").get("rules")
     rules = ForumXPaths.from_dict(stored) if stored else None
     runs = {other.number: other for other in (run, *run.earlier())}
-    sql = "SELECT key FROM tasks WHERE run = ? AND kind = 'thread' ORDER BY id"
-    for (key,) in run.query(sql, run.number):
-        if (task := run.task(key)) and task.progress.get("held"):
+    for task in run.tasks_in_order("thread"):
+        if task.progress.get("held"):
             thread = _thread(task)
             for page in _held_pages(task, runs):
                 fetched_at = datetime.fromisoformat(page.fetched_at)

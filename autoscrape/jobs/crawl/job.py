@@ -17,10 +17,11 @@ from autoscrape.page.page import SCROLLS, Page
 from autoscrape.page.paging.addresses import turns_by_address
 from autoscrape.page.paging.pager import current_page, next_control, next_in_list, pager_links
 from autoscrape.plan.plan import DEFAULT_DEPTH, Plan
-from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.model import Advance, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
 
 _DONE = Verdict(Outcome.COMPLETE)
+_AT_LIMIT = Verdict(Outcome.LIMITED, "--max-pages was reached", code=Reason.USER_LIMIT)
 _FIRST = 1e6  # above any depth
 
 
@@ -104,7 +105,7 @@ class CrawlJob(Job):
         if within or not beyond:
             return Advance(tasks=within)
         label = f"{beyond} links deeper than {self.deepest}"
-        verdict = Verdict(Outcome.LIMITED, "--maxdepth was reached")
+        verdict = Verdict(Outcome.LIMITED, "--maxdepth was reached", code=Reason.USER_LIMIT)
         if self.plan.maxdepth is None:
             verdict = Verdict(Outcome.INCOMPLETE, "the default depth was reached; set --maxdepth")
         return Advance(tasks=[Task("limit", "--maxdepth", label, verdict=verdict)])
@@ -164,9 +165,7 @@ class CrawlJob(Job):
         verdict = None
         while barren < BARREN_PAGES:
             if tally.saved == self.plan.max_pages:
-                verdict = (
-                    Verdict(Outcome.LIMITED, "--max-pages was reached") if following else _DONE
-                )
+                verdict = _AT_LIMIT if following else _DONE
                 break
             try:
                 later = self._after(view, visitor, has_next=following is not None)
@@ -234,7 +233,8 @@ def _shortfall(last: Page, task: Task) -> Verdict | None:
 
 
 def _cut_short(last: ListView) -> Verdict:
-    return Verdict(Outcome.INCOMPLETE, f'the site says "{last.says.quote}", and {NO_NEXT}')
+    reason = f'the site says "{last.says.quote}", and {NO_NEXT}'
+    return Verdict(Outcome.INCOMPLETE, reason, code=Reason.SHORT_OF_TOTAL)
 
 
 def page_task(url: str, depth: int) -> Task:

@@ -3,24 +3,22 @@
 import zlib
 from collections import Counter
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any
 
 from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView
 from autoscrape.page.lists.pairs import shows_one_record
-from autoscrape.store.model import Outcome, Verdict
+from autoscrape.store.model import Outcome, Reason, Verdict
 
 _MOST_PASSES = 8
 _MOST_SHIFTED_PASSES = 3  # a busy database never holds still
 NO_NEXT = "no next page was found; if there is one, name it with --next-match"
-
-
-class Ending(StrEnum):
-    LAST_PAGE = "the last page was reached"
-    REPEAT = "the next page repeated an earlier one"
-    BARREN = f"{BARREN_PAGES} pages brought no new record"
-    BLANK = "the next page was empty"
-    FORMDEPTH = "--formdepth was reached"
+_ENDINGS = {
+    Reason.LAST_PAGE: "the last page was reached",
+    Reason.REPEATED_PAGE: "the next page repeated an earlier one",
+    Reason.NO_NEW_RECORDS: f"{BARREN_PAGES} pages brought no new record",
+    Reason.BLANK_PAGE: "the next page was empty",
+    Reason.USER_LIMIT: "--formdepth was reached",
+}
 
 
 @dataclass
@@ -105,7 +103,7 @@ class Tally:
             return self.rows < self.stated
         return self.furthest < (self.pages_stated or 0)
 
-    def another_pass(self, ending: Ending, *, scrolled: bool) -> bool:
+    def another_pass(self, ending: Reason, *, scrolled: bool) -> bool:
         """Whether to go through the pages again; if so, this makes ready for it.
 
         A row on two pages means that the site reshuffled, and hid another; or that it lists the row
@@ -118,8 +116,8 @@ class Tally:
                 self.rows, self.overlapping = self.shown, False
             return False
         in_doubt = self.expects_more if self.stated is not None else repeats
-        broke_off = ending in (Ending.REPEAT, Ending.BARREN) and not self.capped
-        if ending == Ending.FORMDEPTH or self.passes >= _MOST_PASSES:
+        broke_off = ending in (Reason.REPEATED_PAGE, Reason.NO_NEW_RECORDS) and not self.capped
+        if ending == Reason.USER_LIMIT or self.passes >= _MOST_PASSES:
             return False
         if not (self.shifted or (in_doubt and (repeats or broke_off))):
             return False
@@ -136,34 +134,42 @@ class Tally:
         self.rewind()
         self.passes, self.earlier_order, self.doubted, self.cut_off = 1, None, 0, 0
 
-    def verdict(self, ending: Ending, user_cap: int | None) -> Verdict:
+    def verdict(self, ending: Reason, user_cap: int | None) -> Verdict:
         cap = user_cap or self.cap
         at_cap = cap is not None and self.rows >= cap and (self.stated or cap) <= cap
         if self.cut_off:
             reason = f"page {self.cut_off} broke off before its end"
-            return self.judged(Outcome.INCOMPLETE, reason, capped=self.expects_more)
-        if ending == Ending.FORMDEPTH:
-            return self.judged(Outcome.LIMITED, ending)
+            return self.judged(Outcome.INCOMPLETE, Reason.CUT_OFF, reason, capped=self.expects_more)
+        if ending == Reason.USER_LIMIT:
+            return self.judged(Outcome.LIMITED, ending, _ENDINGS[ending])
         # A notice about a cap that the rows fall short of, or run past, is not about this search.
         applies = self.rows == cap if cap and self.shape else self.rows != self.stated
         if self.capped and applies and (self.stated != self.rows or at_cap):
-            return self.judged(Outcome.INCOMPLETE, f'the site says "{self.capped}"', capped=True)
+            reason = f'the site says "{self.capped}"'
+            return self.judged(Outcome.INCOMPLETE, Reason.CAP_NOTICE, reason, capped=True)
         if at_cap and self.rows == cap:
-            return self.judged(Outcome.INCOMPLETE, f"it ended at the cap of {cap}", capped=True)
+            reason = f"it ended at the cap of {cap}"
+            return self.judged(Outcome.INCOMPLETE, Reason.AT_CAP, reason, capped=True)
         if self.expects_more:
-            where = f"page {self.furthest} of {self.pages_stated}"
-            why = NO_NEXT if ending == Ending.LAST_PAGE else str(ending)
-            if self.shown > self.rows:
-                why = f"{self.shown - self.rows} more were repeats, which may hide other records"
-            reason = why if self.stated and self.shape else f"on {where}, {why}"
-            capped = self.shown <= self.rows and ending != Ending.BARREN
-            return self.judged(Outcome.INCOMPLETE, reason, capped=capped)
+            code = Reason.SHORT_OF_TOTAL
+            reason = NO_NEXT if ending == Reason.LAST_PAGE else _ENDINGS[ending]
+            if (repeats := self.shown - self.rows) > 0:
+                code = Reason.REPEATED_ROWS
+                reason = f"{repeats} more were repeats, which may hide other records"
+            if not (self.stated and self.shape):
+                code = Reason.SHORT_OF_PAGES
+                reason = f"on page {self.furthest} of {self.pages_stated}, {reason}"
+            capped = self.shown <= self.rows and ending != Reason.NO_NEW_RECORDS
+            return self.judged(Outcome.INCOMPLETE, code, reason, capped=capped)
         if self.rows == self.stated and not self.approximate:
-            return self.judged(Outcome.COMPLETE, ending)
-        return self.judged(Outcome.UNVERIFIED, f"{ending}, and {self._why_unchecked()}")
+            return self.judged(Outcome.COMPLETE, ending, _ENDINGS[ending])
+        reason = f"{_ENDINGS[ending]}, and {self._why_unchecked()}"
+        return self.judged(Outcome.UNVERIFIED, ending, reason)
 
-    def judged(self, outcome: Outcome, reason: str, *, capped: bool = False) -> Verdict:
-        return Verdict(outcome, str(reason), self.stated, self.rows, capped, self.overlapping)
+    def judged(
+        self, outcome: Outcome, code: Reason | None, reason: str, *, capped: bool = False
+    ) -> Verdict:
+        return Verdict(outcome, reason, self.stated, self.rows, capped, self.overlapping, code)
 
     def _why_unchecked(self) -> str:
         if self.stated is None:

@@ -7,7 +7,7 @@ from autoscrape.errors import Blocked, Forgotten, Refused, TryAgain
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
 from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView, is_cut_off, scroll, turn
-from autoscrape.jobs.lists.tally import Ending, Tally
+from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.lists.tables import announced_rows
@@ -21,7 +21,7 @@ from autoscrape.page.paging.tabs import unseen_tabs
 from autoscrape.page.paging.turns import Turn, turn_of
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
-from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.model import Advance, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted, site_says
 from autoscrape.text.phrases import DENIAL, Phrases
@@ -62,10 +62,10 @@ class Walk:
         verdict = tally.verdict(ending, self._plan.cap)
         gap = self._gap(last, ending)
         if gap and verdict.outcome == Outcome.INCOMPLETE:
-            return replace(verdict, reason=f"{verdict.reason}; {gap}")
-        return tally.judged(Outcome.INCOMPLETE, gap) if gap else verdict
+            return replace(verdict, reason=f"{verdict.reason}; {gap}", code=Reason.UNFETCHED)
+        return tally.judged(Outcome.INCOMPLETE, Reason.UNFETCHED, gap) if gap else verdict
 
-    def _pass(self, view: ListView) -> Generator[Advance, None, tuple[Ending, ListView]]:
+    def _pass(self, view: ListView) -> Generator[Advance, None, tuple[Reason, ListView]]:
         tally = self.tally
         first = view
         whole = yield from self._show_all(first)
@@ -87,29 +87,29 @@ class Walk:
             control = next_control(view.page, self._wording, number)
             tally.finish_page(number, view, _address(control))
             if barren == BARREN_PAGES:
-                return Ending.BARREN, view
+                return Reason.NO_NEW_RECORDS, view
             later = view
             if tally.rows != tally.stated:
                 later = scroll(self._visitor, view, has_next=control is not None)
             if later.keys != view.keys and later.listing:
                 self._scrolled = True
                 if control is None and number > self._plan.formdepth > 0:
-                    return Ending.FORMDEPTH, view
+                    return Reason.USER_LIMIT, view
                 number += control is None
             else:
                 control = next_control(later.page, self._wording, number)
                 if control is None:
-                    return Ending.LAST_PAGE, view
+                    return Reason.LAST_PAGE, view
                 if number > self._plan.formdepth > 0:
-                    return Ending.FORMDEPTH, view
+                    return Reason.USER_LIMIT, view
                 self.turned = True
                 later = turn(self._visitor, later, control)
                 number += 1
                 if (yield from self._is_blank(later, view, number)):
-                    return Ending.BLANK, later
+                    return Reason.BLANK_PAGE, later
             if hash(later.keys) in visited:
                 tally.pages_stated = tally.pages_stated or highest_page(view.page) or None
-                return Ending.REPEAT, later
+                return Reason.REPEATED_PAGE, later
             view = later
 
     def _show_all(self, view: ListView) -> Generator[Advance, None, ListView]:
@@ -214,7 +214,7 @@ class Walk:
             yield Advance(progress=self.tally.progress())
             raise TryAgain(fault)
 
-    def _gap(self, last: ListView, ending: Ending) -> str | None:
+    def _gap(self, last: ListView, ending: Reason) -> str | None:
         """What the user's own words left unfetched."""
         tally = self.tally
         if tally.details_missing:
@@ -226,12 +226,12 @@ class Walk:
         if (
             tally.stated is None
             and announced > tally.rows + _MOST_HEADERS
-            and ending != Ending.FORMDEPTH
+            and ending != Reason.USER_LIMIT
         ):
             return f"the grid has about {announced} rows, and would not scroll to the rest"
         if not self._plan.then and (tabs := unseen_tabs(last.page, tally.rows)):
             return f'more are under {quoted(tabs)}; fetch each with --then "click:NAME"'
-        if self._wording and ending == Ending.LAST_PAGE and tally.rows != tally.stated:
+        if self._wording and ending == Reason.LAST_PAGE and tally.rows != tally.stated:
             other = next_control(last.page)
             if other and tally.furthest == 1:
                 return f'nothing matches "{self._wording.typed}"; the pager has "{other.name}"'

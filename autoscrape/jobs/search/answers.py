@@ -20,7 +20,7 @@ from autoscrape.page.notices.voice import asserts, new_words, sentences
 from autoscrape.page.page import Page
 from autoscrape.page.paging.alphabet import other_letters
 from autoscrape.page.paging.pager import next_control
-from autoscrape.store.model import Outcome, Verdict
+from autoscrape.store.model import Outcome, Reason, Verdict
 from autoscrape.text.messages import site_says
 from autoscrape.text.phrases import DENIAL, INABILITY, MISS
 from autoscrape.text.words import fold
@@ -87,13 +87,13 @@ def no_results(before: Page, view: ListView, entry: Entry, tally: Tally) -> Verd
     if verdict is None and _is_bare(view):
         moved = (view.page.url, view.page.lines) != (before.url, before.lines)
         if moved and not new_words(before, view.page) and has_empty_table(view.page):
-            verdict = Verdict(Outcome.EMPTY, "its table has no rows", 0, 0)
+            verdict = _empty("its table has no rows")
         elif not set(view.page.lines) - set(before.lines):
             hint = "" if entry.natural_click else " Try --form-submit-natural-click or --submit."
             raise Refused(f"The search brought neither records nor a message.{hint}")
         message = _message(before, view.page, entry)
         if DENIAL.are_in(message) and not INABILITY.are_in(message):
-            verdict = Verdict(Outcome.EMPTY, f'the site says "{message}"', 0, 0)
+            verdict = _empty(f'the site says "{message}"')
     if verdict and verdict.outcome == Outcome.EMPTY and tally.saved:
         raise TryAgain("The site found nothing for a search that had results before.")
     return verdict
@@ -111,6 +111,10 @@ def with_remark(verdict: Verdict, before: Page, view: ListView, entry: Entry) ->
         reason = f'no records, only "{message}"; if that asks for a further step, add --then'
         return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason)
     return replace(verdict, reason=f'no rows could be made out; the page says "{news[:120]}"')
+
+
+def _empty(reason: str) -> Verdict:
+    return Verdict(Outcome.EMPTY, reason, 0, 0, code=Reason.NO_RESULTS)
 
 
 def _says_none(before: Page, view: ListView) -> bool:
@@ -153,14 +157,14 @@ def _without_rows(before: Page, view: ListView, entry: Entry) -> Verdict | None:
     if page.documents and page.text in ("", before.text):
         return Verdict(Outcome.UNVERIFIED, "the site answered with a document")
     if words := alerted.capped or (None if view.listing else says.capped):
-        total = alerted.total or says.total
-        return Verdict(Outcome.INCOMPLETE, f'the site says "{words}"', total, 0, capped=True)
+        reason, total = f'the site says "{words}"', alerted.total or says.total
+        return Verdict(Outcome.INCOMPLETE, reason, total, 0, capped=True, code=Reason.CAP_NOTICE)
     is_empty = says.empty or (says.quote if says.total == 0 else None)
     if words := alerted.empty or (None if says.total else is_empty):
         # A prompt that stood there before the search, beside a complaint, is not the answer.
         if not alerted.empty and statements(before).empty == words:
             raise_complaint(page)
-        return Verdict(Outcome.EMPTY, f'the site says "{words}"', 0, 0)
+        return _empty(f'the site says "{words}"')
     if trouble.complaint(page) != trouble.complaint(before) or page.status >= 400 or not fresh:
         raise_complaint(page)
     if page.alerts and page.text == before.text:

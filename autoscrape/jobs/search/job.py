@@ -151,7 +151,7 @@ class SearchJob(CrawlJob):
             tally = Tally(**task.progress)
             blocked = advance.verdict.outcome == Outcome.BLOCKED
             outcome = Outcome.BLOCKED if blocked else Outcome.INCOMPLETE
-            advance.verdict = tally.judged(outcome, str(error))
+            advance.verdict = tally.judged(outcome, None, str(error))
         return advance
 
     def review(self) -> Advance:

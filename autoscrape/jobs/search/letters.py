@@ -6,16 +6,13 @@ from dataclasses import replace
 from autoscrape.drivers.entry import Entry, words_of
 from autoscrape.errors import Refused, TryAgain
 from autoscrape.jobs.lists.paging import ListView
-from autoscrape.jobs.lists.tally import NO_NEXT, Ending
 from autoscrape.jobs.search.answers import typed_words
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.lists.listing import shows_results
 from autoscrape.page.page import Page
 from autoscrape.page.paging.alphabet import letter_links, other_letters
-from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.model import Advance, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
-
-_MERELY_SHORT = (NO_NEXT, *Ending)  # the reasons of a search that lacks nothing but rows
 
 
 def letters_left(before: Page, view: ListView, entry: Entry) -> list[str]:
@@ -71,16 +68,18 @@ def joint_verdicts(run: Run) -> dict[int, Verdict]:
         keys = with_letters(run, first)
         filled = [search for search in map(run.task, keys) if search and search.verdict.rows]
         if {s.verdict.stated for s in filled} == {sum(s.verdict.rows or 0 for s in filled)}:
-            reason = "the other letters hold the rest"
+            reason, code = "the other letters hold the rest", Reason.OTHER_LETTERS
             verdicts |= {
-                s.id: replace(s.verdict, outcome=Outcome.COMPLETE, reason=reason, capped=False)
+                s.id: replace(
+                    s.verdict, outcome=Outcome.COMPLETE, reason=reason, capped=False, code=code
+                )
                 for s in filter(_is_merely_short, filled)
             }
     return verdicts
 
 
 def _is_merely_short(search: Task) -> bool:
-    return search.verdict.capped and search.verdict.reason in _MERELY_SHORT
+    return search.verdict.capped and search.verdict.code == Reason.SHORT_OF_TOTAL
 
 
 def _note(first: str) -> str:

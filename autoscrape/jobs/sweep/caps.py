@@ -4,13 +4,11 @@ from dataclasses import dataclass, field
 
 from autoscrape.jobs.sweep.queries import Family, cut_key
 from autoscrape.store.model import Outcome, Task
-from autoscrape.store.run import Run, task_from
+from autoscrape.store.run import Run
 
 _MOST_PROBES = 24
 _ENOUGH = 3  # this many searches that prove whole clear the rest
-# The index holds only searches of ten rows or more; fewer tie by chance all the time.
-_HIGHEST = """SELECT * FROM tasks INDEXED BY tasks_by_rows
-    WHERE run = ? AND rows >= 10 AND kind = 'search' ORDER BY rows DESC LIMIT 200"""
+_MOST_COMPARED = 200
 
 
 @dataclass
@@ -57,7 +55,7 @@ def is_round(count: int) -> bool:
 
 
 def suspicion(run: Run) -> Suspicion:
-    highest = [task_from(row) for row in run.query(_HIGHEST, run.number)]
+    highest = run.longest_searches(_MOST_COMPARED)  # short ones tie by chance all the time
     found = Suspicion((highest[0].verdict.rows or 0) if highest else 0)
     family, answers = Family(run), set()
     for search in (task for task in highest if task.verdict.rows == found.count):

@@ -1,6 +1,5 @@
 """A search as sweeps see it: something that can be narrowed, and the searches it was cut into."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
@@ -99,15 +98,12 @@ class Family:
     def count(self, searches: Sequence[Task]) -> int:
         """The records in these searches. One that several show counts once, and twins twice."""
         lists = [s for s in searches if s.verdict.rows and not _is_single_hit(s)]
-        sql = f"SELECT count(*) - count(DISTINCT key) FROM records WHERE {_AMONG}"
-        repeats = int(self._run.query(sql, _ids(lists))[0][0])
+        repeats = self._run.repeats_among(lists)
         return sum(s.verdict.rows or 0 for s in lists) - repeats + len(self._single_hits(searches))
 
     def unseen(self, search: Task, others: Sequence[Task]) -> list[str]:
         """The records of one search that none of the others shows."""
-        sql = f"""SELECT text FROM records WHERE task = ?
-            AND key NOT IN (SELECT key FROM records WHERE {_AMONG})"""
-        texts = [row[0] for row in self._run.query(sql, search.id, _ids(others))]
+        texts = self._run.records_only_in(search, others)
         if texts and (not search.verdict.rows or _is_single_hit(search)):
             lists = (other for other in others if other.verdict.rows)
             rows = (row for other in lists for row in self._run.records(other.id).values())
@@ -133,13 +129,6 @@ def answering(searches: Sequence[Task]) -> list[Task]:
 def _is_single_hit(search: Task) -> bool:
     verdict = search.verdict
     return not verdict.capped and (verdict.rows or 0) <= 1 and not search.progress.get("shape")
-
-
-_AMONG = "task IN (SELECT value FROM json_each(?))"
-
-
-def _ids(searches: Sequence[Task]) -> str:
-    return json.dumps([search.id for search in searches])
 
 
 def _words(text: str) -> set[str]:

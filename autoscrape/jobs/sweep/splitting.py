@@ -17,14 +17,11 @@ from autoscrape.page.forms.finding import find_field
 from autoscrape.plan.inputs import VARIABLE
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sweeps import EVERY_OPTION, split_each
-from autoscrape.store.model import MISSING, Advance, Outcome, Task, Verdict
-from autoscrape.store.run import task_from
+from autoscrape.store.model import MISSING, Advance, Outcome, Reason, Task, Verdict
 from autoscrape.text.messages import quoted
 
 CAPS = "unstated caps"  # the note of the counts that the site has been found to stop at
 _AFTER_SEARCHES = -0.25
-_SKIMMED = "its total is over the cap"
-_NO_TOTAL = "its parts hold every record that it showed"
 _UNVERIFIED_SPLITS = Task(
     "splits",
     "splits with no total",
@@ -32,9 +29,6 @@ _UNVERIFIED_SPLITS = Task(
     verdict=Verdict(Outcome.UNVERIFIED, "the site states no total to check their parts against"),
 )
 _NARROW = "To split it, add --between or an --each that gives a prefix"
-# A split search stays `capped` until its parts have been checked.
-_UNCHECKED = """SELECT * FROM tasks INDEXED BY tasks_by_outcome
-    WHERE run = ? AND outcome = 'split' AND capped ORDER BY id DESC"""
 
 
 class SplittingJob(SearchJob):
@@ -108,7 +102,7 @@ class SplittingJob(SearchJob):
         advance = super().review()
         family = Family(self.run, advance.verdicts)
         waiting: set[int] = set()
-        for search in map(task_from, self.run.query(_UNCHECKED, self.run.number)):
+        for search in self.run.unchecked_splits():
             below = family.below(search)
             if waiting.intersection(part.id for part in below):
                 continue
@@ -116,13 +110,13 @@ class SplittingJob(SearchJob):
             if isinstance(result, Task):
                 advance.tasks.append(result)
                 waiting.add(search.id)
-            elif result.outcome == Outcome.INCOMPLETE and search.verdict.reason == _SKIMMED:
+            elif result.outcome == Outcome.INCOMPLETE and search.verdict.code == Reason.OVER_CAP:
                 # Its own later pages may have what its parts lack.
                 advance.verdicts[search.id] = Verdict(Outcome.PENDING)
                 waiting.add(search.id)
             else:
                 advance.verdicts[search.id] = result
-                if result.reason == _NO_TOTAL and "parent" not in search.data:
+                if result.code == Reason.PARTS_UNCHECKED and "parent" not in search.data:
                     advance.tasks.append(_UNVERIFIED_SPLITS)
         if not waiting and not self.plan.cap:
             self.look_for_cap(advance)
@@ -141,7 +135,7 @@ class SplittingJob(SearchJob):
         for search in found.replaced:
             reason = "it was split to rule out a cap, and its parts hold its records"
             advance.verdicts[search.id] = replace(
-                search.verdict, outcome=Outcome.SPLIT, reason=reason
+                search.verdict, outcome=Outcome.SPLIT, reason=reason, code=Reason.PROBED
             )
 
     def learn_cap(self, count: int, advance: Advance) -> None:
@@ -170,7 +164,9 @@ class SplittingJob(SearchJob):
         cap = self.plan.cap or tally.cap
         if not cap or tally.approximate or (tally.stated or 0) <= cap:
             return None
-        verdict = tally.judged(Outcome.INCOMPLETE, _SKIMMED, capped=True)
+        verdict = tally.judged(
+            Outcome.INCOMPLETE, Reason.OVER_CAP, "its total is over the cap", capped=True
+        )
         can_halve = Way.HALVES in self.ways(Query.of(task), verdict)
         can_halve = can_halve and not is_lettered(self.run, task)
         return verdict if can_halve and self.falls_short(verdict) else None
@@ -196,7 +192,9 @@ class SplittingJob(SearchJob):
             total, holders = None, answering(family.below(whole))
         elif not below:
             reason = f"{verdict.reason.rstrip('.')}. {_NARROW}"
-            return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason)
+            return replace(
+                verdict, outcome=Outcome.INCOMPLETE, reason=reason, code=Reason.CANNOT_SPLIT
+            )
         unseen, found = family.unseen(search, holders), family.count(holders)
         short = found < (total or (verdict.stated != 0))
         ends = {part.verdict.outcome for part in below}
@@ -213,9 +211,11 @@ class SplittingJob(SearchJob):
             gap = f"its parts hold {found} of {total} records" if total else "its parts are empty"
             gap = f"no part shows {quoted(unseen, most=3)}" if unseen else gap
             outcome = Outcome.LIMITED if troubled == {Outcome.LIMITED} else Outcome.INCOMPLETE
-            return replace(verdict, outcome=outcome, reason=f"it was split, but {gap}")
-        reason = f"its parts hold all {total} records" if total else _NO_TOTAL
-        return replace(verdict, reason=reason, capped=False)
+            reason = f"it was split, but {gap}"
+            return replace(verdict, outcome=outcome, reason=reason, code=Reason.PARTS_FALL_SHORT)
+        held = f"all {total} records" if total else "every record that it showed"
+        code = Reason.PARTS_ADD_UP if total else Reason.PARTS_UNCHECKED
+        return replace(verdict, reason=f"its parts hold {held}", capped=False, code=code)
 
     def _takes_text(self, query: Query, label: str, visitor: Visitor) -> bool:
         field = find_field(self.form_with(visitor, query.form, query.settings), label)
@@ -236,4 +236,6 @@ def _at_cap(verdict: Verdict) -> Verdict:
     reason = (
         f"the site seems to stop at {verdict.rows} results; if it does not, give a higher --cap"
     )
-    return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason, capped=True)
+    return replace(
+        verdict, outcome=Outcome.INCOMPLETE, reason=reason, capped=True, code=Reason.AT_CAP
+    )
