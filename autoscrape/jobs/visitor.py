@@ -19,12 +19,13 @@ from autoscrape.jobs.steps import Entrance, Gate, asks_for_password, can_make, i
 from autoscrape.page import urls
 from autoscrape.page.forms.finding import find_control
 from autoscrape.page.lists.hidden_rows import hidden_rows
+from autoscrape.page.marks import marks_of
 from autoscrape.page.notices import trouble
 from autoscrape.page.page import Document, Element, Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
 from autoscrape.plan.settings import Setting
-from autoscrape.store.model import HIDDEN_ROWS, Capture, Role
+from autoscrape.store.model import HIDDEN_ROWS, MARKS, Capture, Role
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +82,7 @@ class Visitor:
         """With the styles and picture that the plan asks for; call it before moving on."""
         capture = Capture(content, role, **about)
         if isinstance(content, Page):
+            capture.facts[MARKS] = marks_of(content)
             if role in ("result", "crawl") and (hidden := hidden_rows(content)):
                 capture.facts[HIDDEN_ROWS] = hidden
             if not self._plan.disable_style_saving:

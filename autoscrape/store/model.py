@@ -1,11 +1,15 @@
 """What the index holds."""
 
+import hashlib
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal
 
-from autoscrape.page.page import Document, Page
+from autoscrape.page.lists.hidden_rows import hide_rows
+from autoscrape.page.marks import restore_marks
+from autoscrape.page.markup import decode, tree_of
+from autoscrape.page.page import Document, Page, guess_hidden, read_page
 
 
 class Outcome(StrEnum):
@@ -87,7 +91,8 @@ class Task:
 
 # The index stores a role as plain text, so a further one needs a folder here and no new format.
 Role = Literal["crawl", "form", "result", "detail", "document"]
-HIDDEN_ROWS = "hidden rows"  # among a page's facts
+MARKS = "marks"  # among a page's facts: see page/marks.py
+HIDDEN_ROWS = "hidden rows"  # what older folders hold instead
 FOLDERS: dict[Role, str] = {
     "crawl": "crawl_pages",
     "form": "search_pages",
@@ -156,3 +161,18 @@ class SavedPage:
     name: str | None  # what the site called a document
     relevance: float | None
     facts: dict[str, Any]
+
+    def load(self) -> Page:
+        """The page as the run read it. A file that was changed since is read like any other."""
+        data = read_page(self.path)
+        if hashlib.sha256(data).hexdigest() != self.sha256:
+            return Page(self.url, decode(data))
+        # Parsing it as markup again would undo what only a script can build, such as <p><div>.
+        dom = data.decode()
+        page = Page(self.url, dom, dom, self.via, self.status)
+        page.tree = tree_of(dom)
+        if not (MARKS in self.facts and restore_marks(page.tree, self.facts[MARKS])):
+            page.via = "file"
+            guess_hidden(page.tree)
+            hide_rows(page.tree, self.facts.get(HIDDEN_ROWS, ()))
+        return page

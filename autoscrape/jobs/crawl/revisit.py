@@ -25,8 +25,10 @@ def revisit(task: Task, visitor: Visitor, earlier: Sequence[Run]) -> Page:
         if answer.status != _NOT_MODIFIED:
             return answer
         # A copy that no script ran on cannot stand in for what a browser would show.
-        if (answer.url, answer.via) == (saved.url, saved.via) and (html := _intact(saved)):
-            return Page(answer.url, html, "", answer.via, answer.status, known | answer.headers)
+        if (answer.url, answer.via) == (saved.url, saved.via) and _is_intact(saved):
+            page = saved.load()
+            page.via, page.status, page.headers = answer.via, answer.status, known | answer.headers
+            return page
     return visitor.open(task.label)
 
 
@@ -43,9 +45,9 @@ def _last_copy(task: Task, earlier: Sequence[Run]) -> SavedPage | None:
     return None
 
 
-def _intact(saved: SavedPage) -> str | None:
+def _is_intact(saved: SavedPage) -> bool:
     try:
         data = saved.path.read_bytes()
     except OSError:
-        return None
-    return data.decode() if hashlib.sha256(data).hexdigest() == saved.sha256 else None
+        return False
+    return hashlib.sha256(data).hexdigest() == saved.sha256
