@@ -78,12 +78,13 @@ def million(site: Register, folder: Path) -> None:
         run.commit(None, Advance(tasks=[_ended(task, 0) for task in job.begin().tasks]))
         for first in range(0, 1_000_000, 10_000):
             numbers = range(first, first + 10_000)
-            tasks = [job.task_for(job.query(url, combination(job.axes(url), n))) for n in numbers]
+            axes = job.scope.axes(url)
+            tasks = [job.unroller.rest(url, combination(axes, n), len(axes)) for n in numbers]
             run.commit(None, Advance(tasks=[_ended(task, n % 3) for n, task in enumerate(tasks)]))
         began = time.perf_counter()
         job.review()
         print(f"review of 1,000,000 finished searches: {time.perf_counter() - began:.3f} s")
-        run.commit(None, Advance(tasks=[job.rest(url, (), 0, 1_000_000)]))
+        run.commit(None, Advance(tasks=[job.unroller.rest(url, (), 0, 1_000_000)]))
     began = time.perf_counter()
     status = subprocess.run(
         [sys.executable, "-m", "autoscrape", "status", str(folder)], capture_output=True, text=True

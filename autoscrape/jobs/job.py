@@ -30,9 +30,17 @@ class Job(ABC):
 
     def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
         """The verdict on a task that no further try will finish."""
-        outcome = Outcome.BLOCKED if isinstance(error, Blocked | Forbidden) else Outcome.FAILED
-        return Advance(verdict=Verdict(outcome, str(error)))
+        return Advance(verdict=failure(error))
 
     def review(self) -> Advance:
         """Called whenever no task is left: judge the whole, or add the tasks of a next phase."""
         return Advance()
+
+    def listed(self, form_url: str, visitor: Visitor) -> Iterator[str]:
+        """For --dry-run: the searches that it would send, in words."""
+        return iter(())
+
+
+def failure(error: AutoScrapeError) -> Verdict:
+    outcome = Outcome.BLOCKED if isinstance(error, Blocked | Forbidden) else Outcome.FAILED
+    return Verdict(outcome, str(error))

@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autoscrape.jobs.sweep.job import SweepJob
 from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.run.look import visiting
@@ -21,6 +20,5 @@ def planned_searches(plan: Plan) -> Iterator[str]:
     ):
         plan = without_logins(plan)
         job = job_for(plan)(plan, run)
-        if isinstance(job, SweepJob):
-            for url in plan.urls:
-                yield from job.listed(url, visitor)
+        for url in plan.urls:
+            yield from job.listed(url, visitor)

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from autoscrape.jobs.sweep import job
+from autoscrape.jobs.sweep import unrolling
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
 from tests.support.pages import field, form, listing, page, portal, select
@@ -32,7 +32,7 @@ def test_each_value_is_a_search_and_a_miss_is_empty(site, scrape_http):
 
 
 def test_several_sweeps_multiply_across_batches(site, scrape_http, monkeypatch):
-    monkeypatch.setattr("autoscrape.jobs.sweep.job.BATCH", 4)
+    monkeypatch.setattr("autoscrape.jobs.sweep.unrolling.BATCH", 4)
     scrape_http(two_fields(site), "--each", "Last name={A..C}", "--each", "City={08..10}")
     expected = [(letter, code) for letter in "ABC" for code in ("08", "09", "10")]
     assert sent(site, "last", "city") == expected
@@ -109,13 +109,13 @@ def test_millions_of_searches_are_counted_but_not_listed(site, scrape_http):
     url = two_fields(site, answer=lambda request: listing(request, ROWS[:3]))
     each = ("--each", "Last name={01..31}", "--each", "City={000000..109999}")
     result = scrape_http(url, *each, "--max-pages", "3")
-    assert len(result.tasks()) < 2 * job.BATCH
+    assert len(result.tasks()) < 2 * unrolling.BATCH
     assert "1 complete, 3,409,999 limited" in result.err
 
 
 def interrupted_sweep(site, scrape_http, tmp_path, monkeypatch):
     """The site goes down after five of twelve searches, and comes back."""
-    monkeypatch.setattr("autoscrape.jobs.sweep.job.BATCH", 5)
+    monkeypatch.setattr("autoscrape.jobs.sweep.unrolling.BATCH", 5)
     monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", ())
     (tmp_path / "names.txt").write_text("".join(f"Name{n}\n" for n in range(12)))
     url = two_fields(site)

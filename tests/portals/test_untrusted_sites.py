@@ -210,7 +210,7 @@ def test_a_password_is_not_swept(site, scrape_http):
 def test_a_resumed_sweep_does_not_label_its_searches_with_a_password(
     site, scrape_http, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("autoscrape.jobs.sweep.job.BATCH", 2)
+    monkeypatch.setattr("autoscrape.jobs.sweep.unrolling.BATCH", 2)
     monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", ())
     search = (*_with_magic_word(site), "--fill", "Magic word=hunter2", "--each", "Last name={A..H}")
     site.add("/results", Response("", 503))

@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from autoscrape.errors import AutoScrapeError, Forbidden, Refused, TooLarge, Unreachable
-from autoscrape.jobs.crawl.depths import holder_of, saved_for, unfetched
+from autoscrape.errors import AutoScrapeError, Forbidden, Refused
+from autoscrape.jobs.crawl.depths import unfetched
 from autoscrape.jobs.crawl.links import LinkChoice
+from autoscrape.jobs.crawl.pages import PageTasks, page_task
 from autoscrape.jobs.job import Job
-from autoscrape.jobs.lists.details import names_document, not_the_document
 from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView, scroll, turn
 from autoscrape.jobs.lists.tally import NO_NEXT, Tally
 from autoscrape.jobs.visitor import Visitor
-from autoscrape.page import urls
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.page import SCROLLS, Page
 from autoscrape.page.paging.addresses import turns_by_address
 from autoscrape.page.paging.pager import current_page, next_control, next_in_list, pager_links
-from autoscrape.plan.plan import DEFAULT_DEPTH, Plan
+from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Advance, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
 
@@ -30,55 +29,58 @@ class CrawlJob(Job):
         super().__init__(plan, run)
         self.choice = LinkChoice(plan, run.surely_has)
         self.next_wording = Wording(plan.next_match) if plan.next_match else None
-        depth = DEFAULT_DEPTH if plan.maxdepth is None else plan.maxdepth
-        self.deepest = float("inf") if depth < 0 else depth
+        self._pages = PageTasks(plan, run, self.visit)
 
     def begin(self) -> Advance:
-        return Advance(tasks=[page_task(url, 0) for url in self.plan.urls])
+        return Advance(tasks=self._pages.starts())
 
     def work(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
-        page = self.fetch(task, visitor)
-        if verdict := self._dead_end(task, page):
-            yield Advance(verdict=verdict)
-            return
-        advance = Advance(progress={}, verdict=_DONE)
-        if not page.documents or page.text:
-            if self._met_before(task, page, advance):
-                yield advance
-                return
-            self.visit(task, page, visitor, advance)
-        advance.captures += (visitor.capture(file, "document") for file in page.documents)
-        if names_document(task.label) and not page.documents:
-            advance.verdict = Verdict(Outcome.SKIPPED, not_the_document(task.label))
-        yield advance
+        yield self._pages.finish(task, visitor.open(task.label), visitor)
 
-    def fetch(self, task: Task, visitor: Visitor) -> Page:
-        return visitor.open(task.label)
+    def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
+        return self._pages.give_up(task, error)
+
+    def review(self) -> Advance:
+        if not self.run.note("depth reached"):
+            return Advance()
+        within, beyond = [], 0
+        for url, depth in unfetched(self.run):
+            if depth <= self.choice.deepest:
+                within.append(page_task(url, depth))
+            else:
+                beyond += 1
+        if within or not beyond:
+            return Advance(tasks=within)
+        label = f"{beyond} links deeper than {self.choice.deepest}"
+        verdict = Verdict(Outcome.LIMITED, "--maxdepth was reached", code=Reason.USER_LIMIT)
+        if self.plan.maxdepth is None:
+            verdict = Verdict(Outcome.INCOMPLETE, "the default depth was reached; set --maxdepth")
+        return Advance(tasks=[Task("limit", "--maxdepth", label, verdict=verdict)])
 
     def visit(self, task: Task, page: Page, visitor: Visitor, advance: Advance) -> None:
         """Add a fetched page, and what it offers, to the advance that ends its task."""
         links: dict[str, Control] = {}
-        for view, following in self._views(task, page, visitor, advance):
-            paging = pager_links(view) if following or task.owner else []
-            if not task.owner and paging and (current_page(view) or 1) > 1:
+        for state, following in self._states(task, page, visitor, advance):
+            paging = pager_links(state) if following or task.owner else []
+            if not task.owner and paging and (current_page(state) or 1) > 1:
                 paging = []  # entered in the middle: the earlier pages are ordinary links
-            links = self.choice.on(view, (control.element for control in paging)) | links
-            if view is not page:
+            links = self.choice.on(state, (control.element for control in paging)) | links
+            if state is not page:
                 # A list that grows as it scrolls keeps a hidden pager to the same rows.
                 links = {k: c for k, c in links.items() if not turns_by_address(page.url, k)}
             if following and following.url:
                 self._turn_by_address(task, following, links, advance)
         by_address = len(advance.captures) == 1 and task.depth == 0
-        if by_address and not next_control(view) and (short := _shortfall(view, task)):
+        if by_address and not next_control(state) and (short := _shortfall(state, task)):
             advance.verdict = short
         assert advance.progress is not None
         advance.progress["links"] = [control.url for control in links.values()]
-        if task.depth < self.deepest:
-            self.queue(task, page, links, advance)
+        if task.depth < self.choice.deepest:
+            self._queue(task, page, links, advance)
         elif links:
             advance.notes["depth reached"] = True
 
-    def queue(self, task: Task, page: Page, links: dict[str, Control], advance: Advance) -> None:
+    def _queue(self, task: Task, page: Page, links: dict[str, Control], advance: Advance) -> None:
         """`links` are by key, and include those that are queued or fetched already."""
         depth = task.depth + 1
         for key, control in links.items():
@@ -86,72 +88,7 @@ class CrawlJob(Job):
                 priority = depth + 0.5 * self.choice.goes_first(control)
                 advance.tasks.append(Task("page", key, control.url or key, {}, depth, priority))
 
-    def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
-        elsewhere = isinstance(error, Unreachable) and not self._at_home(task.label)
-        leads_nowhere = isinstance(error, Refused) and not isinstance(error, TooLarge)
-        if task.label not in self.plan.urls and (elsewhere or leads_nowhere):
-            return Advance(verdict=Verdict(Outcome.SKIPPED, str(error)))
-        return super().give_up(task, error)
-
-    def review(self) -> Advance:
-        if not self.run.note("depth reached"):
-            return Advance()
-        within, beyond = [], 0
-        for url, depth in unfetched(self.run):
-            if depth <= self.deepest:
-                within.append(page_task(url, depth))
-            else:
-                beyond += 1
-        if within or not beyond:
-            return Advance(tasks=within)
-        label = f"{beyond} links deeper than {self.deepest}"
-        verdict = Verdict(Outcome.LIMITED, "--maxdepth was reached", code=Reason.USER_LIMIT)
-        if self.plan.maxdepth is None:
-            verdict = Verdict(Outcome.INCOMPLETE, "the default depth was reached; set --maxdepth")
-        return Advance(tasks=[Task("limit", "--maxdepth", label, verdict=verdict)])
-
-    def _at_home(self, url: str) -> bool:
-        """On the host of a start address, or on one that a start address redirects to."""
-        starts = filter(None, (self.run.task(urls.canonical(start)) for start in self.plan.urls))
-        homes = (home for t in starts for home in (t.label, *t.progress.get("onward", ())))
-        return any(urls.same_site(url, home) for home in homes)
-
-    def _dead_end(self, task: Task, page: Page) -> Verdict | None:
-        is_start = task.label in self.plan.urls
-        if page.status >= 400:
-            reason = f"The site answered HTTP {page.status} for {page.url}."
-            if page.status in (401, 403):
-                return Verdict(Outcome.BLOCKED, f"{reason} If it wants a log-in, use --first.")
-            return Verdict(Outcome.FAILED if is_start else Outcome.SKIPPED, reason)
-        may_leave = is_start or self.plan.leave_host or page.documents
-        if not may_leave and not urls.same_site(task.label, page.url):
-            return Verdict(Outcome.SKIPPED, f"It leads to another host: {page.url}")
-        return None
-
-    def _met_before(self, task: Task, page: Page, advance: Advance) -> bool:
-        """After a redirect. Some sites show every record at one address, so the text decides."""
-        key = task.key if page.url == task.label else urls.canonical(page.url)
-        if key == task.key:
-            return False
-        assert advance.progress is not None
-        advance.progress["onward"] = [page.url]
-        target = holder_of(self.run, key)
-        if target is None:
-            advance.tasks.append(Task("redirect", key, page.url, {"from": task.key}, verdict=_DONE))
-            return False
-        if target.id == task.id:  # on a retry
-            return False
-        if target.verdict.outcome == Outcome.PENDING:
-            advance.verdicts[target.id] = _DONE
-            advance.notes[saved_for(target.key)] = task.key
-            return False
-        owner = target.owner or target.id
-        saved = (p for p in self.run.pages("crawl", owner=owner) if urls.canonical(p.url) == key)
-        return any(
-            Page.from_file(earlier.path).text == Page("", page.html).text for earlier in saved
-        )
-
-    def _views(
+    def _states(
         self, task: Task, page: Page, visitor: Visitor, advance: Advance
     ) -> Iterator[tuple[Page, Control | None]]:
         """Capture the page, and each further page that its list shows without a new address."""
@@ -235,7 +172,3 @@ def _shortfall(last: Page, task: Task) -> Verdict | None:
 def _cut_short(last: ListView) -> Verdict:
     reason = f'the site says "{last.says.quote}", and {NO_NEXT}'
     return Verdict(Outcome.INCOMPLETE, reason, code=Reason.SHORT_OF_TOTAL)
-
-
-def page_task(url: str, depth: int) -> Task:
-    return Task("page", urls.canonical(url), url, depth=depth, priority=depth)

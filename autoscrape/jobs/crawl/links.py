@@ -11,7 +11,7 @@ from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.furniture import outwards
 from autoscrape.page.page import Element, Page
 from autoscrape.page.paging.addresses import changed_parameters
-from autoscrape.plan.plan import Plan
+from autoscrape.plan.plan import DEFAULT_DEPTH, Plan
 
 _GOES_TO = re.compile(
     r"""(?:javascript:|return |void\W)*\s*(?:window\.open\(|(?:\w+\.)*location(?:\.href)?\s*=)"""
@@ -66,6 +66,8 @@ def _links(page: Page) -> Iterator[Control]:
 
 class LinkChoice:
     def __init__(self, plan: Plan, is_queued: Callable[[str], bool]) -> None:
+        depth = DEFAULT_DEPTH if plan.maxdepth is None else plan.maxdepth
+        self.deepest = float("inf") if depth < 0 else depth
         self._is_queued = is_queued
         self._leave_host = plan.leave_host
         self._only, self._ignored, self._first = (

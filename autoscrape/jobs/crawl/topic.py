@@ -2,10 +2,14 @@
 
 import logging
 import threading
+from collections.abc import Iterator
 from dataclasses import replace
 
+from autoscrape.errors import AutoScrapeError
 from autoscrape.jobs.crawl.job import CrawlJob
+from autoscrape.jobs.crawl.pages import PageTasks
 from autoscrape.jobs.crawl.revisit import revisit, validators
+from autoscrape.jobs.job import Job
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
 from autoscrape.page.controls import controls
@@ -23,11 +27,13 @@ log = logging.getLogger(__name__)
 _START, _PREFERRED = 1000.0, 100.0
 
 
-class TopicJob(CrawlJob):
+class TopicJob(Job):
     def __init__(self, plan: Plan, run: Run, scorer: Scorer) -> None:
         if plan.max_pages and plan.maxdepth is None:
             plan = replace(plan, maxdepth=-1)  # a good trail is long, and the budget will end it
         super().__init__(plan, run)
+        self._crawl = CrawlJob(plan, run)
+        self._pages = PageTasks(plan, run, self._visit)
         self._ranking = Ranking(plan.topic or "", scorer)
         self._by_relevance = plan.scorer != "breadth-first"
         self._preferred: set[str] = set()  # by --link-priority
@@ -35,19 +41,25 @@ class TopicJob(CrawlJob):
         self._lock = threading.Lock()
 
     def begin(self) -> Advance:
-        starts = [replace(task, priority=_START) for task in super().begin().tasks]
+        starts = [replace(task, priority=_START) for task in self._pages.starts()]
         for start in starts:
             self._ranking.take(start.key)
         self._recall()
         return Advance(tasks=starts, priorities=self._priorities())
 
-    def fetch(self, task: Task, visitor: Visitor) -> Page:
+    def work(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
         with self._lock:
             self._ranking.take(task.key)
-        return revisit(task, visitor, self._earlier)
+        yield self._pages.finish(task, revisit(task, visitor, self._earlier), visitor)
 
-    def visit(self, task: Task, page: Page, visitor: Visitor, advance: Advance) -> None:
-        super().visit(task, page, visitor, advance)
+    def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
+        return self._pages.give_up(task, error)
+
+    def review(self) -> Advance:
+        return self._crawl.review()
+
+    def _visit(self, task: Task, page: Page, visitor: Visitor, advance: Advance) -> None:
+        self._crawl.visit(task, page, visitor, advance)
         done = replace(task, progress=advance.progress or {})
         with self._lock:
             for capture in advance.captures:
@@ -60,9 +72,11 @@ class TopicJob(CrawlJob):
 
     def _learn(self, task: Task, page: Page, relevance: float | None = None) -> float:
         self._ranking.take(urls.canonical(page.url))  # not the task's address, after a redirect
-        queued = set(task.progress.get("links", ()) if task.depth < self.deepest else ())
+        queued = set(
+            task.progress.get("links", ()) if task.depth < self._crawl.choice.deepest else ()
+        )
         links = [(urls.canonical(c.url), c) for c in controls(page) if c.url and c.url in queued]
-        self._preferred.update(key for key, link in links if self.choice.goes_first(link))
+        self._preferred.update(key for key, link in links if self._crawl.choice.goes_first(link))
         # A list's next page competes like any link, and is probably about what this one is.
         onward = map(urls.canonical, task.progress.get("onward", ()))
         offered = mentions(page, links) + [Mention(key, page.title[:100], "") for key in onward]

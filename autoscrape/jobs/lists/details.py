@@ -44,16 +44,16 @@ class _Link:
 
 
 class Details:
-    """Opens them at once, while the site still remembers the search."""
+    """Opens each page's links before the next page, while the site still remembers the list."""
 
     def __init__(
-        self, wording: Wording, run: Run, search: Task, tally: Tally, visitor: Visitor
+        self, wording: Wording, run: Run, owner: Task, tally: Tally, visitor: Visitor
     ) -> None:
         self._tally = tally
         self._tried: set[str] = set()
         self._wording = wording
         self._run = run
-        self._search = search
+        self._owner = owner
         self._visitor = visitor
 
     def fetch(self, view: ListView, position: int) -> Generator[Advance, None, ListView]:
@@ -61,7 +61,7 @@ class Details:
         links = self._links(view)
         self._tally.has_details |= bool(links)
         for name in list(links):
-            key = f"{self._search.key} | {name}"
+            key = f"{self._owner.key} | {name}"
             known = self._run.task(key)
             if key in self._tried or (known and known.verdict.outcome == Outcome.COMPLETE):
                 continue
@@ -76,7 +76,7 @@ class Details:
             for capture in captures:
                 capture.position, capture.row = position, link.row
             label = f'"{link.control.name}"' + (f" of {link.row.text[:120]}" if link.row else "")
-            task = Task("detail", key, label, owner=self._search.id, verdict=verdict)
+            task = Task("detail", key, label, owner=self._owner.id, verdict=verdict)
             judged = {known.id: verdict} if known else {}
             yield Advance(captures, [task], progress=self._tally.progress(), verdicts=judged)
             if not link.direct:
@@ -159,7 +159,10 @@ class Details:
             page = self._follow(onward, _is_plain_link(onward), captures)
 
     def _offers_document(self, control: Control) -> bool:
-        """A pattern for the rows' own text, such as a case number, is not meant a level down."""
+        """On a detail page, --result-page-links counts only where it spells out the link's name.
+
+        A pattern, such as one for case numbers, was meant for the rows of the list.
+        """
         return (
             self._wording.spells_out(control.names)
             or names_document(control.url)

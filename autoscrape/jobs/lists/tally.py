@@ -1,4 +1,4 @@
-"""What one search has shown so far, and the verdict that follows from it."""
+"""What one list has shown so far, and the verdict that follows from it."""
 
 import zlib
 from collections import Counter
@@ -23,9 +23,9 @@ _ENDINGS = {
 
 @dataclass
 class Tally:
-    """Up to `seen`, this is the task's progress, so a resumed search counts on from here."""
+    """The fields above `seen` are stored as the task's progress, for a resumed walk to count on."""
 
-    shape: str | None = None
+    shape: str | None = None  # by which the list is recognised on later pages
     saved: int = 0  # pages
     rows: int = 0  # distinct records; one that a page lists twice counts twice
     stated: int | None = None
@@ -36,7 +36,7 @@ class Tally:
     overlapping: bool = False
     furthest: int = 0  # the highest page ever reached
     passes: int = 1
-    earlier_order: int | None = None
+    earlier_order: int | None = None  # `order` at the end of the pass before
     has_details: bool = False
     details_missing: int = 0
     cut_off: int = 0  # a page that broke off twice
@@ -84,7 +84,10 @@ class Tally:
         self.furthest = max(self.furthest, number)
 
     def _count_twins(self, view: ListView) -> list[int]:
-        """A repeat is a twin if it follows its like at once, or links elsewhere. Returns those."""
+        """Count the rows that read like an earlier row, and yet are records of their own.
+
+        Such a twin comes straight after that row, or has other links. Returns their links' hashes.
+        """
         twins, here = [], {}
         for record in view.records:
             hrefs = (a.get("href", "") for part in record.elements for a in part.iter("a"))
@@ -106,8 +109,9 @@ class Tally:
     def another_pass(self, ending: Reason, *, scrolled: bool) -> bool:
         """Whether to go through the pages again; if so, this makes ready for it.
 
-        A row on two pages means that the site reshuffled, and hid another; or that it lists the row
-        twice. Only a site of the second kind gives the same pages in the same order again.
+        A row on two pages has two explanations. The site may have reordered its rows between the
+        requests, which hides another row, or it may really list the row twice. A second pass tells
+        them apart: only in the latter case does it bring the same rows in the same order.
         """
         repeats = self.shown > self.rows and not scrolled
         if self.order == self.earlier_order:

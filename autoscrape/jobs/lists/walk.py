@@ -1,9 +1,10 @@
-"""Walking through one search's result pages, to a verdict."""
+"""Walking through the pages of one list, to a verdict. How it was reached does not matter."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 
-from autoscrape.errors import Blocked, Forgotten, Refused, TryAgain
+from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, Refused, TryAgain
+from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
 from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView, is_cut_off, scroll, turn
@@ -21,7 +22,7 @@ from autoscrape.page.paging.tabs import unseen_tabs
 from autoscrape.page.paging.turns import Turn, turn_of
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
-from autoscrape.store.model import Advance, Outcome, Reason, Task, Verdict
+from autoscrape.store.model import Advance, Outcome, Reason, Role, Task, Verdict
 from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted, site_says
 from autoscrape.text.phrases import DENIAL, Phrases
@@ -30,17 +31,25 @@ _MOST_HEADERS = 3
 _ENDS = Phrases(r"\b(?:end|ende|fin|fine|fim|einde|last|that's all|all \w+ (?:shown|loaded))\b")
 
 
-class Walk:
+class ListWalk:
     """A resumed walk goes back to where it was, and saves only pages that have new records."""
 
     def __init__(
-        self, plan: Plan, run: Run, task: Task, settings: Sequence[Setting], visitor: Visitor
+        self,
+        plan: Plan,
+        run: Run,
+        task: Task,
+        visitor: Visitor,
+        role: Role,
+        settings: Sequence[Setting] = (),
     ) -> None:
+        """Pages are saved in this `role`. Their rows must fit the `settings` of a search."""
         self.tally = Tally(
             **task.progress, seen=set(run.records(task.id) if task.progress.get("saved") else ())
         )
         self.turned = False
         self._plan = plan
+        self._role = role
         self._settings = settings
         self._visitor = visitor
         self._wording = Wording(plan.next_match) if plan.next_match else None
@@ -50,20 +59,30 @@ class Walk:
             self._details = Details(Wording(plan.result_page_links), run, task, self.tally, visitor)
 
     def through(
-        self, view: ListView, search_again: Callable[[], ListView]
+        self, view: ListView, reopen: Callable[[], ListView]
     ) -> Generator[Advance, None, Verdict]:
+        """From the list's first page. `reopen` brings that again, if a further pass is needed."""
         tally = self.tally
         while True:
             ending, last = yield from self._pass(view)
             if not tally.another_pass(ending, scrolled=self._scrolled):
                 break
-            view = search_again()
+            view = reopen()
         self._visitor.driver.confirm(last.page, ending.name)
         verdict = tally.verdict(ending, self._plan.cap)
         gap = self._gap(last, ending)
         if gap and verdict.outcome == Outcome.INCOMPLETE:
             return replace(verdict, reason=f"{verdict.reason}; {gap}", code=Reason.UNFETCHED)
         return tally.judged(Outcome.INCOMPLETE, Reason.UNFETCHED, gap) if gap else verdict
+
+    def end(self, verdict: Verdict) -> Advance:
+        """The last advance of the list's task. An incomplete one keeps its counts for a retry."""
+        if not self.tally.saved:
+            return Advance(verdict=verdict)
+        self.tally.start_afresh()
+        progress = self.tally.progress()
+        kept = progress if verdict.outcome == Outcome.INCOMPLETE else ["shape"]
+        return Advance(progress={name: progress[name] for name in kept}, verdict=verdict)
 
     def _pass(self, view: ListView) -> Generator[Advance, None, tuple[Reason, ListView]]:
         tally = self.tally
@@ -113,7 +132,7 @@ class Walk:
             view = later
 
     def _show_all(self, view: ListView) -> Generator[Advance, None, ListView]:
-        """What a shortened list stands for. That is page 1, and may have the rows in new places."""
+        """Follow a "Show all" link. The whole list then counts as page 1, in place of the short."""
         link = show_all_link(view.page) if len(view.records) != view.says.total else None
         if link is None or next_control(view.page, self._wording, 1):
             return view
@@ -133,7 +152,7 @@ class Walk:
             raise Refused(f"On page {number}, {why}.")
         new, grown = tally.count(view)
         if new:
-            capture = self._visitor.capture(view.page, "result", position=tally.saved)
+            capture = self._visitor.capture(view.page, self._role, position=tally.saved)
             capture.replaces = grown
             texts = [record.text for record in view.records] or view.page.lines
             records = {key: text for key, text in zip(view.keys, texts, strict=True) if key in new}
@@ -215,7 +234,7 @@ class Walk:
             raise TryAgain(fault)
 
     def _gap(self, last: ListView, ending: Reason) -> str | None:
-        """What the user's own words left unfetched."""
+        """Rows, details or tabs that are known to be there and were not fetched, in words."""
         tally = self.tally
         if tally.details_missing:
             return f"{tally.details_missing} of its detail pages or documents are missing"
@@ -236,6 +255,15 @@ class Walk:
             if other and tally.furthest == 1:
                 return f'nothing matches "{self._wording.typed}"; the pager has "{other.name}"'
         return None
+
+
+def abandoned(task: Task, error: AutoScrapeError) -> Verdict:
+    """The verdict on a list that no further try will finish, with the rows that it has given."""
+    verdict = failure(error)
+    if not task.progress.get("saved"):
+        return verdict
+    outcome = Outcome.BLOCKED if verdict.outcome == Outcome.BLOCKED else Outcome.INCOMPLETE
+    return Tally(**task.progress).judged(outcome, None, verdict.reason)
 
 
 def raise_complaint(page: Page) -> None:

@@ -7,6 +7,7 @@ from autoscrape.drivers.entry import Entry, words_of
 from autoscrape.errors import Refused, TryAgain
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.search.answers import typed_words
+from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.lists.listing import shows_results
 from autoscrape.page.page import Page
@@ -20,9 +21,10 @@ def letters_left(before: Page, view: ListView, entry: Entry) -> list[str]:
     links = letter_links(view.page)
     if not links:
         return []
-    # An option such as "Active" is no name, and does not make the bar stand at A.
+    # A search for "B" already stands at that letter; an option such as "Active" does not mean A.
     typed = [word for word in map(words_of, entry.settings) if len(word) == 1]
-    # Nor need "Ashby": with no rows to tell by, links that keep the search are safe to try.
+    # Typed text such as "Ashby" may choose the letter too. It is left out only where there are no
+    # rows to check that against and every letter is a plain link, which is safe to try.
     if view.listing or not all(link.url for link in links.values()):
         typed += typed_words(before, entry)
     return other_letters(view.page, view.listing, typed)
@@ -34,7 +36,7 @@ def further_letters(search: Task, letters: Sequence[str]) -> Advance:
             "search",
             _key(search.key, letter),
             f"{search.label}, under {letter}",
-            {**search.data, "letter": letter, "first letter": search.key},
+            replace(Query.of(search), letter=letter, first_letter=search.key).data,
         )
         for letter in letters
     ]
@@ -42,7 +44,7 @@ def further_letters(search: Task, letters: Sequence[str]) -> Advance:
 
 
 def is_lettered(run: Run, search: Task) -> bool:
-    return "letter" in search.data or bool(run.note(_note(search.key)))
+    return bool(Query.of(search).letter or run.note(_note(search.key)))
 
 
 def with_letters(run: Run, key: str) -> list[str]:
@@ -61,10 +63,10 @@ def under_letter(visitor: Visitor, page: Page, letter: str) -> Page:
 
 
 def joint_verdicts(run: Run) -> dict[int, Verdict]:
-    """Where every letter states the total of all, each falls short, and together they may not."""
+    """Some sites state the whole search's total under every letter. Add the letters up for it."""
     short = (s for s in run.tasks(Outcome.INCOMPLETE, kind="search") if _is_merely_short(s))
     verdicts: dict[int, Verdict] = {}
-    for first in {search.data.get("first letter", search.key) for search in short}:
+    for first in {Query.of(search).first_letter or search.key for search in short}:
         keys = with_letters(run, first)
         filled = [search for search in map(run.task, keys) if search and search.verdict.rows]
         if {s.verdict.stated for s in filled} == {sum(s.verdict.rows or 0 for s in filled)}:

@@ -2,24 +2,29 @@
 
 from dataclasses import dataclass, field
 
-from autoscrape.jobs.sweep.queries import Family, cut_key
+from autoscrape.jobs.sweep.family import Family
+from autoscrape.jobs.sweep.tasks import cut_key
 from autoscrape.store.model import Outcome, Task
 from autoscrape.store.run import Run
 
+CAPS = "unstated caps"  # the note of the counts that the site has been found to stop at
 _MOST_PROBES = 24
-_ENOUGH = 3  # this many searches that prove whole clear the rest
+_ENOUGH = 3  # once this many searches with the count prove whole, it is not taken for a cap
 _MOST_COMPARED = 200
 
 
 @dataclass
 class Suspicion:
-    """About the searches that ended on the run's highest count."""
+    """Whether the run's highest count of rows is a cap, from the searches that ended on it.
+
+    To probe such a search is to split it, and see whether its parts hold more than it showed.
+    """
 
     count: int = 0
     proven: bool = False  # the parts of one of them hold more
     cleared: list[Task] = field(default_factory=list)  # their parts hold the same, and no more
     replaced: list[Task] = field(default_factory=list)  # their records are all in their parts
-    open: list[Task] = field(default_factory=list)
+    open: list[Task] = field(default_factory=list)  # nothing has explained their count yet
     probed: set[int] = field(default_factory=set)
 
     def worth_probing(self, *, trust_totals: bool) -> list[Task]:
@@ -34,7 +39,7 @@ class Suspicion:
 
     @property
     def damning(self) -> bool:
-        """Whether, with nothing left to probe, chance is the less likely explanation."""
+        """With nothing left to probe: whether a cap explains the counts better than chance."""
         if len(self.cleared) >= _ENOUGH or not self.open:
             return False
         if self._stated:

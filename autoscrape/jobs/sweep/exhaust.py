@@ -5,26 +5,27 @@ sent. Otherwise the widest queries are, and only those that fall short are narro
 """
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 from math import prod
 
 from autoscrape.errors import AutoScrapeError, UsageError
-from autoscrape.jobs.sweep.caps import is_round
+from autoscrape.jobs.job import Job
+from autoscrape.jobs.search.finding import form_from
+from autoscrape.jobs.search.query import Query, Settings
+from autoscrape.jobs.sweep.caps import CAPS, is_round
 from autoscrape.jobs.sweep.choices import choices
-from autoscrape.jobs.sweep.job import Settings, SweepJob
-from autoscrape.jobs.sweep.narrowing import Way, halves
-from autoscrape.jobs.sweep.queries import Family, Query
-from autoscrape.jobs.sweep.splitting import CAPS
-from autoscrape.jobs.sweep.survey import Choice, Survey
+from autoscrape.jobs.sweep.family import Family
+from autoscrape.jobs.sweep.job import SweepJob
+from autoscrape.jobs.sweep.survey import Survey
+from autoscrape.jobs.sweep.tasks import Phase, purpose_of
+from autoscrape.jobs.sweep.whole_form import CONSENT, WholeForm, survey_note
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.forms.finding import find_field
 from autoscrape.page.urls import canonical
 from autoscrape.plan.plan import Plan
-from autoscrape.plan.ranges import Range
 from autoscrape.plan.settings import Setting
-from autoscrape.plan.sweeps import Axis, Each
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted
@@ -32,24 +33,53 @@ from autoscrape.text.messages import quoted
 _DONE = Verdict(Outcome.COMPLETE)
 _ENDED = (Outcome.COMPLETE, Outcome.UNVERIFIED, Outcome.EMPTY)
 _FLIPPED: dict[str | None, str] = {"true": "false", "false": "true"}
-_CONSENT = "consent to exhaust"
-# The widest range that common databases take as dates.
-_ALL_TIME = (date(1900, 1, 1).toordinal(), date(2075, 12, 31).toordinal())
 
 
-class ExhaustJob(SweepJob):
+class ExhaustJob(Job):
+    """Three phases choose the searches; a sweep sends them, and splits those that fall short."""
+
     def __init__(self, plan: Plan, run: Run, confirm: Callable[[str], bool]) -> None:
         super().__init__(plan, run)
         self._confirm = confirm
         self._began = time.monotonic()
-        self._consented = False  # ahead of its note, which is committed with what follows from it
+        self._scope = WholeForm(plan, run)
+        self._sweep = SweepJob(plan, run, self._scope, lambda url: [Phase("default", url).task])
 
-    def searches_at(self, form_url: str) -> Advance:
-        return Advance(tasks=[_phase("default", form_url)])
+    def begin(self) -> Advance:
+        return self._sweep.begin()
+
+    def work(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
+        match purpose_of(task):
+            case Phase("default", form_url):
+                yield self._send_default(form_url, visitor)
+            case Phase("sample", form_url):
+                yield self._send_sample(form_url, visitor)
+            case Phase("rest", form_url):
+                yield self._send_rest(form_url, task.progress.get("estimate"))
+            case _:
+                yield from self._sweep.work(task, visitor)
+
+    def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
+        return self._sweep.give_up(task, error)
+
+    def review(self) -> Advance:
+        advance = self._sweep.review()
+        found = (form_from(self.run, canonical(url)) for url in self.plan.urls)
+        for form_url in filter(None, found):
+            if _goes_on(advance) or not self.run.note(survey_note(form_url)):
+                continue
+            phases = (Phase("sample", form_url).task, Phase("rest", form_url).task)
+            if due := next((phase for phase in phases if not self.run.task(phase.key)), None):
+                advance.tasks.append(due)
+            elif self._scope.may_split():
+                self._check_against_sample(form_url, advance)
+            else:
+                self._reconsider_rest(form_url, advance)
+        return advance
 
     def listed(self, form_url: str, visitor: Visitor) -> Iterator[str]:
         survey = self._take_survey(form_url, visitor)
-        yield self.search_task(form_url, self._default(form_url, survey).all_settings).label
+        yield self._scope.form.task_for(self._default(form_url, survey)).label
         if survey.choices:
             fields = quoted(choice.label for choice in survey.choices)
             yield (
@@ -57,134 +87,51 @@ class ExhaustJob(SweepJob):
                 f"combinations of {fields}, and the rest only if need be"
             )
 
-    def axes(self, form_url: str) -> Sequence[Axis]:
-        """The widest queries: every option of the fields that have no "any"."""
-        return [Each(c.label, None) for c in self._survey(form_url).choices if not c.is_optional]
-
-    def query(self, form_url: str, settings: Settings) -> Query:
-        survey = self._survey(form_url)
-        widened = (c for c in survey.choices if c.default and c.is_optional)
-        wide = (*survey.cleared, *(Setting(c.label, c.anything or "") for c in widened))
-        anything = {setting.label: setting for setting in wide}
-        return Query(form_url, (*(anything | {s.label: s for s in settings}).values(),), self.span)
-
-    def task_for(self, query: Query) -> Task:
-        """With its fields in the form's order: one query has one key, however it was reached."""
-        order = {choice.label: n for n, choice in enumerate(self._survey(query.form).choices)}
-        settings = sorted(query.settings, key=lambda s: order.get(s.label, len(order)))
-        return super().task_for(replace(query, settings=tuple(settings)))
-
-    def ways(self, query: Query, verdict: Verdict) -> list[Way]:
-        options = [Way.OPTIONS] if self._unset(query) else []
-        dates = [Way.HALVES] if self._survey(query.form).dates and not query.span else []
-        if verdict.stated == 0:  # rejected or empty: the site may want a choice, or dates
-            return options or (dates if verdict.outcome != Outcome.EMPTY else [])
-        return [*options, *dates, *super().ways(query, verdict)]
-
-    def prefixes(self, query: Query) -> list[Setting]:
-        survey = self._survey(query.form)
-        return super().prefixes(query) or [Setting(t, survey.wildcard) for t in survey.texts[:1]]
-
-    def parts(self, way: Way, search: Task, visitor: Visitor) -> list[Query]:
-        query = Query.of(search)
-        if way == Way.OPTIONS:
-            form = self.form_with(visitor, query.form, query.settings)
-            lists = ((c.label, choices(find_field(form, c.label))) for c in self._unset(query))
-            label, values = next((pair for pair in lists if pair[1]), ("", []))
-            return [query.having(label, value) for value in values]
-        if way == Way.HALVES and not query.span:
-            since, until = self._survey(query.form).dates
-            return halves(self.run, search, Range((since, until), *_ALL_TIME, dates=True))
-        return super().parts(way, search, visitor)
-
-    def falls_short(self, verdict: Verdict) -> bool:
-        if not self._may_go_on():
-            return False
-        blind = verdict.outcome == Outcome.EMPTY and 0 in self.run.note(CAPS, ())
-        return blind or verdict.outcome == Outcome.FAILED or super().falls_short(verdict)
-
-    def on_rejection(self, task: Task, error: AutoScrapeError) -> Advance | None:
-        """Many forms turn down a query that is too wide, and would do so again."""
-        if task.kind == "search" and self.is_rejection(task, error):
-            rejected = Verdict(Outcome.FAILED, str(error), stated=0)
-            if "parent" not in task.data or self.ways(Query.of(task), rejected):
-                return self.conclude(task, rejected)
-        return super().on_rejection(task, error)
-
-    def work(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
-        match task.data.get("phase"):
-            case "default":
-                yield self._send_default(task.data["form"], visitor)
-            case "sample":
-                yield self._send_sample(task.data["form"], visitor)
-            case "rest":
-                yield self._send_rest(task.data["form"], task.progress.get("estimate"))
-            case _:
-                yield from super().work(task, visitor)
-
-    def review(self) -> Advance:
-        advance = super().review()
-        for form_url in filter(None, map(self._form_from, self.plan.urls)):
-            if _goes_on(advance) or not self.run.note(f"survey of {form_url}"):
-                continue
-            phases = (_phase(name, form_url) for name in ("sample", "rest"))
-            if due := next((phase for phase in phases if not self.run.task(phase.key)), None):
-                advance.tasks.append(due)
-            elif self._may_go_on():
-                self._check_against_sample(form_url, advance)
-            else:
-                self._reconsider_rest(form_url, advance)
-        return advance
-
-    def look_for_cap(self, advance: Advance) -> None:
-        if self._may_go_on():
-            super().look_for_cap(advance)
-
-    def learn_cap(self, count: int, advance: Advance) -> None:
+    def _learn_cap(self, count: int, advance: Advance) -> None:
         """A cap of 0 is a site that finds nothing until every field is chosen."""
-        super().learn_cap(count, advance)
+        self._sweep.splitter.learn_cap(count, advance)
         if count == 0:
             self._narrow(self.run.tasks(Outcome.EMPTY, kind="search"), advance)
 
     def _send_default(self, form_url: str, visitor: Visitor) -> Advance:
         survey = self._take_survey(form_url, visitor)
-        query = self._default(form_url, survey)
-        task = self.search_task(form_url, query.all_settings, **query.data)
-        notes = {f"survey of {form_url}": survey.as_note()}
+        task = self._scope.form.task_for(self._default(form_url, survey))
+        notes = {survey_note(form_url): survey.as_note()}
         return Advance(tasks=[task], notes=notes, progress={"parts": [task.key]}, verdict=_DONE)
 
     def _send_sample(self, form_url: str, visitor: Visitor) -> Advance:
-        survey, [default] = self._survey(form_url), self._sent("default", form_url)
+        survey, [default] = self._scope.survey(form_url), self._sent(Phase("default", form_url))
         settled = default.verdict.capped or _is_everything(default, survey)
         sample = [] if settled else survey.sample(form_url)
-        # What the default hides shows best under "any", or with a box such as "Include closed".
+        # Records that the default query hides are likeliest to show with "any" in every field,
+        # or with a box such as "Include closed" flipped, so those queries lead the sample.
         widest = self._widest(form_url, Query.of(default))
         boxes = (c for c in survey.choices if c.default in _FLIPPED and c.count == 2)
         broad = [widest, *(widest.having(box.label, _FLIPPED[box.default]) for box in boxes)]
-        tasks = [t for t in map(self.task_for, broad) if t.key != default.key][: len(sample)]
+        tasks = [t for t in map(self._scope.task_for, broad) if t.key != default.key][: len(sample)]
         for number, places in enumerate(sample[len(tasks) :]):
-            tasks.append(self.task_for(self._combination(form_url, places, number, visitor)))
+            tasks.append(self._scope.task_for(self._combination(form_url, places, number, visitor)))
         return Advance(tasks=tasks, progress={"parts": [t.key for t in tasks]}, verdict=_DONE)
 
     def _combination(
         self, form_url: str, places: list[float], number: int, visitor: Visitor
     ) -> Query:
         """Most full combinations are empty, so every second one narrows only one optional field."""
-        fields = self._survey(form_url).choices
+        fields = self._scope.survey(form_url).choices
         optional = [choice for choice in fields if choice.is_optional and choice.count]
         only = optional[number // 2 % len(optional)] if optional and number % 2 else None
         settings: Settings = ()
         for choice, place in zip(fields, places, strict=True):
             if only in (None, choice) or not choice.is_optional:
                 values = choices(
-                    find_field(self.form_with(visitor, form_url, settings), choice.label)
+                    find_field(self._scope.form.filled(visitor, form_url, settings), choice.label)
                 )
                 settings += tuple(Setting(choice.label, v) for v in _at(values, place))
-        return self.query(form_url, settings)
+        return self._scope.query(form_url, settings)
 
     def _send_rest(self, form_url: str, estimate: str | None) -> Advance:
-        survey, [default] = self._survey(form_url), self._sent("default", form_url)
-        sample = self._sent("sample", form_url)
+        survey, [default] = self._scope.survey(form_url), self._sent(Phase("default", form_url))
+        sample = self._sent(Phase("sample", form_url))
         if _is_everything(default, survey):
             return Advance(verdict=replace(_DONE, reason="the default query has every record"))
         if not (why := self._why_go_on(default, sample)):
@@ -199,9 +146,11 @@ class ExhaustJob(SweepJob):
             reason = f"{why}, and the rest was not sent. {estimate} Add --yes to go on"
             refused = Verdict(Outcome.INCOMPLETE, reason)
             return Advance(progress={"estimate": estimate}, verdict=refused)
-        self._consented = True
-        advance = Advance(tasks=[self.rest(form_url, (), 0)], notes={_CONSENT: True}, verdict=_DONE)
-        self._narrow((s for s in sent if self.falls_short(s.verdict)), advance)
+        self._scope.consented = True
+        advance = Advance(
+            tasks=[self._sweep.unroller.rest(form_url, (), 0)], notes={CONSENT: True}, verdict=_DONE
+        )
+        self._narrow((s for s in sent if self._scope.falls_short(s.verdict)), advance)
         return advance
 
     def _why_go_on(self, default: Task, sample: list[Task]) -> str | None:
@@ -214,7 +163,7 @@ class ExhaustJob(SweepJob):
             return "the sample brought records that the default query lacks"
         query = Query.of(default)
         answered = [Query.of(search) for search in sample if search.verdict.rows]
-        for choice in self._survey(query.form).choices:
+        for choice in self._scope.survey(query.form).choices:
             # Only rows that came under another option show that the default one includes them.
             others = {other.value(choice.label) for other in answered} - {choice.default}
             if (
@@ -229,35 +178,37 @@ class ExhaustJob(SweepJob):
 
     def _reconsider_rest(self, form_url: str, advance: Advance) -> None:
         """A retry may have brought a part of the sample that failed before the rest was waived."""
-        rest = self.run.task(_phase("rest", form_url).key)
+        rest = self.run.task(Phase("rest", form_url).task.key)
         if rest and rest.verdict.outcome == Outcome.UNVERIFIED:
-            [default] = self._sent("default", form_url)
-            if self._why_go_on(default, self._sent("sample", form_url)):
+            [default] = self._sent(Phase("default", form_url))
+            if self._why_go_on(default, self._sent(Phase("sample", form_url))):
                 advance.verdicts[rest.id] = Verdict(Outcome.PENDING)
 
     def _check_against_sample(self, form_url: str, advance: Advance) -> None:
         """A query that lacks a record of a narrower one was cut short, whatever it says."""
         family, caps = Family(self.run), self.run.note(CAPS, ())
-        for search in self._sent("sample", form_url):
-            widest = self.run.task(self.task_for(self._widest(form_url, Query.of(search))).key)
+        for search in self._sent(Phase("sample", form_url)):
+            widest = self.run.task(
+                self._scope.task_for(self._widest(form_url, Query.of(search))).key
+            )
             trusted = (
                 widest and widest.verdict.outcome in _ENDED and widest.verdict.rows not in caps
             )
             if widest and trusted and family.unseen(search, [widest]):
-                self.learn_cap(widest.verdict.rows or 0, advance)
+                self._learn_cap(widest.verdict.rows or 0, advance)
                 return
         if next(self.run.pages("result", "document"), None):
             return
         if 0 not in caps:
-            self.learn_cap(0, advance)
-        if not _goes_on(advance) and (rest := self.run.task(_phase("rest", form_url).key)):
+            self._learn_cap(0, advance)
+        if not _goes_on(advance) and (rest := self.run.task(Phase("rest", form_url).task.key)):
             advance.verdicts[rest.id] = Verdict(
-                Outcome.INCOMPLETE, self._survey(form_url).why_nothing
+                Outcome.INCOMPLETE, self._scope.survey(form_url).why_nothing
             )
 
     def _narrow(self, searches: Iterator[Task], advance: Advance) -> None:
         for search in searches:
-            self.split(search, search.verdict, advance)
+            self._sweep.splitter.split(search, search.verdict, advance)
 
     def _estimate(self, survey: Survey, sent: list[Task]) -> str:
         fewest = prod(max(c.count, 1) for c in survey.choices if not c.is_optional)
@@ -271,7 +222,7 @@ class ExhaustJob(SweepJob):
         )
 
     def _take_survey(self, form_url: str, visitor: Visitor) -> Survey:
-        survey = Survey.of(self.form_with(visitor, form_url, ()), self.labels())
+        survey = Survey.of(self._scope.form.filled(visitor, form_url, ()), self._scope.form.labels)
         if survey.required:
             raise UsageError(
                 f"The form at {form_url} requires {quoted(survey.required)}, which --exhaust "
@@ -281,37 +232,18 @@ class ExhaustJob(SweepJob):
 
     def _default(self, form_url: str, survey: Survey) -> Query:
         settings = tuple(Setting(c.label, c.default) for c in survey.choices if c.default)
-        return Query(form_url, settings + survey.cleared, self.span)
+        return Query(form_url, settings + survey.cleared, self._scope.span)
 
     def _widest(self, form_url: str, query: Query) -> Query:
         """The same, with "any" wherever the form offers it."""
-        optional = {c.label for c in self._survey(form_url).choices if c.is_optional}
-        return self.query(form_url, tuple(s for s in query.settings if s.label not in optional))
+        optional = {c.label for c in self._scope.survey(form_url).choices if c.is_optional}
+        return self._scope.query(
+            form_url, tuple(s for s in query.settings if s.label not in optional)
+        )
 
-    def _unset(self, query: Query) -> list[Choice]:
-        fields = self._survey(query.form).choices
-        return [c for c in fields if c.is_optional and query.value(c.label) in (None, c.anything)]
-
-    def _survey(self, form_url: str) -> Survey:
-        return Survey.from_note(self.run.note(f"survey of {form_url}"))
-
-    def _sent(self, phase: str, form_url: str) -> list[Task]:
-        task = self.run.task(_phase(phase, form_url).key)
+    def _sent(self, phase: Phase) -> list[Task]:
+        task = self.run.task(phase.task.key)
         return Family(self.run).parts(task) if task else []
-
-    def _may_go_on(self) -> bool:
-        return self._consented or bool(self.run.note(_CONSENT))
-
-    def _form_from(self, url: str) -> str | None:
-        found: str | None = self.run.note(f"form from {canonical(url)}")
-        return found
-
-
-def _phase(name: str, form_url: str) -> Task:
-    """The last phase stays in the run's report, as its verdict on the whole form."""
-    kind = "exhaust" if name == "rest" else "sweep"
-    data = {"phase": name, "form": form_url}
-    return Task(kind, f"exhaust {name} {form_url}", f"everything behind {form_url}", data)
 
 
 def _is_everything(default: Task, survey: Survey) -> bool:

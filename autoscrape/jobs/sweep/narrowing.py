@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from enum import StrEnum
 
+from autoscrape.jobs.search.query import Query
+from autoscrape.jobs.sweep.family import Family
 from autoscrape.jobs.sweep.prefixes import WILDCARDS, Prefix
-from autoscrape.jobs.sweep.queries import Family, Query
 from autoscrape.plan.ranges import Range
 from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Task

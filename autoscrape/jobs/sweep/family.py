@@ -1,62 +1,14 @@
-"""A search as sweeps see it: something that can be narrowed, and the searches it was cut into."""
+"""A split search and the searches that it was cut into: which records each of them holds."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from autoscrape.jobs.search.letters import with_letters
-from autoscrape.plan.ranges import Range
-from autoscrape.plan.settings import Setting
+from autoscrape.jobs.search.query import Query
+from autoscrape.jobs.sweep.tasks import cut_key
 from autoscrape.store.model import Outcome, Task, Verdict
 from autoscrape.store.run import Run
-
-
-@dataclass(frozen=True)
-class Query:
-    form: str
-    settings: tuple[Setting, ...] = ()
-    span: Range | None = None
-    asked: tuple[str, ...] = ()  # the values of the user's own search, of which this may be a part
-    parent: str | None = None  # the key of the search that it is a part of
-    lengthened: str | None = None  # the label of the prefix that was made longer
-    long_shot: bool = False  # that prefix ends in a character which the site may not even take
-
-    @classmethod
-    def of(cls, task: Task) -> "Query":
-        data = task.data
-        settings = tuple(Setting(*setting) for setting in data["settings"])
-        span = Range(tuple(data["span"][0]), *data["span"][1:]) if "span" in data else None
-        rest = {name: data[name] for name in ("parent", "lengthened", "long_shot") if name in data}
-        own = settings[:-2] if span else settings
-        return cls(data["form"], own, span, tuple(data.get("asked", ())), **rest)
-
-    @property
-    def all_settings(self) -> tuple[Setting, ...]:
-        return self.settings + (self.span.settings if self.span else ())
-
-    @property
-    def data(self) -> dict[str, Any]:
-        """What a search task must keep, besides its form and settings."""
-        extras = {
-            "span": self.span and astuple(self.span),
-            "parent": self.parent,
-            "lengthened": self.lengthened,
-            "long_shot": self.long_shot,
-        }
-        return {"asked": self.asked} | {name: value for name, value in extras.items() if value}
-
-    def value(self, label: str) -> str | None:
-        return next((s.value for s in self.settings if s.label == label), None)
-
-    def having(self, label: str, value: str) -> "Query":
-        settings = {s.label: s for s in self.settings} | {label: Setting(label, value)}
-        return replace(self, settings=tuple(settings.values()))
-
-
-def cut_key(search: Task, attempt: int | str) -> str:
-    """Of the task that cuts a search into parts. Its progress lists their keys."""
-    return f"cut {attempt} of {search.key}"
 
 
 class Family:
@@ -92,7 +44,7 @@ class Family:
 
     def above(self, search: Task) -> Iterator[Task]:
         """The search that it is a part of, and so on."""
-        while parent := self._run.task(search.data.get("parent", "")):
+        while parent := self._run.task(Query.of(search).parent or ""):
             yield (search := parent)
 
     def count(self, searches: Sequence[Task]) -> int:
@@ -115,7 +67,7 @@ class Family:
         return texts
 
     def _single_hits(self, searches: Sequence[Task]) -> list[set[str]]:
-        """The words of each that jumped to a record's own page, which looks nothing like a row."""
+        """A search with one hit may show the record's own page, and no row. These pages' words."""
         pages = (s for s in searches if _is_single_hit(s))
         words = (_words(" ".join(self._run.records(page.id).values())) for page in pages)
         return list(filter(None, words))
@@ -136,6 +88,6 @@ def _words(text: str) -> set[str]:
 
 
 def _is_on(row: str, page: set[str]) -> bool:
-    """A row has a few words of its own, such as "Details", and may spell a date another way."""
+    """Whether a record's page has most of a row's words: "Details" or a date may differ."""
     words = _words(row)
     return len(words & page) >= 0.7 * len(words)

@@ -1,0 +1,108 @@
+"""Sending one search, and handing its answer to the walk through a list."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from autoscrape.drivers.entry import Entry
+from autoscrape.errors import Forgotten
+from autoscrape.jobs.lists.paging import ListView
+from autoscrape.jobs.lists.walk import ListWalk, raise_complaint
+from autoscrape.jobs.search.answers import (
+    answer_to,
+    answered,
+    may_be_left_over,
+    no_results,
+    with_remark,
+)
+from autoscrape.jobs.search.form import SearchForm, holds_one_value
+from autoscrape.jobs.search.letters import further_letters, letters_left, under_letter
+from autoscrape.jobs.search.query import Query
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page.notices.statements import statements
+from autoscrape.page.page import Page
+from autoscrape.plan.plan import Plan
+from autoscrape.plan.settings import Setting
+from autoscrape.store.model import Advance, Capture, Outcome, Task
+from autoscrape.store.run import Run
+
+
+@dataclass
+class _OpenForm:
+    """A form that the last search left ready for the next."""
+
+    url: str
+    settings: Sequence[Setting]
+    page: Page
+
+    def serves(self, url: str, entry: Entry) -> bool:
+        """Not if a changed field takes several choices: it would keep the last search's too."""
+        labels = [setting.label for setting in entry.settings]
+        if (url, labels) != (self.url, [setting.label for setting in self.settings]):
+            return False
+        changed = tuple(setting for setting in entry.settings if setting not in self.settings)
+        fields = replace(entry, settings=changed, labels=tuple(labels)).fields(self.page)
+        return all(map(holds_one_value, fields))
+
+
+class Sender:
+    def __init__(self, plan: Plan, run: Run, form: SearchForm) -> None:
+        self._plan = plan
+        self._run = run
+        self._form = form
+        self._shape: str | None = None  # of the last list of results
+
+    def search(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
+        query = Query.of(task)
+        entry = self._form.entry(query.all_settings)
+        walk = ListWalk(self._plan, self._run, task, visitor, "result", entry.settings)
+        letter = query.letter
+        pictures: list[Capture] = []
+        if self._plan.save_screenshots or self._plan.full_page_screenshots:
+            entry = replace(entry, on_filled=lambda p: pictures.append(visitor.capture(p, "form")))
+
+        def send() -> tuple[Page, ListView]:
+            before, after = self._send(query.form, entry, visitor)
+            after = under_letter(visitor, after, letter) if letter else after
+            return before, answer_to(entry, before, after, walk.tally.shape or self._shape)
+
+        before, view = send()
+        files = [visitor.capture(document, "document") for document in view.page.documents]
+        if pictures or files:
+            yield Advance([*pictures, *files])
+        if not letter and (others := letters_left(before, view, entry)):
+            yield further_letters(task, others)
+        verdict = no_results(before, view, entry, walk.tally)
+        if verdict is None:
+            self._shape = view.listing.shape if view.listing else self._shape
+            verdict = yield from walk.through(view, lambda: send()[1])
+            verdict = with_remark(verdict, before, view, entry)
+        elif verdict.outcome == Outcome.EMPTY:
+            visitor.driver.confirm(view.page, verdict.outcome)
+        elif view.listing:
+            yield Advance([visitor.capture(view.page, "form")])
+        if not (walk.turned or letter or self._plan.then or self._plan.result_page_links):
+            visitor.memory["open form"] = _OpenForm(query.form, entry.settings, before)
+        yield walk.end(verdict)
+
+    def _send(self, url: str, entry: Entry, visitor: Visitor) -> tuple[Page, Page]:
+        """The form's page, and what the search turned it into."""
+        kept = visitor.memory.pop("open form", None)
+        if kept and kept.serves(url, entry):
+            before = visitor.driver.still_shows(kept.page)
+            if before and entry.is_on(before):
+                after = visitor.submit(before, entry, answered(before))
+                if not may_be_left_over(before, after):
+                    return before, after
+        found_at, before = visitor.memory.pop("unused form", ("", None))
+        if found_at != url:
+            before = visitor.open(url)
+        if not entry.is_on(before):
+            before = visitor.driver.refreshed(before, entry.is_on)
+        if not entry.is_on(before):
+            raise_complaint(before)
+            raise Forgotten(f"The form is no longer at {url}.")
+        visitor.note_passwords(before, entry)
+        after = visitor.submit(before, entry, answered(before))
+        if self._plan.then and not statements(after).empty and not after.alerts:
+            after = visitor.take_steps(after, self._plan.then)
+        return before, after
