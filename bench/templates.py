@@ -13,7 +13,7 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from autoscrape.templates.matching import as_list
+from autoscrape.records.model import as_list
 from bench.datasets import load
 
 SHOW_ERRORS = "--errors" in sys.argv

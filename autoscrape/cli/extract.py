@@ -25,13 +25,16 @@ Subset = Annotated[
 
 
 def command(
-    template: Annotated[str, Argument(help='A Hext file, or "auto" to build one from the pages.')],
+    template: Annotated[str, Argument(help='A Hext file, or "auto" for the automatic table.')],
     sources: Annotated[
         list[str], Argument(help="Output folders (DIR, or DIR@N), folders of pages, or pages.")
     ],
     output: Output = None,
     format: Format = None,
     subset: Subset = False,
+    list_name: Annotated[
+        str, Option("--list", metavar="NAME", help="With auto: take this list as the main one.")
+    ] = "",
     base_url: Annotated[
         str, Option(metavar="URL", help="The address of loose pages, to make links absolute.")
     ] = "",
@@ -89,6 +92,7 @@ def command(
         output,
         format,
         subset=subset,
+        list=list_name,
         base_url=base_url,
         workers=workers,
         timeout=timeout,

@@ -10,11 +10,11 @@ from autoscrape.cli.console import say
 from autoscrape.errors import UsageError
 from autoscrape.extract.sample import Sample
 from autoscrape.page.page import Page
+from autoscrape.records.model import as_list
 from autoscrape.store.run import is_run
 from autoscrape.templates.builder import Template
 from autoscrape.templates.builder.build import check_name
 from autoscrape.templates.builder.spots import nearest
-from autoscrape.templates.matching import as_list
 from autoscrape.text.messages import printable
 from autoscrape.text.words import clean
 

@@ -7,18 +7,18 @@ import shutil
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import IO, Any
 
 from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.export import formats
+from autoscrape.records.model import Values
 from autoscrape.text.messages import printable, quoted
-
-Record = Mapping[str, Any]
+from autoscrape.text.words import words
 
 FORMATS = ("json", "jsonl", "csv", "xlsx", "parquet", "sqlite")
 _OTHER_ENDINGS = {"ndjson": "jsonl", "db": "sqlite", "sqlite3": "sqlite"}
@@ -27,12 +27,13 @@ _BINARY = {
     "parquet": formats.write_parquet,
     "sqlite": formats.write_sqlite,
 }
+_ONE_FILE = {"xlsx": "sheet", "sqlite": "table"}  # formats that hold several tables
 _BATCH = 5000
 _as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def write(
-    records: Iterable[Record],
+    records: Iterable[Values],
     target: Path | None = None,
     format: str | None = None,
     columns: Sequence[str] = (),
@@ -46,12 +47,52 @@ def write(
         table = _spooled(records, columns, spool)
         if target and format in _BINARY:
             with replacing(target) as partial:
-                _BINARY[format](table, partial)
+                _BINARY[format]({"": table}, partial)
         else:
             # Without the mark, Excel reads UTF-8 as the local code page.
             with text_output(target, "utf-8" if table.ascii else "utf-8-sig") as out:
                 formats.write_csv(table, out)
         return table.length
+
+
+def write_tables(
+    records: Iterable[Values],
+    target: Path | None,
+    format: str | None,
+    columns: Sequence[str],
+    others: Callable[[], Mapping[str, Iterable[Values]]],
+) -> dict[str, str]:
+    """The main table, and then the `others` by name. Returns where each of those went."""
+    format = choose_format(target, format)
+    if target and format in _ONE_FILE:
+        with _writing(target), ExitStack() as spools, replacing(target) as partial:
+            tables = {
+                "": _spooled(records, columns, spools.enter_context(tempfile.TemporaryFile()))
+            }
+            names = _short_names(others())
+            for name, rows in others().items():
+                spool = spools.enter_context(tempfile.TemporaryFile())
+                tables[names[name]] = _spooled(rows, (), spool)
+            _BINARY[format](tables, partial)
+        return {name: f'the {_ONE_FILE[format]} "{short}"' for name, short in names.items()}
+    write(records, target, format, columns)
+    if not target or not target.is_file():
+        return {}
+    paths = {n: target.with_stem(f"{target.stem}.{s}") for n, s in _short_names(others()).items()}
+    for name, rows in others().items():
+        write(rows, paths[name], format)
+    return {name: str(path) for name, path in paths.items()}
+
+
+def _short_names(names: Iterable[str]) -> dict[str, str]:
+    """Fit for a file, a sheet and an SQL table, whatever words the site had in its heading."""
+    short = {"": formats.SQLITE_TABLE}
+    for name in names:
+        plain = "-".join(words(name))[:26].strip("-") or "list"
+        numbered = (f"{plain}-{number}" if number > 1 else plain for number in count(1))
+        short[name] = next(each for each in numbered if each not in short.values())
+    del short[""]
+    return short
 
 
 def format_named(name: str) -> str | None:
@@ -75,19 +116,19 @@ def choose_format(target: Path | None, format: str | None = None) -> str:
     return name
 
 
-def _write_json(records: Iterable[Record], out: IO[str], *, lines: bool) -> int:
-    count = 0
-    for count, record in enumerate(records, 1):
+def _write_json(records: Iterable[Values], out: IO[str], *, lines: bool) -> int:
+    length = 0
+    for length, record in enumerate(records, 1):
         text = _as_json(record)
-        out.write(f"{text}\n" if lines else f"{'[' if count == 1 else ','}\n  {text}")
+        out.write(f"{text}\n" if lines else f"{'[' if length == 1 else ','}\n  {text}")
     if not lines:
-        out.write("\n]\n" if count else "[]\n")
-    return count
+        out.write("\n]\n" if length else "[]\n")
+    return length
 
 
-def _spooled(records: Iterable[Record], first: Sequence[str], spool: IO[bytes]) -> formats.Grid:
+def _spooled(records: Iterable[Values], first: Sequence[str], spool: IO[bytes]) -> formats.Grid:
     """A header must name every column, and the last record may bring a new one."""
-    names = dict.fromkeys(first)
+    names: dict[str, None] = {}
     length = batches = 0
     ascii = True
     source = iter(records)
@@ -98,6 +139,7 @@ def _spooled(records: Iterable[Record], first: Sequence[str], spool: IO[bytes]) 
         ascii = ascii and _as_json(batch).isascii()
         pickle.dump(batch, spool)
         length, batches = length + len(batch), batches + 1
+    names = dict.fromkeys(first) | names  # only now, since reading the records may add to `first`
     columns = sorted(names, key=lambda name: name.startswith("_") and name not in first)
     spool.seek(0)
     rows = (

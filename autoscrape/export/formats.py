@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from autoscrape.errors import UsageError
+from autoscrape.records.model import cell_text
 
-LIST_SEPARATOR = "; "
 SQLITE_TABLE = "records"
 
 _STARTS_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
@@ -31,11 +31,7 @@ class Grid:
     ascii: bool
 
 
-def cell_text(value: Any) -> str:
-    """A value as a person reads it in a spreadsheet."""
-    if isinstance(value, list):
-        return LIST_SEPARATOR.join(map(cell_text, value))
-    return "" if value is None else str(value)
+Tables = Mapping[str, Grid]  # the main one has no name
 
 
 def defused(value: Any) -> str:
@@ -60,7 +56,7 @@ def write_csv(table: Grid, out: IO[str]) -> None:
         (quoting_writer if ";" in joined or "\t" in joined else writer).writerow(cells)
 
 
-def write_xlsx(table: Grid, path: Path) -> None:
+def write_xlsx(tables: Tables, path: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -81,19 +77,21 @@ def write_xlsx(table: Grid, path: Path) -> None:
         return cell
 
     book = Workbook(write_only=True)
-    rows = chain.from_iterable(table.batches)
-    for number, _ in enumerate(range(0, table.length or 1, _SHEET_ROWS), 1):
-        sheet = book.create_sheet("Records" if number == 1 else f"Records {number}")
-        sheet.freeze_panes = "A2"
-        for row in chain([table.columns], islice(rows, _SHEET_ROWS)):
-            sheet.append([as_cell(value) for value in row])
+    for name, table in tables.items():
+        rows, title = chain.from_iterable(table.batches), name or "Records"
+        for number, _ in enumerate(range(0, table.length or 1, _SHEET_ROWS), 1):
+            sheet = book.create_sheet(title if number == 1 else f"{title} {number}")
+            sheet.freeze_panes = "A2"
+            for row in chain([table.columns], islice(rows, _SHEET_ROWS)):
+                sheet.append([as_cell(value) for value in row])
     book.save(path)
 
 
-def write_parquet(table: Grid, path: Path) -> None:
+def write_parquet(tables: Tables, path: Path) -> None:
     import pyarrow
     from pyarrow import parquet
 
+    (table,) = tables.values()
     schema = pyarrow.schema([(name, pyarrow.string()) for name in table.columns])
     with parquet.ParquetWriter(path, schema) as writer:
         for batch in table.batches:
@@ -101,14 +99,18 @@ def write_parquet(table: Grid, path: Path) -> None:
             writer.write_table(pyarrow.table(columns, schema=schema))
 
 
-def write_sqlite(table: Grid, path: Path) -> None:
-    names = _sql_names(table.columns or ["_file"])
-    insert = f"INSERT INTO {SQLITE_TABLE} VALUES ({', '.join('?' * len(names))})"
+def write_sqlite(tables: Tables, path: Path) -> None:
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("PRAGMA journal_mode = OFF")
-        db.execute(f"CREATE TABLE {SQLITE_TABLE} ({', '.join(f'{n} TEXT' for n in names)})")
-        for batch in table.batches:
-            db.executemany(insert, (list(map(_exact_text, row)) for row in batch))
+        for name, table in tables.items():
+            (title,), names = (
+                _sql_names([name or SQLITE_TABLE]),
+                _sql_names(table.columns or ["_file"]),
+            )
+            db.execute(f"CREATE TABLE {title} ({', '.join(f'{n} TEXT' for n in names)})")
+            insert = f"INSERT INTO {title} VALUES ({', '.join('?' * len(names))})"
+            for batch in table.batches:
+                db.executemany(insert, (list(map(_exact_text, row)) for row in batch))
 
 
 def _exact_text(value: Any) -> str | None:

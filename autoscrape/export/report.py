@@ -10,7 +10,7 @@ _EXAMPLES = 5
 
 
 @dataclass
-class Tally:
+class Occurrences:
     """How often something happened, and the first few places."""
 
     count: int = 0
@@ -43,29 +43,36 @@ class Report:
     merged: int = 0  # repeats that were left out
     hiding: int = 0  # pages whose hidden rows were left out
     irrelevant: int = 0  # pages below --min-relevance
-    unmatched: Tally = field(default_factory=Tally)  # pages
+    unmatched: Occurrences = field(default_factory=Occurrences)  # pages
     passed_over: Counter[str] = field(default_factory=Counter)  # pages of a kind it is not for
     matches: int = 0  # records, before any repeats are left out
     absent: Counter[str] = field(default_factory=Counter)  # matches that lack it, by column
     borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
     skipped: list[str] = field(default_factory=list)  # pages that could not be read, and why
-    missed: Tally = field(default_factory=Tally)  # rows
-    shifted: Tally = field(default_factory=Tally)  # rows
-    unread: Tally = field(default_factory=Tally)  # text that an automatic template left out
-    moved: Tally = field(default_factory=Tally)  # pages whose table has its columns elsewhere
-    reworded: Tally = field(default_factory=Tally)  # pages whose headers differ otherwise
-    unjoined: Tally = field(default_factory=Tally)  # details and documents that found no row
+    missed: Occurrences = field(default_factory=Occurrences)  # rows
+    shifted: Occurrences = field(default_factory=Occurrences)  # rows
+    moved: Occurrences = field(
+        default_factory=Occurrences
+    )  # pages whose table has its columns elsewhere
+    reworded: Occurrences = field(
+        default_factory=Occurrences
+    )  # pages whose headers differ otherwise
+    unjoined: Occurrences = field(
+        default_factory=Occurrences
+    )  # details and documents that found no row
     partial: list[str] = field(default_factory=list)  # runs that are themselves missing something
     wrong_template: bool = False  # it matched nothing, on pages that do not say they are empty
     kept_file: str | None = None  # an earlier export that no records were to replace
+    tables: dict[str, tuple[int, str]] = field(default_factory=dict)  # others: length and place
+    other_lists: dict[str, int] = field(default_factory=dict)  # not exported, with their lengths
     details: list["Report"] = field(default_factory=list)  # of the template for detail pages
 
     @property
     def lost(self) -> bool:
         """Whether anything is known to be missing or out of place."""
-        tallies = (self.missed, self.shifted, self.unread, self.moved, self.unjoined)
+        findings = (self.missed, self.shifted, self.moved, self.unjoined)
         joined = (report.lost for report in self.details)
-        return any((*tallies, *joined, self.skipped, self.partial, self.wrong_template))
+        return any((*findings, *joined, self.skipped, self.partial, self.wrong_template))
 
     @property
     def exit_code(self) -> int:
@@ -109,6 +116,7 @@ class Report:
         yield from self.reworded.lines(
             f"Changed headers on {counted(self.reworded.count, 'page')}:"
         )
+        yield from self._beside()
         yield from self._losses()
         for report in self.details:
             yield "Detail pages:"
@@ -116,15 +124,24 @@ class Report:
         if self.kept_file:
             yield f"{self.kept_file} is left as it was."
 
+    def _beside(self) -> Iterator[str]:
+        for name, (length, place) in self.tables.items():
+            where = (
+                f"is in {place}" if place else "is a table of its own; export to a file to get it"
+            )
+            yield f'"{name}" ({counted(length, "record")}) {where}.'
+        if self.other_lists:
+            longest = sorted(self.other_lists.items(), key=lambda each: -each[1])
+            names = ", ".join(f'"{name[:60]}" ({length:,})' for name, length in longest[:_EXAMPLES])
+            more = f" and {len(longest) - _EXAMPLES:,} more" * (len(longest) > _EXAMPLES)
+            yield f"Other lists on the pages: {names}{more}. `extract auto --list NAME` takes one."
+
     def _losses(self) -> Iterator[str]:
         yield from (f"Skipped {page}" for page in self.skipped)
         yield from self.missed.lines(
             f"Missed {counted(self.missed.count, 'record')} like the matched ones. Give "
             "`autoscrape template` one as a further example, or, if this is meant, run "
             "`autoscrape extract --subset`:"
-        )
-        yield from self.unread.lines(
-            "Some text of the records is in no column. Give it to `autoscrape template --field`:"
         )
         yield from self.shifted.lines(
             f"Values may be in the wrong column in {counted(self.shifted.count, 'row')} with "

@@ -2,32 +2,28 @@
 
 import atexit
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autoscrape.errors import NotOnPage, UsageError
-from autoscrape.export.files import choose_format, write
+from autoscrape.errors import UsageError
+from autoscrape.export.files import choose_format, write_tables
 from autoscrape.export.report import Report
 from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.options import Options
-from autoscrape.extract.sources import (
-    PROVENANCE,
-    check_source,
-    counted_shape,
-    has_details,
-    sample_pages,
-)
+from autoscrape.extract.readers import AutomaticReader, Reader, TemplateReader
+from autoscrape.extract.sources import has_details
 from autoscrape.extract.workers import Workers
 from autoscrape.page.page import Page
 from autoscrape.plan.typed import read_text
+from autoscrape.records.model import PROVENANCE, Batch, Values
 from autoscrape.store import index
 from autoscrape.store.run import is_run
 from autoscrape.templates import syntax
-from autoscrape.templates.reading import Reading, read_page
+from autoscrape.templates.reading import read_page
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -43,15 +39,16 @@ def records(
 ) -> Extraction:
     """An iterator of records, whose `report` says afterwards what was missed.
 
-    A template is a file, Hext text, or None for one that is built from the pages.
+    A template is a file, Hext text, or None or "auto" for the automatic table.
     """
     if not sources:
         raise UsageError("Name an output folder, a folder of pages or a page to extract from.")
-    rules, report = resolve_template(template, sources, details=options.get("only") == "details")
-    of_details = resolve_template(details, sources, details=True)[0] if details else None
-    if _is_automatic(template) and not (details or options.get("only")) and can_join(sources):
-        options["join"], of_details = True, automatic_details(sources)
-    return Extraction(rules, report, sources, Options(details=of_details, **options))
+    if details is None and is_automatic(template) and not options.get("only") and can_join(sources):
+        details = AUTOMATIC
+    of_details = reader_for(details, sources, details=True, joined=True) if details else None
+    only_details = options.get("only") == "details"
+    reader = reader_for(template, sources, details=only_details, name=options.get("list", ""))
+    return Extraction(reader, of_details, sources, Options(**options))
 
 
 def dataframe(template: Source | None, *sources: Source, **options: Any) -> "DataFrame":
@@ -84,11 +81,24 @@ def export(
         if not first and extraction.report.lost and path and path.is_file():
             extraction.report.kept_file = str(path)
         else:
-            write(chain(first, extraction), path, format, extraction.columns)
+            write_all(chain(first, extraction), extraction, path, format)
     return extraction.report
 
 
-def try_template(text: str, page: Page) -> Reading:
+def write_all(
+    rows: Iterable[Values], extraction: Extraction, path: Path | None, format: str | None = None
+) -> None:
+    """The main table, and the others beside it. The report says where each went."""
+    tables = extraction.tables
+
+    def others() -> dict[str, Iterator[Values]]:
+        return {name: tables.rows(name) for name in extraction.report.tables}
+
+    for name, place in write_tables(rows, path, format, extraction.columns, others).items():
+        extraction.report.tables[name] = tables.lengths[name], place
+
+
+def try_template(text: str, page: Page) -> Batch:
     """One page's records and the rows that were missed. Refused if Hext hangs or crashes on it."""
     syntax.check(text)
     return _shared_workers().call(read_page, text, page.html, page.url)
@@ -120,47 +130,28 @@ def refuse_to_overwrite(target: Path, inputs: list[Source | None]) -> None:
         raise UsageError(f"{target} is one of the inputs. Choose another name for the output.")
 
 
-def resolve_template(
-    template: Source | None, sources: Sequence[Source], *, details: bool
-) -> tuple[syntax.Outline, Report]:
-    """The template, and a report with what is known of it beforehand."""
-    if template is None or _is_automatic(template):
-        return _automatic(sources, details=details)
-    rules = load_template(template)
-    return rules, Report("The template" if rules.text == template else str(template))
+def reader_for(
+    template: Source | None,
+    sources: Sequence[Source],
+    *,
+    details: bool = False,
+    joined: bool = False,
+    name: str = "",
+) -> Reader:
+    if template is not None and not is_automatic(template):
+        rules = load_template(template)
+        return TemplateReader(rules, "The template" if rules.text == template else str(template))
+    if details:
+        return AutomaticReader.of_details(sources, joined=joined)
+    return AutomaticReader.of_lists(sources, name)
 
 
 def can_join(sources: Sequence[Source]) -> bool:
     return all(map(is_run, sources)) and any(map(has_details, sources))
 
 
-def automatic_details(sources: Sequence[Source]) -> syntax.Outline | None:
-    """None if no template fits. Each row still names its detail page and its documents."""
-    try:
-        rules = _automatic(sources, details=True)[0]
-    except NotOnPage:
-        return None
-    return rules if rules.columns else None
-
-
-def _is_automatic(template: Source | None) -> bool:
+def is_automatic(template: Source | None) -> bool:
     return template is None or (template == AUTOMATIC and not Path(AUTOMATIC).is_file())
-
-
-def _automatic(sources: Sequence[Source], *, details: bool) -> tuple[syntax.Outline, Report]:
-    """Built on the first source that has such pages."""
-    from autoscrape.templates.builder import auto_template
-
-    syntax.load_hext()
-    report = Report("The automatic template")
-    for source in sources:
-        check_source(source)
-        if pages := sample_pages(source, details=details):
-            built = auto_template(pages, counted_shape(source), details)
-            for text in built.unread:
-                report.unread.add(f'"{text[:100]}"')
-            return syntax.outline(built.text), report
-    return syntax.outline(""), report
 
 
 @cache

@@ -7,11 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from autoscrape.errors import UsageError
-from autoscrape.export.formats import cell_text
-from autoscrape.extract.sources import PROVENANCE
 from autoscrape.page import urls
+from autoscrape.records.model import PROVENANCE, Values, cell_text
 from autoscrape.records.scratch import digest, scratch_database
-from autoscrape.templates.matching import Values
 from autoscrape.text.messages import quoted
 from autoscrape.text.words import clean, fold
 

@@ -2,25 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
 from autoscrape.errors import UsageError
 from autoscrape.export.files import format_named
-from autoscrape.export.formats import cell_text
 from autoscrape.export.report import Report
-from autoscrape.extract.api import Source, automatic_details, can_join, resolve_template
+from autoscrape.extract.api import AUTOMATIC, Source, can_join, reader_for
 from autoscrape.extract.changes import Change, changes
 from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.joining import detail_column
 from autoscrape.extract.options import Options
+from autoscrape.extract.readers import Reader
 from autoscrape.extract.rereading import read_records
-from autoscrape.extract.sources import PROVENANCE
+from autoscrape.records.model import PROVENANCE, Values, cell_text
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run, is_run
-from autoscrape.templates.matching import Values
-from autoscrape.templates.syntax import Outline
 from autoscrape.text.messages import quoted
 
 
@@ -46,16 +43,16 @@ class Diff:
         self._sides: list[Iterator[Values]] = []
         saved = [source for source in self._sources if not _is_export(source)]
         if saved:
-            # One template reads both, or its columns could differ where the records do not.
-            rules, known = resolve_template(template, saved, details=False)
-            of_details = resolve_template(details, saved, details=True)[0] if details else None
+            # One reader reads both, or its columns could differ where the records do not.
+            reader = reader_for(template, saved)
+            of_details = reader_for(details, saved, details=True, joined=True) if details else None
             if not (template or details) and can_join(saved):
-                of_details = _details_in_export(self._sources, rules)
+                of_details = _details_in_export(self._sources, reader)
         for source in self._sources:
             if source in saved:
                 only = "results" if template is None and is_run(source) else None
-                options = Options(details=of_details, only=only, subset=subset)
-                extraction = Extraction(rules, deepcopy(known), [source], options)
+                options = Options(only=only, subset=subset)
+                extraction = Extraction(reader, of_details, [source], options)
                 self._reports[source] = extraction.report
                 self._sides.append(extraction)
             else:
@@ -123,12 +120,13 @@ def _is_export(source: Source) -> bool:
     return Path(source).is_file() and format_named(Path(source).suffix) is not None
 
 
-def _details_in_export(sources: Sequence[Source], rules: Outline) -> Outline | None:
+def _details_in_export(sources: Sequence[Source], rows: Reader) -> Reader | None:
     """An automatic export has its details' columns too, so the run beside it must gain them."""
     files = [Path(source) for source in sources if _is_export(source)]
-    if not files or not (details := automatic_details(list(filter(is_run, sources)))):
+    if not files:
         return None
-    gained = {detail_column(name, rules.columns) for name in details.columns}
+    details = reader_for(AUTOMATIC, list(filter(is_run, sources)), details=True, joined=True)
+    gained = {detail_column(name, rows.names) for name in details.names}
     return None if all(map(gained.isdisjoint, read_records(files[0]))) else details
 
 
@@ -144,10 +142,8 @@ def _last_two_runs(source: Source) -> tuple[str, str]:
     if not is_run(source):
         raise UsageError(f"{source} is not an output folder. Name what to compare it with, too.")
     with Run.open(source) as run:
-        sql = """SELECT max(id) FROM runs
-            WHERE id < ?1 AND identity = (SELECT identity FROM runs WHERE id = ?1)"""
-        if earlier := run.query(sql, run.number)[0][0]:
-            return f"{run.folder}@{earlier}", str(run)
+        if earlier := run.previous():
+            return str(earlier), str(run)
     raise UsageError(
         f"{source} has no earlier run of the same job. Scrape again, or name two runs."
     )

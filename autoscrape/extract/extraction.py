@@ -1,6 +1,7 @@
-"""One template over its sources: a stream of records, and then the report."""
+"""One reader over its sources: a stream of records, and then the report."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Self
@@ -10,28 +11,45 @@ from autoscrape.export.report import Report
 from autoscrape.extract.joining import detail_column
 from autoscrape.extract.ledger import Ledger
 from autoscrape.extract.options import Options
+from autoscrape.extract.readers import Reader
 from autoscrape.extract.run_records import RunRecords
-from autoscrape.extract.sources import check_source, pages_in
+from autoscrape.extract.side_tables import SideTables
+from autoscrape.extract.sources import SourcePage, check_source, pages_in
 from autoscrape.extract.workers import Workers
 from autoscrape.page import urls
+from autoscrape.records.model import Batch, Record, Values
 from autoscrape.store.run import Run, is_run
-from autoscrape.templates.matching import Values
-from autoscrape.templates.syntax import Outline
+
+_OPENED = ("_detail_file", "_detail_url", "_documents")
 
 
 class Extraction:
     """An iterator of records. Its `report` is whole once they have all been read."""
 
     def __init__(
-        self, template: Outline, report: Report, sources: Sequence[str | Path], options: Options
+        self,
+        reader: Reader,
+        details: Reader | None,
+        sources: Sequence[str | Path],
+        options: Options,
     ) -> None:
-        self._template, self._sources, self._options = template, sources, options
+        options = replace(options, join=options.join or details is not None)
+        self._reader, self._details, self._sources, self._options = (
+            reader,
+            details,
+            sources,
+            options,
+        )
         for source in sources:
             self._check(source)
-        self.report = report
-        self.columns = template.columns
-        if options.details:
-            self.columns += [detail_column(n, template.columns) for n in options.details.columns]
+        self.report = Report(reader.name)
+        self.tables = SideTables()  # whole, like the report, only at the end
+        self.columns = reader.names  # in order; it grows as records bring further ones
+        self._gained = [detail_column(n, reader.names) for n in details.names] if details else []
+        self._order = list(self._gained)
+        self._is_automatic = reader.template is None or bool(details and details.template is None)
+        if details and details.template:
+            self.columns += self._gained
         self._records = self._all()
 
     def __iter__(self) -> Self:
@@ -48,12 +66,14 @@ class Extraction:
         check_source(source)
         options = self._options
         if not is_run(source) and (
-            options.joins or options.only or options.min_relevance is not None
+            options.join or options.only or options.min_relevance is not None
         ):
             raise UsageError(
                 f"--join, --details, --only and --min-relevance need an output folder with its "
                 f"index.sqlite, and {source} is not one."
             )
+        if options.list and self._reader.template:
+            raise UsageError('--list chooses among the lists of "auto". A template names its own.')
         if options.base_url and not urls.resolve("", options.base_url):
             raise UsageError(
                 f'--base-url "{options.base_url}" is not a web address. Start it with https://.'
@@ -62,22 +82,44 @@ class Extraction:
             raise UsageError(f'--only takes "results" or "details", not "{options.only}".')
 
     def _all(self) -> Generator[Values, None, None]:
-        options = self._options
+        options, report = self._options, self.report
         with Workers(options.workers, options.timeout) as workers:
-            ledger = Ledger(self._template, self.report, workers, subset=options.subset)
-            for are_runs, sources in groupby(self._sources, is_run):
-                if are_runs:
-                    for source in sources:
-                        with Run.open(source) as run:
-                            yield from RunRecords(run, ledger, options)
-                else:
-                    yield from self._from_files(sources, ledger)
+            ledger = Ledger(self._reader, report, workers, options)
+            for page, batch in self._batches(ledger):
+                report.records += len(batch.records)
+                provenance = page.provenance
+                self.tables.add_further(batch, provenance)
+                for record in batch.records:
+                    yield self._finished(record, provenance)
             ledger.settle()
+        report.tables = {name: (count, "") for name, count in self.tables.lengths.items() if count}
 
-    def _from_files(self, sources: Iterable[str | Path], ledger: Ledger) -> Iterator[Values]:
-        pages = (page for source in sources for page in pages_in(source))
-        for page, reading in ledger.read(pages, self._options):
-            ledger.enter(page, reading)
-            self.report.records += len(reading.records)
-            provenance = page.provenance
-            yield from (record | provenance for record in reading.records)
+    def _batches(self, ledger: Ledger) -> Iterator[tuple[SourcePage, Batch]]:
+        for are_runs, sources in groupby(self._sources, is_run):
+            if are_runs:
+                for source in sources:
+                    with Run.open(source) as run:
+                        yield from RunRecords(run, ledger, self._details, self._options)
+            else:
+                for page, batch in ledger.read(p for source in sources for p in pages_in(source)):
+                    ledger.enter(page, batch)
+                    yield page, batch
+
+    def _finished(self, record: Record, provenance: Values) -> Values:
+        values = record.values
+        if self._is_automatic:
+            row = self.tables.row_id(record.key or values)
+            if record.children:
+                self.tables.add_children(record, row, provenance)
+            provenance = {"_row": row} | provenance
+            self._note_columns(values)
+        # What a row opened is named last, after where the row itself is from.
+        opened = {name: values.pop(name) for name in _OPENED if name in values}
+        return values | provenance | opened
+
+    def _note_columns(self, values: Values) -> None:
+        """A detail's column is left out until some record differs in it from its row."""
+        if self._gained and (new := [name for name in self._gained if name in values]):
+            self._gained = [name for name in self._gained if name not in new]
+            order = [*self._reader.names, *self._order]
+            self.columns[:] = sorted({*self.columns, *new}, key=order.index)

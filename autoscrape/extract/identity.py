@@ -1,24 +1,18 @@
 """Rows that a run saw more than once, told from rows that the site itself lists twice."""
 
-import json
 import re
 from collections.abc import Sequence
 
+from autoscrape.page.lists.listing import COUNTER
+from autoscrape.records.model import Batch, Record, Values
 from autoscrape.records.scratch import Seen, digest, scratch_database
 from autoscrape.store.model import SavedPage
 from autoscrape.store.run import Run
 from autoscrape.templates.headers import gist
-from autoscrape.templates.matching import Values
-from autoscrape.templates.reading import PageRow, Reading
-from autoscrape.text.words import fold
+from autoscrape.text.words import fold, words
+from autoscrape.values.dates import has_date, is_date
 
-_WORD = re.compile(r"[^\W_]+")
-_LEADING_NUMBER = re.compile(r"^#?\d{1,7}[.)]? ")
 _IDENTIFIER = re.compile(r"\d{5}|[A-Z][-/]?\d{3}|\d-[A-Z]+-\d")
-_DATE = re.compile(
-    r"\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d\d?\.?[- ][^\W\d]{3,}\.?[- ]\d{2,4}"
-    r"|[^\W\d]{3,}\.? \d\d?,? \d{4}"
-)
 _VALUE_IN_LABEL = re.compile(r"=(.*?)(?=, [^,=]*=|$)")
 
 # A view is what lists each record once: a search, or one page of a search whose pages overlap.
@@ -32,8 +26,7 @@ _COUNT = """INSERT INTO rows VALUES (?, ?, 1, 0) ON CONFLICT DO UPDATE SET
 
 def may_repeat(run: Run) -> bool:
     searches = sum(count for (kind, _), count in run.counts().tasks.items() if kind == "search")
-    overlaps = "SELECT 1 FROM tasks WHERE run = ? AND overlapping LIMIT 1"
-    return searches > 1 or bool(run.query(overlaps, run.number))
+    return searches > 1 or run.has_overlaps()
 
 
 class Repeats:
@@ -48,30 +41,29 @@ class Repeats:
     def close(self) -> None:
         self._db.close()
 
-    def is_new(self, page: SavedPage, record: Values, row: PageRow | None) -> bool:
+    def is_new(self, page: SavedPage, record: Record) -> bool:
         if not page.search and not page.overlapping:
             return True
         view = f"{page.owner} {page.position if page.overlapping else ''}"
-        key = digest(self._identity(page, record, row))
+        key = digest(self._identity(page, record))
         return bool(self._db.execute(_COUNT, (key, view)).fetchone()[0])
 
-    def _identity(self, page: SavedPage, record: Values, row: PageRow | None) -> tuple[object, ...]:
-        opened_from = page.row.text if page.row else ""
-        shown = f"{opened_from} {row.text if row else ''}"
-        values = dict(record)
-        if row and row.counter:
-            written = (row.counter, row.counter.strip("#.)"))
+    def _identity(self, page: SavedPage, record: Record) -> tuple[object, ...]:
+        shown = f"{page.row.text if page.row else ''} {record.text}"
+        values = dict(record.values)
+        if record.counter:
+            written = (record.counter, record.counter.strip("#.)"))
             first = next((name for name, value in values.items() if value in written), None)
             values.pop(first or "", None)
         asked = self._asked_by(page)
         for name in self._link_columns:
             if isinstance(values.get(name), str):
                 values[name] = _without_echo(values[name], asked)
-        linked = bool(page.row or (row and row.linked))
+        linked = bool(page.row) or record.linked
         unshown = [value for value in asked if _sets_apart(value, shown, linked=linked)]
         crawled_list = None if page.search else page.owner
         return (
-            row and row.key,
+            record.key,
             _origin(page, asked),
             list(values.items()),
             unshown,
@@ -81,9 +73,8 @@ class Repeats:
     def _asked_by(self, page: SavedPage) -> list[str]:
         """The values that the user's own search set."""
         if self._asked[0] != page.owner:
-            data = json.loads(
-                self._run.query("SELECT data FROM tasks WHERE id = ?", page.owner)[0][0]
-            )
+            task = self._run.task_by_id(page.owner)
+            data = task.data if task else {}
             self._asked = (
                 page.owner,
                 data.get("asked", _VALUE_IN_LABEL.findall(page.search or "")),
@@ -91,7 +82,7 @@ class Repeats:
         return self._asked[1]
 
 
-class Listed:
+class Echoes:
     """The records of result pages. A detail page may show its row again, or the list behind it."""
 
     def __init__(self, link_columns: Sequence[str]) -> None:
@@ -102,20 +93,18 @@ class Listed:
     def close(self) -> None:
         self._records.close()
 
-    def less_echoes(self, page: SavedPage, reading: Reading) -> Reading:
+    def left_out(self, page: SavedPage, batch: Batch) -> Batch:
+        rows = [record.values for record in batch.records]
         if page.role != "detail":
-            self._headers = self._headers or gist(reading.headers)
-            self._records.add(reading.records)
+            self._headers = self._headers or gist(batch.headers)
+            self._records.add(rows)
             if self._link_columns:  # on its own page, a row links nowhere
-                self._records.add(map(self._unlinked, reading.records))
-            return reading
-        if self._headers and reading.headers and gist(reading.headers) != self._headers:
-            return Reading([])  # some other table, which only has as many cells
-        own = [n for n, record in enumerate(reading.records) if record not in self._records]
-        if len(own) == len(reading.records):
-            return reading
-        rows = [reading.rows[n] for n in own] if reading.rows else []
-        return Reading([reading.records[n] for n in own], rows=rows)
+                self._records.add(map(self._unlinked, rows))
+            return batch
+        if self._headers and batch.headers and gist(batch.headers) != self._headers:
+            return Batch([])  # some other table, which only has as many cells
+        own = [record for record in batch.records if record.values not in self._records]
+        return batch if len(own) == len(rows) else Batch(own)
 
     def _unlinked(self, record: Values) -> Values:
         return {name: value for name, value in record.items() if name not in self._link_columns}
@@ -127,22 +116,22 @@ def _sets_apart(value: str, shown: str, *, linked: bool) -> bool:
     It is not if the row shows the value, or a date where the value is a bound for dates; nor if
     words found it, and it has a page or an identifier of its own.
     """
-    words, text = _WORD.findall(fold(value)), fold(shown)
-    if all(word in text for word in words):
+    asked, text = words(value), fold(shown)
+    if all(word in text for word in asked):
         return False
-    if _DATE.fullmatch(value):
-        return not _DATE.search(shown)
-    return not (linked or _IDENTIFIER.search(shown)) or any(map(str.isdecimal, words))
+    if is_date(value):
+        return not has_date(shown)
+    return not (linked or _IDENTIFIER.search(shown)) or any(map(str.isdecimal, asked))
 
 
 def _without_echo(link: str, asked: list[str]) -> str:
     """Sites carry the search along in a row's link, as in detail?id=7&q=Smi."""
     address, _, query = link.partition("?")
-    echoes = {tuple(_WORD.findall(fold(value))) for value in asked}
+    echoes = {tuple(words(value)) for value in asked}
     kept = (
         pair
         for pair in query.split("&")
-        if tuple(_WORD.findall(fold(pair.partition("=")[2].replace("%25", "")))) not in echoes
+        if tuple(words(pair.partition("=")[2].replace("%25", ""))) not in echoes
     )
     return f"{address}?{'&'.join(kept)}"
 
@@ -152,5 +141,6 @@ def _origin(page: SavedPage, asked: list[str]) -> tuple[str, ...]:
     if page.role != "detail":
         return ()
     text = page.row.text if page.row else ""
-    uncounted = _LEADING_NUMBER.sub("", text)
+    first, _, rest = text.partition(" ")
+    uncounted = rest if COUNTER.fullmatch(first) else text
     return (text,) if text and text == uncounted else (uncounted, _without_echo(page.url, asked))

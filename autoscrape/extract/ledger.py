@@ -7,21 +7,20 @@ from pathlib import Path
 from autoscrape.errors import Refused
 from autoscrape.export.report import Report
 from autoscrape.extract.options import Options
+from autoscrape.extract.readers import Reader
 from autoscrape.extract.sources import SourcePage
 from autoscrape.extract.workers import Workers
+from autoscrape.records.model import Batch
 from autoscrape.records.scratch import scratch_database
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
 from autoscrape.templates import headers
 from autoscrape.templates.accounting import counts_cells
 from autoscrape.templates.reading import (
-    Reading,
     matched_shape,
-    read_page,
     rows_shaped,
     says_nothing_found,
 )
-from autoscrape.templates.syntax import Outline
 
 # `search` is null unless the page is one of a search's results.
 _SCHEMA = """CREATE TABLE pages (file BLOB, role TEXT, search INTEGER, records INT, missed INT);
@@ -30,56 +29,46 @@ _LOOSE = "loose"
 
 
 class Ledger:
-    def __init__(
-        self, template: Outline, report: Report, workers: Workers, *, subset: bool
-    ) -> None:
-        self.template = template
+    def __init__(self, reader: Reader, report: Report, workers: Workers, options: Options) -> None:
+        self.reader = reader
         self.report = report
         self.workers = workers
-        self._subset = subset
-        self._headers: Sequence[str] = template.headers
+        self._options, self._subset = options, options.subset
+        self._template = reader.template
+        self._headers: Sequence[str] = reader.template.headers if reader.template else ()
         self._db = scratch_database(_SCHEMA)
         self._fullest: dict[str, tuple[int, Path]] = {}  # by role: the page with the most records
 
     def read(
-        self, pages: Iterable[SourcePage], options: Options, *, rows: bool = False
-    ) -> Iterator[tuple[SourcePage, Reading]]:
+        self, pages: Iterable[SourcePage], *, rows: bool = False
+    ) -> Iterator[tuple[SourcePage, Batch]]:
         """The pages that can be read, for the caller to `enter`. The others are noted."""
-
-        def arguments(page: SourcePage) -> tuple[object, ...]:
-            url = page.saved.url if page.saved else options.base_url
-            return (
-                self.template.text,
-                page.path,
-                "" if options.raw_links else url,
-                rows,
-                page.hidden_rows,
-            )
-
-        for page, reading in self.workers.map(read_page, pages, arguments):
-            if isinstance(reading, Refused):
-                self.report.skipped.append(f"{page.path}: {reading}")
+        for page, batch in self.reader.read(pages, self._options, self.workers, rows=rows):
+            if isinstance(batch, Refused):
+                self.report.skipped.append(f"{page.path}: {batch}")
             else:
-                yield page, reading
+                yield page, batch
 
-    def enter(self, page: SourcePage, reading: Reading) -> None:
+    def enter(self, page: SourcePage, batch: Batch) -> None:
         report, saved = self.report, page.saved
-        role, count = saved.role if saved else _LOOSE, len(reading.records)
+        role, count = saved.role if saved else _LOOSE, len(batch.records)
         report.pages += 1
         report.hiding += bool(page.hidden_rows)
         report.matches += count
-        columns = self.template.columns
-        short = (record for record in reading.records if len(record) < len(columns))
+        columns = self.reader.names if self._template else []
+        short = (r.values for r in batch.records if len(r.values) < len(columns))
         report.absent.update(name for record in short for name in columns if name not in record)
-        report.borrowed += reading.borrowed
+        for name, length in batch.unread.items():
+            report.other_lists[name] = max(length, report.other_lists.get(name, 0))
+        report.borrowed += batch.borrowed
         if count > self._fullest.get(role, (0,))[0]:
             self._fullest[role] = (count, page.path)
         if not self._subset:
-            report.missed.add_rows(page.path, reading.missed)
-        report.shifted.add_rows(page.path, reading.shifted)
-        self._compare_headers(page, reading.headers)
+            report.missed.add_rows(page.path, batch.missed)
+        report.shifted.add_rows(page.path, batch.shifted)
+        self._compare_headers(page, batch.headers)
         search = saved.owner if saved and role == "result" else None
-        entry = (os.fsencode(page.path), role, search, count, len(reading.missed))
+        entry = (os.fsencode(page.path), role, search, count, len(batch.missed))
         self._db.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", entry)
 
     def begin(self, run: Run) -> None:
@@ -100,7 +89,8 @@ class Ledger:
                 continue
             verified = task.verdict.outcome == Outcome.COMPLETE and most > 1
             if accounted < rows and (verified or not accounted):
-                said = f"{task.label}: the search found {rows:,}, the template {accounted:,}"
+                ours = "the template" if self._template else "the table has"
+                said = f"{task.label}: the search found {rows:,}, {ours} {accounted:,}"
                 self.report.missed.add(said, rows - accounted)
         self._note_if_wrong_template()
         self._db.execute("DELETE FROM pages")
@@ -113,10 +103,10 @@ class Ledger:
 
     def _compare_headers(self, page: SourcePage, now: Sequence[str]) -> None:
         before = self._headers = self._headers or now
-        if now and now != before and headers.gist(now) != headers.gist(before):
-            moved = counts_cells(self.template) and headers.have_moved(before, now)
-            tally = self.report.moved if moved else self.report.reworded
-            tally.add(f'{page.path}: "{" | ".join(now)}" instead of "{" | ".join(before)}"')
+        if self._template and now and now != before and headers.gist(now) != headers.gist(before):
+            moved = counts_cells(self._template) and headers.have_moved(before, now)
+            found = self.report.moved if moved else self.report.reworded
+            found.add(f'{page.path}: "{" | ".join(now)}" instead of "{" | ".join(before)}"')
 
     def _check_unmatched(self) -> None:
         """A page with no match has lost rows if it holds the list that was read on its fellows."""
@@ -136,8 +126,10 @@ class Ledger:
                 self._count_rows(shape, role)
 
     def _shape(self, path: Path) -> str | None:
+        if not self._template:
+            return None
         try:
-            return self.workers.call(matched_shape, self.template.text, path)
+            return self.workers.call(matched_shape, self._template.text, path)
         except Refused:
             return None
 

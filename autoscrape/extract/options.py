@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from autoscrape.extract.workers import SECONDS
-from autoscrape.templates.syntax import Outline
 
 
 @dataclass(frozen=True)
@@ -12,7 +11,7 @@ class Options:
 
     only: str | None = None  # "results" or "details"
     join: bool = False
-    details: Outline | None = None  # the template for detail pages, which implies `join`
+    list: str = ""  # the name of the list to take as the main one
     keep_repeats: bool = False
     subset: bool = False
     raw_links: bool = False
@@ -20,7 +19,3 @@ class Options:
     min_relevance: float | None = None
     workers: int | None = None
     timeout: float = SECONDS
-
-    @property
-    def joins(self) -> bool:
-        return self.join or self.details is not None

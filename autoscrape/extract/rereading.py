@@ -13,7 +13,7 @@ from autoscrape.export.files import choose_format
 from autoscrape.export.formats import SQLITE_TABLE, restored
 from autoscrape.plan.sheets import read_sheet
 from autoscrape.plan.typed import read_text
-from autoscrape.templates.matching import Values
+from autoscrape.records.model import Values
 
 
 def read_records(path: Path) -> Iterator[Values]:

@@ -2,65 +2,93 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from itertools import zip_longest
+from dataclasses import replace
 
 from autoscrape.errors import UsageError
 from autoscrape.export.report import Report
-from autoscrape.extract.identity import Listed, Repeats, may_repeat
+from autoscrape.extract.identity import Echoes, Repeats, may_repeat
 from autoscrape.extract.joining import Opened
 from autoscrape.extract.ledger import Ledger
 from autoscrape.extract.options import Options
-from autoscrape.extract.sources import SourcePage
+from autoscrape.extract.readers import Reader
+from autoscrape.extract.sources import SourcePage, pages_of
+from autoscrape.records.model import Batch, Record, Values
 from autoscrape.records.scratch import Seen
-from autoscrape.store.model import Outcome
+from autoscrape.store.model import Outcome, SavedPage
 from autoscrape.store.run import Run
-from autoscrape.templates.matching import Values
 
 
 class RunRecords:
-    def __init__(self, run: Run, ledger: Ledger, options: Options) -> None:
+    def __init__(self, run: Run, ledger: Ledger, details: Reader | None, options: Options) -> None:
         self._run, self._ledger, self._options = run, ledger, options
+        self._details_reader = details
         self._report = ledger.report
+        self._above: tuple[int, Values] = (0, {})  # a list, and the last headings in it
         has_details = any(role == "detail" for role, _ in run.counts().pages)
-        self._reads_lists = options.joins or options.only != "details"
-        self._reads_details = has_details and not options.joins and options.only != "results"
-        scored = "SELECT 1 FROM pages WHERE run = ? AND relevance IS NOT NULL LIMIT 1"
-        if options.min_relevance is not None and not run.query(scored, run.number):
+        self._reads_lists = options.join or options.only != "details"
+        self._reads_details = has_details and not options.join and options.only != "results"
+        if options.min_relevance is not None and not run.is_scored():
             raise UsageError(f"The pages of {run} have no relevance. Only a --topic crawl has it.")
 
-    def __iter__(self) -> Iterator[Values]:
+    def __iter__(self) -> Iterator[tuple[SourcePage, Batch]]:
+        """Each page with the records that it adds."""
         run, ledger, options = self._run, self._ledger, self._options
+        reader, details = ledger.reader, self._details_reader
         ledger.begin(run)
         with ExitStack() as stack:
-            repeats = opened = listed = None
+            repeats = opened = echoes = None
             if not options.keep_repeats and may_repeat(run):
-                repeats = stack.enter_context(closing(Repeats(run, ledger.template.link_columns)))
+                repeats = stack.enter_context(closing(Repeats(run, reader.link_columns)))
             if self._reads_lists and self._reads_details:
-                listed = stack.enter_context(closing(Listed(ledger.template.link_columns)))
-            if options.joins:
-                opened = stack.enter_context(closing(Opened(ledger.template.columns)))
+                echoes = stack.enter_context(closing(Echoes(reader.link_columns)))
+            if options.join:
+                merges = details is not None and details.template is None
+                opened = stack.enter_context(closing(Opened(reader.names, merges=merges)))
                 self._gather(opened)
-            for page, read in ledger.read(self._pages(), options, rows=bool(repeats or opened)):
+            for page, read in ledger.read(self._pages(), rows=bool(repeats or opened)):
                 assert page.saved
-                reading = listed.less_echoes(page.saved, read) if listed else read
-                ledger.enter(page, reading)
-                provenance = page.provenance
-                for record, row in zip_longest(reading.records, reading.rows):
-                    gains = opened.joined(page.saved, row) if opened else [{}]
-                    if repeats and not repeats.is_new(page.saved, record, row):
-                        self._report.merged += 1
-                    else:
-                        self._report.records += len(gains)
-                        yield from (record | provenance | gain for gain in gains)
+                batch = echoes.left_out(page.saved, read) if echoes else read
+                ledger.enter(page, batch)
+                self._carry_headings(page, batch)
+                if repeats or opened:
+                    batch.records = list(self._own(page.saved, batch, repeats, opened))
+                yield page, batch
             for file in opened.left_over() if opened and not options.subset else ():
                 self._report.unjoined.add(file)
         ledger.end(run)
+
+    def _own(
+        self, page: SavedPage, batch: Batch, repeats: Repeats | None, opened: Opened | None
+    ) -> Iterator[Record]:
+        for record in batch.records:
+            gains = opened.joined(page, record) if opened else [Record({})]
+            if repeats and not repeats.is_new(page, record):
+                self._report.merged += 1
+                continue
+            for gain in gains:
+                children = record.children | gain.children
+                yield replace(record, values=record.values | gain.values, children=children)
+
+    def _carry_headings(self, page: SourcePage, batch: Batch) -> None:
+        """A group that goes on from the page before does not always repeat its heading."""
+        assert page.saved
+        names = [column.name for column in self._ledger.reader.columns if column.is_heading]
+        if names and batch.records:
+            owner, above = self._above
+            for record in batch.records if owner == page.saved.owner else ():
+                if not record.values.keys().isdisjoint(above):
+                    break
+                record.values |= above
+            last = batch.records[-1].values
+            self._above = page.saved.owner, {name: last[name] for name in names if name in last}
 
     def _pages(self) -> Iterator[SourcePage]:
         """Lists come first, so that their rows are known when a detail page shows them again."""
         least = self._options.min_relevance
         with closing(Seen()) as crawled:
-            for page in self._run.data_pages() if self._reads_lists else ():
+            for source in pages_of(self._run, self._run.data_pages() if self._reads_lists else ()):
+                page = source.saved
+                assert page
                 if page.role == "crawl" and not self._options.keep_repeats:
                     if page.sha256 in crawled:
                         continue  # one page under two addresses
@@ -68,25 +96,25 @@ class RunRecords:
                 if least is not None and (page.relevance is None or page.relevance < least):
                     self._report.irrelevant += 1
                 elif page.role != "detail":
-                    yield SourcePage(page.path, page)
+                    yield source
         if self._reads_details:
             yield from self._details()
 
     def _details(self) -> Iterator[SourcePage]:
-        return (SourcePage(page.path, page) for page in self._run.pages("detail"))
+        return pages_of(self._run, self._run.pages("detail"))
 
     def _gather(self, opened: Opened) -> None:
-        run, template = self._run, self._options.details
+        run, reader = self._run, self._details_reader
         opened.split = {task.id for task in run.tasks(Outcome.SPLIT)}
-        for saved in run.pages("document") if template else run.pages("document", "detail"):
+        for saved in run.pages("document") if reader else run.pages("document", "detail"):
             opened.add(saved, [])
-        if template:
-            report = Report("The template for details")
-            ledger = Ledger(template, report, self._ledger.workers, subset=self._options.subset)
-            for page, reading in ledger.read(self._details(), self._options):
+        if reader:
+            report = Report(f"{reader.name} for details")
+            ledger = Ledger(reader, report, self._ledger.workers, self._options)
+            for page, batch in ledger.read(self._details()):
                 assert page.saved
-                ledger.enter(page, reading)
-                report.records += len(reading.records)
-                opened.add(page.saved, reading.records)
+                ledger.enter(page, batch)
+                report.records += len(batch.records)
+                opened.add(page.saved, batch.records)
             ledger.settle()
             self._report.details.append(report)

@@ -14,11 +14,12 @@ from autoscrape.extract.sources import (
     pages_in,
 )
 from autoscrape.page.page import Page
+from autoscrape.sampling import spread
 from autoscrape.store.run import Run, is_run
 from autoscrape.templates.builder.auto import PAGES
 from autoscrape.templates.builder.repair import still_reads
 from autoscrape.templates.builder.spots import occurrences
-from autoscrape.templates.builder.view import as_seen, spread
+from autoscrape.templates.builder.view import as_seen
 
 
 class Sample:

@@ -5,27 +5,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
 from autoscrape.errors import Refused, UsageError
 from autoscrape.page.page import Page
+from autoscrape.sampling import spread
 from autoscrape.store.model import HIDDEN_ROWS, Outcome, SavedPage
 from autoscrape.store.run import Run, is_run, split_source
 
 T = TypeVar("T")
 
-PROVENANCE = (
-    "_file",
-    "_url",
-    "_fetched_at",
-    "_search",
-    "_detail_file",
-    "_detail_url",
-    "_documents",
-)
 _SAMPLE = 30
+_SAMPLE_BYTES = 6_000_000  # a page in memory is many times its size
 _PAGE_ENDINGS = frozenset(
     {".html", ".htm", ".xhtml", ".shtml", ".asp", ".aspx", ".php", ".jsp", ".cfm", ".cgi", ".do"}
 )
@@ -39,10 +33,12 @@ _NUMBER = re.compile(r"(\d+)")
 @dataclass(frozen=True)
 class SourcePage:
     path: Path
-    saved: SavedPage | None = None  # where it came from, if a store knows
+    saved: SavedPage | None = field(default=None, hash=False)  # its origin, if a store knows
+    shape: str | None = None  # of the list that its search counted
+    is_single_hit: bool = False  # its search found one record, and showed it in no list
 
-    def load(self) -> Page:
-        return Page.from_file(self.path, self.saved.url if self.saved else "")
+    def load(self, url: str = "") -> Page:
+        return self.saved.load() if self.saved else Page.from_file(self.path, url)
 
     @property
     def is_detail(self) -> bool:
@@ -65,9 +61,18 @@ def pages_in(source: str | Path) -> Iterator[SourcePage]:
     """The pages of any source that hold data, in order."""
     if is_run(source):
         with Run.open(source) as run:
-            yield from (SourcePage(page.path, page) for page in run.data_pages())
+            yield from pages_of(run, run.data_pages())
     else:
         yield from map(SourcePage, files_in(Path(source)))
+
+
+def pages_of(run: Run, saved: Iterable[SavedPage]) -> Iterator[SourcePage]:
+    for owner, pages in groupby(saved, lambda page: page.owner):
+        task = run.task_by_id(owner)
+        shape = task.progress.get("shape") if task else None
+        is_single = bool(task and task.verdict.rows == 1 and not shape)
+        for page in pages:
+            yield SourcePage(page.path, page, shape, is_single and page.role == "result")
 
 
 def model_pages(source: str | Path, *, details: bool) -> Iterator[SourcePage]:
@@ -81,13 +86,18 @@ def model_pages(source: str | Path, *, details: bool) -> Iterator[SourcePage]:
             yield page
 
 
-def sample_pages(source: str | Path, *, details: bool) -> list[Page]:
+def sample_of(source: str | Path, *, details: bool) -> dict[SourcePage, Page]:
     """A few of the model pages, from all over the source."""
-    pages = []
-    for page in _spread(model_pages(source, details=details)):
+    chosen, sample = _spread(model_pages(source, details=details)), {}
+    with suppress(OSError):
+        size = max((page.path.stat().st_size for page in chosen), default=0)
+        chosen = spread(chosen, max(2, _SAMPLE_BYTES // (size + 1)))
+    for page in chosen:
         with suppress(Refused, OSError):  # the extraction will name it
-            pages.append(page.load())
-    return pages
+            loaded = page.load()
+            loaded.tree  # noqa: B018 (parsing refuses a page that is nested too deeply)
+            sample[page] = loaded
+    return sample
 
 
 def _spread(items: Iterable[T]) -> list[T]:

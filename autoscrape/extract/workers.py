@@ -4,12 +4,14 @@ They are plain subprocesses. `multiprocessing` would either run the caller's scr
 a process that has threads.
 """
 
+import faulthandler
 import os
 import pickle
 import queue
 import signal
 import subprocess
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -56,12 +58,15 @@ class Workers:
         except queue.Empty:
             child = self._start()
         assert child.stdin and child.stdout
+        began = time.monotonic()
         try:
             child.stdin.write(pickle.dumps((function, arguments, self._seconds)))
             child.stdin.flush()
             answer: R | Exception = pickle.load(child.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            raise Refused(self._cause_of_death(self._end(child))) from None
+            raise Refused(
+                self._cause_of_death(self._end(child), time.monotonic() - began)
+            ) from None
         except BaseException:
             self._end(child)
             raise
@@ -75,12 +80,16 @@ class Workers:
         function: Callable[..., R],
         items: Iterable[T],
         arguments: Callable[[T], tuple[Any, ...]],
+        known: Callable[[T], R | None] = lambda _: None,
     ) -> Iterator[tuple[T, R | Refused]]:
-        """Each item with its answer, in order, working only a little ahead of the reader."""
+        """Each item with its answer, in order, working only a little ahead of the reader.
+
+        No child is asked for an answer that is `known`.
+        """
 
         def attempt(item: T) -> tuple[T, R | Refused]:
             try:
-                return item, self.call(function, *arguments(item))
+                return item, known(item) or self.call(function, *arguments(item))
             except Refused as refusal:
                 return item, refusal
 
@@ -117,8 +126,8 @@ class Workers:
                 pipe.close()
         return code
 
-    def _cause_of_death(self, code: int) -> str:
-        if code == -signal.SIGALRM:
+    def _cause_of_death(self, code: int, seconds: float) -> str:
+        if seconds >= self._seconds:
             return (
                 f"Reading it took over {self._seconds:g} seconds. A higher --timeout allows more."
             )
@@ -129,20 +138,19 @@ class Workers:
 
 def serve() -> None:
     """A child's life: answer calls until the parent closes the pipe."""
-    # Left to its default, the alarm ends the process even while Hext holds the interpreter.
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
     while True:
         try:
             function, arguments, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        # Its watchdog ends the process even while Hext holds the interpreter, and on Windows too.
+        faulthandler.dump_traceback_later(seconds, exit=True)
         try:
             answer = function(*arguments)
         except AutoScrapeError as error:
             answer = error
         except Exception as error:
             answer = Refused(f"Reading it failed ({type(error).__name__}: {error}).")
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        faulthandler.cancel_dump_traceback_later()
         sys.stdout.buffer.write(pickle.dumps(answer))
         sys.stdout.buffer.flush()

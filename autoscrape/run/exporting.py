@@ -10,7 +10,6 @@ from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import paths_in
 from autoscrape.plan.sharing import shareable
 from autoscrape.run.summary import Summary
-from autoscrape.templates.syntax import load_hext
 
 
 def check_export(plan: Plan) -> None:
@@ -18,7 +17,6 @@ def check_export(plan: Plan) -> None:
     choose_format(Path(plan.export or ""), None)
     inputs: list[Source | None] = [*paths_in(shareable(replace(plan, export=None)))]
     refuse_to_overwrite(Path(plan.export or "").expanduser(), inputs)
-    load_hext()
     if plan.template:
         load_template(Path(plan.template))
 

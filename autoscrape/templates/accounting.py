@@ -8,9 +8,9 @@ from functools import cache
 from itertools import islice
 
 from autoscrape.page.furniture import is_furniture, is_notice, name_of
+from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.pairs import are_pairs
-from autoscrape.page.lists.siblings import kind
-from autoscrape.page.lists.tables import Row, Table, cell_span, read_table
+from autoscrape.page.lists.tables import Row, Table, read_table
 from autoscrape.page.page import Element, Page, select
 from autoscrape.templates.matching import Matches
 from autoscrape.templates.syntax import Outline
@@ -148,15 +148,10 @@ def _out_of_line(page: Page, table: Table) -> Iterator[Row]:
     if not widths or set(widths) == {len(table.headers) or max(widths)}:
         return
     width = max(len(table.headers), widths.most_common(1)[0][0])
-    rows_under_tall_cell = 0
     for row in table.rows:
-        pushed = rows_under_tall_cell > 0 or any(
-            cell_span(c, "colspan") > 1 for c in row.cells[:-1]
-        )
+        pushed = any(own is not seen for own, seen in zip(row.cells, row.columns, strict=False))
         if pushed or any(map(page.text_of, row.cells[width:])):
             yield row
-        tallest = max((cell_span(cell, "rowspan") for cell in row.cells[:-1]), default=1)
-        rows_under_tall_cell = max(rows_under_tall_cell, tallest) - 1
 
 
 def _levels(

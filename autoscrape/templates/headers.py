@@ -1,14 +1,13 @@
 """Table headers that changed since the template was made, or since the first page."""
 
-import re
 from collections.abc import Sequence
 
-from autoscrape.text.words import fold
+from autoscrape.text.words import words
 
 
 def gist(headers: Sequence[str]) -> list[str]:
     """Without the arrows and case that change when a column is sorted."""
-    return [" ".join(re.findall(r"[^\W_]+", fold(header))) for header in headers]
+    return [" ".join(words(header)) for header in headers]
 
 
 def have_moved(before: Sequence[str], now: Sequence[str]) -> bool:

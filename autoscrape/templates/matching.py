@@ -11,10 +11,9 @@ from autoscrape import limits
 from autoscrape.errors import Refused
 from autoscrape.lazy import lazy
 from autoscrape.page.page import Element, Page, having
+from autoscrape.records.model import Values, as_list
 from autoscrape.templates.narrow import candidates, cut_down, drop_attributes
 from autoscrape.templates.syntax import Outline, load_hext
-
-Values = dict[str, Any]  # a string for each name, or a list where it was captured twice
 
 # Hext does not say where it matched, so elements get a number, which the template also captures.
 _MARK = "as-at"
@@ -65,10 +64,6 @@ def find_matches(template: Outline, html: str) -> Matches:
 
 def run_hext(template: str, html: str) -> list[Values]:
     return list(_compiled(template).extract(load_hext().Html(html)))
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _parsed(html: str) -> LexborHTMLParser:

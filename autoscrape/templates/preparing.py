@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from autoscrape import limits
 from autoscrape.errors import Refused
+from autoscrape.page.lists.grid import laid_out, size
 
 REQUEST = "# merged cells: repeat"
 _REQUESTED = re.compile(rf"^\s*{REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
@@ -25,7 +26,6 @@ JOIN_REQUEST = "# highlights: remove"
 _JOIN_REQUESTED = re.compile(rf"^\s*{JOIN_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
 _INSIDE_WORDS = re.compile(r"</?(?:mark|wbr|nobr|bdi)(?:[\s/][^<>]*)?>", re.IGNORECASE)
 _SPAN = re.compile(r"""span\s*=\s*["']?\s*(?!1\b)\d""", re.IGNORECASE)
-_WIDEST = 1000  # as in the HTML standard
 
 
 def as_requested(template: str, html: str) -> str:
@@ -55,43 +55,30 @@ def unmerge(html: str) -> str:
         return html
     document = LexborHTMLParser(html)
     groups = document.css(":is(tbody, tfoot):has(> tr > :is([rowspan], [colspan]))")
-    spanning = {c.parent.mem_id for c in document.css("[rowspan], [colspan]") if c.parent}
     room = limits.PAGE_BYTES
     for group in groups:
-        room = _fill(_children(group, "tr"), spanning, room)
+        room = _fill(_children(group, "tr"), room)
     return (document.html or "") if room < limits.PAGE_BYTES else html
 
 
-def _fill(rows: list[LexborNode], spanning: set[int], room: int) -> int:
+def _fill(rows: list[LexborNode], room: int) -> int:
     """Copy each merged cell into the places it covers. Returns the room left for copies."""
-    above: dict[int, tuple[LexborNode, int]] = {}  # by column: a tall cell, and its last row
-    for number, row in enumerate(rows):
-        above = {column: tall for column, tall in above.items() if tall[1] >= number}
-        if not above and row.mem_id not in spanning:
-            continue
-        cells = _children(row, "td", "th")
-        if len(cells) == 1 and not above and _span(cells[0], "rowspan") == 1:
-            continue  # a band across the table: a heading, a remark or a pager
-        column = 0
-        for cell in cells:
-            while column in above:
-                room = _charge(room, above[column][0])
-                cell.insert_before(above[column][0])
-                column += 1
-            width, height = min(_span(cell, "colspan"), _WIDEST), _span(cell, "rowspan")
-            if (width, height) != (1, 1) and cell.css_first("table") is not None:
-                width = height = 1  # it lays the page out, and copies would repeat its records
-            for _ in range(width - 1):
-                room = _charge(room, cell)
-                cell.insert_after(cell)
-            if height != 1:
-                last = number + height - 1 if height else len(rows)
-                above.update(dict.fromkeys(range(column, column + width), (cell, last)))
-            column += width
-        for place in range(column, max(above, default=-1) + 1):
-            copy = above[place][0] if place in above else row.parser.create_node("td")
+    own = [_children(row, "td", "th") for row in rows]
+    for row, cells, line in zip(rows, own, laid_out(own, _size), strict=True):
+        seen = {cell and cell.mem_id for cell in line}
+        if len(line) == len(cells) or (len(seen) == len(cells) == 1 and _size(cells[0])[1] == 1):
+            continue  # nothing is merged, or it is a band across the table: a heading or a pager
+        waiting = cells[::-1]
+        for cell in line:
+            if waiting and cell and cell.mem_id == waiting[-1].mem_id:
+                waiting.pop()
+                continue
+            copy = cell or row.parser.create_node("td")
             room = _charge(room, copy)
-            row.insert_child(copy)
+            if waiting:
+                waiting[-1].insert_before(copy)
+            else:
+                row.insert_child(copy)
     return room
 
 
@@ -109,8 +96,7 @@ def _children(parent: LexborNode, *tags: str) -> list[LexborNode]:
     return [child for child in parent.iter() if child.tag in tags]
 
 
-def _span(cell: LexborNode, name: str) -> int:
-    """A rowspan of 0 reaches to the end of its group."""
-    written = cell.attrs.get(name)
-    digits = written and re.match(r"\s*(\d{1,5})", written)
-    return max(int(digits[1]), name == "colspan") if digits else 1
+def _size(cell: LexborNode) -> tuple[int, int]:
+    """A cell that holds a table lays the page out, and copies of it would repeat its records."""
+    found = size(cell.attrs.get("colspan"), cell.attrs.get("rowspan"))
+    return found if found == (1, 1) or cell.css_first("table") is None else (1, 1)

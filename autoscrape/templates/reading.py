@@ -1,53 +1,30 @@
 """All that is done with one page. It runs in a worker, and answers with plain data."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from autoscrape.errors import Refused
 from autoscrape.page import urls
 from autoscrape.page.lists.hidden_rows import without_rows
-from autoscrape.page.lists.listing import Listing, listings, main_listing
+from autoscrape.page.lists.listing import Listing, key_of, listings, main_listing
 from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Element, Page
+from autoscrape.records.model import Batch, Record, Values
 from autoscrape.templates.accounting import account_for
 from autoscrape.templates.fallbacks import fill_in
 from autoscrape.templates.groups import add_headings
-from autoscrape.templates.matching import Matches, Values, find_matches
+from autoscrape.templates.matching import Matches, find_matches
 from autoscrape.templates.preparing import as_requested
 from autoscrape.templates.syntax import Outline, outline
 from autoscrape.text.phrases import NOTHING_FOUND
 
 _QUICK_AT_ANY_DEPTH = 15_000  # tags
-_RUNNING_NUMBER = re.compile(r"#?\d{1,7}[.)]?")
-
-
-@dataclass(frozen=True, slots=True)
-class PageRow:
-    """The row of the page's own list that a record came from."""
-
-    number: int
-    text: str
-    key: int | str  # the same for the same row, even under another running number
-    linked: bool
-    counter: str | None  # the number that it starts with, as it is written
-
-
-@dataclass
-class Reading:
-    records: list[Values]  # in document order, their names in the template's
-    missed: list[str] = field(default_factory=list)  # the text of each row like the matched ones
-    shifted: list[str] = field(default_factory=list)  # that of each with cells out of place
-    headers: list[str] = field(default_factory=list)
-    rows: list[PageRow | None] = field(default_factory=list)  # one for each record, on request
-    borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
 
 
 def read_page(
     template: str, source: Path | str, url: str = "", rows: bool = False, hidden: Sequence[str] = ()
-) -> Reading:
+) -> Batch:
     """`source` is a file, or markup. Links are made absolute if the page's `url` is given."""
     rules, page = outline(template), _load(source, url)
     matches = _match(rules, Page(url, without_rows(page.html, hidden)) if hidden else page)
@@ -56,9 +33,11 @@ def read_page(
         for record in records:
             if name in record:
                 record[name] = _absolute(page.base, record[name])
-    places = list(_rows(matches)) if rows and records else []
+    found = _with_rows(records, matches) if rows and records else list(map(Record, records))
     account = account_for(matches)
-    return Reading(records, account.missed, account.shifted, account.headers, places, borrowed)
+    return Batch(
+        found, account.headers, missed=account.missed, shifted=account.shifted, borrowed=borrowed
+    )
 
 
 def records_of(matches: Matches) -> tuple[list[Values], Counter[str]]:
@@ -147,21 +126,22 @@ def _around(element: Element) -> Iterator[Element]:
         yield element
 
 
-def _rows(matches: Matches) -> Iterator[PageRow | None]:
+def _with_rows(values: list[Values], matches: Matches) -> list[Record]:
     """A lone record, or one of a list that the reader does not see, stands for its own row."""
     listing = _matched_listing(matches)
-    numbers = _row_numbers(listing, matches) if listing else (None for _ in matches.records)
-    for number, elements in zip(numbers, matches.elements, strict=True):
+    numbers = _row_numbers(listing, matches) if listing else (None for _ in values)
+    records = list(map(Record, values))
+    for record, number, elements in zip(records, numbers, matches.elements, strict=True):
         if listing and number is not None:
-            record = listing.records[number]
-            linked = any(e.find(".//a[@href]") is not None for e in record.elements)
-            first = _RUNNING_NUMBER.fullmatch(record.text.partition(" ")[0])
-            yield PageRow(number + 1, record.text, record.key, linked, first[0] if first else None)
+            row = listing.records[number]
+            record.number, record.counter, parts = number + 1, row.counter, row.elements
+            record.text, record.key = row.text, row.key
         elif elements and elements[0].tag not in ("html", "body"):
-            row = next(elements[0].iterancestors("tr", "li"), None)
-            parts = elements if row is None or elements[0].tag in ("tr", "li") else [row]
-            text = " ".join(filter(None, map(matches.page.text_of, parts)))
-            linked = any(e.find(".//a[@href]") is not None for e in parts)
-            yield PageRow(0, text, text, linked, None)
+            outer = next(elements[0].iterancestors("tr", "li"), None)
+            parts = elements if outer is None or elements[0].tag in ("tr", "li") else [outer]
+            record.text = " ".join(filter(None, map(matches.page.text_of, parts)))
+            record.key = key_of(record.text)
         else:
-            yield None
+            continue
+        record.linked = any(part.find(".//a[@href]") is not None for part in parts)
+    return records

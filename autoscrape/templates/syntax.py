@@ -103,9 +103,9 @@ def load_hext() -> ModuleType:
         import hext
     except ImportError:
         raise AutoScrapeError(
-            "Extraction needs Hext, which is not installed. On Linux or macOS, run "
-            "`pip install hext`. Hext has no Windows build: run this command under WSL, or copy "
-            "the output folder to another computer. The saved pages need no second scrape."
+            "Templates need Hext, which is not installed. On Linux or macOS, run `pip install "
+            "hext`. Hext has no Windows build: there, `autoscrape extract auto` gives the table "
+            "without a template, and WSL runs templates. The saved pages need no second scrape."
         ) from None
     module: ModuleType = hext
     return module

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from autoscrape.errors import UsageError
 from autoscrape.extract.api import try_template
 from autoscrape.page.page import Element, Page
+from autoscrape.records.model import as_list
 from autoscrape.templates.builder import Pick
 from autoscrape.templates.builder.build import check_name
 from autoscrape.templates.builder.rule import NUMBER, RECORD, Capture
 from autoscrape.templates.builder.view import numbered, text_of
 from autoscrape.templates.fallbacks import ELSE
-from autoscrape.templates.matching import as_list
 from autoscrape.templates.syntax import Clause, outline, with_group
 
 
@@ -37,7 +37,7 @@ def find(text: str, seen: Page) -> list[Found]:
         text = f"{text[:offset]} {NUMBER}:{name}?{text[offset:]}"
 
     found = []
-    for values in try_template(text, Page("", markup)).records:
+    for values in (record.values for record in try_template(text, Page("", markup)).records):
         picks: dict[str, Pick] = {}
         for n, (_, clause) in enumerate(captures):
             name, number = str(clause.column), values.get(f"{RECORD}-{n}")

@@ -10,11 +10,11 @@ from autoscrape.extract.api import load_template, try_template
 from autoscrape.extract.sources import SourcePage
 from autoscrape.lazy import lazy
 from autoscrape.page.page import Element, Page
+from autoscrape.records.model import Batch, Record, unused_name
+from autoscrape.sampling import spread
 from autoscrape.templates.builder import Pick, Template, as_seen, auto_template, pick_template
-from autoscrape.templates.builder.auto import PAGES, unused_name
-from autoscrape.templates.builder.view import lineage, numbered, spread
-from autoscrape.templates.matching import Values
-from autoscrape.templates.reading import Reading
+from autoscrape.templates.builder.auto import PAGES
+from autoscrape.templates.builder.view import lineage, numbered
 from autoscrape.templates.syntax import check, outline
 from autoscrape.text.messages import quoted
 from autoscrape.ui import columns
@@ -151,7 +151,7 @@ class Picker:
 
 
 def _matches(text: str, page: Page) -> dict[str, Any]:
-    rules, reading, found = outline(text), Reading([]), []
+    rules, reading, found = outline(text), Batch([]), []
     if rules.roots:
         load_template(text)
         reading, found = try_template(text, page), columns.find(text, page)
@@ -165,7 +165,7 @@ def _matches(text: str, page: Page) -> dict[str, Any]:
     return {
         "columns": rules.columns,
         "addresses": rules.link_columns,
-        "rows": reading.records[:_ROWS_SHOWN],
+        "rows": [record.values for record in reading.records[:_ROWS_SHOWN]],
         "records": [
             {
                 "elements": [number[element] for element in record.elements],
@@ -185,8 +185,8 @@ def _altered(text: str, rebuilt: Template, page: Page) -> list[str]:
         return []
     before, after = try_template(text, page).records, try_template(rebuilt.text, page).records
 
-    def values(name: str, rows: list[Values]) -> set[str]:
-        return {str(row[name]) for row in rows if row.get(name)}
+    def values(name: str, rows: list[Record]) -> set[str]:
+        return {str(row.values[name]) for row in rows if row.values.get(name)}
 
     return [
         name

@@ -12,8 +12,8 @@ from typing import Any
 from autoscrape.errors import AutoScrapeError
 from autoscrape.export.files import write
 from autoscrape.export.report import Report
-from autoscrape.extract.api import automatic_details, can_join, records
-from autoscrape.extract.sources import PROVENANCE
+from autoscrape.extract.api import AUTOMATIC, can_join, records
+from autoscrape.records.model import PROVENANCE
 from autoscrape.text.words import fold
 from autoscrape.ui.folder import inside
 
@@ -77,9 +77,8 @@ class ShownRows:
     def _fill(self, source: str, template: str, details: str) -> None:
         try:
             join = can_join([source])
-            if template and join and not details and (automatic := automatic_details([source])):
-                details = automatic.text
-            extraction = records(template or None, source, details=details or None, join=join)
+            details = details or (AUTOMATIC if join else "")
+            extraction = records(template or None, source, details=details or None)
             with closing(extraction):
                 self._columns, self._report = extraction.columns, extraction.report
                 while batch := list(islice(extraction, _BATCH if self._count else PAGE)):

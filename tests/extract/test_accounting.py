@@ -122,7 +122,7 @@ def test_cells_out_of_their_columns_are_reported_unless_the_template_repeats_the
     html = table([tall, ("Bob", "Bend"), *people(2, 3)])
     assert read_page(OPTIONAL, html).shifted == ["Bob Bend"]
     repeated = read_page(f"# merged cells: repeat\n{OPTIONAL}", html)
-    assert repeated.records[1] == {"licence": "L1", "name": "Bob", "city": "Bend"}
+    assert repeated.records[1].values == {"licence": "L1", "name": "Bob", "city": "Bend"}
     assert not repeated.shifted + repeated.missed
 
 
@@ -144,7 +144,7 @@ def test_no_row_of_any_table_is_lost_or_shifted_in_silence(template):
         reading = read_page(template, html)
         right = [
             record
-            for record in reading.records
+            for record in (record.values for record in reading.records)
             if isinstance(record["licence"], str) and record["licence"].startswith("L")
             if record["name"] not in ("new", "Salem")
         ]

@@ -56,7 +56,7 @@ def test_threads_can_try_templates_at_once():
     pages = [Page("", table(people(number))) for number in range(12)]
     with ThreadPoolExecutor(2) as threads:
         readings = list(threads.map(lambda page: try_template(TEMPLATE, page), pages))
-    assert [r.records[0]["name"] for r in readings] == [f"Smith {n}" for n in range(12)]
+    assert [r.records[0].values["name"] for r in readings] == [f"Smith {n}" for n in range(12)]
     with pytest.raises(UsageError, match="line 1"):
         try_template("<tr @txt:x />", pages[0])
 

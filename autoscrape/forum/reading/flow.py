@@ -11,7 +11,7 @@ from lxml import etree
 from autoscrape.forum.reading.addresses import PROFILE
 from autoscrape.lazy import lazy
 from autoscrape.page.furniture import words_of
-from autoscrape.page.lists.siblings import kind
+from autoscrape.page.lists.kinds import kind
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, HIDDEN, Element, Page, once
 from autoscrape.text.words import clean

@@ -8,7 +8,8 @@ from autoscrape.drivers.response import response_behind
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.lazy import lazy
 from autoscrape.page.controls import Control
-from autoscrape.page.lists.listing import Listing, Record, listings, main_listing
+from autoscrape.page.lists.listing import Listing, listings, main_listing
+from autoscrape.page.lists.rows import Row
 from autoscrape.page.notices.statements import Statements, statements_about
 from autoscrape.page.page import SCROLLS, Page
 from autoscrape.page.paging.pager import next_control
@@ -49,7 +50,7 @@ class ListView:
         )
 
     @property
-    def records(self) -> list[Record]:
+    def records(self) -> list[Row]:
         return self.listing.records if self.listing else []
 
     @lazy

@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from selectolax.lexbor import LexborHTMLParser
 
+from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.listing import main_listing
-from autoscrape.page.lists.siblings import kind
 from autoscrape.page.markup import tag
 from autoscrape.page.page import HIDDEN, Element, Page, having
 

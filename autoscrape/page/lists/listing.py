@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from itertools import islice
+from itertools import islice, repeat
 
 from autoscrape.page.furniture import common_ancestor, is_furniture, name_of, outwards
+from autoscrape.page.lists.kinds import kind, path_of
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import Row, are_fields, are_records, frames_list
-from autoscrape.page.lists.siblings import children_of, kind, repeats, rows_of, span_from, unwrap
-from autoscrape.page.lists.tables import is_table, read_table
+from autoscrape.page.lists.siblings import children_of, repeats, rows_of, span_from, unwrap
+from autoscrape.page.lists.tables import Table, is_table, read_table
 from autoscrape.page.page import Element, Page, once, select
 from autoscrape.text.phrases import Phrases
 
 _COUNTER_HEADER = Phrases(r"\W*(?:|n[or°º]|row|line|rank|s[lr]?\W*no|lp|lfd\W*nr)\W*")
-_COUNTER = re.compile(r"#?(\d{1,7})(?:[.)]?$|[.)] )")
+COUNTER = re.compile(r"#?(\d{1,7})(?:[.)]?$|[.)] )")
 _RESULTS_NAME = re.compile(r"result|record|\bhits?\b")
 _LIST_NAME = re.compile(r"results|records|\blist\b|\bcards\b")
 _RECORD_NAME = re.compile(r"^(?:li|article)\b|(?:card|item|result|record|hit|entry)$", re.I)
@@ -24,19 +25,13 @@ _MOST_FORKS = 48  # each branching level reads the text below it again; real pag
 _COLUMNS = "columns "
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    elements: tuple[Element, ...]
-    text: str
-    key: int  # the same for the same visible text, on any page and in any run
-
-
 @dataclass(frozen=True, eq=False)
 class Listing:
     container: Element
-    records: list[Record]
+    records: list[Row]
     shape: str  # the same for every page of one list
-    headers: list[str]
+    headers: list[str]  # the lowest header of each column
+    titles: list[str]  # the same, with the headers above it
 
     @property
     def keys(self) -> tuple[int, ...]:
@@ -48,8 +43,8 @@ def listings(page: Page) -> list[Listing]:
     """Every visible list of records, the likeliest to be the page's point first."""
     found = list(_candidates(page))
     if len(found) > 1:
-        found.sort(key=lambda candidate: -_weight(*candidate))
-    return [_listing(*candidate) for candidate in found]
+        found.sort(key=lambda candidate: -_weight(candidate.rows, candidate.headers))
+    return [_listing(candidate) for candidate in found]
 
 
 def main_listing(page: Page, like: str | None = None) -> Listing | None:
@@ -74,9 +69,9 @@ def shows_results(page: Page) -> bool:
     return listing is not None and (bool(listing.headers) or len(listing.records) > 4)
 
 
-def _candidates(page: Page) -> Iterator[tuple[list[Row], list[str]]]:
+def _candidates(page: Page) -> Iterator[Table]:
     # A list grouped under headings repeats its table, header and all.
-    headed: dict[tuple[Element, tuple[str, ...]], list[Row]] = {}
+    headed: dict[tuple[Element, tuple[str, ...]], Table] = {}
     waiting = [(page.tree, page.tree, 0)]  # each with the record it is part of, and its forks
     while waiting:
         element, owner, forks = waiting.pop()
@@ -88,17 +83,19 @@ def _candidates(page: Page) -> Iterator[tuple[list[Row], list[str]]]:
             runs += repeats(page, inside) if len(inside) > 1 else ()
             runs = runs or _lone_result(page, element, inside)
         elif (table := read_table(page, element)).headers and table.rows:
-            headed.setdefault((owner, tuple(table.headers)), []).extend(table.rows)
+            headed.setdefault((owner, tuple(table.headers)), replace(table, rows=[])).rows.extend(
+                table.rows
+            )
             inside = [cell for row in table.rows if len(row.lines) > _ROOMY for cell in row.cells]
         else:
             runs += _cards_in_cells(page, element) or (
                 [table.rows] if _is_plain_list(table.rows) else []
             )
             inside = list(filter(page.visible, select(element, "tr/* | */tr/* | form | div")))
-        yield from ((rows, []) for rows in runs)
+        yield from (Table([], [], rows) for rows in runs)
         forks += len(inside) > 1 or is_table(element)
         waiting += ((child, record, forks) for child, record in _unread(inside, runs, owner))
-    yield from ((rows, list(headers)) for (_, headers), rows in headed.items())
+    yield from headed.values()
 
 
 def _unread(
@@ -158,34 +155,32 @@ def _weight(rows: list[Row], headers: list[str]) -> float:
     return weight * (3 if named else 1)
 
 
-def _listing(rows: list[Row], headers: list[str]) -> Listing:
-    texts = [row.text for row in rows]
-    lasting = _without_counter(rows, headers) or texts
-    records = [
-        Record(tuple(row.elements), text, _key(keyed))
-        for row, text, keyed in zip(rows, texts, lasting, strict=True)
-    ]
+def _listing(table: Table) -> Listing:
+    rows, headers = table.rows, table.headers
+    for row, counter in zip(rows, _counters(rows, headers) or repeat(""), strict=False):
+        row.counter, row.key = counter.strip(), key_of(row.text[len(counter) :].strip())
     ends = (next(row.elements[0].iterancestors()) for row in (rows[0], rows[-1]))
     container = common_ancestor(ends)
-    return Listing(container, records, _shape(rows, headers), headers)
+    return Listing(container, rows, _shape(rows, headers), headers, table.titles)
 
 
-def _key(text: str) -> int:
+def key_of(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
-def _without_counter(rows: list[Row], headers: list[str]) -> list[str]:
-    """The texts less a running number, which changes when a site reorders its rows."""
+def _counters(rows: list[Row], headers: list[str]) -> list[str]:
+    """The running number that each row starts with. It changes when a site reorders its rows."""
     if headers and not _COUNTER_HEADER.are_all_of(headers[0]):
         return []
-    starts, texts = set(), []
+    starts, counters = set(), []
     for place, row in enumerate(rows):
-        counter = _COUNTER.match(row.lines[0])
+        counter = COUNTER.match(row.lines[0])
         if not counter:
             return []
         starts.add(int(counter[1]) - place)
-        texts.append(row.text[counter.end() :].strip())
-    return texts if len(starts) == 1 and all(texts) and len(set(texts)) == len(texts) else []
+        counters.append(counter[0])
+    rest = {row.text[len(counter) :].strip() for row, counter in zip(rows, counters, strict=True)}
+    return counters if len(starts) == 1 and all(rest) and len(rest) == len(rows) else []
 
 
 def _shape(rows: list[Row], headers: list[str]) -> str:
@@ -196,13 +191,7 @@ def _shape(rows: list[Row], headers: list[str]) -> str:
     if first.getparent() in list(usual.iterancestors())[1:]:
         usual = first  # later batches are nested ever deeper
     followers = sorted({kind(e) for row in rows for e in row.elements[1:] if e.tag != "tr"})
-    return " ".join([_path(usual), *followers])
-
-
-def _path(element: Element) -> str:
-    """Stripes can have any name, so the classes of rows and items do not count."""
-    steps = [e for e in (element, *element.iterancestors()) if e.tag not in ("html", "body")]
-    return "/".join(e.tag if e.tag in ("tr", "li") else kind(e) for e in reversed(steps))
+    return " ".join([path_of(usual), *followers])
 
 
 def _moved_listing(page: Page, shape: str) -> Listing | None:
@@ -232,7 +221,7 @@ def _headless_listing(page: Page, shape: str) -> Listing | None:
         table = read_table(page, element)
         fits = all(len(row.cells) == len(headers) == len(row.lines) for row in table.rows[:1])
         if table.rows and fits and not table.headers and not frames_list(table.rows[0]):
-            return replace(_listing(table.rows, headers), shape=shape)
+            return replace(_listing(Table(headers, headers, table.rows)), shape=shape)
     return None
 
 
@@ -244,11 +233,11 @@ def _short_listing(page: Page, shape: str) -> Listing | None:
     around, _, step = path.rpartition("/")
     tagged = [e for e in page.tree.iter() if [e.tag] == _tags([step]) and page.visible(e)]
     parents = {parent for e in tagged if (parent := e.getparent()) is not None}
-    homes = {parent for parent in parents if _path(parent) == around}
+    homes = {parent for parent in parents if path_of(parent) == around}
     housed = [e for e in tagged if e.getparent() in homes]
     places = [e for e in housed if e.tag in ("tr", "li") or kind(e) == step]
     # The only record of a striped list may wear the other stripe.
     places = places or [e for e in housed if len(housed) == 1 and len(e) > 1]
     spans = [span_from([e, *islice(e.itersiblings(), 20)], set(followers)) for e in places]
     rows = rows_of(page, spans)
-    return replace(_listing(rows, []), shape=shape) if rows else None
+    return replace(_listing(Table([], [], rows)), shape=shape) if rows else None

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from autoscrape.page.furniture import is_furniture, name_of
+from autoscrape.page.furniture import is_furniture
+from autoscrape.page.lists.labels import COLONS, LONGEST, Cue, cue_of, has_link
 from autoscrape.page.page import Element, Page, once
 
 Pair = tuple[Element, Element]
 
 DIGIT = re.compile(r"\d")
-_LABEL_TAGS = frozenset({"th", "dt", "label", "b", "strong"})
-_LABEL_NAME = re.compile(r"\b(?:label|lbl|key|term|caption)\b")
 _FIELDS = ("input", "select", "textarea")
-_LONGEST_LABEL = 60
-_COLONS = (":", "：")
 
 
 @once
@@ -70,7 +67,7 @@ def _in_columns(parent: Element, children: list[Element]) -> bool:
 def _by_markup(page: Page, parent: Element, children: list[Element]) -> Iterator[Pair]:
     taken = None
     for place, label in enumerate(children):
-        if label is taken or not is_label(page, label):
+        if label is taken or not _is_set_off(label):
             if parent.tag == "tr" and not place:
                 return
         elif (label.tail or "").strip().strip(":"):
@@ -81,41 +78,24 @@ def _by_markup(page: Page, parent: Element, children: list[Element]) -> Iterator
             yield label, taken
 
 
-def is_label(page: Page, element: Element) -> bool:
-    """Whether it is short and set off as a label, by a colon or by its markup."""
-    if element.tag in ("tr", "li") or len(element) > 2 or any(len(child) > 1 for child in element):
-        return False
-    text = page.text_of(element)
-    if not 0 < len(text) <= _LONGEST_LABEL:
-        return False
-    if text.endswith(_COLONS):
-        return True
-    wrapped = len(element) == 1 and page.text_of(element[0]) == text
-    return not _has_link(element) and (
-        element.tag in _LABEL_TAGS
-        or (wrapped and element.tag != "p" and element[0].tag in _LABEL_TAGS)
-        or _LABEL_NAME.search(name_of(element)) is not None
-    )
-
-
-def _has_link(element: Element) -> bool:
-    return any(link.get("href") for link in element.iter("a"))
+def _is_set_off(element: Element) -> bool:
+    return cue_of(element) > (Cue.BOLD if element.tag == "p" else Cue.PLAIN)
 
 
 def are_pairs(page: Page, rows: Sequence[Sequence[Element]]) -> bool:
     """Whether rows that start with a label and a value describe one thing instead of many."""
     rows = rows[:40]
-    if not rows or sum(_has_link(row[0]) for row in rows) > len(rows) / 4:
+    if not rows or sum(has_link(row[0]) for row in rows) > len(rows) / 4:
         return False
     labels = [page.text_of(row[0]) for row in rows]
     most = 0.7 * len(rows)
     if len(set(labels)) < most:
         return False
-    if sum(label.endswith(_COLONS) for label in labels) >= most:
+    if sum(label.endswith(COLONS) for label in labels) >= most:
         return True
-    if sum(len(label) <= _LONGEST_LABEL and not DIGIT.search(label) for label in labels) < most:
+    if sum(len(label) <= LONGEST and not DIGIT.search(label) for label in labels) < most:
         return False
     # A column of a list holds one kind of value; the facts of one record are of many kinds.
     numeric = sum(DIGIT.search(page.text_of(row[1])) is not None for row in rows)
     mixed = 0.15 * len(rows) <= numeric <= 0.85 * len(rows)
-    return mixed or (len(rows) < 30 and all(is_label(page, row[0]) for row in rows))
+    return mixed or (len(rows) < 30 and all(_is_set_off(row[0]) for row in rows))

@@ -8,7 +8,7 @@ from itertools import islice
 from autoscrape.page.controls import input_type
 from autoscrape.page.furniture import is_notice
 from autoscrape.page.lists.pairs import DIGIT, are_pairs
-from autoscrape.page.page import Element, Page
+from autoscrape.page.page import BLOCKS, Element, Page
 from autoscrape.page.paging.turns import Turn, turn_in
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -19,11 +19,20 @@ _FACET = re.compile(r".{1,40}\((?!(?:19|20)\d\d\))[\d,. ]+\)")
 
 @dataclass(slots=True)
 class Row:
-    """The elements of what may be one record, and their lines of text."""
+    """The elements of one record, or of what may be one, and their lines of text."""
 
     elements: list[Element]
     lines: list[str]
-    cells: list[Element] = field(default_factory=list)
+    cells: list[Element] = field(default_factory=list)  # its own, if it is a table's row
+    columns: Sequence[Element | None] = ()  # the cell seen in each column, perhaps a merged one
+    band: str = ""  # the heading across its table that it stands under
+    key: int = 0  # the same for the same visible text, on any page and in any run
+    counter: str = ""  # its running number, which is no part of its key
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether the bare text after each of its elements is part of it."""
+        return not self.cells and (len(self.elements) > 1 or self.elements[0].tag not in BLOCKS)
 
     @property
     def text(self) -> str:

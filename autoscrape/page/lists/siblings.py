@@ -1,40 +1,20 @@
 """Records outside tables: siblings that are built alike, such as list items and cards."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, pairwise
 
 from autoscrape.page.furniture import is_furniture
+from autoscrape.page.lists.kinds import build_of, kind, likeness
 from autoscrape.page.lists.rows import HEADINGS, SAMPLE, Row, are_records, frames_list
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element, Page
 from autoscrape.text.words import clean
 
-Build = frozenset[str]  # the kinds of element inside one
-
 _NEVER_RECORDS = frozenset(
     {"br", "hr", "img", "input", "label", "option", "td", "th", "tr", "thead", "tbody", "b", "i"}
     | {"em", "strong", "code", "pre", "link", "meta", "dt", "dd"}
 )
-_PASSING_CLASS = re.compile(
-    r"odd|even(?!t)|alt(?:ernat|row|$)|first|last|active|selected|current|hover|focus|load(?:ing|ed)",
-    re.IGNORECASE,
-)
-_PARTS = 24  # how many of an element's descendants are enough to tell its build
-
-
-def kind(element: Element) -> str:
-    """Its tag and its first class that is neither a stripe, a state nor a serial number."""
-    return _kind(str(element.tag), element.get("class"))
-
-
-@lru_cache(maxsize=4096)
-def _kind(tag: str, classes: str | None) -> str:
-    lasting = (name for name in (classes or "").split() if not _PASSING_CLASS.search(name))
-    name = re.sub(r"[^A-Za-z_-]", "", next(lasting, ""))
-    return f"{tag}.{name}" if name else tag
 
 
 def children_of(page: Page, parent: Element) -> list[Element]:
@@ -93,22 +73,14 @@ def _names_columns(row: Row) -> bool:
 def _is_odd_one(row: Row, other: Row) -> bool:
     """A record may well say "no records found"; it is then built like the others."""
     element = row.elements[0]
-    if row is not other and len(element) and _build(element) == _build(other.elements[0]):
+    if row is not other and len(element) and build_of(element) == build_of(other.elements[0]):
         return False
     return is_furniture(element) or (len(row.lines) < 4 and frames_list(row))
 
 
-def _build(element: Element) -> Build:
-    return frozenset(map(kind, islice(element.iterdescendants(), _PARTS)))
-
-
-def _likeness(one: Build, other: Build) -> float:
-    return 1.0 if one == other else len(one & other) / len(one | other)
-
-
 def _alike(siblings: list[Element]) -> list[Element]:
     """The siblings that resemble the most usual one. A record may lack parts, or be striped."""
-    sample = {element: (kind(element), _build(element)) for element in siblings[:SAMPLE]}
+    sample = {element: (kind(element), build_of(element)) for element in siblings[:SAMPLE]}
     counts = Counter(sample.values())
     model = max(sample, key=lambda e: counts[sample[e]] ** 2 * min(1 + len(sample[e][1]), 4))
     usual_kind, usual = sample[model]
@@ -118,14 +90,14 @@ def _alike(siblings: list[Element]) -> list[Element]:
         same_kind = kind(element) == usual_kind
         if (same_kind and named) or (element.tag == "li" and not usual):
             return True
-        build = sample[element][1] if element in sample else _build(element)
+        build = sample[element][1] if element in sample else build_of(element)
         if not (usual and build):
             return same_kind and usual == build
         starts_alike = same_kind and kind(element[0]) == kind(model[0])
-        return _likeness(build, usual) >= (0.3 if starts_alike else 0.5 if same_kind else 0.7)
+        return likeness(build, usual) >= (0.3 if starts_alike else 0.5 if same_kind else 0.7)
 
     members = list(filter(belongs, siblings))
-    others = [_likeness(sample[e][1], usual) for e in members if e in sample and e is not model]
+    others = [likeness(sample[e][1], usual) for e in members if e in sample and e is not model]
     return members if others and sum(others) >= 0.45 * len(others) else []
 
 
@@ -144,7 +116,9 @@ def _spans(children: list[Element]) -> list[list[Element]]:
     if max(followers.values()) < max(2, 0.6 * len(starts)):
         return []
     first, second = parts[starts[0]], parts[starts[0] + 1]
-    striped = first.tag == "li" or (len(first) and _likeness(_build(first), _build(second)) > 0.6)
+    striped = first.tag == "li" or (
+        len(first) and likeness(build_of(first), build_of(second)) > 0.6
+    )
     if first.tag == second.tag and striped:
         return []
     spans = [parts[start:after] for start, after in pairwise(starts)]
@@ -220,8 +194,8 @@ def _contents(page: Page, wrapper: Element) -> list[Element]:
 
 def _are_cards(elements: list[Element]) -> bool:
     """Cells of one record hold a text each; cards hold several, and items stand under a title."""
-    usual = _build(elements[0])
-    if any(_likeness(_build(element), usual) < 0.7 for element in elements):
+    usual = build_of(elements[0])
+    if any(likeness(build_of(element), usual) < 0.7 for element in elements):
         return False
     if elements[0].tag == "li":
         before = next(elements[0].iterancestors()).getprevious()

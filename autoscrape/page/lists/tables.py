@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 
 from autoscrape.page.furniture import name_of, outwards
+from autoscrape.page.lists.grid import laid_out, size_of
 from autoscrape.page.lists.pairs import DIGIT, are_pairs
 from autoscrape.page.lists.rows import Row, frames_list
 from autoscrape.page.page import Element, Page, having, select
@@ -23,7 +25,8 @@ _HEADER_NAME = re.compile(r"head|hdr|titles?\b")
 
 @dataclass(frozen=True)
 class Table:
-    headers: list[str]
+    headers: list[str]  # the lowest header of each column
+    titles: list[str]  # the same, with the headers above it
     rows: list[Row]
 
 
@@ -39,15 +42,20 @@ def read_table(page: Page, table: Element) -> Table:
     heads, body = _split_head(page, rows)
     if body and not heads:
         heads = _head_apart(page, table, len(body[0].cells))
-    headers = _headers(page, heads)
+    stacks = _header_stacks(page, heads)
+    headers = [stack[-1] if stack else "" for stack in stacks]
     if len(headers) > 1 and len(set(headers)) == 1:  # a title
         headers = []
-    titles = [head.lines for head in heads]
-    records = _records(page, [row for row in body if row.lines not in titles], len(headers))
+    repeated = [head.lines for head in heads]
+    records = _records(page, [row for row in body if row.lines not in repeated], len(headers))
     if _is_calendar(records) or _describes_one_thing(page, headers, records):
-        return Table([], [])
-    in_twos = _is_stacked(heads, records) if headers else _alternate(records)
-    return Table(headers, _paired(records) if in_twos else records)
+        return Table([], [], [])
+    if headers and _is_stacked(heads, records):
+        titles = [page.text_of(cell) for head in heads for cell in head.cells]
+        return Table(headers, titles, _paired(records))
+    if not headers and _alternate(records):
+        return Table([], [], _paired(records))
+    return Table(headers, [" ".join(stack) for stack in stacks[: len(headers)]], records)
 
 
 def has_empty_table(page: Page) -> bool:
@@ -63,12 +71,16 @@ def announced_rows(container: Element) -> int:
 
 
 def _html_rows(page: Page, table: Element) -> list[Row]:
-    rows = select(table, "tr | *[not(self::tfoot or self::table or self::tr)]/tr")
-    return [
-        Row([row], lines, list(row.iterchildren("td", "th")))
-        for row in rows
-        if page.visible(row) and (lines := page.lines_of(row))
-    ]
+    rows = []
+    for group in (group for group in table if group.tag != "tfoot"):
+        elements = list(filter(page.visible, group.iter("tr") if group.tag == "tr" else group))
+        own = [[c for c in e.iterchildren("td", "th") if page.visible(c)] for e in elements]
+        merged = group.xpath("boolean(tr/*/@rowspan) or boolean(tr/*/@colspan)")
+        seen: Iterable[Sequence[Element | None]] = laid_out(own, size_of) if merged else own
+        for element, cells, columns in zip(elements, own, seen, strict=True):
+            if element.tag == "tr" and (lines := page.lines_of(element)):
+                rows.append(Row([element], lines, cells, columns))
+    return rows
 
 
 def _aria_rows(page: Page, grid: Element) -> list[Row]:
@@ -80,9 +92,12 @@ def _aria_rows(page: Page, grid: Element) -> list[Row]:
             row.elements.append(piece)
             row.lines += lines
             row.cells += [c for c in piece.iter() if c.get("role") in _CELL_ROLES] or list(piece)
+            row.columns = row.cells
     # Some grids put their column headers in no row.
     titles = select(grid, ".//*[@role='columnheader'][not(ancestor::*[@role='row'])]")
-    loose = [Row([grid], [page.text_of(title) for title in titles], titles)] if titles else []
+    loose = (
+        [Row([grid], [page.text_of(title) for title in titles], titles, titles)] if titles else []
+    )
     return loose + list(rows.values())
 
 
@@ -107,7 +122,7 @@ def _is_head(row: Row) -> bool:
         return True
     titles = [c.tag == "th" or c.get("role") == "columnheader" for c in row.cells]
     if len(titles) == 1:
-        return titles[0] and cell_span(row.cells[0], "colspan") == 1
+        return titles[0] and size_of(row.cells[0])[0] == 1
     return (
         sum(titles) > 1 and sum(titles) >= len(row.lines) - (len(titles) > 4) and any(titles[1:3])
     )
@@ -163,28 +178,13 @@ def _head_apart(page: Page, table: Element, width: int) -> list[Row]:
     return []
 
 
-def _headers(page: Page, heads: list[Row]) -> list[str]:
-    """A name for each column; under a header that spans several, the lowest one counts."""
-    names: dict[int, str] = {}
-    reaches: dict[int, int] = {}
-    for level, head in enumerate(heads):
-        if level and _holds_filters(page, head):
-            continue
-        column = 0
-        for cell in filter(page.visible, head.cells):
-            while reaches.get(column, 0) > level:
-                column += 1
-            text, depth = page.text_of(cell), cell_span(cell, "rowspan")
-            for _ in range(cell_span(cell, "colspan")):
-                names[column] = text or names.get(column, "")
-                reaches[column] = level + depth
-                column += 1
-    return [names[column] for column in sorted(names)]
-
-
-def cell_span(cell: Element, direction: str) -> int:
-    span = cell.get(direction, "").strip()
-    return max(1, int(span)) if span.isdecimal() and len(span) < 4 else 1
+def _header_stacks(page: Page, heads: list[Row]) -> list[list[str]]:
+    """The headers of each column from the top down, less a title that spans them all."""
+    levels = [h for n, h in enumerate(heads) if not (n and _holds_filters(page, h))]
+    levels = [head for head in levels if len(set(head.columns)) > 1] or levels[-1:]
+    columns = zip_longest(*(head.columns for head in levels))
+    texts = ((page.text_of(cell) for cell in column if cell is not None) for column in columns)
+    return [list(dict.fromkeys(filter(None, stack))) for stack in texts]
 
 
 def _records(page: Page, body: list[Row], columns: int) -> list[Row]:
@@ -194,34 +194,39 @@ def _records(page: Page, body: list[Row], columns: int) -> list[Row]:
     widths = Counter(len(row.cells) for row in body)
     width = columns or max(widths, key=lambda cells: cells * widths[cells])
     records: list[Row] = []
-    spanning: list[tuple[int, list[str]]] = []  # cells that reach down, by their last row
     grouped = continued = False
+    band = ""
     for place, row in enumerate(body):
-        spanning = [(last, lines) for last, lines in spanning if last >= place]
-        if len(row.cells) < width and _is_band(row, width, bool(spanning)):
+        if len(row.cells) < width and _is_band(row, width):
             if frames_list(row) or _TOTAL.are_all_of(row.lines[0]):
                 continue
             grouped = grouped or not records
-            if not grouped and (continued or place < len(body) - 1 or place == 1):
+            if grouped:
+                band = row.text
+            elif continued or place < len(body) - 1 or place == 1:
                 continued = True
                 records[-1].elements += row.elements
                 records[-1].lines += row.lines
         elif not _is_summary(row, at_end=place >= len(body) - 2, alone=len(body) == 1):
-            if spanning:
-                row.lines = [line for _, lines in spanning for line in lines] + row.lines
+            if tall := _from_above(row):
+                row.lines = [line for cell in tall for line in page.lines_of(cell)] + row.lines
+            row.band = band
             records.append(row)
-            if len(widths) > 1:
-                tall = (cell for cell in row.cells if cell.get("rowspan"))
-                spanning += ((place + cell_span(c, "rowspan") - 1, page.lines_of(c)) for c in tall)
     return records
 
 
-def _is_band(row: Row, width: int, under_tall_cell: bool) -> bool:
-    if any(cell_span(cell, "colspan") > 1 for cell in row.cells):
+def _from_above(row: Row) -> list[Element]:
+    """The cells of earlier rows that reach down into this one."""
+    seen = dict.fromkeys(row.columns if len(row.columns) > len(row.cells) else ())
+    return [cell for cell in seen if cell is not None and cell not in row.cells]
+
+
+def _is_band(row: Row, width: int) -> bool:
+    if any(size_of(cell)[0] > 1 for cell in row.cells):
         # A sealed case may have only its number and one wide cell.
-        numbered = cell_span(row.cells[0], "colspan") == 1 and DIGIT.search(row.lines[0])
+        numbered = size_of(row.cells[0])[0] == 1 and DIGIT.search(row.lines[0])
         return len(row.lines) == 1 or (len(row.cells) <= width / 2 and not numbered)
-    return len(row.cells) <= 1 and not under_tall_cell
+    return len(row.cells) <= 1 and not _from_above(row)
 
 
 def _is_summary(row: Row, at_end: bool, alone: bool) -> bool:
@@ -251,7 +256,13 @@ def _alternate(rows: list[Row]) -> bool:
 
 def _paired(rows: list[Row]) -> list[Row]:
     return [
-        Row(upper.elements + lower.elements, upper.lines + lower.lines, upper.cells + lower.cells)
+        Row(
+            upper.elements + lower.elements,
+            upper.lines + lower.lines,
+            upper.cells + lower.cells,
+            [*upper.columns, *lower.columns],
+            upper.band,
+        )
         for upper, lower in zip(rows[::2], rows[1::2], strict=True)
     ]
 

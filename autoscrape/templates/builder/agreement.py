@@ -2,9 +2,9 @@
 
 import re
 
-from autoscrape.templates.builder.labels import PREFIX
-from autoscrape.templates.builder.spots import key, part_of
-from autoscrape.text.words import clean
+from autoscrape.page.lists.labels import PREFIX
+from autoscrape.templates.builder.spots import part_of
+from autoscrape.text.words import clean, key
 
 _IDENTIFIER = re.compile(r"\d{6}|[A-Z]-?\d{3}|\d[A-Z]+\d")
 _ONE_NUMBER = re.compile(r"\D*\d+(?:[., '’]\d{3}\b)*(?:[.,]\d+)?\D*")

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from difflib import SequenceMatcher
 
+from autoscrape.page.lists.kinds import classes, pattern_of
+from autoscrape.page.lists.labels import bare
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
-from autoscrape.templates.builder.labels import Labels, bare
-from autoscrape.templates.builder.marks import classes, shape
+from autoscrape.templates.builder.labels import Labels
 from autoscrape.templates.builder.view import Scope, lineage, position, start_of
 
 Look = tuple[Hashable, ...]  # the label, then the element and each ancestor within the record
@@ -67,7 +68,9 @@ class Aligner:
         index = ours.index(target)
         if len(ours) == len(theirs) or len(ours) == 1:
             return theirs[index]
-        here, there = ([shape(start_of(e)[:200]) for e in s[: index + 20]] for s in (ours, theirs))
+        here, there = (
+            [pattern_of(start_of(e)[:200]) for e in s[: index + 20]] for s in (ours, theirs)
+        )
         mine = here[index]
         if here.count(mine) == 1 and there.count(mine) <= 1:
             if mine in there:

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
+from autoscrape.page.lists.kinds import classes, pattern_of
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
+from autoscrape.sampling import spread
 from autoscrape.templates.builder import marks
 from autoscrape.templates.builder.marks import Mark
 from autoscrape.templates.builder.rule import Rule, is_name
-from autoscrape.templates.builder.view import position, spread, start_of
+from autoscrape.templates.builder.view import position, start_of
 
 Cells = Callable[[Element], list[Element]]
 _ANY = Mark("", 0, lambda _: True)
@@ -76,9 +78,9 @@ def _demands(
     width = len(cells(head))
     yield Demand(4, lambda e: len(cells(e)) == width, lambda: _add(rule, f":child-count({width})"))
     for place, child in enumerate(cells(head)[:12], 1):
-        options = [_ANY, *marks.names(child)[:2], marks.has_shape(r"\d", 2)]
+        options = [_ANY, *marks.names(child)[:2], marks.has_pattern(r"\d", 2)]
         options += [marks.has_attribute(n, 2) for n in _CELL_LOOKS if n in child.attrib]
-        options += [marks.has_shape(marks.shape(start_of(child)) or "^$", 3.5)]
+        options += [marks.has_pattern(pattern_of(start_of(child)) or "^$", 3.5)]
         others = (cells(stray)[place - 1 : place] for stray in strays[:3])
         titles = {
             text for other in others for cell in other if 0 < len(text := start_of(cell)) < 40
@@ -104,7 +106,7 @@ def _demands(
 
 def _faults(strays: Sequence[Element], cells: Cells) -> Iterator[tuple[Mark, float]]:
     """Marks of the strays, to be ruled out."""
-    words = Counter(word for stray in strays for word in sorted(marks.classes(stray)))
+    words = Counter(word for stray in strays for word in sorted(classes(stray)))
     yield from (
         (marks.has_class(word, 0), 2.2) for word, _ in words.most_common(8) if is_name(word)
     )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from autoscrape.errors import NotOnPage, UsageError
 from autoscrape.page.lists.listing import listings
 from autoscrape.page.page import Element, Page
+from autoscrape.sampling import spread
 from autoscrape.templates.builder.align import Aligner
 from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.finish import finish
@@ -29,17 +30,10 @@ from autoscrape.templates.builder.records import (
     whole_pages,
 )
 from autoscrape.templates.builder.rule import RECORD, is_quotable
-from autoscrape.templates.builder.spots import (
-    PASSAGE,
-    Pick,
-    beside_sibling,
-    key,
-    occurrences,
-    settled,
-)
+from autoscrape.templates.builder.spots import PASSAGE, Pick, beside_sibling, occurrences, settled
 from autoscrape.templates.builder.template import Template
-from autoscrape.templates.builder.view import as_seen, lineage, spread, text_of
-from autoscrape.text.words import clean
+from autoscrape.templates.builder.view import as_seen, lineage, text_of
+from autoscrape.text.words import clean, key
 
 Example = Mapping[str, Pick]
 _OTHER_PAGES = 12
@@ -202,7 +196,7 @@ def _mixes_rows(records: Records, example: Example) -> bool:
     if all(is_fact(page, pick) for pick in example.values()):
         return False
     for listing in (found for found in listings(page) if found.headers):
-        table = Records([page], [record.elements for record in listing.records], listed=True)
+        table = Records([page], [tuple(row.elements) for row in listing.records], listed=True)
         rows = {table.holding(pick.element) for pick in example.values()}
         if len(rows) > 1 and None not in rows:
             return True

@@ -6,20 +6,22 @@ from dataclasses import dataclass, replace
 from lxml import etree
 
 from autoscrape.errors import NotOnPage
-from autoscrape.page.lists.siblings import kind
+from autoscrape.page.lists.kinds import kind, pattern_of
+from autoscrape.page.lists.labels import PREFIX, bare
 from autoscrape.page.markup import tag
 from autoscrape.page.page import HIDDEN, Element, select
+from autoscrape.sampling import spread
 from autoscrape.templates.builder import marks, parts
 from autoscrape.templates.builder.align import Aligner, Found
-from autoscrape.templates.builder.labels import PREFIX, Label, Labels, bare
+from autoscrape.templates.builder.labels import Label, Labels
 from autoscrape.templates.builder.locate import Locator, locate
 from autoscrape.templates.builder.marks import Mark
 from autoscrape.templates.builder.parts import Cut
 from autoscrape.templates.builder.records import Records
 from autoscrape.templates.builder.rule import Rule
-from autoscrape.templates.builder.spots import PASSAGE, Pick, key
-from autoscrape.templates.builder.view import lineage, spread, text_of
-from autoscrape.text.words import clean
+from autoscrape.templates.builder.spots import PASSAGE, Pick
+from autoscrape.templates.builder.view import lineage, text_of
+from autoscrape.text.words import clean, key
 
 _UNSEEN = f".//*[self::script or self::style or @{HIDDEN}]"
 
@@ -52,9 +54,18 @@ class Draft:
         return [rule for rule, _ in self._members]
 
     def add(
-        self, name: str, home: int, pick: Pick, also: Mapping[int, Pick] | None = None
+        self,
+        name: str,
+        home: int,
+        pick: Pick,
+        also: Mapping[int, Pick] | None = None,
+        *,
+        lines: bool = False,
     ) -> Found:
-        """Add the column that `pick` shows in record `home`. Returns its element in each record."""
+        """Add the column that `pick` shows in record `home`. Returns its element in each record.
+
+        `lines` keeps the line breaks in its values.
+        """
         if pick.after:
             return self._add_bare_text(name, home, pick)
         rule, roots, aligner = self._surroundings(pick.element, home)
@@ -76,6 +87,8 @@ class Draft:
         pick = replace(pick, element=wanted[home])
         label = self.labels.of(pick.element, aligner.scopes[home], pick.label)
         cut = self._cut(name, pick, list(wanted.values()), known)
+        if lines and not pick.attribute and any(map(parts.has_lines, wanted.values())):
+            cut = parts.with_lines(cut)
         read = wanted
         if pick.element is not roots[home]:
             locator = locate(roots, wanted, home, name, label)
@@ -102,10 +115,6 @@ class Draft:
         )
         self.columns.append(Column(name, roots, 0))
         return roots
-
-    def reads_after(self, sibling: Element) -> bool:
-        """Whether a column holds the bare text after it."""
-        return any(rule.after and sibling in roots.values() for rule, roots in self._members)
 
     def add_list(self, name: str, home: int, container: Element, items: str) -> None:
         """Add a column that holds the text of each item in a page's list."""
@@ -184,7 +193,7 @@ class Draft:
         rivals -= set(roots.values())
         options = marks.names(sibling) + ([marks.begins_with(prefix[0], 1)] if prefix else [])
         if any(scope[1:] and n not in roots for n, scope in self.scopes.items()):
-            options += [marks.has_shape(marks.shape(text_of(sibling)) or "^$", 4)]
+            options += [marks.has_pattern(pattern_of(text_of(sibling)) or "^$", 4)]
         true = (mark for mark in options if all(map(mark.holds, roots.values())))
         tests = [mark.test for mark in true if not any(map(mark.holds, rivals))][:1]
         return Rule(tag(sibling), tests, optional=True), roots

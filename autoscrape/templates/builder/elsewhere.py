@@ -12,24 +12,25 @@ from dataclasses import dataclass, replace
 
 from autoscrape.errors import NotOnPage
 from autoscrape.page.furniture import words_of
+from autoscrape.page.lists.labels import bare
 from autoscrape.page.page import Element, Page
 from autoscrape.templates.builder import marks
 from autoscrape.templates.builder.agreement import agree, is_amount, is_identifier
 from autoscrape.templates.builder.draft import Draft
-from autoscrape.templates.builder.labels import bare
 from autoscrape.templates.builder.locate import locate
 from autoscrape.templates.builder.parts import Cut
 from autoscrape.templates.builder.records import whole_pages
 from autoscrape.templates.builder.rule import Capture, Rule, is_name
-from autoscrape.templates.builder.spots import PASSAGE, Pick, key, occurrences
+from autoscrape.templates.builder.spots import PASSAGE, Pick, occurrences
 from autoscrape.templates.builder.template import captured
 from autoscrape.templates.builder.view import lineage, start_of
 from autoscrape.templates.fallbacks import ELSE
+from autoscrape.text.words import key
 
 _MOST = 3  # fallbacks for one column
 _TRIED = 16
 # What holds one amount here may hold an old and a new one elsewhere.
-_ONE_AMOUNT = marks.has_shape(r"^\D*\d[\d., \xc2\xa0]*\D*$", 0).test
+_ONE_AMOUNT = marks.has_pattern(r"^\D*\d[\d., \xc2\xa0]*\D*$", 0).test
 _LINKED_DATA = "application/ld+json"
 _SCRIPT_KEY = re.compile(r"""(?<![\w"'])(["']?)(\w{2,30})\1\s*:\s*(["'\d{])""")
 # An entry's value, by its first character. A text with escapes is better left than garbled.

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from autoscrape.page.lists.kinds import classes
 from autoscrape.page.page import Element
+from autoscrape.sampling import spread
 from autoscrape.templates import preparing
 from autoscrape.templates.builder import anchor
 from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.elsewhere import with_fallbacks
-from autoscrape.templates.builder.marks import classes
 from autoscrape.templates.builder.rule import write
 from autoscrape.templates.builder.template import Match, Template, trace
-from autoscrape.templates.builder.view import source_of, spread, start_of
+from autoscrape.templates.builder.view import source_of, start_of
 from autoscrape.text.messages import printable
 from autoscrape.text.words import clean
 

@@ -1,20 +1,23 @@
-"""The words that announce a value, which outlast any change in its position."""
+"""Where a rule can find the label of a value. A label outlasts any change in position."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 
-from autoscrape.page.furniture import name_of
+from autoscrape.page.lists.labels import (
+    PREFIX,
+    Cue,
+    bare,
+    cue_of,
+    is_among_bold,
+    is_colon,
+    row_of_labels_above,
+)
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element
-from autoscrape.templates.builder.view import Scope, collapse, lineage, start_of, text_of
-from autoscrape.text.words import clean
+from autoscrape.templates.builder.view import Scope, lineage, start_of, text_of
+from autoscrape.text.words import clean, collapse
 
-LONGEST = 60
-PREFIX = re.compile(r"[^:：\d]{1,40}[:：](?!//)")
-_NAMED = re.compile(r"\b(?:label|lbl|key|term|caption)\b")
 _BOLD = ("b", "strong")
 _REACH = 3  # how many levels above a value its label may stand
 
@@ -30,13 +33,15 @@ class Label:
         """Whether the markup says that it is a label, so that it is unlikely to be a value."""
         if self.element is None:
             return True
-        named = _NAMED.search(name_of(self.element)) is not None
-        named = named or is_value(self.element.getnext())
-        return named or self.has_colon or self.element.tag in ("tr", "th", "td", "dt", "label")
+        return (
+            cue_of(self.element) >= Cue.MARKED
+            or self.has_colon
+            or self.element.tag in ("tr", "th", "td")
+        )
 
     @property
     def has_colon(self) -> bool:
-        return self.element is None or ":" in self.text or _before_colon(self.element)
+        return self.element is None or ":" in self.text or cue_of(self.element) == Cue.COLON
 
 
 class Labels:
@@ -60,7 +65,7 @@ class Labels:
         for level, step in enumerate(lineage(element, scope)[:_REACH]):
             if step in scope and len(scope) == 1:
                 break
-            if not self._listed and (above := _labels_above(step)) is not None:
+            if not self._listed and (above := row_of_labels_above(step)) is not None:
                 return Label(text_of(above), level + 1, above)
             if (label := self.before(step)) is not None:
                 return Label(text_of(label), level, label)
@@ -74,29 +79,19 @@ class Labels:
     def before(self, element: Element) -> Element | None:
         if element not in self._before:
             label = _previous(element)
-            announces = label is not None and self._announces(label, element)
+            announces = label is not None and self._announces(label)
             self._before[element] = label if announces else None
         return self._before[element]
 
-    def _announces(self, label: Element, value: Element) -> bool:
-        if len(label) > 3 or (label.tail or "").strip(" :\n\t\r\xa0"):
+    def _announces(self, label: Element) -> bool:
+        if (label.tail or "").strip(" :\n\t\r\xa0") or not self.values.isdisjoint(label.iter()):
             return False
-        text = start_of(label)
-        if not text.strip() or len(text) > LONGEST:
-            return False
-        if not self.values.isdisjoint(label.iter()):
-            return False
-        if text.strip().endswith((":", "：")) or _before_colon(label):
+        cue = cue_of(label)
+        if cue >= Cue.MARKED:
             return True
-        if label.tag == "dt" and len(label) and label[0].get("href"):
-            return False
-        if label.tag in ("dt", "label") or _NAMED.search(name_of(label)):
-            return value.tag not in ("dt", "label") and not _NAMED.search(name_of(value))
         if self._listed:
-            return self._bold[text] >= self._often
-        if is_value(value) and not is_value(label) and is_wordy(label):
-            return True
-        return (label.tag == "th" and value.tag != "th") or _is_plain_label(label, value)
+            return bool(cue) and self._bold[start_of(label)] >= self._often
+        return cue == Cue.PLAIN or (cue == Cue.BOLD and is_among_bold(label))
 
 
 def pieces_of(element: Element) -> dict[str | int, str]:
@@ -119,10 +114,6 @@ def pieces_of(element: Element) -> dict[str | int, str]:
     return pieces
 
 
-def bare(label: str) -> str:
-    return clean(label).strip(" :：")
-
-
 def label_before(element: Element) -> str:
     """The words just before it in its parent's text, as in `Name: <b>Ada</b>`."""
     before = element.getprevious()
@@ -143,33 +134,6 @@ def label_inside(element: Element, label: str) -> Element | None:
     return next((child for child in small if bare(text_of(child)) == label), None)
 
 
-def is_value(element: Element | None) -> bool:
-    """Whether its author named it as the second of a pair."""
-    return element is not None and name_of(element).endswith("value")
-
-
-def is_wordy(label: Element) -> bool:
-    """A few plain words, and no link."""
-    text = text_of(label)
-    plain = len(text.split()) <= 5 and not re.search(r"\d\d|^[\W\d]*$", text)
-    return plain and label.tag not in ("h1", "button") and next(label.iter("a"), None) is None
-
-
-def _is_plain_label(label: Element, value: Element) -> bool:
-    """On the page of one record, the first of a pair is a label if it is a few plain words."""
-    row = label.getparent()
-    if row is None or not is_wordy(label):
-        return False
-    if label.tag in _BOLD or (len(label) == 1 and label[0].tag in _BOLD):
-        # Bold words with no others near them are a title.
-        return len(list(islice(lineage(label)[:3][-1].iter(*_BOLD), 2))) == 2
-    if row.tag == "tr":
-        return len(row) % 2 == 0 and row.index(label) % 2 == 0
-    beside = (row.getprevious(), row.getnext())
-    alike = any(e is not None and e.tag == row.tag and len(e) == len(row) for e in beside)
-    return row[0] is label and row[-1] is value and alike
-
-
 def _has_twin(element: Element) -> bool:
     around = lineage(element)[:3][-1]
     return any(other is not element for other in around.iter(tag(element)))
@@ -182,34 +146,6 @@ def _previous(element: Element) -> Element | None:
         if not (blank or is_colon(sibling)) or (sibling.tail or "").strip() or count > 2:
             return sibling
     return None
-
-
-def is_colon(element: Element | None) -> bool:
-    """Old forms give the colon a cell of its own."""
-    return element is not None and len(element) < 2 and start_of(element).strip() == ":"
-
-
-def _before_colon(label: Element) -> bool:
-    return ":" in (label.tail or "") or is_colon(label.getnext())
-
-
-def _labels_above(cell: Element) -> Element | None:
-    """The row over a cell, in a table where rows of labels and rows of values take turns."""
-    if cell.tag != "td":
-        return None
-    _, row, table = lineage(cell)[:3]
-    above = row.getprevious()
-    if above is None or len(above) != len(row) or not 2 < len(table) < 100:
-        return None
-    marked = [_is_label_row(each) for each in table if len(each) > 1]
-    in_turns = marked[:4] == [True, False] * 2 and marked[4:5] != [False]
-    return above if in_turns and _is_label_row(above) and not _is_label_row(row) else None
-
-
-def _is_label_row(row: Element) -> bool:
-    filled = [cell for cell in row if start_of(cell).strip()]
-    bold = (next(cell.iter("th", *_BOLD), None) for cell in filled)
-    return bool(filled) and all(e is not None and is_wordy(e) for e in bold)
 
 
 def _opens(parent: Element, child: Element) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, islice
 
+from autoscrape.page.lists.kinds import pattern_of
+from autoscrape.page.lists.labels import bare, is_colon
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 from autoscrape.templates.builder import marks
 from autoscrape.templates.builder.align import Found
-from autoscrape.templates.builder.labels import Label, bare, is_colon, label_inside
+from autoscrape.templates.builder.labels import Label, label_inside
 from autoscrape.templates.builder.marks import Mark
 from autoscrape.templates.builder.rule import Rule, equals
 from autoscrape.templates.builder.spots import PASSAGE
@@ -19,7 +21,7 @@ _NEAR = 3  # levels above the target that may be named as direct parents
 _CLUES = 26  # the cheapest so many are tried, in threes
 _LABEL = 0.95  # only a name that says the same as the column is a better clue
 _ERROR = 40  # the cost of getting every record wrong
-_DIGIT = marks.has_shape(r"\d", 2.9)
+_DIGIT = marks.has_pattern(r"\d", 2.9)
 _TELLING_TAGS = frozenset({"h1", "title", "time", "address"})
 
 
@@ -219,8 +221,8 @@ def _contents(target: Element) -> Iterator[Mark]:
     text = text_of(target)
     if re.search("[0-9]", text) and len(text) < 30:
         yield _DIGIT
-    if len(text) <= PASSAGE and (pattern := marks.shape(text)):
-        yield marks.has_shape(pattern, 4.6)
+    if len(text) <= PASSAGE and (pattern := pattern_of(text)):
+        yield marks.has_pattern(pattern, 4.6)
 
 
 def _after(label: Element, text: str) -> Callable[[Element], bool]:

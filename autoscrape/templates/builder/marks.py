@@ -8,29 +8,15 @@ from functools import lru_cache
 from lxml import etree
 
 from autoscrape.page.furniture import words_of
+from autoscrape.page.lists.kinds import GENERATED, is_lasting, is_styling
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 from autoscrape.templates.builder.rule import equals, is_name, is_quotable, literal, starts
 from autoscrape.templates.builder.view import position, start_of, text_of
-from autoscrape.text.words import fold
+from autoscrape.text.words import letters
 
-# Stripes and states, which differ between records or between visits.
-_PASSING = re.compile(
-    r"\b(?:odd|even|alt\w*|first|last|active|selected|current|hover|focus\w*|load(?:ed|ing)"
-    r"|lazy\w*|sort\w*|is|has|ng|online|offline|new|unread|open|visible|stripe\w*|highlight\w*)\b"
-)
-_NAMES_OF_DATA = re.compile(r"\b(?:first|last) (?:name|seen|date|updated|modified)\b")
-# Looks, which a site shares between unrelated elements.
-_STYLING = re.compile(
-    r"(?:(?:col|row|text|font|[mp][trblxy]?|[dwhu]|bg|align|justify|float|pull|flex|grid|clear\w*"
-    r"|container|wrap\w*|inner|left|right|center|top|bottom|middle|start|end|between|items|bold"
-    r"|weight|small|medium|large|hidden|span|no|xs|sm|md|lg|xl|auto|block|inline|relative|muted"
-    r"|uppercase|black|white|gr[ae]y|red|green|blue|primary|secondary|success|danger)(?: |$))+"
-)
-_MEASURE = re.compile(r"^[a-z]{1,2}-?\d+$|[-:](?:xs|sm|md|lg|xl)\b")
 # Names for a case that only some records are in.
 _OCCASIONAL = re.compile(r"\b(?:special|sale|promo\w*|discount\w*|featured|sticky|with|no|not)\b")
-_GENERATED = re.compile(r"\d{3}|\d[A-Za-z]+\d|^(?:css|sc|jsx|jss|svelte|ember)-|[a-z][A-Z]{3}[a-z]")
 _SERIAL = re.compile(r"([A-Za-z][A-Za-z_-]*?[A-Za-z_-]?)\d{2,}")
 _MEANINGFUL = re.compile(
     r"itemprop|itemtype|property|name|headers|role|rel|col-id"
@@ -38,21 +24,9 @@ _MEANINGFUL = re.compile(
 )
 # Pages from before style sheets have these in place of classes.
 _PRESENTATION = ("border", "cellpadding", "cellspacing", "align", "valign", "size", "color")
+_letters = lru_cache(maxsize=4096)(letters)
 NAME = 2.5  # a mark that costs less says what an element is
 _STRING = etree.XPath("string()", smart_strings=False)
-# The first that a text matches is its shape. Each reads the same in Hext and in Python.
-SHAPES = (
-    r"^\S+@\S+$",
-    r"^\d{1,4}[-.\/]\d\d?[-.\/]\d{2,4}",
-    r"^[A-Z][a-z]+\.? \d\d?, \d{4}|^\d\d?\.? [A-Za-z]+\.? \d{4}",
-    r"^\(?\d{3}\)?[-. ]\d{3}[-. ]\d{4}",
-    r"^-?(?:\$|€|£) ?[\d.,]+$|^[\d., ]+(?:\$|€|£)$",
-    r"^[-+]?\d[\d.,]*$",
-    r"^[A-Z]+[-\/]?\d\S*$",
-    r"^\d+ \D",
-    r"\d",
-    r"^\D+$",
-)
 
 
 @dataclass(frozen=True)
@@ -84,7 +58,7 @@ def _names(element: Element) -> Iterator[Mark]:
             yield _begins("id", serial[1], 2.2)
         elif name == "id" and _is_control_id(value):
             yield _ends("id", "_" + value.rpartition("_")[2])
-        elif (name == "id" or _MEANINGFUL.fullmatch(name)) and _is_lasting(value):
+        elif (name == "id" or _MEANINGFUL.fullmatch(name)) and _is_steady(value):
             cost = {"itemprop": 0.8, "role": 2.5, "rel": 2.5}.get(name, 1.2)
             odd = any(map(str.isdigit, value)) or _OCCASIONAL.search(words_of(value))
             yield has_value(name, value, cost + 1.5 * bool(odd))
@@ -92,8 +66,8 @@ def _names(element: Element) -> Iterator[Mark]:
             yield has_value(name, value, 3.1)
 
 
-def _is_lasting(value: str) -> bool:
-    return 0 < len(value) < 80 and not _GENERATED.search(value)
+def _is_steady(value: str) -> bool:
+    return 0 < len(value) < 80 and not GENERATED.search(value)
 
 
 def _is_control_id(value: str) -> bool:
@@ -104,13 +78,13 @@ def _is_control_id(value: str) -> bool:
 @lru_cache(maxsize=4096)
 def _class_cost(word: str) -> float:
     """0 for a class that is of no use."""
-    words = words_of(word)
-    if _PASSING.search(words) and not _NAMES_OF_DATA.search(words):
+    if not is_lasting(word):
         return 0
-    if _GENERATED.search(word):
-        return 0 if re.search(r"(?:^|[-_a-z])\d{3,}$", word) else 3.6
-    if _STYLING.fullmatch(words) or _MEASURE.search(word):
+    if GENERATED.search(word):
+        return 3.6
+    if is_styling(word):
         return 3
+    words = words_of(word)
     # Of several names, the plainest is the likeliest to be on the next page too.
     plain = 1.4 + 0.04 * len(words.split()) + 0.5 * ("--" in word)
     return plain + 1.2 * any(map(str.isdigit, word)) + 1.2 * bool(_OCCASIONAL.search(words))
@@ -121,17 +95,8 @@ def is_named(element: Element) -> bool:
     return any(mark.cost < NAME for mark in _names(element))
 
 
-def classes(element: Element) -> frozenset[str]:
-    return _lasting(element.get("class", ""))
-
-
 def presentation(element: Element) -> tuple[str | None, ...]:
     return tuple(map(element.get, _PRESENTATION))
-
-
-@lru_cache(maxsize=4096)
-def _lasting(attribute: str) -> frozenset[str]:
-    return frozenset(word for word in attribute.split() if _class_cost(word))
 
 
 def has_class(word: str, cost: float) -> Mark:
@@ -176,7 +141,7 @@ def contains(label: str, cost: float) -> Mark:
     return Mark(test, cost, lambda e: label.split()[0] in _STRING(e) and label in text_of(e))
 
 
-def has_shape(pattern: str, cost: float) -> Mark:
+def has_pattern(pattern: str, cost: float) -> Mark:
     search = re.compile(pattern, re.ASCII).search
     return Mark(f"@text=~/{pattern}/", cost, lambda e: search(start_of(e)) is not None)
 
@@ -210,19 +175,9 @@ def _nth(trait: str, others: int, cost: float, of_type: str | None, preceding: b
     return Mark(f":{trait}({others + 1})", cost, holds)
 
 
-@lru_cache(maxsize=4096)
-def shape(text: str) -> str:
-    return next((pattern for pattern in SHAPES if re.search(pattern, text[:200], re.ASCII)), "")
-
-
 def resembles(column: str, text: str) -> bool:
     """Whether a header, label or class says what the column's name says."""
     wanted = _letters(column)
     return len(wanted) > 1 and (
         wanted == _letters(text) or (len(wanted) > 2 and wanted in _letters(text))
     )
-
-
-@lru_cache(maxsize=4096)
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))

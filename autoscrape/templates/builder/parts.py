@@ -3,24 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 
+from autoscrape.page.lists.kinds import classes, pattern_of
+from autoscrape.page.lists.labels import PREFIX, bare
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
-from autoscrape.templates.builder.labels import PREFIX, Label, bare, label_inside, pieces_of
-from autoscrape.templates.builder.marks import classes, shape
+from autoscrape.templates.builder.labels import Label, label_inside, pieces_of
 from autoscrape.templates.builder.rule import Capture, is_name, literal
-from autoscrape.templates.builder.spots import PASSAGE, Pick, is_same, key
-from autoscrape.templates.builder.view import collapse, inner_html, lineage, text_of
-from autoscrape.text.words import clean
+from autoscrape.templates.builder.spots import PASSAGE, Pick, is_same
+from autoscrape.templates.builder.view import inner_html, lineage, text_of
+from autoscrape.text.words import clean, collapse, key
 
 _MARKUP = "@inner-html"
 _PLAIN_SPACES = r':replace(/\xc2\xa0/, " "):collapsews'
 _GAP = r"<(?:br|\/p|\/div|\/li)\b[^>]*>"
 _TAG = r"<[\/!a-z][^>]*>"
 _MARKUP_TO_TEXT = rf':replace(/{_GAP}|\xc2\xa0/, " "):replace(/{_TAG}/, ""):collapsews'
+# Hext collapses line ends with the other spaces, so a stand-in holds their places meanwhile.
+_MARKUP_TO_LINES = (
+    rf':replace(/<\/?(?:br|p|div|li|tr|td|h\d)\b[^>]*>/, "␤"){_MARKUP_TO_TEXT}'
+    r':replace(/^(?:␤| )+|(?:␤| )+$/, ""):replace(/ ?(?:␤ ?)+/, "\n")'
+)
 # Not "border: none" or "overflow: hidden", which leave the text in sight.
 _HIDING = r"[^>]*(?:display:\s*none|visibility:\s*hidden|[^:] hidden|-hidden)"
 _SEPARATOR = re.compile(r" ?[|·•;] ?| [-–—/] |, | ?\(|\) ?|: ")
@@ -34,6 +40,7 @@ class Cut:
     source: str = "@text"
     pattern: str = ""  # its group is the value
     dropped: str = ""  # markup to remove first
+    lines: bool = False  # line breaks are kept
 
     def read(self, element: Element) -> str:
         if self.source == _MARKUP:
@@ -60,7 +67,8 @@ class Cut:
             plain = self.pattern.replace(r"(.*?)\Z", "(.*)")
             plain = plain.replace(r"\A", "^").replace(r"\Z", "$")
             pipes += f":filter(/{self.pattern if self.source == _MARKUP else plain}/)"
-        return Capture(column, self.source, pipes + _MARKUP_TO_TEXT * (self.source == _MARKUP))
+        to_text = _MARKUP_TO_LINES if self.lines else _MARKUP_TO_TEXT
+        return Capture(column, self.source, pipes + to_text * (self.source == _MARKUP))
 
 
 def cut_for(
@@ -72,7 +80,7 @@ def cut_for(
     """
     if pick.part is None:
         return Cut(pick.attribute) if pick.attribute else _unsigned(_whole(unseen), pick, peers)
-    value, form = pick.part, shape(pick.part)
+    value, form = pick.part, pattern_of(pick.part)
 
     for name in (name for name, text in pieces_of(pick.element).items() if text == value):
         if name == pick.label or (not pick.label and not known):
@@ -108,12 +116,26 @@ def _kept(cut: Cut, spare: int, element: Element, passage: str) -> float:
 def _likeness(value: str, form: str, example: str) -> float:
     if PREFIX.search(value) and not PREFIX.search(example):
         return -1  # it ran on into the next label
-    same = shape(value) == form
-    if not same and form != shape("word") and _SEPARATOR.search(example) is None:
+    same = pattern_of(value) == form
+    if not same and form != pattern_of("word") and _SEPARATOR.search(example) is None:
         return 0.2 if re.search(r"\d", value) else -0.5
-    if form == shape("word") and re.search(r"[^\W\d]{2}", value):
+    if form == pattern_of("word") and re.search(r"[^\W\d]{2}", value):
         return 1 if same else 0.9
     return 1 if same else 0.3 if re.search(r"[^\W\d]{2}", value) else -0.5
+
+
+def has_lines(element: Element) -> bool:
+    breaks = element.iterdescendants("br", "p", "div", "li", "td")
+    return any(e.tail or e.getnext() is not None for e in breaks)
+
+
+def with_lines(cut: Cut) -> Cut:
+    """The same cut with its line breaks, if it is not made on text that has lost them."""
+    return (
+        replace(cut, source=_MARKUP, lines=True)
+        if cut.source == _MARKUP or not cut.pattern
+        else cut
+    )
 
 
 def after_label(label: Label, value: Element) -> Cut:

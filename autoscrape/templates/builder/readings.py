@@ -7,14 +7,16 @@ from math import log2
 
 from autoscrape.errors import NotOnPage
 from autoscrape.page.furniture import common_ancestor, is_dormant, is_furniture, name_of
+from autoscrape.page.lists.kinds import kind
+from autoscrape.page.lists.labels import bare
 from autoscrape.page.lists.listing import listings, record_elements
-from autoscrape.page.lists.siblings import kind
 from autoscrape.page.page import Element, Page, once
-from autoscrape.templates.builder.labels import Labels, bare
+from autoscrape.sampling import spread
+from autoscrape.templates.builder.labels import Labels
 from autoscrape.templates.builder.marks import names, resembles
 from autoscrape.templates.builder.records import Records, is_fact, shared_row
 from autoscrape.templates.builder.spots import Pick, nearest, occurrences
-from autoscrape.templates.builder.view import Scope, cells_of, lineage, numbered, spread, start_of
+from autoscrape.templates.builder.view import Scope, cells_of, lineage, numbered, start_of
 from autoscrape.text.messages import quoted
 from autoscrape.text.words import clean
 
@@ -228,7 +230,7 @@ def _headers(page: Page) -> dict[Element, list[str]]:
 @once
 def _listed(page: Page) -> dict[Element, tuple[Element, ...]]:
     """The records that are made of several siblings, by each of those."""
-    spans = (record.elements for listing in listings(page) for record in listing.records)
+    spans = (tuple(record.elements) for listing in listings(page) for record in listing.records)
     return {element: span for span in spans if len(span) > 1 for element in span}
 
 

@@ -1,30 +1,23 @@
 """Which records an example stands for: the others of its list, or one on each page."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from autoscrape.lazy import lazy
 from autoscrape.page.furniture import common_ancestor
+from autoscrape.page.lists.kinds import classes, kind, varied
+from autoscrape.page.lists.labels import bare, is_value
 from autoscrape.page.lists.listing import Listing, listings, main_listing
 from autoscrape.page.lists.pairs import are_pairs
-from autoscrape.page.lists.siblings import kind
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element, Page
+from autoscrape.sampling import spread
 from autoscrape.templates.builder.align import Aligner
-from autoscrape.templates.builder.labels import Labels, bare, is_value
-from autoscrape.templates.builder.marks import NAME, classes, is_named, names, presentation
+from autoscrape.templates.builder.labels import Labels
+from autoscrape.templates.builder.marks import NAME, is_named, names, presentation
 from autoscrape.templates.builder.spots import PASSAGE, Pick
-from autoscrape.templates.builder.view import (
-    Scope,
-    cells_of,
-    lineage,
-    position,
-    spread,
-    start_of,
-    text_of,
-)
+from autoscrape.templates.builder.view import Scope, cells_of, lineage, position, start_of, text_of
 
 _SAMPLE = 60
 
@@ -37,6 +30,13 @@ class Records:
     scopes: list[Scope]
     listed: bool  # else each is a whole page
     headers: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of_rows(cls, pages: Sequence[Page], found: Sequence[Listing]) -> "Records":
+        scopes = [tuple(row.elements) for listing in found for row in listing.records]
+        inner = [_unwrapped(scope) for scope in scopes]
+        alike = len({scope[0].tag for scope in inner}) == 1
+        return cls(pages, inner if alike else scopes, True, found[0].headers)
 
     @property
     def tabular(self) -> bool:
@@ -54,14 +54,7 @@ class Records:
 
     def sample(self) -> list[int]:
         """Few enough to compare in detail, with every build of record among them."""
-        if len(self.scopes) <= _SAMPLE:
-            return list(range(len(self.scopes)))
-        builds = defaultdict(list)
-        for number, scope in enumerate(self.scopes):
-            inner = (e for root in scope for e in islice(root.iter(), 80))
-            builds[tuple((e.tag, classes(e), not e.text) for e in inner)].append(number)
-        each_build = spread([numbers[0] for numbers in builds.values()], _SAMPLE)
-        return sorted({*each_build, *spread(range(len(self.scopes)), _SAMPLE // 2)})
+        return varied(self.scopes, _SAMPLE)
 
     @lazy
     def _numbers(self) -> dict[Element, int]:
@@ -134,11 +127,9 @@ def _passages(pages: Sequence[Page], pick: Pick) -> Records | None:
 def of_listing(pages: Sequence[Page], listing: Listing) -> Records:
     """A list on the first page, with the same list on the others."""
     found = [listing, *(main_listing(page, like=listing.shape) for page in pages[1:])]
-    same = [each for each in found if each and len(each.headers) == len(listing.headers)]
-    scopes = [record.elements for each in same for record in each.records]
-    inner = [_unwrapped(scope) for scope in scopes]
-    alike = len({scope[0].tag for scope in inner}) == 1
-    return Records(pages, inner if alike else scopes, True, listing.headers)
+    return Records.of_rows(
+        pages, [e for e in found if e and len(e.headers) == len(listing.headers)]
+    )
 
 
 def _unwrapped(scope: Scope) -> Scope:

@@ -7,15 +7,16 @@ from dataclasses import replace
 from autoscrape.errors import NotOnPage
 from autoscrape.page.lists.listing import listings
 from autoscrape.page.page import Page
+from autoscrape.sampling import spread
 from autoscrape.templates.builder.auto import auto_template
 from autoscrape.templates.builder.build import build_template
 from autoscrape.templates.builder.marks import resembles
-from autoscrape.templates.builder.spots import key, occurrences
+from autoscrape.templates.builder.spots import occurrences
 from autoscrape.templates.builder.template import Template, rows
-from autoscrape.templates.builder.view import as_seen, spread
+from autoscrape.templates.builder.view import as_seen
 from autoscrape.templates.syntax import outline
 from autoscrape.text.messages import quoted
-from autoscrape.text.words import fold
+from autoscrape.text.words import fold, key
 
 Record = dict[str, str]
 _TRIES = 4

@@ -10,19 +10,18 @@ from lxml import etree
 
 from autoscrape.page import urls
 from autoscrape.page.furniture import common_ancestor, name_of
+from autoscrape.page.lists.kinds import classes
+from autoscrape.page.lists.labels import bare, is_wordy
 from autoscrape.page.page import Element, Page, once
-from autoscrape.templates.builder.labels import bare, is_wordy, label_before, pieces_of
-from autoscrape.templates.builder.marks import classes, is_named
+from autoscrape.records.html.pieces import DRESSING
+from autoscrape.templates.builder.labels import label_before, pieces_of
+from autoscrape.templates.builder.marks import is_named
 from autoscrape.templates.builder.rule import is_name
 from autoscrape.templates.builder.view import lineage, text_of
-from autoscrape.text.words import clean
+from autoscrape.text.words import clean, key, straight
 
 _NOT_TEXT = frozenset({"script", "style", "template"})
 _NOT_DATA = frozenset({"class", "style", "width", "height", "colspan", "rowspan", "d", "srcset"})
-_TYPED = str.maketrans(
-    {**dict.fromkeys("‘’", "'"), **dict.fromkeys("“”„", '"'), "–": "-", "—": "-"}
-)
-_DRESSING = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "nobr", "mark"})
 _BODY = re.compile(r"\b(?:body|content|message|text)\b")
 _MOST = 20_000  # occurrences of one value that are looked at
 PASSAGE = 60  # a longer value is rarely retyped exactly, and a close text is not a coincidence
@@ -39,12 +38,6 @@ class Pick:
     cost: float = 0  # how far this is from what a person who typed the value would mean
     label: str = ""  # the words in the same element that announce the part
     after: bool = False  # the part is in the bare text that follows the element
-
-
-def key(text: str) -> str:
-    """The form in which typed and shown values are compared."""
-    tidy = text if text.isascii() else clean(text).translate(_TYPED)
-    return "".join(tidy.casefold().split())
 
 
 def is_same(text: str, value: str) -> bool:
@@ -175,7 +168,7 @@ def beside_sibling(pick: Pick, fellows: Iterable[Pick]) -> Pick:
 
 
 def is_dressing(element: Element) -> bool:
-    return element.tag in _DRESSING and not is_named(element)
+    return element.tag in DRESSING and not is_named(element)
 
 
 def _whole_passage(element: Element, text: _Text) -> Element:
@@ -219,8 +212,8 @@ def _parts(page: Page, element: Element, value: str) -> Iterator[Pick]:
 def part_of(text: str, value: str) -> str | None:
     """The value as this text spells it, unless it is only a piece of a word or a number."""
     tidy = clean(text)
-    pattern = " ?".join(map(re.escape, clean(value).translate(_TYPED).replace(" ", "")))
-    for match in re.finditer(pattern, tidy.translate(_TYPED), re.IGNORECASE):
+    pattern = " ?".join(map(re.escape, straight(clean(value)).replace(" ", "")))
+    for match in re.finditer(pattern, straight(tidy), re.IGNORECASE):
         if not any(_splits_word(tidy, at) for at in match.span()):
             return tidy[match.start() : match.end()]
     return None

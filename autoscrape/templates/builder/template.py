@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autoscrape.page.page import Element, Page
+from autoscrape.records.model import Values, as_list
 from autoscrape.templates.builder.rule import RECORD, Rule, write
 from autoscrape.templates.builder.view import as_seen, numbered, source_of, unmerged
-from autoscrape.templates.matching import Values, as_list, find_matches
+from autoscrape.templates.matching import find_matches
 from autoscrape.templates.preparing import as_requested, repeats_merged
 from autoscrape.templates.reading import records_of
 from autoscrape.templates.syntax import load_hext, outline, with_group
@@ -28,7 +29,6 @@ class Template:
     columns: list[str]
     notes: list[str]  # what the user should know before trusting it
     rules: Sequence[Rule] = field(repr=False, compare=False)
-    unread: Sequence[str] = ()  # text of its records that an automatic template could not take
 
     def rows(self, page: Page) -> list[Values]:
         """The page's records, in the order in which it shows them."""

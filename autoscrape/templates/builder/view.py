@@ -1,11 +1,9 @@
 """A page and its text as Hext reads them."""
 
 import copy
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from html import unescape
 from itertools import islice
-from typing import TypeVar
 
 from lxml import etree
 
@@ -14,8 +12,8 @@ from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Element, Page, having, once
 from autoscrape.templates.builder.rule import NUMBER
 from autoscrape.templates.preparing import close_empty, join_words, unmerge
+from autoscrape.text.words import collapse
 
-T = TypeVar("T")
 Scope = tuple[Element, ...]  # the elements of one record
 
 # Hext puts a space around every other element.
@@ -23,7 +21,6 @@ _INLINE = frozenset(
     """a abbr acronym b bdo big cite code del dfn em fieldset font i img ins kbd label legend map
     object q s samp small span strike strong sub sup tt u var""".split()  # noqa: SIM905
 )
-_SPACES = re.compile(r"\s+", re.ASCII)
 
 
 def as_seen(page: Page) -> Page:
@@ -92,10 +89,6 @@ def start_of(element: Element) -> str:
     return collapse("".join(islice(_pieces(element), 600)))
 
 
-def collapse(text: str) -> str:
-    return _SPACES.sub(" ", text).strip(" ")
-
-
 def _pieces(element: Element) -> Iterator[str]:
     for event, inner in etree.iterwalk(element, events=("start", "end")):
         if inner.tag not in _INLINE:
@@ -124,8 +117,3 @@ def position(element: Element) -> int:
     """As `:nth-child` counts."""
     parent = element.getparent()
     return 1 if parent is None else parent.index(element) + 1
-
-
-def spread(items: Sequence[T], most: int) -> list[T]:
-    """At most so many, from all along the sequence."""
-    return list(items[:: -(-len(items) // most)]) if items else []

@@ -71,10 +71,10 @@ def test_bare_text_between_the_parts_of_a_record_gets_columns():
     ]
 
 
-def test_text_that_no_field_holds_is_kept_with_the_whole_record():
+def test_a_value_in_the_tag_of_a_label_gets_its_column():
     card = "<div class=hit><h3>Case {0}</h3><p>Room {0}</p><label>{1}</label><i></i></div>"
     judges = ["Ames", "Boyd", "Cole", "Diaz", "Egan"]
     found = rows("".join(card.format(n, judge) for n, judge in enumerate(judges)))
-    assert [row["all text"] for row in found] == [
-        f"Case {n} Room {n} {judge}" for n, judge in enumerate(judges)
+    assert [list(row.values()) for row in found] == [
+        [f"Case {n}", f"Room {n}", judge] for n, judge in enumerate(judges)
     ]

@@ -1,0 +1,1 @@
+"""The automatic table of HTML pages. `reader.py` is the way in."""

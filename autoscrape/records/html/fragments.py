@@ -1,0 +1,150 @@
+"""All that a record shows, as a flat run of texts. Nothing on show may be dropped here."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from urllib.parse import unquote
+
+from autoscrape.page.page import BLOCKS, Element, Page
+from autoscrape.text.words import clean
+
+# From a record's element, or from the parent of its several elements, down to an inner one.
+Chain = tuple[Element, ...]
+
+_CLIPPED = re.compile(r"\s*(?:\.\.[.>]?|…)\W{0,2}$")
+_TOOLTIPS = ("title", "data-original-title", "data-bs-original-title", "data-bs-title")
+_GAP_IN_PRE = re.compile(r"\s*\n\s*|\s{2,}|\t")
+_ICON_CLASS = re.compile(r"(?:^|\s)(?:fa|bi|glyphicon|icon|mdi|ti|ion)-([a-z][a-z-]+)\s*$")
+_SPACER = re.compile(r"spacer|blank|pixel|clear|trans|shim|bullet|^(?:dot|1x1|s)$", re.IGNORECASE)
+_LEAVES = frozenset({"img", "input", "select", "svg", "textarea"})
+
+
+@dataclass(slots=True)
+class Fragment:
+    """One stretch of text with no tag in it, or what an icon or a field shows in place of text."""
+
+    text: str  # with its spaces, which say whether it touches its neighbours
+    chain: Chain
+    line: int
+    after: Element | None = None  # it is the bare text after this one of the record's elements
+    attribute: str | None = None  # where its text is from, if not from between tags
+    is_icon: bool = False
+    links: list[Element] = field(default_factory=list)  # those that begin with it
+
+
+def fragments_of(
+    page: Page,
+    elements: Sequence[Element],
+    *,
+    loose: bool = False,
+    skipped: Container[Element] = (),
+) -> list[Fragment]:
+    """In reading order. `loose` adds the bare text that follows each of the elements."""
+    found: list[Fragment] = []
+    opened: list[Element] = []  # links that have shown nothing yet
+    line = 0
+    in_pre = next(elements[0].iterancestors("pre"), None) is not None
+
+    def add(text: str | None, chain: Chain, after: Element | None = None) -> None:
+        nonlocal line
+        if text and text.isspace():
+            if found and found[-1].line == line:
+                found[-1].text += " "
+        elif text:
+            for number, part in enumerate(_GAP_IN_PRE.split(text) if in_pre else [text]):
+                line += bool(number)
+                if part:
+                    found.append(Fragment(part, chain, line, after, links=opened[:]))
+                    opened.clear()
+
+    top = tuple(islice(elements[-1].iterancestors(), loose or len(elements) > 1))
+    waiting = [((*top, element), False) for element in reversed(elements)]
+    while waiting:
+        chain, closing = waiting.pop()
+        element = chain[-1]
+        shown = closing or (page.visible(element) and element not in skipped)
+        line += shown and element.tag in BLOCKS
+        if shown and not closing:
+            if element.tag == "a" and leads_somewhere(element):
+                opened.append(element)
+            text, attribute, is_icon = _in_place_of_text(element)
+            if text:
+                found.append(Fragment(f" {text} ", chain, line, None, attribute, is_icon))
+            if element.tag not in _LEAVES:
+                add(element.text, chain)
+                waiting.append((chain, True))
+                waiting += (((*chain, child), False) for child in reversed(element))
+                continue
+        if opened and opened[-1] is element:
+            found.append(Fragment("", chain, line, links=[opened.pop()]))
+        if len(chain) > len(top) + 1:
+            add(element.tail, chain[:-1])
+        elif loose:
+            add(element.tail, top, element)
+    return found
+
+
+def leads_somewhere(link: Element) -> bool:
+    href = link.get("href", "").strip().lower()
+    in_page = href[:1] == "#" and href[1:2] not in ("/", "!")
+    return len(href) > (href[:1] == "#") * 2 and not in_page and not href.startswith("javascript:")
+
+
+def lines_of(fragments: Iterable[Fragment]) -> Iterator[list[Fragment]]:
+    line: list[Fragment] = []
+    for fragment in fragments:
+        if line and line[-1].line != fragment.line:
+            yield line
+            line = []
+        line.append(fragment)
+    if line:
+        yield line
+
+
+def joined(fragments: Sequence[Fragment]) -> str:
+    """Their text, with its line breaks. Icons count only where there is nothing else."""
+    words = [f for f in fragments if not f.is_icon and f.text.strip()] or fragments
+    lines = (clean("".join(map(_unclipped, line))) for line in lines_of(words))
+    return "\n".join(filter(None, lines))
+
+
+def _unclipped(fragment: Fragment) -> str:
+    """A text that the site cut short often stands whole in its tooltip."""
+    text = fragment.text
+    if ("…" not in text and ".." not in text) or not (cut := _CLIPPED.search(text.rstrip())):
+        return text
+    start = clean(text[: cut.start()])
+    tips = [clean(e.get(name, "")) for e in fragment.chain[:-4:-1] for name in _TOOLTIPS]
+    tips += (unquote(link.get("href", "")).rpartition("/")[2] for link in fragment.links)
+    whole = next((tip for tip in tips if start and tip.startswith(start) and tip != start), None)
+    return f" {whole} " if whole else text
+
+
+def _in_place_of_text(element: Element) -> tuple[str, str | None, bool]:
+    """What a field or an icon shows, the attribute that holds it, and whether it is an icon."""
+    tag = element.tag
+    if tag == "input":
+        kind = element.get("type", "text").lower()
+        if kind == "checkbox" and "checked" in element.attrib and "disabled" in element.attrib:
+            return "yes", "checked", False
+        mute = kind in ("hidden", "checkbox", "radio", "password", "image", "file")
+        return "" if mute else element.get("value", ""), "value", False
+    if tag == "select":
+        chosen = element.xpath(".//option[@selected]") or element.xpath("(.//option)[1]")
+        return " ".join(option.text or "" for option in chosen), None, False
+    if tag == "textarea":
+        return element.text or "", None, False
+    if tag not in ("img", "svg") and (tag not in ("i", "span") or len(element) or element.text):
+        return "", None, False
+    for name in ("alt", "title", "aria-label"):
+        if element.get(name, "").strip():
+            return element.get(name, ""), name, True
+    if tag == "svg":
+        return element.findtext("title") or "", None, True
+    if tag != "img":
+        named = _ICON_CLASS.search(element.get("class", ""))
+        return named[1] if named else "", None, True
+    source = element.get("src", "").partition("?")[0]
+    name = "" if source.startswith("data:") else unquote(source.rpartition("/")[2])
+    return "" if _SPACER.search(name.partition(".")[0]) else name, None, True
