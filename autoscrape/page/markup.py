@@ -51,14 +51,14 @@ class _Libxml2(threading.local):
 _libxml2 = _Libxml2()
 
 
-def decode(data: bytes) -> str:
-    """A saved page's text. UTF-8 outranks its <meta>, which tools that re-encode leave stale."""
+def decode(data: bytes, *, is_page: bool = True) -> str:
+    """A file's text. UTF-8 outranks a page's <meta>, which tools that re-encode leave stale."""
     marked, mark = read_bom(data)
     if marked and mark:
         return data[len(mark) :].decode(marked, "replace")
     with contextlib.suppress(UnicodeError):
         return data.decode()
-    declared = html_body_declared_encoding(data) or "utf-8"
+    declared = (is_page and html_body_declared_encoding(data)) or "utf-8"
     # Browsers read an undeclared page as Windows-1252.
     return data.decode("cp1252" if declared.startswith("utf") else declared, "replace")
 
