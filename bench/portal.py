@@ -9,7 +9,7 @@ import random
 from urllib.parse import parse_qsl
 
 from autoscrape.demo import freight
-from autoscrape.demo.web import Request
+from autoscrape.demo.web import DemoRequest
 
 ROWS = 25
 WORDS = "harbour permit county licence hearing zoning notice appeal budget survey".split()  # noqa: SIM905
@@ -94,7 +94,9 @@ def answer(path: str, query: str) -> tuple[str, str] | None:
         case ["site", size, index]:
             return "text/html", article(int(index), int(size))
         case ["freight", *_]:
-            return "text/html", freight.ROUTES[path](Request("GET", path, query, None, b"")).body
+            return "text/html", freight.ROUTES[path](
+                DemoRequest("GET", path, query, None, b"")
+            ).body
     return None
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 
 from autoscrape.demo import serve
-from autoscrape.demo.web import Request, Response, Server
+from autoscrape.demo.web import DemoRequest, DemoResponse, Server
 from autoscrape.jobs.sweep.job import SweepJob
 from autoscrape.plan.checks import plan_from
 from autoscrape.plan.sharing import identity, shareable
@@ -38,12 +38,12 @@ class Register:
         self.searched = threading.Event()
         self.server = Server(self._answer)
 
-    def _answer(self, request: Request) -> Response:
+    def _answer(self, request: DemoRequest) -> DemoResponse:
         if request.path != "/results":
-            return Response(FORM if request.path == "/" else "")
+            return DemoResponse(FORM if request.path == "/" else "")
         self.searches += 1
         self.searched.set()
-        return Response("<p>No records found.</p>")
+        return DemoResponse("<p>No records found.</p>")
 
 
 @contextmanager

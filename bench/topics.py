@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import mean
 from urllib.parse import urlsplit
 
-from autoscrape.demo.web import Request, Response, Server
+from autoscrape.demo.web import DemoRequest, DemoResponse, Server
 from autoscrape.page.page import Page
 from autoscrape.store.run import Run
 from autoscrape.topic.harvest import harvest
@@ -152,9 +152,9 @@ def main() -> None:
     site = Encyclopedia(arguments.data, arguments.layout)
     topics = [topic for topic in load_topics(arguments.data) if topic.part != "tuning"]
 
-    def answer(request: Request) -> Response:
+    def answer(request: DemoRequest) -> DemoResponse:
         title = site.titles.get(request.path)
-        return Response(site.html(title)) if title else Response("", 404)
+        return DemoResponse(site.html(title)) if title else DemoResponse("", 404)
 
     rates: Rates = {scorer: {} for scorer in arguments.scorer or SCORERS}
     with Server(answer).running() as url, tempfile.TemporaryDirectory() as scratch:

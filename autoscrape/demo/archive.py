@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from autoscrape.demo import layout
 from autoscrape.demo.pdf import pdf
 from autoscrape.demo.records import RELEASES, Release
-from autoscrape.demo.web import Request, Response
+from autoscrape.demo.web import DemoRequest, DemoResponse
 
 _TIP_FORM = f"""<form action="/archive/tip" method="post">
 <h2>Send us a tip</h2>
@@ -15,7 +15,7 @@ _TIP_FORM = f"""<form action="/archive/tip" method="post">
 </form>"""
 
 
-def releases(request: Request) -> Response:
+def releases(request: DemoRequest) -> DemoResponse:
     listing = layout.listing(request, RELEASES, _table, size=8, next_text="next ›")
     urgent = layout.link("/archive/tip", "Report a threat")
     return layout.page("Reading room", f"{listing}\n{_TIP_FORM}\n<p>{urgent}</p>")
@@ -26,7 +26,7 @@ def _table(shown: Sequence[Release]) -> str:
     return layout.table("releases", ("Release", "Title", "Published", "Pages", "File"), rows)
 
 
-def tip(request: Request) -> Response:
+def tip(request: DemoRequest) -> DemoResponse:
     sent = request.method == "POST"
     return layout.page("Tips", "<p>An officer has been alerted.</p>" if sent else _TIP_FORM)
 

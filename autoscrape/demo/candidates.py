@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from autoscrape.demo import layout
 from autoscrape.demo.records import FILINGS, Filing
-from autoscrape.demo.web import Request, Response
+from autoscrape.demo.web import DemoRequest, DemoResponse
 
 # A pointer passes through the button to its wrapper, which searches. A scripted click lands on
 # the button itself, which only clears the form.
@@ -17,11 +17,11 @@ _FORM = f"""<form action="/candidates/results" onsubmit="return false">
 </form>"""
 
 
-def search(request: Request) -> Response:
+def search(request: DemoRequest) -> DemoResponse:
     return layout.page("Campaign filings", _FORM)
 
 
-def results(request: Request) -> Response:
+def results(request: DemoRequest) -> DemoResponse:
     name = request.get("name").strip().casefold()
     found = [filing for filing in FILINGS if name in filing.candidate.casefold()]
     return layout.page("Campaign filings", layout.listing(request, found, _table, size=5))

@@ -6,13 +6,13 @@ from functools import partial
 
 from autoscrape.demo import layout
 from autoscrape.demo.records import CONTRACTS, DEPARTMENTS, Contract
-from autoscrape.demo.web import Request, Response
+from autoscrape.demo.web import DemoRequest, DemoResponse
 
 CAP = 40
 _STATUS = "/contract-status"
 
 
-def search(request: Request) -> Response:
+def search(request: DemoRequest) -> DemoResponse:
     fields = (
         "<p>Type the whole name, or its start and the wildcard %.</p>\n"
         + layout.field("Vendor", "vendor")
@@ -22,7 +22,7 @@ def search(request: Request) -> Response:
     return layout.page("Contracts", layout.form("Contract search", "/contracts/results", fields))
 
 
-def results(request: Request) -> Response:
+def results(request: DemoRequest) -> DemoResponse:
     pattern = request.get("vendor").casefold().replace("%", "*") or "*"
     found = [
         contract
@@ -41,12 +41,12 @@ def _table(contracts: Sequence[Contract]) -> str:
     return layout.table("contracts", ("Contract", "Vendor", "Department", "Signed", "Amount"), rows)
 
 
-def departments(request: Request) -> Response:
+def departments(request: DemoRequest) -> DemoResponse:
     items = "".join(f"<li>{layout.link(_path(name), name)}</li>" for name in DEPARTMENTS)
     return layout.page("Contract status by department", f"<ul>{items}</ul>", home=_STATUS)
 
 
-def statuses(department: str, request: Request) -> Response:
+def statuses(department: str, request: DemoRequest) -> DemoResponse:
     found = [contract for contract in CONTRACTS if contract.department == department]
     body = layout.listing(request, found, _status_table, size=20)
     return layout.page(f"Contract status: {department}", body, home=_STATUS)

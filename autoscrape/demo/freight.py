@@ -4,7 +4,7 @@ import json
 
 from autoscrape.demo import layout
 from autoscrape.demo.records import PORTS, SHIPMENTS
-from autoscrape.demo.web import Request, Response
+from autoscrape.demo.web import DemoRequest, DemoResponse
 
 _FORM = f"""<form id="lookup">
 <h2>Shipment search</h2>
@@ -59,15 +59,15 @@ form.addEventListener("submit", async (event) => {
 </script>"""
 
 
-def search(request: Request) -> Response:
+def search(request: DemoRequest) -> DemoResponse:
     return layout.page("Rail freight", _FORM + _SCRIPT)
 
 
-def shipment(request: Request) -> Response:
+def shipment(request: DemoRequest) -> DemoResponse:
     asked = (request.get("origin"), request.get("code"))
     found = [shipment for shipment in SHIPMENTS if (shipment.port, shipment.code) == asked]
     if not found:
-        return Response()
+        return DemoResponse()
     headers = ("Port", "Code", "Destination", "Cargo", "Tonnes")
     return layout.page("Shipment", layout.table("shipments", headers, found))
 

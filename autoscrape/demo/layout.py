@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import TypeVar
 
-from autoscrape.demo.web import Request, Response
+from autoscrape.demo.web import DemoRequest, DemoResponse
 
 Record = TypeVar("Record")
-Route = Callable[[Request], Response]
+Route = Callable[[DemoRequest], DemoResponse]
 
 STYLES = """
 body { margin: 0; font: 16px/1.5 system-ui, sans-serif; color: #1f2933; background: #f5f7fa }
@@ -34,7 +34,7 @@ nav { display: flex; gap: 20px; margin-top: 16px }
 """
 
 
-def page(title: str, body: str, *, home: str = "/", status: int = 200) -> Response:
+def page(title: str, body: str, *, home: str = "/", status: int = 200) -> DemoResponse:
     html = f"""<!doctype html>
 <html lang="en">
 <head><meta charset="utf-8"><title>{escape(title)}</title>
@@ -48,15 +48,15 @@ def page(title: str, body: str, *, home: str = "/", status: int = 200) -> Respon
 <footer>AutoScrape's demo portal. Every record here is made up.</footer>
 </body>
 </html>"""
-    return Response(html, status)
+    return DemoResponse(html, status)
 
 
-def not_found() -> Response:
+def not_found() -> DemoResponse:
     return page("Page not found", "<p>There is no such page.</p>", status=404)
 
 
 def download(pdf: bytes) -> Route:
-    return lambda request: Response(pdf, type="application/pdf")
+    return lambda request: DemoResponse(pdf, type="application/pdf")
 
 
 def link(href: str, text: str) -> str:
@@ -92,7 +92,7 @@ def facts(pairs: dict[str, str]) -> str:
 
 
 def listing(
-    request: Request,
+    request: DemoRequest,
     records: Sequence[Record],
     show: Callable[[Sequence[Record]], str],
     size: int,
@@ -110,6 +110,6 @@ def listing(
     return f"{total}\n{show(shown)}\n<nav>{back} {on}</nav>"
 
 
-def within(day: str, request: Request) -> bool:
+def within(day: str, request: DemoRequest) -> bool:
     """Whether an ISO date lies in the range of the fields `from` and `to`."""
     return request.get("from") <= day <= (request.get("to") or day)

@@ -6,10 +6,10 @@ from functools import partial
 from autoscrape.demo import layout
 from autoscrape.demo.pdf import pdf
 from autoscrape.demo.records import PERMIT_TYPES, PERMITS, Permit
-from autoscrape.demo.web import Request, Response
+from autoscrape.demo.web import DemoRequest, DemoResponse
 
 
-def search(request: Request) -> Response:
+def search(request: DemoRequest) -> DemoResponse:
     fields = (
         layout.field("Last name", "last")
         + layout.select("Permit type", "type", PERMIT_TYPES)
@@ -19,7 +19,7 @@ def search(request: Request) -> Response:
     return layout.page("Permits", layout.form("Permit search", "/permits/results", fields))
 
 
-def results(request: Request) -> Response:
+def results(request: DemoRequest) -> DemoResponse:
     found = [
         permit
         for permit in PERMITS
@@ -38,7 +38,7 @@ def _table(permits: Sequence[Permit]) -> str:
     return layout.table("permits", ("Permit", "Applicant", "Address", "Type", "Filed", ""), rows)
 
 
-def details(permit: Permit, request: Request) -> Response:
+def details(permit: Permit, request: DemoRequest) -> DemoResponse:
     facts = layout.facts({name.capitalize(): value for name, value in permit._asdict().items()})
     download = layout.link(f"{_path(permit)}.pdf", "Permit (PDF)")
     return layout.page(f"Permit {permit.number}", f"{facts}\n<p>{download}</p>")

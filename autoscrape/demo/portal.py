@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 
 from autoscrape.demo import archive, candidates, contracts, freight, layout, permits
-from autoscrape.demo.web import Request, Response, Server
+from autoscrape.demo.web import DemoRequest, DemoResponse, Server
 from autoscrape.errors import AutoScrapeError
 
 _SECTIONS = (
@@ -16,14 +16,14 @@ _SECTIONS = (
 )
 
 
-def front_page(request: Request) -> Response:
+def front_page(request: DemoRequest) -> DemoResponse:
     items = (f"<li>{layout.link(path, name)}: {about}</li>\n" for path, name, about in _SECTIONS)
     return layout.page("Public records", f"<ul>\n{''.join(items)}</ul>")
 
 
 _ROUTES: dict[str, layout.Route] = {
     "/": front_page,
-    "/portal.css": lambda request: Response(layout.STYLES, type="text/css"),
+    "/portal.css": lambda request: DemoResponse(layout.STYLES, type="text/css"),
     **permits.ROUTES,
     **candidates.ROUTES,
     **contracts.ROUTES,
@@ -32,10 +32,10 @@ _ROUTES: dict[str, layout.Route] = {
 }
 
 
-def serve(port: int = 0, log: list[Request] | None = None) -> AbstractContextManager[str]:
+def serve(port: int = 0, log: list[DemoRequest] | None = None) -> AbstractContextManager[str]:
     """Run the portal on loopback, and give its address. `log` collects what it is asked."""
 
-    def answer(request: Request) -> Response:
+    def answer(request: DemoRequest) -> DemoResponse:
         if log is not None:
             log.append(request)
         route = _ROUTES.get(request.path.rstrip("/") or "/")

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode
 
 
 @dataclass
-class Request:
+class DemoRequest:
     method: str
     path: str
     query: str
@@ -38,7 +38,7 @@ class Request:
 
 
 @dataclass
-class Response:
+class DemoResponse:
     body: str | bytes | Iterable[bytes] = ""
     status: int = 200
     type: str = "text/html; charset=utf-8"
@@ -49,7 +49,7 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 128
 
     def __init__(
-        self, answer: Callable[[Request], Response], port: int = 0, host: str = "127.0.0.1"
+        self, answer: Callable[[DemoRequest], DemoResponse], port: int = 0, host: str = "127.0.0.1"
     ) -> None:
         super().__init__((host, port), _Handler)
         self.answer = answer
@@ -79,11 +79,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         path, _, query = self.path.partition("?")
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self._send(self.server.answer(Request(self.command, path, query, self.headers, body)))
+        self._send(self.server.answer(DemoRequest(self.command, path, query, self.headers, body)))
 
     do_HEAD = do_POST = do_GET
 
-    def _send(self, response: Response) -> None:
+    def _send(self, response: DemoResponse) -> None:
         body = response.body.encode() if isinstance(response.body, str) else response.body
         end = {"Content-Length": len(body)} if isinstance(body, bytes) else {"Connection": "close"}
         self.send_response(response.status)

@@ -6,7 +6,9 @@ import time
 from contextlib import ExitStack
 from http.cookies import SimpleCookie
 
-from autoscrape.demo.web import Request, Response, Server
+from autoscrape.demo.web import DemoRequest as Request
+from autoscrape.demo.web import DemoResponse as Response
+from autoscrape.demo.web import Server
 
 __all__ = ["Request", "Response", "Site", "hang_up", "redirect"]
 
