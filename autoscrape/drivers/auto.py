@@ -36,12 +36,14 @@ _MOST_KINDS = 2000
 
 @dataclass
 class _Kind:
+    """Requests that are made the same way, to addresses of one shape, and what is known of them."""
+
     proven: bool = False
     needs_browser: bool = False
     likeness: Likeness = field(default_factory=Likeness)
     fewest_rows: int | None = None  # on any page that the browser has confirmed
-    endings: set[str] = field(default_factory=set)
-    interval: int = _FIRST_AUDIT
+    endings: set[str] = field(default_factory=set)  # ways for paging to end that were audited
+    interval: int = _FIRST_AUDIT  # pages from one audit to the next
     # Since the last good audit:
     pages: int = 0
     tasks: set[int] = field(default_factory=set)
@@ -51,7 +53,7 @@ class _Kind:
 class AutoDriver(Driver):
     def __init__(self, plan: Plan, browser: BrowserDriver) -> None:
         self._browser = browser
-        # Pictures and extra waits are the browser's business.
+        # Only a browser can take screenshots, or give a page extra time.
         self._browser_only = any(
             (
                 plan.save_screenshots,
@@ -63,7 +65,7 @@ class AutoDriver(Driver):
         self._kinds: dict[object, _Kind] = {}
         self._kind_by_page: WeakKeyDictionary[Page, _Kind] = WeakKeyDictionary()
         self._task = 0
-        self._sent_by_browser = False  # the last form
+        self._sent_by_browser = False  # whether the last form was
         self._steady_forms: dict[str, tuple[object, Page | None]] = {}
 
     def open(
@@ -92,7 +94,8 @@ class AutoDriver(Driver):
     def submit(self, page: Page, entry: Entry, until: Until) -> Page:
         request, manner = None, None
         if response_behind(page) and not any(KEY.search(s.value) for s in entry.settings):
-            # The field or option may come by script; if not, the browser will say so.
+            # A field or option that is not in the HTML may be added by a script. The browser
+            # then fills in the form, and reports it if it is missing there too.
             with contextlib.suppress(NotOnPage, Ambiguous):
                 request, manner = submission(page, entry), _manner(entered(page, entry))
 
@@ -113,7 +116,7 @@ class AutoDriver(Driver):
         return page if page.via == "http" else self._browser.return_to(page)
 
     def still_shows(self, page: Page) -> Page | None:
-        """A form that was served twice the same holds no one-time token, and will do again."""
+        """A form that came twice with the same bytes holds no one-time token, so it is reused."""
         if self._sent_by_browser and (shown := self._browser.still_shows(page)):
             return shown
         response = response_behind(page)
@@ -193,6 +196,7 @@ class AutoDriver(Driver):
         return page
 
     def _try_out(self, kind: _Kind, ours: Request, rendered: Page) -> None:
+        """After the browser has fetched a page, decide whether HTTP may fetch its kind."""
         traffic, response = self._browser.traffic, response_behind(rendered)
         if kind.needs_browser or rendered.status != 200 or not self._browser.can_replay:
             return
@@ -200,13 +204,17 @@ class AutoDriver(Driver):
         if alike and traffic.bodiless and rendered.documents:
             kind.proven = True
         elif alike and response and self._agree(kind, response, rendered):
-            # The site has just answered the browser, and not us: it tells the two apart.
+            # A kind that is proven already gets here only when the site has refused our HTTP
+            # request. It has now answered the browser, so it tells the two apart.
             kind.needs_browser, kind.proven = kind.proven, not kind.proven
         else:
             kind.needs_browser, kind.proven = True, False
 
     def _judge(self, kind: _Kind, response: Response, beside: bool) -> Page | None:
-        """None if the site may be refusing the client only, so that the browser must ask."""
+        """The page for an HTTP response: as it came if it can be trusted, else as rendered.
+
+        None for a refusal that may be aimed at our HTTP client, so that the browser asks again.
+        """
         if response.status in (400, 401, 403, 405, 406, 419, 422):
             return None
         page = response.page("http")
@@ -224,7 +232,11 @@ class AutoDriver(Driver):
     def _audit(
         self, kind: _Kind, response: Response, *, trusted: bool, beside: bool = False
     ) -> Page:
-        """Only a page that would have been trusted says anything about those that were."""
+        """Render a response in the browser, and compare that with our own reading of it.
+
+        If a page passed every HTTP check (`trusted`) and still differs, the checks are blind to
+        something, so all pages accepted since the last audit are fetched again.
+        """
         rendered = self._browser.show(response, beside=beside)
         agreed, tasks = self._agree(kind, response, rendered), kind.tasks
         if not agreed:

@@ -21,7 +21,7 @@ class Rules(Protocol):
     def is_private(self, url: str) -> bool: ...
 
     def login_for(self, url: str) -> Login | None:
-        """The one that the user typed into a start address of this very origin."""
+        """The user name and password given in a start address of this same origin, if any."""
 
     def obey_robots(self, url: str) -> None:
         """Raise Forbidden if robots.txt rules the page out."""
@@ -73,7 +73,7 @@ class Driver(ABC):
         return page
 
     def refreshed(self, page: Page, until: Until | None = None) -> Page:
-        """The page after whatever has happened on it since, or may yet bring what is wanted."""
+        """A new look at the page. With `until`, it waits while the page may yet come to that."""
         return page
 
     def screenshot(self, page: Page) -> bytes | None:
@@ -83,10 +83,10 @@ class Driver(ABC):
         """From another thread: end whatever is being waited for."""
 
     def begin_task(self, task: int) -> None:  # noqa: B027
-        """Say whose pages come next, in case they must be fetched again."""
+        """Name the task that the next pages are for, so that a failed audit can have it redone."""
 
     def confirm(self, page: Page, ending: str) -> None:  # noqa: B027
         """Raise Diverged unless a browser agrees about the page on which paging ended."""
 
     def confirm_rest(self) -> None:  # noqa: B027
-        """The same for the pages since the last audit."""
+        """Raise Diverged unless a browser agrees about the latest pages not yet audited."""

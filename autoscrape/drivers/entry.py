@@ -43,7 +43,7 @@ class Entry:
         return find_field(self.form(page), setting.label, setting.by_index)
 
     def fields(self, page: Page) -> list[Field]:
-        """Those of its fields that are there; filling the form will speak of the others."""
+        """The fields to set that are on this page. Missing ones are reported on filling in."""
         found = []
         for setting in self.settings:
             with contextlib.suppress(NotOnPage, Ambiguous):

@@ -11,7 +11,7 @@ _NUMBER = re.compile(r"\d+")
 _LONG_NUMBER = re.compile(r"\d\d+")
 _ARGUMENTS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
 _LONGEST_SWITCH = 12
-_MOST_SETTINGS = 4  # a place that has had more values than this holds an id or a count
+_MOST_SETTINGS = 4  # an attribute with more values than this holds an id or a count, no setting
 _ACTIVE = frozenset({"script", "style", "link", "iframe", "meta"})
 _STYLING = ("class", "style", "id", "type", "role", "hidden", "open")
 
@@ -32,7 +32,8 @@ def _looks(page: Page) -> dict[Element, int]:
             if name in _STYLING
         ]
         looks[element] = look = hash((context, element.tag, *styling))
-        # Parsers differ in the plain elements that they add, and scripts mark the outermost two.
+        # Only styled ancestors count as an element's context. <html> and <body> never do, because
+        # scripts add classes to them, which would make every rendered element look new.
         contexts[element] = look if styling and element.tag not in ("html", "body") else context
     return looks
 
@@ -81,7 +82,11 @@ def _content(page: Page) -> object:
 
 
 def _hidden_looks(sent: Page, rendered: Page) -> set[int]:
-    """Where a script has restyled what is around an element, its own markup must identify it."""
+    """The looks of the elements that the browser found hidden.
+
+    If a script changed an ancestor's class, an element has another look in the rendered page than
+    in the page as sent. It is then recognised by its own tag, class and id.
+    """
     looks, unseen = _looks(rendered), having(rendered.tree, HIDDEN)
     unchanged, own = set(looks.values()), set(map(_own_look, unseen))
     restyled = (pair for pair in _looks(sent).items() if pair[1] not in unchanged)

@@ -32,7 +32,7 @@ class Styles:
         try:
             response = self._fetch(url)
         except (Refused, TryAgain):
-            return ""  # looks are no reason to lose a page
+            return ""  # a style sheet that fails is no reason to lose its page
         text = response.text() if response.status == 200 else ""
         response.body.discard()
         return text

@@ -14,9 +14,9 @@ const listen = EventTarget.prototype.addEventListener;
 
 const timers = new Map();
 const requests = new Set();
-const idleTimers = new Set(); // of earlier pages too: Python hands them on
+const idleTimers = new Set(); // timers that changed nothing; Python hands on those of earlier pages
 const watchdogs = new Set(); // long timers that are called off, and so only guard against silence
-const endless = new Set(); // addresses that never answered, likewise
+const endless = new Set(); // addresses that never answered, and so are not waited for again
 const clickable = new WeakSet();
 const scrollWatched = new WeakSet();
 const shadows = new WeakMap();

@@ -70,7 +70,7 @@ class Bidi(Session):
 
     def close_window(self, window: str) -> None:
         self.windows.remove(window)
-        # Until it has gone, a pop-up of the same name would open in it.
+        # Wait for the window to close: a pop-up of the same name would otherwise open in it.
         with contextlib.suppress(Rejected):
             self.wire.call("browsingContext.close", {"context": window})
 

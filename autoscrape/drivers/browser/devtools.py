@@ -108,7 +108,7 @@ class DevTools(Session):
             }
             if expires := 1 if cookie in gone else cookie.expires:
                 fields["expires"] = expires
-            with contextlib.suppress(Rejected):  # one that a browser would not have taken either
+            with contextlib.suppress(Rejected):  # the browser would refuse it from the site too
                 self.wire.call("Storage.setCookies", {"cookies": [fields]})
 
     def screenshot(self, window: str, *, full_page: bool) -> bytes:
@@ -121,7 +121,7 @@ class DevTools(Session):
         return base64.b64decode(self.wire.call("Page.captureScreenshot", how, session)["data"])
 
     def _await_setup(self, window: str) -> None:
-        """A navigation would overtake it, and the first page would then go unwatched."""
+        """Wait until a new window has our script and listeners, or its first page has neither."""
         self.evaluate(Frame(window, window), "''", 30)
 
     def _evaluate(self, frame: Frame, request: Message, timeout: float) -> Message:

@@ -240,7 +240,7 @@ class BrowserDriver(Driver):
         return tab
 
     def _take_turn(self, page: Page) -> Tab:
-        """A press may ask for a page by script, which no rule would see in time."""
+        """Keep the pace before a press, since a request that its script makes cannot be held up."""
         if page.url.startswith("http"):
             self._rules.pace(page.url)
         return self._begin(paced=True, pressed=True)

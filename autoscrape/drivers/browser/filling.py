@@ -203,7 +203,7 @@ class Filling:
         raise self._not_taken(shown)
 
     def _type_with_keys(self, value: str) -> None:
-        """The user has spelled out the keys, so nothing is chosen or checked for her."""
+        """Press just the keys that the user gave, choosing no suggestion and checking nothing."""
         tab, target = self._tab, self._target
         if target.tag not in ("input", "textarea", "select"):
             self.page = tab.click(target)
@@ -289,6 +289,6 @@ def _is_same(shown: str, typed: str, *, secret: bool) -> bool:
 
 
 def _has_hidden_twin(field: Element) -> bool:
-    """Such a field sends the code of a suggestion, so its text alone would mean nothing."""
+    """An empty hidden field beside a text box awaits the code of a suggestion to be chosen."""
     beside = [*list(field.itersiblings())[:2], *list(field.itersiblings(preceding=True))[:1]]
     return any(e.get("type") == "hidden" and not e.get(VALUE) for e in beside)

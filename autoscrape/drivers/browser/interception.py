@@ -19,7 +19,11 @@ _SPENT_HEADERS = {"content-encoding", "content-length", "transfer-encoding", "se
 
 
 class Interception:
-    """Bodies pass through us: limits hold, documents stay exact, and POSTs need no repeating."""
+    """Reads each page's response before the browser does.
+
+    That lets us enforce size limits, save a document's exact bytes, and show the answer to a POST
+    again without sending it twice.
+    """
 
     def __init__(self, session: Session, plan: Plan) -> None:
         self._session = session
@@ -155,7 +159,10 @@ class Interception:
         }
 
     def _allow_neighbours(self, url: str) -> None:
-        """Chromium takes a page that we hand over for public, and keeps it off its own network."""
+        """Let a page from a private address load things from its own network.
+
+        Chromium treats a response that we supply as public, and would block those requests.
+        """
         origin = urls.origin(url)
         if origin not in self._private_origins and self._session.traffic.rules.is_private(url):
             self._private_origins.add(origin)

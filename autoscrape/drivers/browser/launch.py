@@ -32,9 +32,11 @@ from autoscrape.plan.plan import Plan
 
 _SELENIUM_ERRORS = (WebDriverException, urllib3.exceptions.HTTPError, OSError)
 _GRID_QUEUE = 330  # seconds; a Grid keeps a request for a browser waiting for 300
-_GRID_GLANCE = 20  # the same while others work: the waiting worker holds a task that they could do
+# The wait while other workers have browsers: the one that waits holds a task that they could do.
+_GRID_GLANCE = 20
 _KEEP_ALIVE = 20.0
-# If we are killed outright, our end of its pipe closes and this clears up in our place.
+# A shell script that waits on a pipe from us. If we are killed outright the pipe closes, and the
+# script ends the browser's processes and removes its folder.
 _UNDERTAKER = 'read _; kill -KILL "-$1"; sleep 1; rm -rf -- "$2"'
 
 
@@ -111,7 +113,8 @@ class _Local(Browser):
         module = importlib.import_module(f"selenium.webdriver.{self._installed.family}.service")
         self._service = module.Service(
             self._installed.driver,
-            # The profile goes into our folder, and Ctrl-C reaches us alone, so we end things.
+            # TMPDIR puts the browser's profile in our folder. A session of its own keeps Ctrl-C
+            # from the driver, so that we can close the browser in good order.
             env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._folder)),
             popen_kw={"start_new_session": True},
         )
@@ -148,7 +151,7 @@ class _Local(Browser):
 
 
 def _await_end(processes: list[psutil.Process]) -> None:
-    """Until they can write no more. Their last remains are for the system to collect."""
+    """Wait until the processes have ended. A zombie counts as ended: it can write no files."""
     deadline = time.monotonic() + 3
     for process in processes:
         with contextlib.suppress(psutil.Error):

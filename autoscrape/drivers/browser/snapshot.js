@@ -2,8 +2,9 @@
 // the same string with them (to read) and without them (to save).
 
 const DOCUMENT = Math.random().toString(36).slice(2, 7);
-const VOID = new Set('area base br col embed hr img input link meta param source track wbr'.split(' '));
-for (const obsolete of ['basefont', 'bgsound', 'keygen']) VOID.add(obsolete);
+const VOID = new Set(
+  'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr'.split(' '),
+);
 const RAW = new Set('script style noscript xmp noembed noframes plaintext'.split(' '));
 const FIELDS = new Set(['input', 'select', 'textarea']);
 const NATIVE = new Set(['a', 'button', 'label', 'option', 'html', 'body', 'form', ...FIELDS]);

@@ -103,7 +103,7 @@ class Tab:
         return self.wait(until, request, **how)
 
     def click(self, element: Element, until: Until | None = None) -> Page:
-        """With the real pointer, if it can reach the element."""
+        """Click with the real pointer if it can reach the element, and otherwise by script."""
         ref = element.get(REF, "")
         if not (spot := self.do("aim", ref)):
             return self.act("click", element, until=until)
@@ -116,7 +116,7 @@ class Tab:
         return self.wait(until, {"action": "dropBanners"})
 
     def type(self, keys: Sequence[str], until: Until | None = None) -> Page:
-        """Into the element that an earlier step has focused."""
+        """Press keys in the element that an earlier step has focused."""
         used = self._used_frame
         frame = used if used and used.window == self.window else Frame(self.window, self.window)
         self._input(self.session.type, frame, keys)
@@ -132,7 +132,7 @@ class Tab:
         ticking_silence: float = TICKING_SILENCE,
         patient: bool = False,
     ) -> Page:
-        """Until the page has settled, and `until` holds or nothing is left that could make it."""
+        """Wait until the page has settled, and `until` holds or nothing pending could make it."""
         session, traffic = self.session, self.session.traffic
         clock = session.wire.clock
         deadline, lively_at, request = clock() + self._timeout, clock(), request or {}
@@ -304,5 +304,5 @@ def _vanished() -> TryAgain:
 
 
 def _stuck(url: str, seconds: float) -> BrowserLost:
-    """The window is in the middle of something, so the next try takes a new browser."""
+    """A window that timed out may never answer again, so the next try takes a new browser."""
     return BrowserLost(str(too_slow(url, seconds)))

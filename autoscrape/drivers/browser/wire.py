@@ -73,7 +73,7 @@ class Wire:
         return result
 
     def abandon_calls(self, session: str) -> None:
-        """Their window or frame has gone, so no reply will come."""
+        """End the calls that wait on a window or frame that has gone, and so will never reply."""
         for number, reply in self._replies.items():
             if self._sessions[number] == session:
                 self._replies[number] = reply or {"error": "gone"}
