@@ -35,6 +35,13 @@ _IRREGULAR = re.compile(
     % _SCRIPT_COMMENT,
     re.VERBOSE | re.DOTALL,
 )
+_EMPTY = re.compile(
+    r"<(a|b|i|em|strong|u|font|small|span|div|p|[uod]l|li|d[dt]|t[dh]|label|button|ins|h[1-6]|abbr"
+    r"|time|sup|blockquote|section|article|aside|nav|header|footer|form|table|select|canvas|video"
+    r"|object|iframe|script|noscript|style|title|template|textarea)"
+    r"""(?:\s[^<>]*["'\s])?\s?/>|<script\b.*?(?:</script|\Z)""",
+    re.IGNORECASE | re.DOTALL,
+)
 # Lexbor's time grows with the square of the nesting. This many tags cannot cost it a second.
 _HARMLESS_TAGS = 20_000
 _TOO_DEEP = ">".join("*" * (limits.NESTING + 1))
@@ -45,6 +52,7 @@ class _Libxml2(threading.local):
 
     def __init__(self) -> None:
         self.parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
+        self.xml_parser = etree.XMLParser(encoding="utf-8", resolve_entities=False)
         self.too_deep = etree.XPath("boolean(" + "/*" * (limits.NESTING + 1) + ")")
 
 
@@ -69,6 +77,20 @@ def as_dom(markup: str) -> str:
     if source.count(b"<") > _HARMLESS_TAGS:
         _refuse_deep_nesting(source)
     return LexborHTMLParser(source, scripting=True).html or ""
+
+
+def close_empty(html: str) -> str:
+    """XML tools write `<iframe/>`, which HTML leaves open to swallow the rest of the page."""
+    return _EMPTY.sub(lambda tag: f"{tag[0][:-2]}></{tag[1]}>" if tag[1] else tag[0], html)
+
+
+def is_xml(markup: str) -> bool:
+    """Whether it is well-formed XML, as XHTML and the output of XML tools are."""
+    try:
+        etree.fromstring(markup.encode("utf-8", "replace"), _libxml2.xml_parser)
+    except etree.XMLSyntaxError:
+        return False
+    return True
 
 
 def tree_of(dom: str) -> etree._Element:

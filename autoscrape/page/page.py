@@ -14,7 +14,7 @@ from autoscrape import limits
 from autoscrape.errors import TooLarge
 from autoscrape.lazy import lazy
 from autoscrape.page import urls
-from autoscrape.page.markup import as_dom, decode, tag, tree_of
+from autoscrape.page.markup import as_dom, close_empty, decode, is_xml, tag, tree_of
 from autoscrape.text.words import clean
 
 Element: TypeAlias = etree._Element
@@ -94,7 +94,9 @@ class Page:
     @lazy
     def tree(self) -> Element:
         """The tree that a browser builds. Frames, shadow roots and templates stand in place."""
-        root = tree_of(self.markup or as_dom(self.html))
+        # In a file that was written as XML, <i/> is empty. HTML would leave it open.
+        as_xml = not self.markup and is_xml(self.html)
+        root = tree_of(self.markup or as_dom(close_empty(self.html) if as_xml else self.html))
         if self.via != "browser":
             guess_hidden(root)
         return root

@@ -10,18 +10,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from autoscrape import limits
 from autoscrape.errors import Refused
 from autoscrape.page.lists.grid import laid_out, size
+from autoscrape.page.markup import close_empty
 
 REQUEST = "# merged cells: repeat"
 _REQUESTED = re.compile(rf"^\s*{REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
 CLOSE_REQUEST = "# empty tags: close"
 _CLOSE_REQUESTED = re.compile(rf"^\s*{CLOSE_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
-_EMPTY = re.compile(
-    r"<(a|b|i|em|strong|u|font|small|span|div|p|[uod]l|li|d[dt]|t[dh]|label|button|ins|h[1-6]|abbr"
-    r"|time|sup|blockquote|section|article|aside|nav|header|footer|form|table|select|canvas|video"
-    r"|object|iframe|script|noscript|style|title|template|textarea)"
-    r"""(?:\s[^<>]*["'\s])?\s?/>|<script\b.*?(?:</script|\Z)""",
-    re.IGNORECASE | re.DOTALL,
-)
 JOIN_REQUEST = "# highlights: remove"
 _JOIN_REQUESTED = re.compile(rf"^\s*{JOIN_REQUEST}\s*$", re.IGNORECASE | re.MULTILINE)
 _INSIDE_WORDS = re.compile(r"</?(?:mark|wbr|nobr|bdi)(?:[\s/][^<>]*)?>", re.IGNORECASE)
@@ -33,11 +27,6 @@ def as_requested(template: str, html: str) -> str:
     html = close_empty(html) if _CLOSE_REQUESTED.search(template) else html
     html = join_words(html) if _JOIN_REQUESTED.search(template) else html
     return unmerge(html) if repeats_merged(template) else html
-
-
-def close_empty(html: str) -> str:
-    """XML tools write `<iframe/>`, which HTML leaves open to swallow the rest of the page."""
-    return _EMPTY.sub(lambda tag: f"{tag[0][:-2]}></{tag[1]}>" if tag[1] else tag[0], html)
 
 
 def join_words(html: str) -> str:

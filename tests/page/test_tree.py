@@ -70,6 +70,22 @@ def test_a_page_may_leave_out_its_body_tag(first):
     assert (page.title, page.lines) == ("Permits", ["Twelve permits"])
 
 
+@pytest.mark.parametrize(
+    "start",
+    ["<html>", '<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0//EN" "x.dtd"><html title="&nbsp;">'],
+)
+def test_empty_tags_are_empty_in_a_file_written_as_xml(start):
+    page = Page("", f'{start}<body><i class="icon"/><textarea/><p>Text</p></body></html>')
+
+    assert [child.tag for child in page.tree.find("body")] == ["i", "textarea", "p"]
+
+
+def test_html_leaves_an_empty_tag_open():
+    page = Page("", '<p><a href="/one"/>One</a><br>')
+
+    assert page.tree.findtext("body/p/a") == "One"
+
+
 def test_templates_and_noscript_stand_in_place_unseen():
     page = Page("", "<p>a<noscript></p><a href=x>b</noscript><template><td>c</template>d")
 

@@ -20,7 +20,6 @@ from autoscrape.forum.reading.php_dates import read_date
 from autoscrape.forum.reading.post import Post, Value
 from autoscrape.forum.reading.rows import IndexRow
 from autoscrape.forum.reading.stamps import When
-from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Element, Page, in_page_order, once
 from autoscrape.text.words import clean
 from autoscrape.values.dates import find_date, stated_moment
@@ -130,13 +129,13 @@ def _as_written_for(page: Page, section: Section) -> Page:
 
 @once
 def _with_tbody(page: Page) -> Page:
-    return Page(page.url, as_dom(page.html))
+    return Page(page.url, page.html)
 
 
 @once
 def _without_tbody(page: Page) -> Page:
     """A <tbody> with attributes was written by the site, and stays."""
-    other = Page(page.url, as_dom(page.html))
+    other = Page(page.url, page.html)
     for tbody in list(other.tree.iter("tbody")):
         tbody.tag = "tbody" if tbody.attrib else "added"
     etree.strip_tags(other.tree, "added")

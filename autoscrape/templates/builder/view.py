@@ -8,10 +8,10 @@ from itertools import islice
 from lxml import etree
 
 from autoscrape import limits
-from autoscrape.page.markup import as_dom
+from autoscrape.page.markup import as_dom, close_empty
 from autoscrape.page.page import Element, Page, having, once
 from autoscrape.templates.builder.rule import NUMBER
-from autoscrape.templates.preparing import close_empty, join_words, unmerge
+from autoscrape.templates.preparing import join_words, unmerge
 from autoscrape.text.words import collapse
 
 Scope = tuple[Element, ...]  # the elements of one record
