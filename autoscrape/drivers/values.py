@@ -1,16 +1,17 @@
 """What a value that the user typed means for one field."""
 
 from autoscrape.errors import NotOnPage
-from autoscrape.page.forms.dates import date_spelling, parse_typed_date
+from autoscrape.page.forms.dates import date_spelling
 from autoscrape.page.forms.finding import find_option, is_true
 from autoscrape.page.forms.form import Field
 from autoscrape.page.page import Element, Page
 from autoscrape.text.messages import quoted
+from autoscrape.values.dates import typed_day
 
 
 def text_for(page: Page, field: Field, value: str) -> str:
     """The value as the field wants it typed: a date in the site's own spelling."""
-    day = parse_typed_date(value) if field.kind != "password" else None
+    day = typed_day(value) if field.kind != "password" else None
     if day is None and value and field.element.get("type", "").lower() == "date":
         raise NotOnPage(f'The field "{field.label}" takes a date as YYYY-MM-DD, not "{value}".')
     if day is None or field.element.get("type", "").lower() == "date":

@@ -8,11 +8,10 @@ from lxml import etree
 
 from autoscrape.errors import UsageError
 from autoscrape.forum.reading.configured import FieldXPath, ForumXPaths, Section
-from autoscrape.forum.reading.php_dates import pattern
 from autoscrape.plan.checks import web_address
-from autoscrape.plan.typed import read_text
+from autoscrape.plan.typed import read_settings, read_text
+from autoscrape.values.php_dates import pattern
 
-_LARGEST = 2**20
 _SECTIONS = ("files_info", "threads_info", "messages_info")
 _HEADING = re.compile(r"\[\s*([\w -]+?)\s*\]\s*(?:[;#].*)?")
 _PREDICATE = re.compile(r"[A-Za-z][\w-]*:[A-Za-z_][\w-]*|<https?://[^\s<>]+>", re.ASCII)
@@ -52,9 +51,7 @@ class _ConfigLine:
 
 
 def load_config(path: Path) -> Config:
-    text = read_text(path)
-    if len(text) > _LARGEST:
-        raise UsageError(f"{path} is over 1 MiB, too large for a configuration. Check the name.")
+    text = read_settings(path, "a configuration")
     sections = _sections(text, path)
     plain = {x.key.lower(): x for name in ("", "files_info") for x in sections.get(name, [])}
     given = {key: line.value for key, line in plain.items() if line.value}

@@ -12,10 +12,9 @@ from autoscrape.errors import UsageError
 from autoscrape.forum.reading.patterns import local
 from autoscrape.lazy import lazy
 from autoscrape.plan.checks import web_address
-from autoscrape.plan.typed import read_text
+from autoscrape.plan.typed import read_settings
 from autoscrape.text.messages import quoted
 
-_LARGEST = 2**20
 _LISTS = {
     "entry": "Where the crawl starts.",
     "boards": "Links to boards. Each pattern is a regular expression for a whole path and query.",
@@ -68,9 +67,7 @@ class ForumPlan:
 
 
 def load_forum_plan(path: Path) -> ForumPlan:
-    text = read_text(path)
-    if len(text) > _LARGEST:
-        raise UsageError(f"{path} is over 1 MiB, too large for a plan. Check the name.")
+    text = read_settings(path, "a plan")
     try:
         given = {key.lower(): value for key, value in tomllib.loads(text).items()}
     except (ValueError, RecursionError) as error:

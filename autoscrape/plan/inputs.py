@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterable
-from datetime import date
 
 from autoscrape.errors import UsageError
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting, Step
+from autoscrape.values.dates import typed_day
 
 KINDS = {"i": "text field", "s": "dropdown", "c": "checkbox", "r": "radio group", "d": "date field"}
 VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
@@ -77,15 +77,9 @@ def _position(label: str, typed: str) -> str:
 
 
 def _day(label: str, typed: str) -> str:
-    parts = re.split("[-/]", typed)
-    if len(parts[-1]) == 4:
-        parts.insert(0, parts.pop())
-    try:
-        year, month, day = map(int, parts)
-        if len(parts[0]) == 4:
-            return date(year, month, day).isoformat()
-    except (ValueError, OverflowError):
-        pass
+    dashed = typed.replace("/", "-")
+    if day := typed_day(dashed) or typed_day(dashed, "%m-%d-%Y"):
+        return day.isoformat()
     raise UsageError(f'--input {label} takes a date, not "{typed}". Write it as YYYY-MM-DD.')
 
 

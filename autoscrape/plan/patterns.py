@@ -7,6 +7,7 @@ from datetime import date
 from math import prod
 
 from autoscrape.errors import UsageError
+from autoscrape.values.dates import typed_day
 
 MOST_SEARCHES = 10**12
 
@@ -107,10 +108,9 @@ def _series(item: str) -> _Series:
 
 
 def read_day(text: str) -> date:
-    try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise UsageError(f'"{text[:80]}" is not a date. Write it as YYYY-MM-DD.') from None
+    if day := typed_day(text):
+        return day
+    raise UsageError(f'"{text[:80]}" is not a date. Write it as YYYY-MM-DD.')
 
 
 def _through(first: int, last: int, step: int = 1) -> range:

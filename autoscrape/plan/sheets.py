@@ -14,6 +14,7 @@ from typing import Any
 
 from autoscrape.errors import UsageError
 from autoscrape.plan.typed import read_text
+from autoscrape.text.messages import cause_of
 from autoscrape.text.words import clean
 
 Lines = dict[int, list[str]]  # the cells of each line that has any, by its number
@@ -85,9 +86,9 @@ def _workbook_rows(file: Path) -> list[tuple[int, list[str]]]:
             sheet.reset_dimensions()
             return [(n, list(map(_shown, row))) for n, row in enumerate(sheet.iter_rows(), 1)]
     except Exception as error:  # a damaged workbook can raise anything
-        cause = getattr(error, "strerror", None) or error
         raise UsageError(
-            f"Cannot read {file}: {cause}. Check the name, or save it again as .xlsx or .csv."
+            f"Cannot read {file}: {cause_of(error)}. "
+            "Check the name, or save it again as .xlsx or .csv."
         ) from None
 
 

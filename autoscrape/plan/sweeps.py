@@ -9,7 +9,7 @@ from autoscrape.plan.inputs import listed_searches
 from autoscrape.plan.patterns import Pattern, digits, within_limit
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
-from autoscrape.plan.tables import read_list, read_table
+from autoscrape.plan.tables import SearchTable, read_list, read_table
 
 EVERY_OPTION = "*"
 
@@ -45,26 +45,12 @@ def parse_each(text: str) -> Each:
     return Each(label, read_list(values[1:], label) if values[0] == "@" else Pattern(values))
 
 
-class Rows:
-    """The searches of --each-row. An empty cell leaves its field alone."""
-
-    def __init__(self, path: str) -> None:
-        self.table = read_table(path)
-
-    def __len__(self) -> int:
-        return len(self.table.rows)
-
-    def __getitem__(self, index: int) -> tuple[Setting, ...]:
-        cells = zip(self.table.labels, self.table.rows[index], strict=True)
-        return tuple(Setting(label, value) for label, value in cells if value)
-
-
-Axis = Each | Rows | list[tuple[Setting, ...]]
+Axis = Each | SearchTable | list[tuple[Setting, ...]]
 
 
 def axes_of(plan: Plan) -> list[Axis]:
     """What varies, in the order in which the fields are filled."""
-    rows = [Rows(plan.each_row)] if plan.each_row else []
+    rows = [read_table(plan.each_row)] if plan.each_row else []
     axes: list[Axis] = [listed_searches(plan), *rows, *map(parse_each, plan.each)]
     within_limit(count(axes))
     return axes
@@ -72,7 +58,7 @@ def axes_of(plan: Plan) -> list[Axis]:
 
 def labels_of(axes: Sequence[Axis]) -> list[str]:
     """Of the fields that --each and --each-row set."""
-    rows = [label for axis in axes if isinstance(axis, Rows) for label in axis.table.labels]
+    rows = [label for axis in axes if isinstance(axis, SearchTable) for label in axis.labels]
     return rows + [axis.label for axis in axes if isinstance(axis, Each)]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autoscrape.errors import UsageError
 from autoscrape.plan.dates import iso_dates
+from autoscrape.plan.settings import Setting
 from autoscrape.plan.sheets import Lines, read_sheet
 from autoscrape.text.messages import quoted
 from autoscrape.text.words import fold
@@ -17,8 +18,17 @@ _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 @dataclass(frozen=True)
 class SearchTable:
+    """The searches of --each-row. An empty cell leaves its field alone."""
+
     labels: tuple[str, ...]
     rows: list[tuple[str, ...]]  # each once
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> tuple[Setting, ...]:
+        cells = zip(self.labels, self.rows[index], strict=True)
+        return tuple(Setting(label, value) for label, value in cells if value)
 
 
 def read_table(path: str) -> SearchTable:

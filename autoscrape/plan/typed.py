@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from autoscrape.errors import UsageError
+from autoscrape.text.messages import cause_of
 
 
 def read_text(path: str | Path) -> str:
@@ -12,6 +13,16 @@ def read_text(path: str | Path) -> str:
     try:
         data = Path(path).expanduser().read_bytes()
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UsageError(f"Cannot read {path}: {cause}. Check the name and the folder.") from None
+        raise unreadable(path, error) from None
     return decode(data, is_page=False).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_settings(path: Path, what: str) -> str:
+    """The text of a file that a person wrote by hand. A large one was named by mistake."""
+    if len(text := read_text(path)) > 2**20:
+        raise UsageError(f"{path} is over 1 MiB, too large for {what}. Check the name.")
+    return text
+
+
+def unreadable(path: str | Path, error: Exception) -> UsageError:
+    return UsageError(f"Cannot read {path}: {cause_of(error)}. Check the name and the folder.")

@@ -13,7 +13,7 @@ _SHORTEST_FRAGMENT = 3  # "To" does not name the field "Town"
 _PUNCTUATION = re.compile(r"[\s.,:;!?*()\[\]'\"/_…–—-]+")
 
 
-class Match(IntEnum):
+class Closeness(IntEnum):
     NONE = 0
     INSIDE_A_WORD = 1
     START_OF_A_WORD = 2
@@ -37,33 +37,33 @@ class Typed:
         start += r"(?![.,]?\d)" * self._bare[-1:].isdigit()
         self._start, self._whole = re.compile(start), re.compile(start + r"(?!\w)" * ends)
 
-    def match(self, names: Iterable[str]) -> Match:
+    def match(self, names: Iterable[str]) -> Closeness:
         """The best match with any of these."""
-        return max(map(self._match, names), default=Match.NONE)
+        return max(map(self._match, names), default=Closeness.NONE)
 
     def best(
-        self, things: Iterable[T], names: Callable[[T], Iterable[str]], least: Match
+        self, things: Iterable[T], names: Callable[[T], Iterable[str]], least: Closeness
     ) -> list[T]:
         """Those whose names match best, and at least this well."""
         matches = [(self.match(names(thing)), thing) for thing in things]
         highest = max([least, *(match for match, _ in matches)])
         return [thing for match, thing in matches if match == highest]
 
-    def _match(self, name: str) -> Match:
+    def _match(self, name: str) -> Closeness:
         folded = fold(name)
         if folded == self._folded:
-            return Match.EXACT
+            return Closeness.EXACT
         bare = unaccented(folded)
         # In numbers, punctuation counts: 1.5 is not 15.
         if self._letters.isalpha() and _PUNCTUATION.sub("", bare) == self._letters:
-            return Match.SAME_LETTERS
+            return Closeness.SAME_LETTERS
         if not self._bare or self._bare not in bare:
-            return Match.NONE
+            return Closeness.NONE
         if self._whole.search(bare):
-            return Match.WHOLE_WORDS
+            return Closeness.WHOLE_WORDS
         if len(self._bare) < _SHORTEST_FRAGMENT:
-            return Match.NONE
-        return Match.START_OF_A_WORD if self._start.search(bare) else Match.INSIDE_A_WORD
+            return Closeness.NONE
+        return Closeness.START_OF_A_WORD if self._start.search(bare) else Closeness.INSIDE_A_WORD
 
 
 def best(things: Iterable[T], merit: Callable[[T], Any]) -> list[T]:

@@ -11,6 +11,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def cause_of(error: Exception) -> str:
+    """What went wrong, in one short line."""
+    return " ".join(str(getattr(error, "strerror", None) or error).split())[:200]
+
+
 def site_says(words: str) -> str:
     """A sentence that ends with the site's own, under one full stop."""
     return f'The site says "{words.rstrip(".")}".'

@@ -42,6 +42,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(clean(text).casefold())
 
 
+def figures(text: str) -> int:
+    """The number that its digits spell, whatever groups them: "1.234" and "1 234" are 1234."""
+    return int(re.sub(r"\D", "", text))
+
+
 def letters(text: str) -> str:
     """Only the letters and digits, without case."""
     return "".join(words(text))

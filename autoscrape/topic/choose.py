@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autoscrape.errors import UsageError
 from autoscrape.page.page import Page
+from autoscrape.plan.checks import flag_of
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.typed import read_text
 from autoscrape.topic.reading import GIST, gist
@@ -81,7 +82,7 @@ def _default(plan: Plan) -> str:
 
 def _check_options(plan: Plan, name: str) -> None:
     for option in ("scorer_model", "terms", "relevant", "irrelevant"):
-        flag = f"--{option.replace('_', '-')}"
+        flag = flag_of(option)
         if option in _NEEDS.get(name, ()) and not getattr(plan, option):
             raise UsageError(f"--scorer {name} needs {flag}. `autoscrape --help` describes it.")
         if getattr(plan, option) and option not in _TAKES.get(name, ()):

@@ -13,6 +13,7 @@ from typing import IO, Any, TypeAlias
 import numpy as np
 
 from autoscrape.errors import UsageError
+from autoscrape.plan.typed import unreadable
 from autoscrape.topic.words import WordVectors
 
 WORDS = 60  # of each text
@@ -136,7 +137,7 @@ class Network:
             words = WordVectors(vocabulary, parts.pop("vectors"))
             return cls(Variant(str(parts.pop("variant"))), parts, parts.pop("variance"), words)
         except OSError as error:
-            raise UsageError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+            raise unreadable(path, error) from None
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
             raise UsageError(f"{path} is not a model. Make one with `autoscrape train`.") from None
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from autoscrape.errors import UsageError
 from autoscrape.plan.sheets import read_sheet
 from autoscrape.plan.typed import read_text
+from autoscrape.text.messages import cause_of
 from autoscrape.topic.words import stems
 
 _SKOS_FORMATS = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}
@@ -44,8 +45,7 @@ def _from_skos(topic: str, path: str, format: str) -> list[str]:
     try:
         graph = Graph().parse(data=text, format=format)
     except Exception as error:  # each of rdflib's parsers has its own
-        cause = " ".join(str(error).split())[:200]
-        raise UsageError(f"{path} is not valid RDF ({cause}). Export it again.") from None
+        raise UsageError(f"{path} is not valid RDF ({cause_of(error)}). Export it again.") from None
     label = SKOS.prefLabel | SKOS.altLabel | SKOS.hiddenLabel
     below = (SKOS.narrower | ~SKOS.broader) * ZeroOrMore
     near = below | SKOS.broader | ~SKOS.narrower | SKOS.related | ~SKOS.related

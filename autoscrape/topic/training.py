@@ -8,6 +8,7 @@ from typing import Any
 import autograd
 import autograd.numpy as xp
 import numpy as np
+import pandas as pd
 from autograd.misc.optimizers import adam
 
 from autoscrape.errors import UsageError
@@ -37,9 +38,8 @@ class Fit:
 
 
 def fit_of(predicted: np.ndarray, scores: np.ndarray) -> Fit:
-    with np.errstate(all="ignore"):  # equal scores have no correlation, and "nan" says so
-        pearson = np.corrcoef(predicted, scores)[0, 1]
-        spearman = np.corrcoef(_ranks(predicted), _ranks(scores))[0, 1]
+    both = pd.DataFrame({"predicted": predicted, "scores": scores})
+    pearson, spearman = both.corr().to_numpy()[0, 1], both.corr("spearman").to_numpy()[0, 1]
     return Fit(float(pearson), float(spearman), float(np.mean((predicted - scores) ** 2)))
 
 
@@ -124,9 +124,3 @@ def train(
 def _batches(count: int, steps: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
     while True:
         yield from np.array_split(rng.permutation(count), steps)
-
-
-def _ranks(values: np.ndarray) -> np.ndarray:
-    """Equal values share the mean of their ranks."""
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")) / 2

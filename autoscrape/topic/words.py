@@ -8,6 +8,7 @@ import numpy as np
 
 from autoscrape.errors import UsageError
 from autoscrape.lazy import lazy
+from autoscrape.plan.typed import unreadable
 
 COMMON_WORDS = 100_000  # GloVe files list their words by frequency, and some hold millions
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: a character stands for a word
@@ -45,7 +46,7 @@ class WordVectors:
                     if (vector := _vector(rest.split(), width, f"{path}, line {number}")).size:
                         found[word], width = vector, vector.size
         except OSError as error:
-            raise UsageError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+            raise unreadable(path, error) from None
         if not found:
             raise UsageError(f"{path} holds no word vectors. Name a text file in GloVe's format.")
         return cls(list(found), np.array(list(found.values())))

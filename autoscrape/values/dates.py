@@ -7,7 +7,7 @@ patterns over those letters say which runs are dates.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import lru_cache
 from itertools import islice
 
@@ -104,13 +104,21 @@ def find_date(text: str, language: str = "") -> WrittenDate | None:
             # In "Post 12 Aug 3, 2019" the first number only looks like a day.
             later = _DATE.match(kinds, match.start() + 1)
             match = later if later and later.end() > match.end() else match
-            date = WrittenDate(tuple(parts[match.start() : match.end()]))
-            if not best or date.end - date.start > best.end - best.start:
-                best = date
+            written = WrittenDate(tuple(parts[match.start() : match.end()]))
+            if not best or written.end - written.start > best.end - best.start:
+                best = written
     # Words such as "now" and "today" are also prose.
     if best and best.kinds == "r" and (best.end - best.start) * 2 < len(text):
         return None
     return best
+
+
+def typed_day(text: str, spelling: str = "%Y-%m-%d") -> date | None:
+    """A day in the one spelling that our options take. Any other is left as the user's text."""
+    try:
+        return datetime.strptime(text.strip(), spelling).date()
+    except ValueError:
+        return None
 
 
 def stated_moment(values: Iterable[str]) -> str | None:

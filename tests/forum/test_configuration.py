@@ -7,8 +7,8 @@ from pyoxigraph import RdfFormat, Store
 from autoscrape.errors import UsageError
 from autoscrape.forum.config import load_config
 from autoscrape.forum.plan import ForumPlan, load_forum_plan
-from autoscrape.forum.reading.php_dates import read_date
 from autoscrape.store.run import Run
+from autoscrape.values.php_dates import read_date
 from tests.support.forum_styles import TABLES
 from tests.support.forums import Forum
 

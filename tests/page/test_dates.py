@@ -2,9 +2,10 @@ from datetime import date
 
 import pytest
 
-from autoscrape.page.forms.dates import date_spelling, is_date, parse_typed_date
+from autoscrape.page.forms.dates import date_spelling, is_date
 from autoscrape.page.forms.form import forms
 from autoscrape.page.page import Page
+from autoscrape.values.dates import typed_day
 
 
 def spelling(html, language="", url="http://example.org/"):
@@ -13,8 +14,8 @@ def spelling(html, language="", url="http://example.org/"):
 
 
 def test_only_a_year_first_date_is_taken_for_respelling():
-    assert parse_typed_date(" 1992-05-30") == date(1992, 5, 30)
-    assert [parse_typed_date(text) for text in ("05-30-1992", "1992-02-30", "Lee")] == [None] * 3
+    assert typed_day(" 1992-05-30") == date(1992, 5, 30)
+    assert [typed_day(text) for text in ("05-30-1992", "1992-02-30", "Lee")] == [None] * 3
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,13 @@ from autoscrape.drivers.values import choices_for, text_for
 from autoscrape.errors import NotOnPage, Refused
 from autoscrape.page.forms.calendar import calendar_in
 from autoscrape.page.forms.choices import appeared, best_entry, offered, same_element
-from autoscrape.page.forms.dates import date_spelling, parse_typed_date
+from autoscrape.page.forms.dates import date_spelling
 from autoscrape.page.forms.form import Field
 from autoscrape.page.page import CHECKED, REF, VALUE, Element, Page, select
 from autoscrape.plan.settings import Setting
 from autoscrape.text.messages import quoted
 from autoscrape.text.words import fold
+from autoscrape.values.dates import typed_day
 
 _KEYS = {"enter": "Enter", "tab": "Tab"}
 _MOST_CALENDAR_STEPS = 1500
@@ -38,7 +39,7 @@ class Filling:
             self._tick(value)
         elif field.kind == "select":
             self._choose(value)
-        elif day := field.kind != "password" and parse_typed_date(value):
+        elif day := field.kind != "password" and typed_day(value):
             self._enter_date(day)
         elif field.kind == "date" and not value:
             self.page = self._tab.act("setValue", field.element, "")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from autoscrape.forum.crawl.earlier import Earlier
-from autoscrape.forum.crawl.reader import Reader, insist_on_entry
 from autoscrape.forum.crawl.tasks import again, task_for
+from autoscrape.forum.crawl.turning import PageTurner, insist_on_entry
 from autoscrape.forum.reading.posts import thread_title
 from autoscrape.page.page import Page
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
@@ -14,7 +14,7 @@ _ENTERED = Verdict(Outcome.COMPLETE)
 _NOTHING = "no board or thread is listed there; check the patterns or XPaths"
 
 
-def read_board(task: Task, reader: Reader, earlier: Earlier) -> Iterator[Advance]:
+def read_board(task: Task, turner: PageTurner, earlier: Earlier) -> Iterator[Advance]:
     known = earlier.within(task.key)
     # The posts that its total has gained, and that no thread seen so far accounts for.
     unexplained = earlier.growth(task)
@@ -23,13 +23,13 @@ def read_board(task: Task, reader: Reader, earlier: Earlier) -> Iterator[Advance
         return
     seen: dict[str, Task] = {}
     threads = 0
-    for leaf in reader.leaves(task, task.data["url"], 1):
-        new = [child for child in _children(task, reader, leaf.page) if child.key not in seen]
+    for leaf in turner.leaves(task, task.data["url"], 1):
+        new = [child for child in _children(task, turner, leaf.page) if child.key not in seen]
         if not new and leaf.number > 1:
             break
         if not new:
             insist_on_entry(leaf.page)
-        captures = [reader.visitor.capture(leaf.page, "crawl", position=leaf.number)]
+        captures = [turner.visitor.capture(leaf.page, "crawl", position=leaf.number)]
         boards = [child for child in new if child.kind == "board"]
         if not task.depth and not task.data.get("second visit") and 0 < len(boards) < len(new):
             # An entry page's threads are mostly those of its boards, which claim them first.
@@ -56,10 +56,10 @@ def second_visit(entry: Task) -> Task:
     return replace(again(entry), key=f"{entry.key} again", data=data)
 
 
-def _children(board: Task, reader: Reader, page: Page) -> list[Task]:
+def _children(board: Task, turner: PageTurner, page: Page) -> list[Task]:
     if not board.data["title"]:  # no row names an entry page
         board = replace(board, data=board.data | {"title": thread_title(page)})
-    listed = reader.guide.listed(page)
+    listed = turner.guide.listed(page)
     return [
         *(task_for("board", row, board) for row in listed.boards),
         *(task_for("thread", row, board) for row in listed.threads),

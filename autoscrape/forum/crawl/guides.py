@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
 from autoscrape.forum.plan import ForumPlan
 from autoscrape.forum.reading.addresses import address_of, key_of
@@ -36,16 +35,6 @@ class BoardContents:
     boards: list[IndexRow] = field(default_factory=list)
     threads: list[IndexRow] = field(default_factory=list)
     strays: list[IndexRow] = field(default_factory=list)
-
-
-class Guide(Protocol):
-    def listed(self, page: Page) -> BoardContents: ...
-
-    def posts(self, page: Page) -> list[Post]: ...
-
-    def following(self, page: Page, first: str, number: int, kind: str) -> Control | str | None: ...
-
-    def boards_above(self, page: Page) -> list[list[str]]: ...
 
 
 @dataclass(frozen=True)
@@ -141,6 +130,9 @@ class ByPatterns:
 
     def boards_above(self, page: Page) -> list[list[str]]:
         return [[url, name] for url, name in pages_above(page).items() if self.plan.is_board(url)]
+
+
+Guide = ByXPaths | ByPatterns
 
 
 def _with_own_counts(boards: list[TitleList]) -> list[IndexRow]:

@@ -9,11 +9,11 @@ from autoscrape.forum.crawl.boards import read_board, second_visit
 from autoscrape.forum.crawl.earlier import Earlier
 from autoscrape.forum.crawl.guides import ByPatterns, ByXPaths, Guide
 from autoscrape.forum.crawl.learning import learn
-from autoscrape.forum.crawl.reader import Gone, Reader, open_page
 from autoscrape.forum.crawl.site_map import SiteMap
 from autoscrape.forum.crawl.tasks import task_for
 from autoscrape.forum.crawl.threads import read_thread
 from autoscrape.forum.crawl.totals import judge
+from autoscrape.forum.crawl.turning import Gone, PageTurner, open_page
 from autoscrape.forum.plan import ForumPlan
 from autoscrape.forum.reading.configured import ForumXPaths
 from autoscrape.forum.reading.posts import Habits
@@ -56,11 +56,11 @@ class ForumJob(Job):
         if task.kind == "learn":
             yield self._learn(task, visitor)
             return
-        reader = Reader(visitor, self._guide, self._sampled)
+        turner = PageTurner(visitor, self._guide, self._sampled)
         if task.kind == "thread":
-            yield from read_thread(task, reader, self.run, self._earlier)
+            yield from read_thread(task, turner, self.run, self._earlier)
         else:
-            yield from read_board(task, reader, self._earlier)
+            yield from read_board(task, turner, self._earlier)
 
     def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
         """A dead link is only listed; a list that breaks off, or a dead entry page, is a gap."""

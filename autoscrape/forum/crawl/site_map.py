@@ -16,6 +16,7 @@ from autoscrape.lazy import lazy
 from autoscrape.page import urls
 from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control
+from autoscrape.page.lists.kinds import likeness
 from autoscrape.page.page import Page
 
 MOST_SAMPLES = 50
@@ -43,8 +44,9 @@ class SampledPage:
         return bool(find_posts(self.page, self.habits))
 
     @lazy
-    def layout(self) -> frozenset[tuple[str, ...]]:
-        return frozenset(ancestry_of(piece.block, 2) for piece in flow_of(self.page).pieces)
+    def layout(self) -> frozenset[str]:
+        """The kinds of block that hold its text, each with the kind of its parent."""
+        return frozenset("/".join(ancestry_of(p.block, 2)) for p in flow_of(self.page).pieces)
 
     def board_patterns(self) -> list[str]:
         return [pattern for titles in self.boards for pattern in patterns_for(_links(titles))]
@@ -150,10 +152,8 @@ class SiteMap:
         others = {other for other in self.samples.values() if other and other is not sample}
         everywhere = frozenset.intersection(sample.layout, *(other.layout for other in others))
         own = sample.layout - everywhere
-        return any(
-            other.has_posts and len(own & other.layout) > 0.7 * len(own | other.layout - everywhere)
-            for other in others
-        )
+        alike = (other for other in others if likeness(own, other.layout - everywhere) > 0.7)
+        return bool(own) and any(other.has_posts for other in alike)
 
 
 def _links(titles: TitleList) -> list[tuple[str, str]]:

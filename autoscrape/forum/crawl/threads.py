@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 
 from autoscrape.forum.crawl.earlier import Earlier
-from autoscrape.forum.crawl.reader import Gone, Reader, insist_on_entry
 from autoscrape.forum.crawl.tasks import again
+from autoscrape.forum.crawl.turning import Gone, PageTurner, insist_on_entry
 from autoscrape.forum.reading.post import identities
 from autoscrape.forum.reading.posts import thread_title
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
@@ -29,7 +29,7 @@ class Bookmark:
     held: list[list[int]] = field(default_factory=list)  # the runs and tasks that saved its pages
 
 
-def read_thread(task: Task, reader: Reader, run: Run, earlier: Earlier) -> Iterator[Advance]:
+def read_thread(task: Task, turner: PageTurner, run: Run, earlier: Earlier) -> Iterator[Advance]:
     old, growth = earlier.task(task.key), earlier.growth(task)
     expected = 0
     if task.progress:  # this run was interrupted
@@ -44,24 +44,24 @@ def read_thread(task: Task, reader: Reader, run: Run, earlier: Earlier) -> Itera
     if task.progress or growth != 0:
         from_start = mark.number == 1
         try:
-            yield from _read_on(task, mark, reader, run)
+            yield from _read_on(task, mark, turner, run)
         except Gone:
             if from_start or mark.posts > mark.before:
                 raise
             mark.opener = ""  # with fewer posts, the thread no longer has the bookmarked page
         if not from_start and (not mark.opener or mark.posts < expected):
             mark = Bookmark(task.data["url"])
-            yield from _read_on(task, mark, reader, run)
+            yield from _read_on(task, mark, turner, run)
     yield _conclusion(task, mark, run)
 
 
-def _read_on(task: Task, mark: Bookmark, reader: Reader, run: Run) -> Iterator[Advance]:
+def _read_on(task: Task, mark: Bookmark, turner: PageTurner, run: Run) -> Iterator[Advance]:
     """Moves the bookmark along. It loses its opener if the pages are no longer cut as they were."""
     start, mark.posts, mark.blank = mark.number, mark.before, ""
     # Some forums repeat the opening post at the top of every page.
     seen = {mark.first} if start > 1 else set()
-    for leaf in reader.leaves(task, mark.url, start):
-        posts = identities(reader.guide.posts(leaf.page))
+    for leaf in turner.leaves(task, mark.url, start):
+        posts = identities(turner.guide.posts(leaf.page))
         new = [post for post in posts if post not in seen]
         if leaf.number == start > 1 and new[:1] != [mark.opener]:
             mark.opener = ""
@@ -69,11 +69,11 @@ def _read_on(task: Task, mark: Bookmark, reader: Reader, run: Run) -> Iterator[A
         if not posts and not task.data["stray"]:
             insist_on_entry(leaf.page)
             mark.blank = leaf.page.url
-            yield Advance([reader.visitor.capture(leaf.page, "crawl", position=leaf.number)])
+            yield Advance([turner.visitor.capture(leaf.page, "crawl", position=leaf.number)])
         if new and leaf.number == 1:
             mark.first, mark.title = new[0], _fuller(task.data["title"], thread_title(leaf.page))
             # An entry page is no board, but the crumbs may name one.
-            mark.boards = reader.guide.boards_above(leaf.page) if task.depth == 1 else []
+            mark.boards = turner.guide.boards_above(leaf.page) if task.depth == 1 else []
         if not new or (leaf.number == 1 and _twin(task, mark, run)):
             return
         if leaf.url:
@@ -83,7 +83,7 @@ def _read_on(task: Task, mark: Bookmark, reader: Reader, run: Run) -> Iterator[A
         mark.posts, mark.position = mark.posts + len(new), leaf.number
         if [run.number, task.id] not in mark.held:
             mark.held.append([run.number, task.id])
-        capture = reader.visitor.capture(leaf.page, "crawl", position=leaf.number)
+        capture = turner.visitor.capture(leaf.page, "crawl", position=leaf.number)
         yield Advance([capture], progress=asdict(mark))
 
 

@@ -19,6 +19,7 @@ from autoscrape.forum.reading.post import Post, identities
 from autoscrape.forum.reading.posts import Habits, find_posts, thread_title
 from autoscrape.page import urls
 from autoscrape.page.page import Page
+from autoscrape.text.messages import cause_of
 from autoscrape.values.date_words import usual_order
 
 _TEACHERS = 20
@@ -106,7 +107,7 @@ class CollectedPosts:
             if not source.rules:
                 site.habits.learn(page)
         except (OSError, Refused) as error:
-            self.unreadable.append(f"{source.path}: {getattr(error, 'strerror', None) or error}")
+            self.unreadable.append(f"{source.path}: {cause_of(error)}")
             return None
         return page
 

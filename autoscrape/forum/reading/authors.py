@@ -6,7 +6,7 @@ from itertools import groupby, islice, takewhile
 from urllib.parse import unquote
 
 from autoscrape.forum.reading.addresses import PROFILE, address_of
-from autoscrape.forum.reading.flow import LETTER, Piece, TextFlow, lines, naming, step
+from autoscrape.forum.reading.flow import LETTER, FlowPiece, TextFlow, lines, naming, step
 from autoscrape.forum.reading.layout import PostBox, Slots, Trail, follow, locate
 from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page.furniture import outwards
@@ -76,7 +76,7 @@ def _past_initial(flow: TextFlow, element: Element) -> int:
     return start + bool(first and len(first.text.strip()) < 3 and "avatar" in naming(first.owner))
 
 
-def quoted_names(pieces: list[Piece]) -> Iterator[str]:
+def quoted_names(pieces: list[FlowPiece]) -> Iterator[str]:
     """Those who head a quotation, as in "Ann wrote:". They may have no post among the pages."""
     for _, run in groupby(pieces, key=lambda piece: piece.line):
         line = list(run)

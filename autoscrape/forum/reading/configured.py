@@ -16,13 +16,13 @@ from autoscrape.errors import UsageError
 from autoscrape.forum.reading.addresses import resolved, without_session
 from autoscrape.forum.reading.flow import flow_of
 from autoscrape.forum.reading.layout import bounds_of
-from autoscrape.forum.reading.php_dates import read_date
 from autoscrape.forum.reading.post import Post, Value
 from autoscrape.forum.reading.rows import IndexRow
 from autoscrape.forum.reading.stamps import When
 from autoscrape.page.page import Element, Page, in_page_order, once
 from autoscrape.text.words import clean
 from autoscrape.values.dates import find_date, stated_moment
+from autoscrape.values.php_dates import read_date
 
 _AUTHOR = ("dc:creator", "dcterms:creator", "sioc:has_creator", "sioc:creator")
 _DATE = ("dc:date", "dcterms:date", "dc:created", "dcterms:created", "sioc:created_at")

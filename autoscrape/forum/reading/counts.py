@@ -2,10 +2,11 @@
 
 import re
 
-from autoscrape.forum.reading.flow import Piece, TextFlow, naming
+from autoscrape.forum.reading.flow import FlowPiece, TextFlow, naming
 from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page.furniture import outwards
 from autoscrape.page.page import Element
+from autoscrape.text.words import figures
 
 # Not part of a word, a time or a decimal, and not rounded as in "12K".
 _COUNT = re.compile(
@@ -28,11 +29,11 @@ def counts_in(flow: TextFlow, row: Element) -> dict[str, int]:
             name = _name(flow, number, text[: count.start()].strip(), text[count.end() :].strip())
             while name in counts:
                 name += "+"
-            counts[name] = int(re.sub(r"\D", "", count[0]))
+            counts[name] = figures(count[0])
     return counts
 
 
-def _is_title_or_page(piece: Piece, text: str) -> bool:
+def _is_title_or_page(piece: FlowPiece, text: str) -> bool:
     """A count may be a link too, but then it has few words, and no other links for company."""
     if piece.link is None:
         return False

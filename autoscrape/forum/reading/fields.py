@@ -9,11 +9,10 @@ from autoscrape.forum.reading.flow import TextFlow, naming, step
 from autoscrape.forum.reading.layout import Place, PostBox, Slots, Trail, places
 from autoscrape.forum.reading.prose import prose_of
 from autoscrape.forum.reading.stamps import Stamp, stamps
+from autoscrape.page.lists.rows import HEADINGS
 from autoscrape.page.page import BLOCKS, Element
 
-_PROSE = frozenset(
-    {"p", "ul", "ol", "pre", "blockquote", "div", "h1", "h2", "h3", "h4", "h5", "h6"}
-)
+_PROSE = HEADINGS | {"p", "ul", "ol", "pre", "blockquote", "div"}
 _NEVER_BODY = frozenset({"a", "b", "i", "u", "em", "strong", "code", "pre", "ul", "ol", "li"})
 
 

@@ -32,7 +32,7 @@ _BODY, _ASIDE = 2.0, 0.3
 PROMISING = 1.4  # the worth of text no more than two named elements inside one that is named for it
 
 
-class Piece(NamedTuple):
+class FlowPiece(NamedTuple):
     text: str
     owner: Element
     block: Element
@@ -44,7 +44,7 @@ class Piece(NamedTuple):
 class TextFlow:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.pieces: list[Piece] = []
+        self.pieces: list[FlowPiece] = []
         self.extent: dict[Element, tuple[int, int]] = {}  # of each visible element, in pieces
         self._walk()
 
@@ -60,7 +60,7 @@ class TextFlow:
     def children(self, element: Element) -> list[Element]:
         return [child for child in element if child in self.extent]
 
-    def inside(self, element: Element) -> list[Piece]:
+    def inside(self, element: Element) -> list[FlowPiece]:
         start, end = self.extent[element]
         return self.pieces[start:end]
 
@@ -100,9 +100,9 @@ class TextFlow:
             if not text:
                 continue
             if not text.isspace():
-                pieces.append(Piece(text, owner, block, line, link, worth))
+                pieces.append(FlowPiece(text, owner, block, line, link, worth))
             elif pieces and pieces[-1].line == line and not pieces[-1].text[-1].isspace():
-                pieces[-1] = Piece(pieces[-1].text + " ", *pieces[-1][1:])
+                pieces[-1] = FlowPiece(pieces[-1].text + " ", *pieces[-1][1:])
 
     def _is_shown(self, hidden: Element) -> bool:
         """A spoiler is part of its post, and some forums put their whole page in <noscript>."""
@@ -115,7 +115,7 @@ class TextFlow:
 flow_of = once(TextFlow)
 
 
-def lines(pieces: Iterable[Piece]) -> list[str]:
+def lines(pieces: Iterable[FlowPiece]) -> list[str]:
     found = []
     for _, run in groupby(pieces, key=lambda piece: piece.line):
         parts = list(run)

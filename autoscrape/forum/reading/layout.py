@@ -31,7 +31,7 @@ class PostBounds:
     after: frozenset[str] = frozenset()
 
     def boxes(self, flow: TextFlow, marked: Iterable[Element]) -> list[PostBox]:
-        roots = dict.fromkeys(r for e in marked if (r := _ancestor(e, self.climb)) is not None)
+        roots = _ancestors(marked, self.climb)
         boxes = [[*_beside(flow, root, self.before, back=True)[::-1], root] for root in roots]
         starts = {box[0] for box in boxes} | set(roots)
         for box in boxes:
@@ -70,7 +70,7 @@ def bounds_of(flow: TextFlow, ancestry: Ancestry, marked: Sequence[Element]) -> 
     # Where replies are nested in their parent, a post holds other marks too, after its own.
     leading = min(_levels(e, lambda a: holders[a][0] is e) for e in marked)  # noqa: B023
     climb = max(alone, leading)
-    roots = list(dict.fromkeys(r for e in marked if (r := _ancestor(e, climb)) is not None))
+    roots = _ancestors(marked, climb)
     gaps = [
         [e for e in takewhile(lambda e: e is not other, root.itersiblings()) if e in flow.extent]  # noqa: B023
         for root, other in pairwise(roots)
@@ -153,8 +153,10 @@ def _levels(element: Element, belongs: Callable[[Element], bool]) -> int:
     return sum(1 for _ in takewhile(belongs, element.iterancestors()))
 
 
-def _ancestor(element: Element, levels: int) -> Element | None:
-    return next(islice(element.iterancestors(), levels - 1, None), None) if levels else element
+def _ancestors(elements: Iterable[Element], levels: int) -> list[Element]:
+    """The element this many levels above each, once only."""
+    lines = (outwards(element, levels) for element in elements)
+    return list(dict.fromkeys(line[-1] for line in lines if len(line) > levels))
 
 
 def _beside(flow: TextFlow, root: Element, most: int, *, back: bool) -> list[Element]:

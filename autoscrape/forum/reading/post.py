@@ -9,7 +9,7 @@ from itertools import islice
 
 from autoscrape.forum.reading.addresses import PROFILE, address_of, without_session
 from autoscrape.forum.reading.authors import author_in, name_in, profile_of, quoted_names
-from autoscrape.forum.reading.flow import Piece, TextFlow, lines, naming
+from autoscrape.forum.reading.flow import FlowPiece, TextFlow, lines, naming
 from autoscrape.forum.reading.layout import PostBox, PostLayout, locate, parts
 from autoscrape.forum.reading.stamps import Stamp, When, stamps
 from autoscrape.page import urls
@@ -110,7 +110,7 @@ def title_links(flow: TextFlow, box: PostBox, layout: PostLayout) -> Iterator[El
             yield link
 
 
-def _is_title(link: Element, piece: Piece, *, is_author: bool) -> bool:
+def _is_title(link: Element, piece: FlowPiece, *, is_author: bool) -> bool:
     names = f"{naming(link)} {naming(piece.block)}"
     heading = _TITLE.search(names) or (not is_author and re.fullmatch(r"h\d", tag(piece.block)))
     return bool(heading) and not re.search("user|author|poster|member", names)
@@ -136,7 +136,7 @@ def _stamp(flow: TextFlow, box: PostBox, layout: PostLayout, body: Element | Non
 
 def _text(
     flow: TextFlow, holders: list[Element], author: Element | None, stamp: Stamp | None
-) -> list[Piece]:
+) -> list[FlowPiece]:
     """Their words, less signatures, buttons, and the lines that name the author and the date."""
     start, end = flow.extent[holders[0]][0], flow.extent[holders[-1]][1]
     labels = [stamp.pieces] if stamp else []
@@ -152,7 +152,7 @@ def _text(
     return [p for n, p in enumerate(flow.pieces[start:end], start) if p.worth and n not in left_out]
 
 
-def _ending(flow: TextFlow, pieces: list[Piece], body: Element | None) -> list[Piece]:
+def _ending(flow: TextFlow, pieces: list[FlowPiece], body: Element | None) -> list[FlowPiece]:
     """What follows the last rule, or sits in a box of its own at the end."""
     for number in range(len(pieces) - 2, 0, -1):
         if _RULE.fullmatch(pieces[number].text.strip()):
@@ -168,7 +168,7 @@ def _ending(flow: TextFlow, pieces: list[Piece], body: Element | None) -> list[P
     return []
 
 
-def _mentions(flow: TextFlow, pieces: list[Piece]) -> tuple[tuple[str, str], ...]:
+def _mentions(flow: TextFlow, pieces: list[FlowPiece]) -> tuple[tuple[str, str], ...]:
     links = dict.fromkeys(piece.link for piece in pieces if piece.link is not None)
     found = [(name, "") for name in quoted_names(pieces)]
     for link in links:

@@ -16,6 +16,7 @@ from autoscrape.forum.reading.post import Value
 from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page import urls
 from autoscrape.page.furniture import is_furniture, outwards
+from autoscrape.page.lists.rows import HEADINGS
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.paging.turns import Turn, turn_in
 
@@ -23,7 +24,7 @@ _TITLE = re.compile(r"title|subject|\bname\b")
 _BESIDE = re.compile(
     r"last|latest|prefix|label|badge|\btags?\b|user|author|poster|sub ?forum|child"
 )
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_SUBHEADINGS = HEADINGS - {"h1"}
 _LARGEST_ROW = 80  # pieces of text
 
 
@@ -151,7 +152,7 @@ def _place(link: Element, url: str) -> Ancestry:
 
 def _is_heading(link: Element) -> bool:
     near = outwards(link, 2)
-    return any(element.tag in _HEADINGS[1:] or _TITLE.search(naming(element)) for element in near)
+    return any(element.tag in _SUBHEADINGS or _TITLE.search(naming(element)) for element in near)
 
 
 def _merit(flow: TextFlow, links: list[Element]) -> float:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from autoscrape.forum.reading.flow import Piece, TextFlow, flow_of, naming
+from autoscrape.forum.reading.flow import FlowPiece, TextFlow, flow_of, naming
 from autoscrape.page.furniture import outwards
+from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.page import BLOCKS, Element, Page, once, select
 from autoscrape.text.words import clean
 from autoscrape.values.dates import find_date, stated_moment
 from autoscrape.values.written_date import WrittenDate
 
 _LONGEST_LINE = 220
-_DIGIT = re.compile(r"\d")
 _DATED = re.compile(r"date\b|\btime(?: ?stamp| ?ago)?\b|\bdatum\b")
 _NO_DATE = re.compile(r"(?:\bversion|copyright|©)\W*$", re.IGNORECASE)
 _NOT_POSTING = re.compile(
@@ -65,11 +65,7 @@ def stamps(page: Page) -> dict[Element, Stamp]:
 def _unreadable(flow: TextFlow) -> Iterator[Stamp]:
     """Dates in a form that is not understood, where the markup says that they are dates."""
     for number, piece in enumerate(flow.pieces):
-        if (
-            len(piece.text) < 80
-            and _DIGIT.search(piece.text)
-            and _DATED.search(naming(piece.owner))
-        ):
+        if len(piece.text) < 80 and DIGIT.search(piece.text) and _DATED.search(naming(piece.owner)):
             own = range(number, number + 1)
             when = _when(flow, clean(piece.text), None, [piece.owner])
             yield Stamp(when, piece.block, own, own, _is_aside(flow, piece.owner, own, ""))
@@ -103,7 +99,7 @@ def _written(flow: TextFlow) -> list[Stamp]:
     return found
 
 
-def _stands_alone(flow: TextFlow, piece: Piece) -> bool:
+def _stands_alone(flow: TextFlow, piece: FlowPiece) -> bool:
     start, end = flow.extent[piece.owner]
     return end - start == 1 and len(piece.text) < 60
 
@@ -116,7 +112,7 @@ def _read(flow: TextFlow, line: range) -> Stamp | None:
         text += " | " if number and piece.link is not pieces[number - 1].link else " "
         starts.append(len(text))
         text += clean(piece.text)
-    worth_a_look = len(text) < 40 or _DIGIT.search(text) or (len(pieces) > 1 and len(text) < 80)
+    worth_a_look = len(text) < 40 or DIGIT.search(text) or (len(pieces) > 1 and len(text) < 80)
     date = find_date(text, flow.language) if worth_a_look else None
     if not date or _NO_DATE.search(text[: date.start]):
         return None

@@ -7,10 +7,9 @@ from datetime import date
 from autoscrape.drivers.entry import words_of
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
-from autoscrape.page.forms.dates import parse_typed_date
 from autoscrape.plan.settings import Setting
 from autoscrape.text.words import fold
-from autoscrape.values.dates import dates_in
+from autoscrape.values.dates import dates_in, typed_day
 
 _ENOUGH_ROWS = 5
 _DRIFT = 0.05  # a live database's total may move a little during a search
@@ -43,7 +42,7 @@ def dropped_filter(view: ListView, tally: Tally, settings: Sequence[Setting]) ->
 def ignored_dates(view: ListView, settings: Sequence[Setting]) -> str | None:
     """Why the rows cannot be within the dates searched for, if they cannot."""
     for setting in settings:
-        bound = parse_typed_date(setting.value)
+        bound = typed_day(setting.value)
         label = fold(setting.label)
         since, until = bool(_SINCE.search(label)), bool(_UNTIL.search(label))
         if bound is None or since == until:

@@ -1,8 +1,7 @@
-"""Dates: as the user types them, and as a field wants them spelled."""
+"""Which fields take a date, and how each wants it spelled."""
 
 import re
 from collections.abc import Iterator
-from datetime import date
 from itertools import chain
 
 from autoscrape.page import urls
@@ -12,8 +11,6 @@ from autoscrape.page.forms.native import control_type
 from autoscrape.page.page import Page, once
 from autoscrape.text.vocabulary import Vocabulary, bare_words
 from autoscrape.values.dates import whole_date
-
-_ISO = re.compile(r"(?P<y>\d{4})-(?P<m>\d\d?)-(?P<d>\d\d?)")
 
 # The initials of day, month and year in the languages of Europe, as in TT.MM.JJJJ or jj/mm/aaaa.
 _PART = r"(?:month|mon|([dtjgpдmkмyarvеeгå])\{0}{{0,3}})"
@@ -33,15 +30,6 @@ _DATE_WORDS = Vocabulary("""
     日付
 """)
 _BOUNDS = Vocabulary("from, to, until, since, after, before, von, bis, desde, hasta, vanaf")
-
-
-def parse_typed_date(text: str) -> date | None:
-    """Only 1992-05-30 is respelled for a field; any other spelling is typed as it stands."""
-    parts = _ISO.fullmatch(text.strip())
-    try:
-        return date(int(parts["y"]), int(parts["m"]), int(parts["d"])) if parts else None
-    except ValueError:
-        return None
 
 
 def date_spelling(page: Page, field: Field) -> str | None:

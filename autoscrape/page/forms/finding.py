@@ -16,7 +16,7 @@ from autoscrape.page.forms.fields import Field, Option
 from autoscrape.page.forms.form import Form, forms, margin_of
 from autoscrape.page.forms.purpose import purpose
 from autoscrape.page.page import Element, Page
-from autoscrape.text.matching import Match, Typed, best
+from autoscrape.text.matching import Closeness, Typed, best
 from autoscrape.text.messages import quoted
 from autoscrape.text.words import clean, fold
 
@@ -86,10 +86,10 @@ def find_option(field: Field, text: str) -> Option:
     options, typed = field.options, Typed(text)
     found = (
         [option for option in options if option.text == clean(text)]
-        or typed.best(options, lambda option: [option.text], Match.SAME_LETTERS)
+        or typed.best(options, lambda option: [option.text], Closeness.SAME_LETTERS)
         or [option for option in options if fold(option.value) == fold(text)]
         # "Active" must never settle for "Inactive".
-        or typed.best(options, lambda option: [option.text], Match.START_OF_A_WORD)
+        or typed.best(options, lambda option: [option.text], Closeness.START_OF_A_WORD)
     )
     usable = [option for option in found if not option.disabled]
     if not usable:
@@ -113,10 +113,10 @@ def find_control(page: Page, text: str) -> Control:
     """What a `click:` step presses."""
     shown = [control for control in controls(page) if control.visible]
     found = (
-        _named_controls(shown, text, Match.SAME_LETTERS)
-        or _boxes(page, text, Match.SAME_LETTERS)
-        or _named_controls(shown, text, Match.START_OF_A_WORD)
-        or _boxes(page, text, Match.WHOLE_WORDS)
+        _named_controls(shown, text, Closeness.SAME_LETTERS)
+        or _boxes(page, text, Closeness.SAME_LETTERS)
+        or _named_controls(shown, text, Closeness.START_OF_A_WORD)
+        or _boxes(page, text, Closeness.WHOLE_WORDS)
         or _plain_elements(page, text)
     )
     if not found:
@@ -146,8 +146,8 @@ def submit_button(
     own = {button.element for button in form.buttons}
     others = [c for c in controls(form.page) if c.visible and c.element not in own]
     unowned = [c for c in others if native.owners(form.page).get(c.element) is None]
-    found = _named_controls(form.buttons, text, Match.START_OF_A_WORD) or _named_controls(
-        unowned, text, Match.START_OF_A_WORD
+    found = _named_controls(form.buttons, text, Closeness.START_OF_A_WORD) or _named_controls(
+        unowned, text, Closeness.START_OF_A_WORD
     )
     if not found:
         raise NotOnPage(
@@ -170,7 +170,7 @@ def is_true(text: str) -> bool:
     return fold(text) in _TRUE
 
 
-def _text_match(form: Form, match: str) -> Match:
+def _text_match(form: Form, match: str) -> Closeness:
     # A form's own short lines and its heading may match exactly; the rest only in part.
     return Typed(match).match([*form.lines, form.text, form.heading])
 
@@ -194,19 +194,19 @@ def _with_fields(candidates: list[Form], labels: Sequence[str]) -> list[Form]:
     )
 
 
-def _best_fields(form: Form, typed: Typed) -> tuple[Match, list[Field]]:
+def _best_fields(form: Form, typed: Typed) -> tuple[Closeness, list[Field]]:
     """A field's own label outranks the words around it, and those its name in the markup."""
-    ways: list[tuple[Callable[[Field], Iterable[str]], Match]] = [
-        (lambda field: field.captions, Match.SAME_LETTERS),
-        (lambda field: (*field.surroundings, *field.full_names), Match.SAME_LETTERS),
-        (lambda field: field.captions, Match.INSIDE_A_WORD),
-        (lambda field: field.surroundings, Match.WHOLE_WORDS),
+    ways: list[tuple[Callable[[Field], Iterable[str]], Closeness]] = [
+        (lambda field: field.captions, Closeness.SAME_LETTERS),
+        (lambda field: (*field.surroundings, *field.full_names), Closeness.SAME_LETTERS),
+        (lambda field: field.captions, Closeness.INSIDE_A_WORD),
+        (lambda field: field.surroundings, Closeness.WHOLE_WORDS),
     ]
     for names, least in ways:
         if found := typed.best(form.fields, names, least):
             return typed.match(names(found[0])), found
-    found = typed.best(form.fields, _markup_names, Match.SAME_LETTERS)
-    return Match.INSIDE_A_WORD if found else Match.NONE, found
+    found = typed.best(form.fields, _markup_names, Closeness.SAME_LETTERS)
+    return Closeness.INSIDE_A_WORD if found else Closeness.NONE, found
 
 
 def _markup_names(field: Field) -> Iterable[str]:
@@ -234,7 +234,7 @@ def _distinct_label(field: Field, rivals: list[Field]) -> str:
     return next((name for name in names if fold(name) not in taken), field.label)
 
 
-def _named_controls(among: list[Control], text: str, least: Match) -> list[Control]:
+def _named_controls(among: list[Control], text: str, least: Closeness) -> list[Control]:
     typed = Typed(text)
     found = typed.best(among, lambda control: control.names, least)
     outer = {ancestor for control in found for ancestor in control.element.iterancestors()}
@@ -242,7 +242,7 @@ def _named_controls(among: list[Control], text: str, least: Match) -> list[Contr
     return best(innermost, lambda control: typed.match([control.text]))
 
 
-def _boxes(page: Page, text: str, least: Match) -> list[Control]:
+def _boxes(page: Page, text: str, least: Closeness) -> list[Control]:
     """The checkboxes and radio buttons with this label."""
     names: dict[Element, Sequence[str]] = {}
     for field in (field for form in forms(page) if form.visible for field in form.fields):

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from urllib.parse import quote_plus
 
 import webencodings
 from webencodings.labels import LABELS
@@ -25,10 +26,6 @@ _VALID = {
     "color": "#[0-9a-fA-F]{6}",
 }
 NOT_LINES = ("hidden", "checkbox", "radio", "file", "select", "textarea", *native.BUTTON_TYPES)
-_ESCAPES = [
-    chr(byte) if re.fullmatch(rb"[\w*.-]", bytes([byte])) else "+" if byte == 32 else f"%{byte:02X}"
-    for byte in range(256)
-]
 
 
 def entries_of(
@@ -121,7 +118,7 @@ def encode(text: str, encoding: webencodings.Encoding) -> bytes:
 
 def urlencoded(entries: list[Entry], encoding: webencodings.Encoding) -> str:
     def escaped(text: str) -> str:
-        return encode(text, encoding).decode("latin-1").translate(_ESCAPES)
+        return quote_plus(encode(text, encoding), safe="*").replace("~", "%7E")
 
     return "&".join(f"{escaped(name)}={escaped(value or '')}" for name, value in entries)
 

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from autoscrape.page.controls import input_type
 from autoscrape.page.page import CHECKED, OWNER, REF, VALUE, Element, Page, once
+from autoscrape.text.words import collapse
 
 CONTROL_TAGS = ("input", "select", "textarea", "button")
 BUTTON_TYPES = ("submit", "button", "image", "reset")
@@ -146,5 +147,4 @@ def value_of(element: Element) -> str:
 
 
 def option_text(option: Element) -> str:
-    # Splitting bytes leaves no-break spaces alone, as browsers do.
-    return b" ".join("".join(map(str, option.itertext())).encode().split()).decode()
+    return collapse("".join(map(str, option.itertext())))

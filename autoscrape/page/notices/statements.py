@@ -11,7 +11,7 @@ from autoscrape.page.notices import counts
 from autoscrape.page.notices.voice import HEDGE, Line, asserts, own_lines, sentences
 from autoscrape.page.page import Element, Page, once
 from autoscrape.text.phrases import NOTHING_FOUND, Phrases, plain
-from autoscrape.text.words import clean, fold
+from autoscrape.text.words import clean, figures, fold
 
 _LONGEST_LINE = 400  # anything longer is an article or a help text
 _COUNTER_NAME = re.compile(r"\b(?:pagina\w+|pager|paging|results? (?:count|total|summary|info))\b")
@@ -132,13 +132,9 @@ def _near_numbers(said: list[str]) -> list[str]:
     return kept
 
 
-def _number(digits: str) -> int:
-    return int(re.sub(r"\D", "", digits))
-
-
 def _total(match: re.Match[str], quote: str) -> Statements:
     """A site that says "500+" or "more than 500" has stopped counting."""
-    total, over = _number(match["total"]), bool(match["over"] or match["plus"])
+    total, over = figures(match["total"]), bool(match["over"] or match["plus"])
     said = Statements(total, approximate=over or bool(match["roughly"]), quote=quote)
     return replace(said, cap=total, capped=quote) if over else said
 
@@ -153,7 +149,7 @@ def _agreed(found: list[Statements]) -> Statements | None:
 def _read_range(passage: _Passage) -> Statements | None:
     found = []
     for match in passage.find(counts.RANGE):
-        first, last, total = (_number(match[name]) for name in ("first", "last", "total"))
+        first, last, total = (figures(match[name]) for name in ("first", "last", "total"))
         before, _ = passage.around(match)
         if first <= min(last, total) + (not total) and not counts.NO_RANGE_BEFORE.are_in(before):
             said = _total(match, passage.quote(match))
@@ -187,12 +183,12 @@ def _is_total(passage: _Passage, match: re.Match[str]) -> bool:
 
 def _with_position(said: Statements, passage: _Passage) -> Statements:
     if said.first is None and (span := next(passage.find(counts.OPEN_RANGE), None)):
-        first, last = _number(span["first"]), _number(span["last"])
+        first, last = figures(span["first"]), figures(span["last"])
         if first <= last and not 1900 < first <= last < 2100:
             said = replace(said, first=first, last=last, quote=said.quote or passage.quote(span))
     for phrases in (counts.PAGE_OF, counts.OF_PAGES):
         for match in passage.find(phrases):
-            page, pages = _number(match["page"]), _number(match["pages"])
+            page, pages = figures(match["page"]), figures(match["pages"])
             if 0 < page <= pages:
                 sure = None if match.groupdict().get("roughly") else pages
                 return replace(
@@ -222,7 +218,7 @@ def _cap_in(sentence: str) -> int | None:
     if counts.ABOUT_EXPORTS.are_in(sentence):
         return None
     matches = (phrases.pattern.search(plain(sentence)) for phrases in counts.CAPS)
-    return next((_number(match["cap"]) for match in matches if match), None)
+    return next((figures(match["cap"]) for match in matches if match), None)
 
 
 def _with_empty(said: Statements, all_said: list[str]) -> Statements:
@@ -240,7 +236,7 @@ def _with_bare_count(said: Statements, lines: list[Line]) -> Statements:
         if len(line.text) < 50 and any(_COUNTER_NAME.search(name_of(e)) for e in line.elements):
             match = counts.BARE_COUNT.pattern.fullmatch(plain(line.text))
             if match and match["total"] != "0":
-                return replace(said, total=_number(match["total"]), quote=line.text)
+                return replace(said, total=figures(match["total"]), quote=line.text)
     return said
 
 

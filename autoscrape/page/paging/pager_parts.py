@@ -111,9 +111,7 @@ class PagerParts:
         return {control.element: turn for control, turn in self.turns.items()}
 
 
-@once
-def pager_parts(page: Page) -> PagerParts:
-    return PagerParts(page)
+pager_parts = once(PagerParts)
 
 
 def _leads_into_a_text(control: Control) -> bool:

@@ -7,6 +7,7 @@ from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.page import Page
 from autoscrape.page.paging.numbering import is_marked
 from autoscrape.text.phrases import ALL
+from autoscrape.text.words import figures
 
 _COUNTED = re.compile(r"(\D{2,40}?) ?\(?(\d[\d,.]*)\)?")
 _TAB_NAME = re.compile(r"\b(?:tabs?|tablist|pills)\b")
@@ -15,7 +16,7 @@ _TAB_NAME = re.compile(r"\b(?:tabs?|tablist|pills)\b")
 def unseen_tabs(page: Page, rows: int) -> list[str]:
     """The other tabs that have records. Beside an "All" they are only filters."""
     tabs = [
-        (control, int(re.sub(r"\D", "", found[2])))
+        (control, figures(found[2]))
         for control in controls(page)
         if (found := _COUNTED.fullmatch(control.text)) and control.visible and _is_tab(control)
     ]

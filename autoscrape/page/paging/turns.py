@@ -9,6 +9,7 @@ from autoscrape.page.controls import Control
 from autoscrape.page.furniture import words_of
 from autoscrape.text.phrases import MORE as MORE_WORDS
 from autoscrape.text.phrases import Phrases
+from autoscrape.text.words import figures
 
 
 class Turn(Enum):
@@ -147,7 +148,7 @@ def _turn_in(encoded: bytes) -> Turn | None:
 def number_in(label: str) -> int | None:
     """The number on a link to a page; for "21-40", that of its first record."""
     match = _NUMBER.fullmatch(label.lower().removesuffix("(current)").strip())
-    return int(re.sub(r"\D", "", match[1])) if match else None
+    return figures(match[1]) if match else None
 
 
 def _drawn(control: Control, shown: Turn | None) -> Turn | None:

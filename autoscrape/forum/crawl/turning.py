@@ -26,7 +26,7 @@ class Leaf:
 
 
 @dataclass(frozen=True)
-class Reader:
+class PageTurner:
     visitor: Visitor
     guide: Guide
     sampled: dict[str, Page]  # pages fetched while learning, each good for one use
