@@ -13,7 +13,7 @@ from autoscrape.page.lists.pairs import are_pairs
 from autoscrape.page.lists.tables import Row, Table, read_table
 from autoscrape.page.page import Element, Page, select
 from autoscrape.templates.matching import Matches
-from autoscrape.templates.syntax import Outline
+from autoscrape.templates.syntax import Outline, compared
 
 _WORD = re.compile(r"\w")
 _SAMPLE = 20  # records, enough to know what one looks like
@@ -52,13 +52,13 @@ def account_for(matches: Matches) -> Account:
 def counts_cells(template: Outline) -> bool:
     """Whether it tells a row's cells apart by their places from the left, and by nothing else."""
     cells = [rule for rule in template.rules if rule.tag in ("td", "th") or "nth-" in rule.traits]
-    named = any(clause.operator and not clause.flag for rule in cells for clause in rule.clauses)
+    named = any(compared(rule, negated=False) for rule in cells)
     aware = any("last-" in rule.traits or "child-count" in rule.traits for rule in template.rules)
     return bool(cells) and not named and not aware
 
 
 def _reads_a_list(template: Outline, matches: Matches) -> bool:
-    tests = [clause for clause in template.clauses if clause.operator]
+    tests = [source for rule in template.rules for source in compared(rule)]
     if not matches.records:
         return False
     if len(template.rules) == 1:
@@ -66,7 +66,7 @@ def _reads_a_list(template: Outline, matches: Matches) -> bool:
         rule = template.rules[0]
         return len(matches.records) > 1 and bool(tests or rule.traits or rule.tag == "tr")
     # A lone record that was found by its label, or as a whole page, has no fellows to miss.
-    by_label = any(test.source[0] == "@" for test in tests)
+    by_label = any(source[0] == "@" for source in tests)
     whole_page = all(rule.tag in ("html", "head", "body") for rule in template.roots)
     return len(matches.records) > 1 or not (by_label or whole_page)
 

@@ -13,7 +13,7 @@ from autoscrape.lazy import lazy
 from autoscrape.page.page import Element, Page, having
 from autoscrape.records.model import Values, as_list
 from autoscrape.templates.narrow import candidates, cut_down, drop_attributes
-from autoscrape.templates.syntax import Outline, load_hext
+from autoscrape.templates.syntax import Outline, load_hext, sources
 
 # Hext does not say where it matched, so elements get a number, which the template also captures.
 _MARK = "as-at"
@@ -26,16 +26,17 @@ _TOO_DEEP = ">".join("*" * (limits.NESTING + 1))
 @dataclass(frozen=True)
 class Matches:
     template: Outline
-    html: str
+    source: Page
     records: list[Values]
     marks: list[list[str]]  # for each record; none if they cannot be known
 
     @lazy
     def page(self) -> Page:
         """The page as Hext saw it, for our own readers."""
-        tree = _marked(self.template, _parsed(self.html))
+        tree = _marked(self.template, _parsed(self.source.html))
         tree.strip_tags(["script", "style", "path"])
-        return Page("", tree.html or "")
+        dom = tree.html or ""
+        return Page(self.source.url, dom, markup=dom)
 
     @lazy
     def elements(self) -> list[list[Element]]:
@@ -43,9 +44,16 @@ class Matches:
         marked = {e.get(_MARK): e for e in having(self.page.tree, _MARK)}
         return [[marked[mark] for mark in marks if mark in marked] for marks in self.marks]
 
+    def keep(self, numbers: list[int]) -> None:
+        """Drop all records but these."""
+        self.elements[:] = [self.elements[n] for n in numbers]
+        self.records[:] = [self.records[n] for n in numbers]
+        self.marks[:] = [self.marks[n] for n in numbers]
 
-def find_matches(template: Outline, html: str) -> Matches:
+
+def find_matches(template: Outline, html: str, url: str = "") -> Matches:
     """The records that plain Hext gives, in document order if possible."""
+    source = Page(url, html)
     tree = _parsed(html)
     if tree.css_first(_TOO_DEEP) is not None:
         raise Refused(f"The page is nested deeper than the limit of {limits.NESTING} levels.")
@@ -57,9 +65,9 @@ def find_matches(template: Outline, html: str) -> Matches:
     if counts_attributes or _reads_source(template) or not _is_faithful(markup):
         records = run_hext(template.text, html)
         if counts_attributes or len(records) != len(marks):
-            return Matches(template, html, records, [[] for _ in records])
+            return Matches(template, source, records, [[] for _ in records])
     order = sorted(range(len(records)), key=lambda n: int(marks[n][0]) if marks[n] else 0)
-    return Matches(template, html, [records[n] for n in order], [marks[n] for n in order])
+    return Matches(template, source, [records[n] for n in order], [marks[n] for n in order])
 
 
 def run_hext(template: str, html: str) -> list[Values]:
@@ -78,7 +86,7 @@ def _marked(template: Outline, tree: LexborHTMLParser) -> LexborHTMLParser:
 
 def _narrowed(template: Outline, tree: LexborHTMLParser) -> str:
     cut_down(_marked(template, tree), template.roots)
-    drop_attributes(tree, {_MARK, *(clause.source for clause in template.clauses)})
+    drop_attributes(tree, {_MARK}.union(*map(sources, template.rules)))
     return tree.html or ""
 
 
@@ -89,9 +97,7 @@ def _is_faithful(markup: str) -> bool:
 
 def _reads_source(template: Outline) -> bool:
     """Whether its records depend on how the markup was spelled, or would show our marks."""
-    return any(clause.source == "@inner-html" for clause in template.clauses) or any(
-        "type-matches" in rule.traits for rule in template.rules
-    )
+    return any("@inner-html" in sources(r) or "type-matches" in r.traits for r in template.rules)
 
 
 @lru_cache(maxsize=32)

@@ -10,7 +10,8 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from autoscrape.templates.syntax import Clause, Rule
+from autoscrape.templates.rule import Rule
+from autoscrape.templates.syntax import required, sources
 
 _NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _PLAIN_WORD = re.compile(r"[A-Za-z0-9_./:-]+")
@@ -41,14 +42,14 @@ def cut_down(tree: LexborHTMLParser, roots: list[Rule]) -> None:
             _add_with_ancestors(node, kept)
         if _LOOKS_AROUND.search(rule.traits):
             counted.update(node.parent for node in nodes)
-        if _reads_content(rule) or (len(nodes) >= _ROWS and rule.children and not rule.nested):
+        if _reads_content(rule) or (len(nodes) >= _ROWS and rule.children and not rule.searches):
             whole.update(nodes)
         elif parents := set(nodes):
-            for inner in rule.children:
+            for inner in rule.children.values():
                 waiting.append(
                     (inner, [n for n in candidates(tree, [inner]) if n.parent in parents])
                 )
-            for inner in rule.nested:
+            for inner in rule.searches:
                 waiting.append((inner, _below(candidates(tree, [inner]), parents)))
     shells = [tree.root] if tree.root else []
     while shells:
@@ -103,31 +104,30 @@ def _below(nodes: list[LexborNode], tops: set[LexborNode]) -> list[LexborNode]:
 def _reads_content(rule: Rule) -> bool:
     return (
         bool(_LOOKS_INSIDE.search(rule.traits))
-        or any(clause.source[0] == "@" for clause in rule.clauses)
-        or any(map(_takes_text_nodes, rule.children + rule.nested))
+        or any(source[0] == "@" for source in sources(rule))
+        or any(map(_takes_text_nodes, rule.inner))
     )
 
 
 def _takes_text_nodes(rule: Rule) -> bool:
     """To Hext, `*` is any node, unless the rule asks for an attribute."""
-    return rule.tag == "*" and not any(map(_condition, rule.clauses))
+    return rule.tag == "*" and not _conditions(rule)
 
 
 def _selector(rule: Rule, lookahead: int = _LOOKAHEAD) -> str:
     """CSS for all that the rule matches, and perhaps more."""
-    parts = [rule.tag if _NAME.fullmatch(rule.tag) else "*", *map(_condition, rule.clauses)]
+    parts = [rule.tag if _NAME.fullmatch(rule.tag) else "*", *_conditions(rule)]
     if lookahead:
-        needed = (
-            child for child in rule.children if not child.optional and not _takes_text_nodes(child)
-        )
+        needed = (c for c in rule.children.values() if not c.optional and not _takes_text_nodes(c))
         parts += dict.fromkeys(f":has(> {_selector(child, lookahead - 1)})" for child in needed)
     return "".join(parts)
 
 
-def _condition(clause: Clause) -> str:
-    if clause.flag or not _NAME.fullmatch(clause.source):
-        return ""
-    if clause.operator in (None, "=~") or clause.piped:
-        return f"[{clause.source}]"
-    words = filter(_PLAIN_WORD.fullmatch, (clause.value or "").split(" "))
-    return "".join(f'[{clause.source}*="{word}"]' for word in words) or f"[{clause.source}]"
+def _conditions(rule: Rule) -> list[str]:
+    """CSS for the attributes that the rule requires."""
+    return [
+        "".join(f'[{name}*="{word}"]' for word in text.split(" ") if _PLAIN_WORD.fullmatch(word))
+        or f"[{name}]"
+        for name, text in required(rule)
+        if _NAME.fullmatch(name)
+    ]

@@ -4,12 +4,13 @@ Hext cannot carry a merged cell's value from one row to the next, nor see past a
 """
 
 import re
+from collections.abc import Callable, Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from autoscrape import limits
 from autoscrape.errors import Refused
-from autoscrape.page.lists.grid import laid_out, size
+from autoscrape.page.lists.grid import Cell, laid_out, size
 from autoscrape.page.markup import close_empty
 
 REQUEST = "# merged cells: repeat"
@@ -46,32 +47,41 @@ def unmerge(html: str) -> str:
     groups = document.css(":is(tbody, tfoot):has(> tr > :is([rowspan], [colspan]))")
     room = limits.PAGE_BYTES
     for group in groups:
-        room = _fill(_children(group, "tr"), room)
+        rows = _children(group, "tr")
+        cells = [_children(row, "td", "th") for row in rows]
+        for row, added in zip(rows, copies(cells, _size), strict=True):
+            for cell, before in added:
+                copy = cell or document.create_node("td")
+                room = _charge(room, copy)
+                if before:
+                    before.insert_before(copy)
+                else:
+                    row.insert_child(copy)
     return (document.html or "") if room < limits.PAGE_BYTES else html
 
 
-def _fill(rows: list[LexborNode], room: int) -> int:
-    """Copy each merged cell into the places it covers. Returns the room left for copies."""
-    own = [_children(row, "td", "th") for row in rows]
-    for row, cells, line in zip(rows, own, laid_out(own, _size), strict=True):
-        seen = {cell and cell.mem_id for cell in line}
-        if len(line) == len(cells) or (len(seen) == len(cells) == 1 and _size(cells[0])[1] == 1):
-            continue  # nothing is merged, or it is a band across the table: a heading or a pager
-        waiting = cells[::-1]
-        for cell in line:
-            if waiting and cell and cell.mem_id == waiting[-1].mem_id:
+def copies(
+    rows: Sequence[Sequence[Cell]], measure: Callable[[Cell], tuple[int, int]]
+) -> Iterator[list[tuple[Cell | None, Cell | None]]]:
+    """For each row of a group: the merged cells to repeat in it, and the cell to put each before.
+
+    None stands for an empty cell in the first place, and for the row's end in the second.
+    """
+    for cells, line in zip(rows, laid_out(rows, measure), strict=True):
+        added: list[tuple[Cell | None, Cell | None]] = []
+        # One flat cell across the table is a heading or a pager, and no value of any column.
+        band = len(cells) == 1 == measure(cells[0])[1] and all(cell is cells[0] for cell in line)
+        waiting = [None, *reversed(cells)]
+        for cell in () if band else line:
+            if cell is not None and cell is waiting[-1]:
                 waiting.pop()
-                continue
-            copy = cell or row.parser.create_node("td")
-            room = _charge(room, copy)
-            if waiting:
-                waiting[-1].insert_before(copy)
             else:
-                row.insert_child(copy)
-    return room
+                added.append((cell, waiting[-1]))
+        yield added
 
 
 def _charge(room: int, cell: LexborNode) -> int:
+    """Make the cell a single one, and return the room that is left after a copy of it."""
     for name in ("rowspan", "colspan"):
         if name in cell.attrs:
             del cell.attrs[name]

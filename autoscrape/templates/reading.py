@@ -8,7 +8,6 @@ from autoscrape.errors import Refused
 from autoscrape.page import urls
 from autoscrape.page.lists.hidden_rows import without_rows
 from autoscrape.page.lists.listing import Listing, key_of, listings, main_listing
-from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Element, Page
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.templates.accounting import account_for
@@ -32,7 +31,7 @@ def read_page(
     for name in rules.link_columns if url else ():
         for record in records:
             if name in record:
-                record[name] = _absolute(page.base, record[name])
+                record[name] = _absolute(matches.page.base, record[name])
     found = _with_rows(records, matches) if rows and records else list(map(Record, records))
     account = account_for(matches)
     return Batch(
@@ -56,7 +55,7 @@ def matched_shape(template: str, source: Path) -> str | None:
 
 def rows_shaped(shape: str, source: Path) -> list[str]:
     """The rows of such a list, on a page where the template matched nothing."""
-    listing = main_listing(Page("", as_dom(_load(source).html)), like=shape)
+    listing = main_listing(_load(source), like=shape)
     return [record.text for record in listing.records] if listing else []
 
 
@@ -76,11 +75,13 @@ def _load(source: Path | str, url: str = "") -> Page:
 
 
 def _match(template: Outline, page: Page) -> Matches:
-    matches = find_matches(template, as_requested(template.text, page.html))
-    return _without_blank_rows(matches) if template.headers else matches
+    matches = find_matches(template, as_requested(template.text, page.html), page.url)
+    if template.headers:
+        _drop_blank_rows(matches)
+    return matches
 
 
-def _without_blank_rows(matches: Matches) -> Matches:
+def _drop_blank_rows(matches: Matches) -> None:
     """A table's spacers and its row of filter boxes have as many cells as a record."""
 
     def is_blank(number: int) -> bool:
@@ -90,10 +91,8 @@ def _without_blank_rows(matches: Matches) -> Matches:
         return not matches.page.text_of(row) or any(True for _ in row.iterancestors("thead"))
 
     kept = [number for number in range(len(matches.records)) if not is_blank(number)]
-    if len(kept) == len(matches.records):
-        return matches
-    records, marks = [matches.records[n] for n in kept], [matches.marks[n] for n in kept]
-    return Matches(matches.template, matches.html, records, marks)
+    if len(kept) < len(matches.records):
+        matches.keep(kept)
 
 
 def _absolute(base: str, link: str | list[str]) -> str | list[str]:

@@ -4,13 +4,13 @@ Hext alone judges whether a template is valid. This reads one that it has accept
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from types import ModuleType
 
 from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.templates.fallbacks import ELSE
+from autoscrape.templates.rule import Clause, Rule
 
 _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 _REGEX = r"/(?:\\.|[^/\\])*/"
@@ -32,37 +32,6 @@ _GROUP = re.compile(r"^[ \t]*#[ \t]*group headings:(.*)\n?", re.MULTILINE | re.I
 _LINKS = ("href", "src", "action", "poster", "cite")
 
 
-@dataclass(frozen=True)
-class Clause:
-    """One test or capture of a rule, such as `class="row"` or `@text:name`."""
-
-    source: str  # an attribute, or @text, @strip-tags or @inner-html
-    column: str | None  # the name it captures under
-    piped: bool  # the value is changed on the way
-    operator: str | None
-    value: str | None  # without its quotes or slashes
-    flag: str  # "?" for an optional capture, "!" for a negated test
-    span: tuple[int, int]  # where it stands in the text
-
-
-@dataclass(eq=False)
-class Rule:
-    tag: str
-    traits: str
-    optional: bool
-    offset: int  # where in the text its clauses begin
-    clauses: list[Clause] = field(default_factory=list)
-    children: list["Rule"] = field(default_factory=list)
-    nested: list["Rule"] = field(default_factory=list)  # those in braces, found at any depth
-
-    def walk(self) -> Iterator["Rule"]:
-        waiting = [self]
-        while waiting:
-            rule = waiting.pop()
-            yield rule
-            waiting += rule.children + rule.nested
-
-
 @dataclass(frozen=True, eq=False)
 class Outline:
     text: str
@@ -71,8 +40,8 @@ class Outline:
     headers: tuple[str, ...]  # "# headers: Name | City", of the table it was made for
 
     @property
-    def clauses(self) -> list[Clause]:
-        return [clause for rule in self.rules for clause in rule.clauses]
+    def captures(self) -> list[Clause]:
+        return [capture for rule in self.rules for capture in rule.captures]
 
     @property
     def group(self) -> str:
@@ -81,7 +50,7 @@ class Outline:
 
     @property
     def columns(self) -> list[str]:
-        names = dict.fromkeys(c.column for c in self.clauses if c.column is not None)
+        names = dict.fromkeys(capture.column for capture in self.captures)
         names |= {self.group: None} if self.group else {}
         fallbacks = {ELSE + name for name in names}
         return [name for name in names if name not in fallbacks]
@@ -89,7 +58,7 @@ class Outline:
     @property
     def link_columns(self) -> list[str]:
         """The columns that only ever hold an address, as the page wrote it."""
-        others = {c.column for c in self.clauses if c.piped or c.source not in _LINKS}
+        others = {c.column for c in self.captures if c.pipes or c.source not in _LINKS}
         return [column for column in self.columns if column not in (*others, self.group)]
 
 
@@ -129,27 +98,31 @@ def check(text: str, name: str = "The template") -> None:
 def outline(text: str) -> Outline:
     roots: list[Rule] = []
     rules: list[Rule] = []
-    inside: list[tuple[Rule | None, list[Rule]]] = [(None, roots)]  # a rule, and where its own go
+    inside: list[tuple[Rule, bool]] = []  # each open rule, and whether we are within its braces
     at = 0
     while token := _BETWEEN_RULES.match(text, at):
         at = token.end()
-        parent, siblings = inside[-1]
-        if token["open"] and parent:
-            inside.append((parent, parent.nested))
+        if token["open"] and inside:
+            inside.append((inside[-1][0], True))
         elif token["close"]:
             inside.pop()
         elif token["tag"]:
-            rule = Rule(token["tag"].lower(), token["traits"], "?" in token["flags"], at)
-            siblings.append(rule)
+            traits = [token["traits"]] if token["traits"] else []
+            rule = Rule(token["tag"].lower(), traits, "?" in token["flags"], offset=at)
             rules.append(rule)
+            parent, braced = inside[-1] if inside else (None, False)
+            if parent and not braced:
+                parent.children[len(parent.children)] = rule
+            else:
+                (parent.searches if parent else roots).append(rule)
             while (part := _IN_RULE.match(text, at)) and not part["end"]:
-                rule.clauses.append(_clause(part))
+                _add(part, rule)
                 at = part.end()
             if not part:
                 break
             at = part.end()
             if part["end"] == ">":
-                inside.append((rule, rule.children))
+                inside.append((rule, False))
     if at < len(text):
         line = text.count("\n", 0, at) + 1
         raise UsageError(f"Cannot follow the template at line {line}: {text[at : at + 30]!r}.")
@@ -157,18 +130,36 @@ def outline(text: str) -> Outline:
     return Outline(text, roots, rules, tuple(map(str.strip, said[1].split("|"))) if said else ())
 
 
-def _clause(part: re.Match[str]) -> Clause:
+def _add(part: re.Match[str], rule: Rule) -> None:
     steps = _STEP.findall(part["steps"])
-    column = steps.pop() if steps and not part["operator"] else None
-    if column and column[0] in "\"'":
-        column = column[1:-1]
-    value = part["value"] and part["value"][1:-1]
-    return Clause(
-        part["source"].lower(),
-        column,
-        bool(steps),
-        part["operator"],
-        value,
-        part["flag"],
-        (part.start("source"), part.end()),
-    )
+    if part["operator"] or not steps:
+        rule.tests.append(part[0].strip())
+        return
+    column = steps[-1][1:-1] if steps[-1][0] in "\"'" else steps[-1]
+    pipes, span = "".join(f":{step}" for step in steps[:-1]), (part.start("source"), part.end())
+    rule.captures.append(Clause(column, part["source"].lower(), pipes, not part["flag"], span))
+
+
+def sources(rule: Rule) -> set[str]:
+    """The attributes, and the likes of @text, that the rule tests or captures."""
+    return {test["source"].lower() for test in _tests(rule)} | {c.source for c in rule.captures}
+
+
+def compared(rule: Rule, *, negated: bool = True) -> list[str]:
+    """The sources that it compares with a value. `negated` includes those that must differ."""
+    tests = (test for test in _tests(rule) if test["operator"] and (negated or not test["flag"]))
+    return [test["source"].lower() for test in tests]
+
+
+def required(rule: Rule) -> list[tuple[str, str]]:
+    """Each source that a matching element must have, with any text that must be in it."""
+    found = [(capture.source, "") for capture in rule.captures if capture.required]
+    for test in (test for test in _tests(rule) if not test["flag"]):
+        plain = test["operator"] not in (None, "=~") and not test["steps"]
+        found.append((test["source"].lower(), test["value"][1:-1] if plain else ""))
+    return found
+
+
+def _tests(rule: Rule) -> list[re.Match[str]]:
+    """Its tests, less the traits, each split into its parts."""
+    return list(filter(None, map(_IN_RULE.fullmatch, rule.tests)))

@@ -36,7 +36,7 @@ def inert(path: Path, styles: str) -> str:
             del element.attrib[name]
         if "href" in element.attrib:
             element.set("href", "#")
-    doctype = "<!doctype html>" if seen.html[:9].lower() == "<!doctype" else ""
+    doctype = "<!doctype html>" if seen.markup[:9].lower() == "<!doctype" else ""
     return doctype + etree.tostring(tree, method="html", encoding="unicode")
 
 

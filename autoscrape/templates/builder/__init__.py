@@ -4,13 +4,13 @@ from autoscrape.templates.builder.auto import auto_template
 from autoscrape.templates.builder.build import build_template, pick_template
 from autoscrape.templates.builder.repair import repair_template
 from autoscrape.templates.builder.spots import Pick
-from autoscrape.templates.builder.template import Match, Template
+from autoscrape.templates.builder.template import Template, Trace
 from autoscrape.templates.builder.view import as_seen
 
 __all__ = [
-    "Match",
     "Pick",
     "Template",
+    "Trace",
     "as_seen",
     "auto_template",
     "build_template",

@@ -12,8 +12,8 @@ from autoscrape.page.page import Element
 from autoscrape.sampling import spread
 from autoscrape.templates.builder import marks
 from autoscrape.templates.builder.marks import Mark
-from autoscrape.templates.builder.rule import Rule, is_name
 from autoscrape.templates.builder.view import position, start_of
+from autoscrape.templates.rule import Rule, is_name
 
 Cells = Callable[[Element], list[Element]]
 _ANY = Mark("", 0, lambda _: True)

@@ -29,10 +29,10 @@ from autoscrape.templates.builder.records import (
     shared_row,
     whole_pages,
 )
-from autoscrape.templates.builder.rule import RECORD, is_quotable
 from autoscrape.templates.builder.spots import PASSAGE, Pick, beside_sibling, occurrences, settled
 from autoscrape.templates.builder.template import Template
 from autoscrape.templates.builder.view import as_seen, lineage, text_of
+from autoscrape.templates.rule import RECORD, is_quotable
 from autoscrape.text.words import clean, key
 
 Example = Mapping[str, Pick]

@@ -18,16 +18,16 @@ from autoscrape.templates.builder.locate import Locator, locate
 from autoscrape.templates.builder.marks import Mark
 from autoscrape.templates.builder.parts import Cut
 from autoscrape.templates.builder.records import Records
-from autoscrape.templates.builder.rule import Rule
 from autoscrape.templates.builder.spots import PASSAGE, Pick
 from autoscrape.templates.builder.view import lineage, text_of
+from autoscrape.templates.rule import Rule
 from autoscrape.text.words import clean, key
 
 _UNSEEN = f".//*[self::script or self::style or @{HIDDEN}]"
 
 
 @dataclass(frozen=True)
-class Column:
+class DraftColumn:
     name: str
     found: Found  # the element that its capture should read, in each record of the sample
     doubtful: int  # how many records leave it unclear which element that is
@@ -41,7 +41,7 @@ class Draft:
         self.scopes = {number: records.scopes[number] for number in (*shown, *records.sample())}
         self.labels = Labels(list(self.scopes.values()), records.listed)
         self.aligner = Aligner(self.scopes, self.labels)
-        self.columns: list[Column] = []
+        self.columns: list[DraftColumn] = []
         self.examples: dict[str, tuple[int, Pick]] = {}  # the user's, by column, with its record
         first = next(iter(self.scopes))
         heads = {number: scope[0] for number, scope in self.scopes.items()}
@@ -100,7 +100,7 @@ class Draft:
                 rule = locator.attach(rule)
         rule.captures.append(cut.capture(name, list(wanted.values())))
         doubts = sum(target is pick.element for target, _ in aligner.doubtful)
-        self.columns.append(Column(name, {n: read[n] for n in wanted}, doubts))
+        self.columns.append(DraftColumn(name, {n: read[n] for n in wanted}, doubts))
         return wanted
 
     def _add_bare_text(self, name: str, home: int, pick: Pick) -> Found:
@@ -113,7 +113,7 @@ class Draft:
         rule.after.append(
             self._cut(name, own, [*texts.values()], {}).capture(name, [*texts.values()])
         )
-        self.columns.append(Column(name, roots, 0))
+        self.columns.append(DraftColumn(name, roots, 0))
         return roots
 
     def add_list(self, name: str, home: int, container: Element, items: str) -> None:
@@ -121,7 +121,7 @@ class Draft:
         roots, wanted = self._members[0][1], self.aligner.counterparts(container, home)
         rule = locate(roots, wanted, home, name, None).attach(self.rules[0])
         rule.children[0] = Rule(items, captures=[Cut().capture(name, [container])])
-        self.columns.append(Column(name, wanted, 0, several=True))
+        self.columns.append(DraftColumn(name, wanted, 0, several=True))
 
     def counterparts(self, element: Element, home: int, own: str = "") -> Found:
         """The same field in each record; in a table, that is in the same column."""

@@ -20,11 +20,11 @@ from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.locate import locate
 from autoscrape.templates.builder.parts import Cut
 from autoscrape.templates.builder.records import whole_pages
-from autoscrape.templates.builder.rule import Capture, Rule, is_name
 from autoscrape.templates.builder.spots import PASSAGE, Pick, occurrences
 from autoscrape.templates.builder.template import captured
 from autoscrape.templates.builder.view import lineage, start_of
 from autoscrape.templates.fallbacks import ELSE
+from autoscrape.templates.rule import Clause, Rule, is_name
 from autoscrape.text.words import key
 
 _MOST = 3  # fallbacks for one column
@@ -144,14 +144,14 @@ def _by_own_name(element: Element, fact: _Fact) -> Iterator[Way]:
     for name, held in element.items():
         own = name.startswith("data-") and is_name(name) and fact.is_named_by(name)
         if own and agree(held, fact.value):
-            yield 2, Rule("*", [name], True, [Capture(fact.column, name)])
+            yield 2, Rule("*", [name], True, [Clause(fact.column, name)])
     names = marks.names(element, value=fact.value)
     fitting = [mark for mark in names if fact.is_named_by(mark.test.partition("=")[2])]
     if element in fact.holders:
         fitting += [replace(mark, cost=mark.cost + 1) for mark in names if mark.cost < marks.NAME]
     for mark in fitting[:1]:
         if agree(element.get("content", ""), fact.value):
-            yield mark.cost - 0.3, Rule("*", [mark.test], True, [Capture(fact.column, "content")])
+            yield mark.cost - 0.3, Rule("*", [mark.test], True, [Clause(fact.column, "content")])
         elif agree(start_of(element), fact.value):
             tests = [mark.test] + [_ONE_AMOUNT] * is_amount(fact.value)
             yield mark.cost + 0.3, Rule("*", tests, True, [Cut().capture(fact.column, [element])])
@@ -219,8 +219,8 @@ def _demands(rule: Rule) -> str:
     return " > ".join(map(" ".join, tests))
 
 
-def _capture(rule: Rule) -> Capture:
-    return next((capture for each in rule.walk() for capture in each.captures), Capture(""))
+def _capture(rule: Rule) -> Clause:
+    return next((capture for each in rule.walk() for capture in each.captures), Clause(""))
 
 
 def _named(rule: Rule, column: str) -> Rule:

@@ -11,9 +11,9 @@ from autoscrape.templates import preparing
 from autoscrape.templates.builder import anchor
 from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.elsewhere import with_fallbacks
-from autoscrape.templates.builder.rule import write
-from autoscrape.templates.builder.template import Match, Template, trace
-from autoscrape.templates.builder.view import source_of, start_of
+from autoscrape.templates.builder.template import Template, Trace, trace
+from autoscrape.templates.builder.view import start_of
+from autoscrape.templates.rule import write
 from autoscrape.text.messages import printable
 from autoscrape.text.words import clean
 
@@ -23,7 +23,7 @@ def finish(draft: Draft) -> Template:
     matches = _keep_to_records(draft) if records.listed else _keep_to_pages(draft)
     text = write(rules if records.listed else [with_fallbacks(draft)])
     titles = [printable(title).replace("|", "/") for title in records.headers]
-    sources = list(map(source_of, records.pages))
+    sources = [page.html for page in records.pages]
     comments = {
         f"# headers: {' | '.join(titles)}": bool(titles),
         preparing.REQUEST: records.tabular,
@@ -35,12 +35,12 @@ def finish(draft: Draft) -> Template:
     return Template(head + text, columns, list(_faults(draft, matches)), rules)
 
 
-def _run(draft: Draft) -> dict[Element, Match]:
+def _run(draft: Draft) -> dict[Element, Trace]:
     pages, tabular = draft.records.pages, draft.records.tabular
     return {m.elements[0]: m for page in pages for m in trace(draft.rules, page, tabular)}
 
 
-def _keep_to_records(draft: Draft) -> dict[Element, Match]:
+def _keep_to_records(draft: Draft) -> dict[Element, Trace]:
     records, rule = draft.records, draft.rules[0]
     first = next(iter(draft.scopes.values()))[0]
     heads = [first, *(scope[0] for scope in records.scopes if scope[0].tag == first.tag)]
@@ -58,12 +58,12 @@ def _keep_to_records(draft: Draft) -> dict[Element, Match]:
     return _run(draft)
 
 
-def _strays(draft: Draft, matches: dict[Element, Match]) -> list[Element]:
+def _strays(draft: Draft, matches: dict[Element, Trace]) -> list[Element]:
     """The matches that are not records. One with their names and several of their fields is one."""
     heads = {scope[0] for scope in draft.records.scopes}
     shared = frozenset.intersection(*map(classes, heads))
 
-    def passes(match: Match) -> bool:
+    def passes(match: Trace) -> bool:
         head = match.elements[0]
         named = bool(shared) and shared <= classes(head) and not draft.records.headers
         full = len(match.cells) > 1
@@ -73,7 +73,7 @@ def _strays(draft: Draft, matches: dict[Element, Match]) -> list[Element]:
     return [m.elements[0] for m in others if start_of(m.elements[0]).strip() and not passes(m)]
 
 
-def _keep_to_pages(draft: Draft) -> dict[Element, Match]:
+def _keep_to_pages(draft: Draft) -> dict[Element, Trace]:
     """If pages of another kind match too, require a field that only the right kind has."""
     matches = _run(draft)
     right = {scope[0] for scope in draft.records.scopes}
@@ -85,7 +85,7 @@ def _keep_to_pages(draft: Draft) -> dict[Element, Match]:
     return matches
 
 
-def _faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
+def _faults(draft: Draft, matches: dict[Element, Trace]) -> Iterator[str]:
     heads = [scope[0] for scope in draft.records.scopes]
     expected = {number for column in draft.columns for number in column.found}
     lost = [heads[number] for number in sorted(expected) if heads[number] not in matches]
@@ -96,7 +96,7 @@ def _faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
     yield from islice(_column_faults(draft, matches), 5)
 
 
-def _column_faults(draft: Draft, matches: dict[Element, Match]) -> Iterator[str]:
+def _column_faults(draft: Draft, matches: dict[Element, Trace]) -> Iterator[str]:
     heads = [scope[0] for scope in draft.records.scopes]
     repeated = Counter(name for match in matches.values() for name in match.repeated)
     for column in (column for column in draft.columns if not column.several):

@@ -13,9 +13,9 @@ from autoscrape.templates.builder import marks
 from autoscrape.templates.builder.align import Found
 from autoscrape.templates.builder.labels import Label, label_inside
 from autoscrape.templates.builder.marks import Mark
-from autoscrape.templates.builder.rule import Rule, equals
 from autoscrape.templates.builder.spots import PASSAGE
 from autoscrape.templates.builder.view import lineage, position, start_of, text_of
+from autoscrape.templates.rule import Rule, equals
 
 _NEAR = 3  # levels above the target that may be named as direct parents
 _CLUES = 26  # the cheapest so many are tried, in threes

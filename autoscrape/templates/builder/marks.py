@@ -11,8 +11,8 @@ from autoscrape.page.furniture import words_of
 from autoscrape.page.lists.kinds import GENERATED, is_lasting, is_styling
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
-from autoscrape.templates.builder.rule import equals, is_name, is_quotable, literal, starts
 from autoscrape.templates.builder.view import position, start_of, text_of
+from autoscrape.templates.rule import equals, is_name, is_quotable, literal, starts
 from autoscrape.text.words import letters
 
 # Names for a case that only some records are in.

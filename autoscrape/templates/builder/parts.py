@@ -12,9 +12,9 @@ from autoscrape.page.lists.labels import PREFIX, bare
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 from autoscrape.templates.builder.labels import Label, label_inside, pieces_of
-from autoscrape.templates.builder.rule import Capture, is_name, literal
 from autoscrape.templates.builder.spots import PASSAGE, Pick, is_same
 from autoscrape.templates.builder.view import inner_html, lineage, text_of
+from autoscrape.templates.rule import Clause, is_name, literal
 from autoscrape.text.words import clean, collapse, key
 
 _MARKUP = "@inner-html"
@@ -56,7 +56,7 @@ class Cut:
             text = re.sub(_TAG, "", re.sub(_GAP, " ", text))
         return clean(text)
 
-    def capture(self, column: str, elements: Sequence[Element]) -> Capture:
+    def capture(self, column: str, elements: Sequence[Element]) -> Clause:
         pipes = f':replace(/{self.dropped}/, "")' if self.dropped else ""
         if self.source == "checked":
             pipes += ':replace(/^.*$/, "yes")'
@@ -68,7 +68,7 @@ class Cut:
             plain = plain.replace(r"\A", "^").replace(r"\Z", "$")
             pipes += f":filter(/{self.pattern if self.source == _MARKUP else plain}/)"
         to_text = _MARKUP_TO_LINES if self.lines else _MARKUP_TO_TEXT
-        return Capture(column, self.source, pipes + to_text * (self.source == _MARKUP))
+        return Clause(column, self.source, pipes + to_text * (self.source == _MARKUP))
 
 
 def cut_for(

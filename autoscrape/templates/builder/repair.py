@@ -18,7 +18,7 @@ from autoscrape.templates.syntax import outline
 from autoscrape.text.messages import quoted
 from autoscrape.text.words import fold, key
 
-Record = dict[str, str]
+Texts = dict[str, str]  # a record's values, by column
 _TRIES = 4
 
 
@@ -69,7 +69,7 @@ def still_reads(old: str, page: Page) -> bool:
     return filled == set(template.columns) and same_headers
 
 
-def _records(template: str, pages: Sequence[Page], columns: Sequence[str]) -> list[Record]:
+def _records(template: str, pages: Sequence[Page], columns: Sequence[str]) -> list[Texts]:
     return [
         {c: row[c] for c in columns if isinstance(row.get(c), str) and key(row[c])}
         for page in pages
@@ -77,7 +77,7 @@ def _records(template: str, pages: Sequence[Page], columns: Sequence[str]) -> li
     ]
 
 
-def _by_name(columns: Sequence[str], pages: Sequence[Page]) -> list[Record]:
+def _by_name(columns: Sequence[str], pages: Sequence[Page]) -> list[Texts]:
     """With no old values to go by, the page's headers and labels may still name the columns."""
     with suppress(NotOnPage):
         auto = auto_template(pages)
@@ -88,11 +88,11 @@ def _by_name(columns: Sequence[str], pages: Sequence[Page]) -> list[Record]:
     return []
 
 
-def _surviving(records: Sequence[Record], pages: Sequence[Page]) -> Iterator[Record]:
+def _surviving(records: Sequence[Texts], pages: Sequence[Page]) -> Iterator[Texts]:
     """The values of each old record that one new page still shows, if that is most of them."""
     texts = [(page, key(page.text)) for page in pages]
 
-    def showing(record: Record) -> tuple[int, Page]:
+    def showing(record: Texts) -> tuple[int, Page]:
         counts = [(sum(key(v) in text for v in record.values()), page) for page, text in texts]
         return max(counts, key=lambda pair: pair[0])
 
@@ -103,8 +103,8 @@ def _surviving(records: Sequence[Record], pages: Sequence[Page]) -> Iterator[Rec
             yield shown
 
 
-def _kept(template: Template, pages: Sequence[Page], old: list[Record], columns: list[str]) -> int:
-    def content(record: Record) -> tuple[str, ...]:
+def _kept(template: Template, pages: Sequence[Page], old: list[Texts], columns: list[str]) -> int:
+    def content(record: Texts) -> tuple[str, ...]:
         return tuple(key(record.get(column, "")) for column in columns)
 
     return len(set(map(content, old)) & set(map(content, _records(template.text, pages, columns))))

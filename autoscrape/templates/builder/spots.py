@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import islice
 
 from lxml import etree
@@ -16,8 +17,8 @@ from autoscrape.page.page import Element, Page, once
 from autoscrape.records.html.pieces import DRESSING
 from autoscrape.templates.builder.labels import label_before, pieces_of
 from autoscrape.templates.builder.marks import is_named
-from autoscrape.templates.builder.rule import is_name
 from autoscrape.templates.builder.view import lineage, text_of
+from autoscrape.templates.rule import is_name
 from autoscrape.text.words import clean, key, straight
 
 _NOT_TEXT = frozenset({"script", "style", "template"})
@@ -48,9 +49,12 @@ def is_same(text: str, value: str) -> bool:
 
 
 def occurrences(page: Page, value: str) -> list[Pick]:
-    if (occurrences, value) not in page.readings:
-        page.readings[occurrences, value] = _occurrences(page, value)
-    return list(page.readings[occurrences, value])
+    return list(_search(page)(value))
+
+
+@once
+def _search(page: Page) -> Callable[[str], list[Pick]]:
+    return cache(partial(_occurrences, page))
 
 
 def _occurrences(page: Page, value: str) -> list[Pick]:

@@ -7,11 +7,11 @@ from itertools import islice
 
 from lxml import etree
 
-from autoscrape import limits
+from autoscrape.page.lists.grid import size_of
 from autoscrape.page.markup import as_dom, close_empty
 from autoscrape.page.page import Element, Page, having, once
-from autoscrape.templates.builder.rule import NUMBER
-from autoscrape.templates.preparing import join_words, unmerge
+from autoscrape.templates.preparing import copies, join_words
+from autoscrape.templates.rule import NUMBER
 from autoscrape.text.words import collapse
 
 Scope = tuple[Element, ...]  # the elements of one record
@@ -23,21 +23,20 @@ _INLINE = frozenset(
 )
 
 
+class _Seen(Page):
+    """A page that `as_seen` has prepared."""
+
+
 def as_seen(page: Page) -> Page:
-    """The page with the tree that a browser builds. Picks are elements of this tree."""
-    if as_seen not in page.readings:
-        if page.html.count("<") > limits.NESTING:
-            _ = page.tree  # refuses nesting that would stall the other parsers
-        seen = Page(page.url, as_dom(join_words(close_empty(page.html))))
-        page.readings[as_seen] = seen.readings[as_seen] = seen
-        seen.readings[source_of] = page.html
-    answer: Page = page.readings[as_seen]
-    return answer
+    """The page with the tree that a built template runs on. Picks are elements of this tree."""
+    return page if isinstance(page, _Seen) else _prepared(page)
 
 
-def source_of(page: Page) -> str:
-    """The markup as it was saved."""
-    return str(page.readings.get(source_of, page.html))
+@once
+def _prepared(page: Page) -> Page:
+    seen = _Seen(page.url, page.html, markup=as_dom(join_words(close_empty(page.html))))
+    seen.tree  # noqa: B018 (a page that is nested too deeply is refused here, and not later)
+    return seen
 
 
 @once
@@ -47,14 +46,8 @@ def numbered(page: Page) -> tuple[str, list[Element]]:
     for number, element in enumerate(twin.iter("*")):
         element.set(NUMBER, str(number))
     markup = etree.tostring(twin, method="html", encoding="unicode")
-    doctype = page.html[: max(page.html.find("<html"), 0)]
+    doctype = page.markup[: max(page.markup.find("<html"), 0)]
     return doctype + markup, list(page.tree.iter("*"))
-
-
-@once
-def unmerged(page: Page) -> str:
-    """The numbered markup with merged cells repeated, each copy under its original's number."""
-    return unmerge(numbered(page)[0])
 
 
 def cells_of(page: Page, row: Element) -> list[Element]:
@@ -64,17 +57,20 @@ def cells_of(page: Page, row: Element) -> list[Element]:
 
 @once
 def _merged_rows(page: Page) -> dict[Element, list[Element]]:
-    if not having(page.tree, "rowspan", "colspan"):
-        return {}
-    elements = numbered(page)[1]
-    blank = etree.Element("td")
-    return {
-        elements[int(row.attrib[NUMBER])]: [
-            elements[int(cell.attrib[NUMBER])] if NUMBER in cell.attrib else blank for cell in row
-        ]
-        for row in Page("", unmerged(page)).tree.iter("tr")
-        if NUMBER in row.attrib
-    }
+    groups = {lineage(cell)[:3][-1] for cell in having(page.tree, "rowspan", "colspan")}
+    blank, merged = etree.Element("td"), {}
+    for rows in (group.findall("tr") for group in groups if group.tag in ("tbody", "tfoot")):
+        cells = [list(row.iterchildren("td", "th")) for row in rows]
+        for row, added in zip(rows, copies(cells, _size), strict=True):
+            line = merged[row] = list(row)
+            for cell, before in added:
+                place = len(line) if before is None else line.index(before)
+                line.insert(place, blank if cell is None else cell)
+    return merged
+
+
+def _size(cell: Element) -> tuple[int, int]:
+    return size_of(cell) if cell.find(".//table") is None else (1, 1)
 
 
 def text_of(element: Element) -> str:

@@ -1,4 +1,4 @@
-"""Hext rules as data, and how they are written."""
+"""The Hext syntax tree, and how it is written. syntax.py reads one; the builder makes one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,25 +12,42 @@ _LINE = 100
 
 
 @dataclass(frozen=True)
-class Capture:
+class Clause:
+    """A capture that fills a column, such as `@text:name` or `href:link?`."""
+
     column: str
-    source: str = "@text"  # or "@inner-html", or an attribute
-    pipes: str = ""
+    source: str = "@text"  # or @inner-html, @strip-tags or an attribute
+    pipes: str = ""  # what changes the value on the way, such as ":trim"
+    required: bool = False  # an element without the attribute does not match
+    span: tuple[int, int] = (0, 0)  # where it stands, in a template that was read
 
     def __str__(self) -> str:
         name = self.column if is_name(self.column) else _quote(self.column)
-        return f"{self.source}{self.pipes}:{name}{'' if self.source.startswith('@') else '?'}"
+        optional = not (self.required or self.source.startswith("@"))
+        return f"{self.source}{self.pipes}:{name}{'?' * optional}"
 
 
 @dataclass(eq=False)
 class Rule:
+    """What one element must be like, what is taken from it, and the rules for those inside it."""
+
     tag: str
-    tests: list[str] = field(default_factory=list)
+    tests: list[str] = field(default_factory=list)  # such as ':nth-child(2)' and 'class="row"'
     optional: bool = False
-    captures: list[Capture] = field(default_factory=list)
-    children: dict[int, "Rule"] = field(default_factory=dict)  # by position
-    searches: list["Rule"] = field(default_factory=list)  # each is looked for at any depth
-    after: list[Capture] = field(default_factory=list)  # of the bare text that follows it
+    captures: list[Clause] = field(default_factory=list)
+    children: dict[int, "Rule"] = field(default_factory=dict)  # written in the order of the keys
+    searches: list["Rule"] = field(default_factory=list)  # in braces: looked for at any depth
+    after: list[Clause] = field(default_factory=list)  # captures of the bare text that follows it
+    offset: int = 0  # where its tag and traits end, in a template that was read
+
+    @property
+    def traits(self) -> str:
+        """The tests that are joined to the tag."""
+        return "".join(test for test in self.tests if test.startswith(":"))
+
+    @property
+    def inner(self) -> list["Rule"]:
+        return [*self.children.values(), *self.searches]
 
     def child(self, position: int, tag: str, test: str) -> "Rule":
         """The rule for a child, which all the columns inside that child share."""
@@ -38,7 +55,7 @@ class Rule:
 
     def walk(self) -> Iterator["Rule"]:
         yield self
-        for inner in (*self.children.values(), *self.searches):
+        for inner in self.inner:
             yield from inner.walk()
 
 
@@ -50,11 +67,10 @@ def write(rules: Sequence[Rule], traced: bool = False) -> str:
 
 def _lines(rule: Rule, traced: bool, extra: Sequence[str] = ()) -> Iterator[str]:
     tag = rule.tag if is_name(rule.tag) else "*"
-    traits = "".join(test for test in rule.tests if test.startswith(":"))
     tests = " ".join(test for test in rule.tests if not test.startswith(":"))
     tests = _TWO_CLASSES.sub(r'class="\1 \2"', tests)
-    start = f"<{'?' * rule.optional}{tag}{traits} {tests}".rstrip()
-    numbers = [Capture(c.column, NUMBER) for c in rule.captures + rule.after]
+    start = f"<{'?' * rule.optional}{tag}{rule.traits} {tests}".rstrip()
+    numbers = [Clause(c.column, NUMBER) for c in rule.captures + rule.after]
     parts = [start, *map(str, numbers if traced else rule.captures), *extra]
     whole = " ".join(parts)
     *head, last = [whole] if len(whole) < _LINE else [start, *(f"    {p}" for p in parts[1:])]
