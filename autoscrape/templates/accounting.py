@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import islice
 
 from autoscrape.page.furniture import is_furniture, is_notice, name_of
+from autoscrape.page.lists.around import neighbours, resemblance
 from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.pairs import are_pairs
 from autoscrape.page.lists.tables import Row, Table, read_table
 from autoscrape.page.page import Element, Page, select
+from autoscrape.sampling import spread
 from autoscrape.templates.matching import Matches
 from autoscrape.templates.syntax import Outline, compared
 
@@ -39,12 +40,10 @@ def account_for(matches: Matches) -> Account:
     rows = [row for elements in records if (row := _table_row(elements[0], holders)) is not None]
     if len(rows) > len(records) / 2:
         return _account_for_tables(template, matches.page, rows, holders)
-    missed: dict[Element, None] = {}
-    levels = list(_levels([elements[0] for elements in records], holders, template))
     spans = len(taken) > len(records)
-    for level in levels:
-        lenient = level is levels[-1] and len(level) > 1
-        missed |= dict.fromkeys(_alike(matches.page, level, holders, lenient=lenient, spans=spans))
+    missed: dict[Element, None] = {}
+    for seeds, whole in _seeds(matches):
+        missed |= dict.fromkeys(_left_out(matches.page, seeds, holders, whole=whole, spans=spans))
     outermost = (e for e in missed if not any(a in missed or a in taken for a in e.iterancestors()))
     return Account([matches.page.text_of(element) for element in outermost])
 
@@ -154,61 +153,41 @@ def _out_of_line(page: Page, table: Table) -> Iterator[Row]:
             yield row
 
 
-def _levels(
-    firsts: list[Element], holders: dict[Element, int], template: Outline
-) -> Iterator[list[Element]]:
-    """The matched elements, then each layer of wrappers that most of them have to themselves."""
-    level = firsts
-    while len(level) > len(firsts) / 2:
-        tag, count = Counter(element.tag for element in level).most_common(1)[0]
-        if count <= len(firsts) / 2:
-            return
-        level = [element for element in level if element.tag == tag]
-        yield level
-        # One rule alone describes things, such as links or prices, that not every row need have.
-        if len(firsts) == 1 or len(template.rules) == 1:
-            return
-        parents = (element.getparent() for element in level)
-        level = [parent for parent in parents if parent is not None and holders[parent] != -1]
+def _seeds(matches: Matches) -> Iterator[tuple[list[Element], bool]]:
+    """The matched elements, then the listed records around them; and whether they are whole."""
+    firsts = [elements[0] for elements in matches.elements if elements]
+    tags = Counter(element.tag for element in firsts)
+    own = [element for element in firsts if tags[element.tag] > len(firsts) / 2]
+    # One rule alone describes things, such as links or prices, that not every row need have.
+    listing = matches.listing if len(own) > 1 and len(matches.template.rules) > 1 else None
+    held = Counter(matches.places_in(listing) if listing else ())
+    rows = [row for n, row in enumerate(listing.records) if held[n] == 1] if listing else []
+    outer = [row.elements[0] for row in rows if len(row.elements) == 1]
+    wrapped = len(outer) > len(firsts) / 2 and not set(outer) <= set(own)
+    if own:
+        yield own, len(own) > 1 and not wrapped
+    if wrapped:
+        yield outer, True
 
 
-def _alike(
-    page: Page, matched: list[Element], holders: dict[Element, int], *, lenient: bool, spans: bool
+def _left_out(
+    page: Page, matched: list[Element], holders: dict[Element, int], *, whole: bool, spans: bool
 ) -> Iterator[Element]:
-    """Unmatched records. Among whole records (`lenient`), their classes may have been renamed."""
-    sample = matched[:: len(matched) // _SAMPLE + 1]
+    """Unmatched records like these. Among `whole` records, classes may have been renamed."""
+    sample = spread(matched, _SAMPLE)
     kinds = {name for element in sample if "." in (name := kind(element))}
-    builds = [_build(element, classes=not lenient) for element in sample]
-    others = [element for element in _neighbours(page, matched, kinds) if element not in holders]
+    others = [element for element in neighbours(page, matched) if element not in holders]
     if not others or not (spans or _are_records(page, sample, others)):
         return
+    measure = resemblance(sample, by_class=not whole)
     for element in others:
-        lines = page.lines_of(element) if page.visible(element) else []
-        if not lines or is_notice(" ".join(lines)) or _frames_list(element, kinds):
+        text = page.text_of(element)
+        if not text or is_notice(text) or _frames_list(element, kinds):
             continue
-        build = _build(element, classes=not lenient)
-        likeness = max(_likeness(build, other) for other in builds)
+        likeness = measure(element)
         named_alike = len(matched) > 1 and kind(element) in kinds and (spans or likeness > 0)
         if named_alike or (likeness >= _ALIKE and (spans or _has_fields(element))):
             yield element
-
-
-def _neighbours(page: Page, matched: list[Element], kinds: set[str]) -> Iterator[Element]:
-    """Elements of their tag, beside them or in another group of the same list."""
-    place_of = cache(_place)
-    parents = {element.getparent() for element in matched}
-    places = {place_of(parent) for parent in parents if parent is not None}
-    for element in page.tree.iter(str(matched[0].tag)):
-        parent = element.getparent()
-        if parent is None or (place := place_of(parent)) not in places:
-            continue
-        # With no class to go by, any two parts of a page are in the same place.
-        if parent in parents or "." in place or kind(element) in kinds:
-            yield element
-
-
-def _place(element: Element) -> str:
-    return "/".join(map(kind, (element, *islice(element.iterancestors(), 2))))
 
 
 def _are_records(page: Page, sample: list[Element], others: list[Element]) -> bool:
@@ -234,12 +213,3 @@ def _frames_list(element: Element, kinds: set[str]) -> bool:
         if is_furniture(element):
             return True
     return False
-
-
-def _build(element: Element, *, classes: bool) -> Counter[str]:
-    inner = list(islice(element.iter(), 1, 200)) or [element]
-    return Counter(kind(e) if classes else str(e.tag) for e in inner)
-
-
-def _likeness(one: Counter[str], other: Counter[str]) -> float:
-    return 2 * (one & other).total() / (one.total() + other.total())

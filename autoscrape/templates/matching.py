@@ -1,6 +1,7 @@
 """Hext on one page, and which elements each record came from. Hext can crash: see workers.py."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -10,6 +11,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from autoscrape import limits
 from autoscrape.errors import Refused
 from autoscrape.lazy import lazy
+from autoscrape.page.lists.listing import Listing, listings
 from autoscrape.page.page import Element, Page, having
 from autoscrape.records.model import Values, as_list
 from autoscrape.templates.narrow import candidates, cut_down, drop_attributes
@@ -44,6 +46,22 @@ class Matches:
         marked = {e.get(_MARK): e for e in having(self.page.tree, _MARK)}
         return [[marked[mark] for mark in marks if mark in marked] for marks in self.marks]
 
+    @lazy
+    def listing(self) -> Listing | None:
+        """The page's list that holds the most records."""
+
+        def matched(listing: Listing) -> int:
+            return sum(place is not None for place in self.places_in(listing))
+
+        return max(filter(matched, listings(self.page)), key=matched, default=None)
+
+    def places_in(self, listing: Listing) -> Iterator[int | None]:
+        """For each record, the place of the listed one that it is, is in or alone holds."""
+        places = {e: n for n, row in enumerate(listing.records) for e in row.elements}
+        for elements in self.elements:
+            near = (e for first in elements[:1] for e in _around(first))
+            yield next((places[e] for e in near if e in places), None)
+
     def keep(self, numbers: list[int]) -> None:
         """Drop all records but these."""
         self.elements[:] = [self.elements[n] for n in numbers]
@@ -72,6 +90,14 @@ def find_matches(template: Outline, html: str, url: str = "") -> Matches:
 
 def run_hext(template: str, html: str) -> list[Values]:
     return list(_compiled(template).extract(load_hext().Html(html)))
+
+
+def _around(element: Element) -> Iterator[Element]:
+    yield element
+    yield from element.iterancestors()
+    while len(element) == 1:
+        element = element[0]
+        yield element
 
 
 def _parsed(html: str) -> LexborHTMLParser:

@@ -1,14 +1,14 @@
 """All that is done with one page. It runs in a worker, and answers with plain data."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from autoscrape.errors import Refused
 from autoscrape.page import urls
 from autoscrape.page.lists.hidden_rows import without_rows
-from autoscrape.page.lists.listing import Listing, key_of, listings, main_listing
-from autoscrape.page.page import Element, Page
+from autoscrape.page.lists.listing import key_of, main_listing
+from autoscrape.page.page import Page
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.templates.accounting import account_for
 from autoscrape.templates.fallbacks import fill_in
@@ -49,7 +49,7 @@ def records_of(matches: Matches) -> tuple[list[Values], Counter[str]]:
 
 def matched_shape(template: str, source: Path) -> str | None:
     """The shape of the list that the template reads on this page."""
-    listing = _matched_listing(_match(outline(template), _load(source)))
+    listing = _match(outline(template), _load(source)).listing
     return listing.shape if listing else None
 
 
@@ -101,34 +101,10 @@ def _absolute(base: str, link: str | list[str]) -> str | list[str]:
     return (link and urls.resolve(base, link)) or link
 
 
-def _matched_listing(matches: Matches) -> Listing | None:
-    def matched(listing: Listing) -> int:
-        return sum(number is not None for number in _row_numbers(listing, matches))
-
-    best = max(listings(matches.page), key=matched, default=None)
-    return best if best and matched(best) else None
-
-
-def _row_numbers(listing: Listing, matches: Matches) -> Iterator[int | None]:
-    """For each match, the place in the listing of the record that it is, is in or alone holds."""
-    numbers = {e: n for n, record in enumerate(listing.records) for e in record.elements}
-    for elements in matches.elements:
-        near = (e for first in elements[:1] for e in _around(first))
-        yield next((numbers[e] for e in near if e in numbers), None)
-
-
-def _around(element: Element) -> Iterator[Element]:
-    yield element
-    yield from element.iterancestors()
-    while len(element) == 1:
-        element = element[0]
-        yield element
-
-
 def _with_rows(values: list[Values], matches: Matches) -> list[Record]:
     """A lone record, or one of a list that the reader does not see, stands for its own row."""
-    listing = _matched_listing(matches)
-    numbers = _row_numbers(listing, matches) if listing else (None for _ in values)
+    listing = matches.listing
+    numbers = matches.places_in(listing) if listing else (None for _ in values)
     records = list(map(Record, values))
     for record, number, elements in zip(records, numbers, matches.elements, strict=True):
         if listing and number is not None:

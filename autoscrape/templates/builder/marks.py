@@ -8,6 +8,7 @@ from functools import lru_cache
 from lxml import etree
 
 from autoscrape.page.furniture import words_of
+from autoscrape.page.lists.around import PRESENTATION
 from autoscrape.page.lists.kinds import GENERATED, is_lasting, is_styling
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
@@ -22,8 +23,6 @@ _MEANINGFUL = re.compile(
     r"itemprop|itemtype|property|name|headers|role|rel|col-id"
     r"|data-(?:label|title|th|field|col\w*|test\w*|test-id|qa|cy|role|name|type|automation\S*)"
 )
-# Pages from before style sheets have these in place of classes.
-_PRESENTATION = ("border", "cellpadding", "cellspacing", "align", "valign", "size", "color")
 _letters = lru_cache(maxsize=4096)(letters)
 NAME = 2.5  # a mark that costs less says what an element is
 _STRING = etree.XPath("string()", smart_strings=False)
@@ -62,7 +61,7 @@ def _names(element: Element) -> Iterator[Mark]:
             cost = {"itemprop": 0.8, "role": 2.5, "rel": 2.5}.get(name, 1.2)
             odd = any(map(str.isdigit, value)) or _OCCASIONAL.search(words_of(value))
             yield has_value(name, value, cost + 1.5 * bool(odd))
-        elif name in _PRESENTATION and len(value) < 40:
+        elif name in PRESENTATION and len(value) < 40:
             yield has_value(name, value, 3.1)
 
 
@@ -93,10 +92,6 @@ def _class_cost(word: str) -> float:
 def is_named(element: Element) -> bool:
     """Whether its author said what it is, and not merely how it looks."""
     return any(mark.cost < NAME for mark in _names(element))
-
-
-def presentation(element: Element) -> tuple[str | None, ...]:
-    return tuple(map(element.get, _PRESENTATION))
 
 
 def has_class(word: str, cost: float) -> Mark:

@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 
 from autoscrape.lazy import lazy
 from autoscrape.page.furniture import common_ancestor
+from autoscrape.page.lists.around import akin, fellows, same_place, spans
 from autoscrape.page.lists.kinds import classes, kind, varied
 from autoscrape.page.lists.labels import bare, is_value
 from autoscrape.page.lists.listing import Listing, listings, main_listing
@@ -15,9 +16,9 @@ from autoscrape.page.page import BLOCKS, Element, Page
 from autoscrape.sampling import spread
 from autoscrape.templates.builder.align import Aligner
 from autoscrape.templates.builder.labels import Labels
-from autoscrape.templates.builder.marks import NAME, is_named, names, presentation
+from autoscrape.templates.builder.marks import NAME, is_named, names
 from autoscrape.templates.builder.spots import PASSAGE, Pick
-from autoscrape.templates.builder.view import Scope, cells_of, lineage, position, start_of, text_of
+from autoscrape.templates.builder.view import Scope, cells_of, lineage, start_of, text_of
 
 _SAMPLE = 60
 
@@ -81,10 +82,10 @@ def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[
         home = next((scope for scope in records.scopes if _holds(scope, own)), None)
         if home and (listing.headers or _recur(own, home, records.scopes, listed=True)):
             return _tightened(_widened(records, home, own), own)
-    for home, scopes in _repeats(pages, own):
+    for home, scopes in _possible_lists(pages, own):
         shown = any(_holds(scope, [pick]) for pick in others for scope in scopes if scope != home)
         if shown or _recur(own, home, scopes, listed=False):
-            alike = _alike(own, home, scopes, share=0.01)
+            alike = _with_fields(own, home, scopes, share=0.01)
             return _tightened(_widened(Records(pages, [home, *alike], True), home, own), own)
     for root in filter(classes, lineage(common_ancestor([pick.element for pick in own]))[:3]):
         apart = _widened(Records(pages, [(root,)], True), (root,), own) if len(own) > 1 else None
@@ -165,11 +166,11 @@ def _recur(picks: Sequence[Pick], home: Scope, scopes: Sequence[Scope], listed: 
     """Whether the picked fields come again in enough of these to call them a list."""
     others = [scope for scope in scopes if scope != home]
     others = list(dict.fromkeys([*others[:8], *spread(others, 8)]))
-    alike = _alike(picks, home, others, share=0.6 if len(picks) < 3 else 0.5, listed=listed)
+    alike = _with_fields(picks, home, others, share=0.6 if len(picks) < 3 else 0.5, listed=listed)
     return len(alike) >= min(2, max(1, len(others) / 4))
 
 
-def _alike(
+def _with_fields(
     picks: Sequence[Pick], home: Scope, scopes: Sequence[Scope], share: float, listed: bool = True
 ) -> list[Scope]:
     """The scopes with elements that look just like that share of the picked ones."""
@@ -191,67 +192,24 @@ def _same_name(one: Element, other: Element) -> bool:
     return any(shared) if is_named(one) else classes(one) == classes(other)
 
 
-def _repeats(pages: Sequence[Page], picks: Sequence[Pick]) -> Iterator[tuple[Scope, list[Scope]]]:
-    """From the inside out: what might be the example's record, and its siblings of that kind."""
+def _possible_lists(
+    pages: Sequence[Page], picks: Sequence[Pick]
+) -> Iterator[tuple[Scope, list[Scope]]]:
+    """From the inside out: what might be the example's record, and the list that it is in."""
     top = common_ancestor([pick.element for pick in picks])
-    yield from _runs(top, picks)
-    for root in lineage(top)[:-2]:
-        parent = root.getparent()
-        if parent is None or root.tag in ("td", "th"):
-            continue
+    if top.tag != "tr" and all(pick.element is not top for pick in picks):
+        places = [top.index(lineage(pick.element, (top,))[-2]) for pick in picks]
+        for scopes in spans(top, min(places), max(places)):
+            yield from ((scope, scopes) for scope in scopes if top[min(places)] in scope)
+    for root, parent in pairwise(lineage(top)[:-1]):
         listable = classes(root) or root.tag == "li" or (picks[0].part and root.tag in BLOCKS)
-        if len(picks) == 1 and root is picks[0].element and not listable:
-            continue  # a paragraph beside others
-        parents = [parent, *(e for page in pages[1:] for e in _same_place(page, parent)[:1])]
-        siblings = [
-            (e,) for each in parents for e in each.iterchildren(tag(root)) if _akin(root, e)
-        ]
-        if len(siblings) > len(parents):
-            yield (root,), list(siblings)
-
-
-def _runs(parent: Element, picks: Sequence[Pick]) -> Iterator[tuple[Scope, list[Scope]]]:
-    """Records of several siblings, each starting where an element like the first one stands."""
-    lines = [lineage(pick.element, (parent,)) for pick in picks]
-    if any(len(line) < 2 for line in lines) or parent.tag == "tr":
-        return
-    children = list(parent)
-    places = sorted(parent.index(line[-2]) for line in lines)
-    for first in range(places[0], max(places[0] - 4, -1), -1):
-        form = _form(children[first])
-        starts = [n for n, child in enumerate(children) if _form(child) == form]
-        if len(starts) > 1 and not any(first < start <= places[-1] for start in starts):
-            longest = max(after - start for start, after in pairwise(starts))
-            ends = [*starts[1:], starts[-1] + longest]
-            scopes = [tuple(children[a:b]) for a, b in zip(starts, ends, strict=True)]
-            yield scopes[starts.index(first)], scopes
-
-
-def _form(element: Element) -> object:
-    """Rows and plain elements are known by what they start with."""
-    opening = [(kind(inner), inner.get("colspan")) for inner in islice(element.iter(), 1, 3)]
-    if element.tag == "tr":
-        return len(element), opening
-    return kind(element) if classes(element) or element.tag not in ("div", "p") else opening[:1]
-
-
-def _akin(one: Element, other: Element) -> bool:
-    if one.tag == "tr":
-        return abs(len(one) - len(other)) <= len(one) // 3
-    if classes(one) and classes(other):
-        return not classes(one).isdisjoint(classes(other))
-    return presentation(one) == presentation(other)
-
-
-def _same_place(page: Page, element: Element) -> list[Element]:
-    """The page's elements whose ancestors are of the same kinds as this one's."""
-    level = [page.tree]
-    for step in reversed(lineage(element)[:-1]):
-        inside = (child for parent in level for child in parent.iterchildren(tag(step)))
-        level = [child for child in inside if step.tag == "body" or _akin(step, child)]
-        if step.tag == "td" and step is not element:  # not the menu in the next cell
-            level = [cell for cell in level if position(cell) == position(step)]
-    return level
+        paragraph = len(picks) == 1 and root is picks[0].element and not listable
+        if paragraph or root.tag in ("td", "th"):
+            continue
+        parents = [parent, *(e for page in pages[1:] for e in same_place(page, parent)[:1])]
+        scopes = [(e,) for each in parents for e in akin(each, root)]
+        if len(scopes) > len(parents):
+            yield (root,), scopes
 
 
 def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
@@ -259,19 +217,14 @@ def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
     if len(home) > 1 or records.headers:
         return records
     root, known = home[0], {e for scope in records.scopes for e in scope}
-    around = {above for e in known for above in islice(e.iterancestors(), 3)}
-    found = []
-    for page in records.pages:
-        named = [e for e in page.tree.iter(tag(root)) if classes(root) and kind(e) == kind(root)]
-        for element in dict.fromkeys([*named, *_same_place(page, root)]):
-            if element not in known and element not in around and page.visible(element):
-                found.append((element,))
+    known |= {above for e in known for above in islice(e.iterancestors(), 3)}
+    found = [(e,) for page in records.pages for e in fellows(page, root) if e not in known]
     if all(pick.element is root for pick in picks):
         # With nothing inside to compare, it takes the same names in the same wrapper.
         shared = frozenset.intersection(*(classes(scope[0]) for scope in records.scopes))
         wrappers = {kind(lineage(scope[0])[1]) for scope in records.scopes}
         found = [(e,) for (e,) in found if shared <= classes(e) and kind(lineage(e)[1]) in wrappers]
-    scopes = [*records.scopes, *_alike(picks, home, found, share=0.6)]
+    scopes = [*records.scopes, *_with_fields(picks, home, found, share=0.6)]
     return Records(records.pages, scopes, True)
 
 
