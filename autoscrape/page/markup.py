@@ -74,8 +74,7 @@ def decode(data: bytes, *, is_page: bool = True) -> str:
 def as_dom(markup: str) -> str:
     """The markup as a browser would hold it before any script ran: tags closed, <tbody> added."""
     source = markup.encode("utf-8", "replace")
-    if source.count(b"<") > _HARMLESS_TAGS:
-        _refuse_deep_nesting(source)
+    refuse_deep_nesting(source)
     return LexborHTMLParser(source, scripting=True).html or ""
 
 
@@ -149,11 +148,13 @@ def _opening(rest: bytes) -> bytes:
     return b"<" + rest.replace(b"<", b"\0")
 
 
-def _refuse_deep_nesting(source: bytes) -> None:
+def refuse_deep_nesting(source: bytes) -> None:
     """libxml2 finds deep nesting at once, but also where a browser would close the open tags.
 
     So Lexbor has the last word, on ever longer beginnings of the page, which it can afford.
     """
+    if source.count(b"<") <= _HARMLESS_TAGS:
+        return
     rough = etree.fromstring(source, _libxml2.parser)
     if rough is None or not _libxml2.too_deep(rough):
         return

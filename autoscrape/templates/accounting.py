@@ -30,7 +30,7 @@ class Account:
 
 
 def account_for(matches: Matches) -> Account:
-    """Call it last: it shortens the tables of `matches.page`."""
+    """The records that were missed or shifted. Call it last: it cuts rows out of `matches.page`."""
     template = matches.template
     if not _reads_a_list(template, matches):
         return Account()
@@ -57,6 +57,7 @@ def counts_cells(template: Outline) -> bool:
 
 
 def _reads_a_list(template: Outline, matches: Matches) -> bool:
+    """Whether the template is meant to take every record of a list, so that it can miss some."""
     tests = [source for rule in template.rules for source in compared(rule)]
     if not matches.records:
         return False
@@ -120,7 +121,7 @@ def _is_toolbar(page: Page, row: Element) -> bool:
 
 
 def _shorten(table: Element, matched: set[Element]) -> None:
-    """Reading a table's text is the main cost, and a middle of even, matched rows tells nothing."""
+    """Drop the middle of a table if its rows are all matched and equally wide, to save time."""
     for body in table.iterchildren("tbody"):
         middle = body[_ENDS:-_ENDS]
         even = len({len(row) for row in middle}) == 1 and matched.issuperset(middle)
@@ -129,7 +130,7 @@ def _shorten(table: Element, matched: set[Element]) -> None:
 
 
 def _own_rows(table: Table) -> Iterator[Element]:
-    """Its records. A row that is cut short is one too, unless it starts with a wide cell."""
+    """The rows that should each give a record, including short ones that start with a value."""
     for record in table.rows:
         yield record.elements[0]
         for row in record.elements[1:]:

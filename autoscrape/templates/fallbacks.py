@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+
+from autoscrape.records.model import Values, as_list
 
 ELSE = "else "
 
 
-def fill_in(records: Sequence[dict[str, Any]], columns: Sequence[str]) -> Counter[str]:
+def fill_in(records: Sequence[Values], columns: Sequence[str]) -> Counter[str]:
     """Put each fallback in the place of a blank, and count how often that was, by column."""
     used: Counter[str] = Counter()
     for column in columns:
@@ -20,4 +21,4 @@ def fill_in(records: Sequence[dict[str, Any]], columns: Sequence[str]) -> Counte
 
 
 def _first(held: str | list[str]) -> str:
-    return next(filter(str.strip, [held] if isinstance(held, str) else held), "")
+    return next(filter(str.strip, as_list(held)), "")

@@ -117,7 +117,7 @@ def _narrowed(template: Outline, tree: LexborHTMLParser) -> str:
 
 
 def _is_faithful(markup: str) -> bool:
-    """Misnested tags can give a tree that no markup gives again."""
+    """Whether Hext will rebuild our tree from this markup. Misnested tags can prevent that."""
     return _parsed(markup).html == markup and not _CONTROL.search(markup)
 
 

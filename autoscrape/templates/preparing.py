@@ -96,6 +96,6 @@ def _children(parent: LexborNode, *tags: str) -> list[LexborNode]:
 
 
 def _size(cell: LexborNode) -> tuple[int, int]:
-    """A cell that holds a table lays the page out, and copies of it would repeat its records."""
+    """A cell that holds a table counts as single: copies of it would repeat that table's rows."""
     found = size(cell.attrs.get("colspan"), cell.attrs.get("rowspan"))
     return found if found == (1, 1) or cell.css_first("table") is None else (1, 1)

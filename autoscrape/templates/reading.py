@@ -8,6 +8,7 @@ from autoscrape.errors import Refused
 from autoscrape.page import urls
 from autoscrape.page.lists.hidden_rows import without_rows
 from autoscrape.page.lists.listing import key_of, main_listing
+from autoscrape.page.markup import refuse_deep_nesting
 from autoscrape.page.page import Page
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.templates.accounting import account_for
@@ -17,8 +18,6 @@ from autoscrape.templates.matching import Matches, find_matches
 from autoscrape.templates.preparing import as_requested
 from autoscrape.templates.syntax import Outline, outline
 from autoscrape.text.phrases import NOTHING_FOUND
-
-_QUICK_AT_ANY_DEPTH = 15_000  # tags
 
 
 def read_page(
@@ -69,8 +68,7 @@ def _load(source: Path | str, url: str = "") -> Page:
         page = Page(url, source) if isinstance(source, str) else Page.from_file(source, url)
     except OSError as error:
         raise Refused(f"It cannot be read: {error.strerror}.") from None
-    if page.html.count("<") > _QUICK_AT_ANY_DEPTH:
-        page.tree  # noqa: B018 (lxml refuses deep nesting at once, where Lexbor takes minutes)
+    refuse_deep_nesting(page.html.encode("utf-8", "replace"))
     return page
 
 
@@ -82,7 +80,7 @@ def _match(template: Outline, page: Page) -> Matches:
 
 
 def _drop_blank_rows(matches: Matches) -> None:
-    """A table's spacers and its row of filter boxes have as many cells as a record."""
+    """Drop spacer rows and rows of filter boxes, which have as many cells as a record."""
 
     def is_blank(number: int) -> bool:
         if any(matches.records[number].values()) or not matches.marks[number]:
@@ -102,7 +100,7 @@ def _absolute(base: str, link: str | list[str]) -> str | list[str]:
 
 
 def _with_rows(values: list[Values], matches: Matches) -> list[Record]:
-    """A lone record, or one of a list that the reader does not see, stands for its own row."""
+    """The records, each with the text and key of its row, by which detail pages are joined."""
     listing = matches.listing
     numbers = matches.places_in(listing) if listing else (None for _ in values)
     records = list(map(Record, values))

@@ -29,7 +29,7 @@ class Demand:
 
 
 def identify(rule: Rule, heads: Sequence[Element], cells: Cells) -> None:
-    """Make the demands that are wise even where nothing else on these pages would match."""
+    """Demand the names or cells that all records share, even if nothing else matches yet."""
     if rule.tag == "tr":
         # Three cells keep out headers, bands and the label-and-value rows of other pages.
         last = range(min(3, len(cells(heads[0]))), 0, -1)

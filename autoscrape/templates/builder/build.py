@@ -13,21 +13,21 @@ from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.finish import finish
 from autoscrape.templates.builder.labels import Labels
 from autoscrape.templates.builder.marks import is_named
-from autoscrape.templates.builder.readings import (
-    Ask,
-    Reading,
-    as_own_facts,
-    describe,
-    place,
-    read_example,
-    remoteness,
-)
 from autoscrape.templates.builder.records import (
     Records,
     is_fact,
     records_like,
     shared_row,
     whole_pages,
+)
+from autoscrape.templates.builder.sightings import (
+    Ask,
+    Sighting,
+    as_own_facts,
+    describe,
+    place,
+    read_example,
+    remoteness,
 )
 from autoscrape.templates.builder.spots import PASSAGE, Pick, beside_sibling, occurrences, settled
 from autoscrape.templates.builder.template import Template
@@ -52,13 +52,13 @@ def build_template(
         if not key(value):
             raise UsageError(f'The column "{column}" has no value. Give one that the page shows.')
     seen = [as_seen(page) for page in pages]
-    readings = [_read(seen, example) for example in examples]
+    sightings = [_read(seen, example) for example in examples]
     chosen: list[dict[str, Pick]] = [{} for _ in examples]
     notes: list[str] = []
     for column in dict.fromkeys(column for example in examples for column in example):
         first, *others = (number for number, example in enumerate(examples) if column in example)
-        page = readings[first].page
-        options = _ranked(seen, column, [readings[number] for number in (first, *others)])
+        page = sightings[first].page
+        options = _ranked(seen, column, [sightings[number] for number in (first, *others)])
         close = [pick for pick in options if pick.cost < options[0].cost + _TOO_CLOSE_TO_CALL]
         answer = 0
         if len(close) > 1:
@@ -66,23 +66,23 @@ def build_template(
             answer = (ask or _noting(notes))(column, clean(examples[first][column]), places)
         chosen[first][column] = close[answer]
         for number in others:
-            chosen[number][column] = _at(readings[number], column, place(page, close[answer]))
+            chosen[number][column] = _at(sightings[number], column, place(page, close[answer]))
     template = pick_template(seen, chosen)
     return replace(template, notes=notes + template.notes)
 
 
-def _read(pages: Sequence[Page], example: Mapping[str, str]) -> Reading:
-    """Values that stand both in a list and as the page's own facts are taken as those."""
+def _read(pages: Sequence[Page], example: Mapping[str, str]) -> Sighting:
+    """Find the example. Values that are both in a list and the page's own facts count as facts."""
 
-    def records(reading: Reading) -> Records:
-        return _records([reading.page], [{c: picks[0] for c, picks in reading.options.items()}])
+    def records(sighting: Sighting) -> Records:
+        return _records([sighting.page], [{c: picks[0] for c, picks in sighting.options.items()}])
 
-    reading = read_example(pages, example)
-    if any(len(occurrences(reading.page, value)) < 2 for value in example.values()):
-        return reading
-    listed = records(reading)
-    own = as_own_facts(reading.page, example, listed) if listed.listed else None
-    return own if own and not records(own).listed else reading
+    sighting = read_example(pages, example)
+    if any(len(occurrences(sighting.page, value)) < 2 for value in example.values()):
+        return sighting
+    listed = records(sighting)
+    own = as_own_facts(sighting.page, example, listed) if listed.listed else None
+    return own if own and not records(own).listed else sighting
 
 
 def _noting(notes: list[str]) -> Ask:
@@ -134,7 +134,7 @@ def check_name(column: str) -> None:
 
 
 def _records(pages: Sequence[Page], examples: Sequence[Example]) -> Records:
-    """The example pages come first, and a sample of the others after them."""
+    """The records that the examples stand for, on their own pages and a sample of the others."""
     picks = [list(example.values()) for example in examples]
     roots = [each[0].element.getroottree().getroot() for each in picks]
     own = list(dict.fromkeys(page for root in roots for page in pages if page.tree is root))
@@ -157,7 +157,10 @@ def _records(pages: Sequence[Page], examples: Sequence[Example]) -> Records:
 def _whole_posts(
     pages: Sequence[Page], examples: Sequence[Example], records: Records
 ) -> tuple[Records, Sequence[Example]] | None:
-    """A passage may sit in a block that is its author's own, and that few other records have."""
+    """Take a passage's parent as the field, if far more records have that.
+
+    The example may sit in a block, such as a coloured one, that only its author uses.
+    """
     (column, pick), *others = (pair for example in examples for pair in example.items())
     if others or pick.attribute or pick.part or is_named(pick.element):
         return None
@@ -179,7 +182,7 @@ def _times(element: Element, records: Records) -> int:
 def _bare_records(
     pages: Sequence[Page], examples: Sequence[Example]
 ) -> tuple[Records, Sequence[Example]] | None:
-    """Old pages list records with nothing around each, as in `<a>Ada</a> - Austin<br>`."""
+    """Records with no element around each, as in `<a>Ada</a> - Austin<br>`, if these are such."""
     loose = [{c: beside_sibling(pick, e.values()) for c, pick in e.items()} for e in examples]
     before_text = {pick.element for example in loose for pick in example.values() if pick.after}
     if not before_text:
@@ -216,15 +219,15 @@ def _home(records: Records, example: Example) -> int:
     return home
 
 
-def _ranked(pages: Sequence[Page], column: str, readings: Sequence[Reading]) -> list[Pick]:
+def _ranked(pages: Sequence[Page], column: str, sightings: Sequence[Sighting]) -> list[Pick]:
     """The first example's places for a column, less those that other examples rule out."""
-    page, options = readings[0].page, readings[0].options[column]
-    for other in readings[1:]:
+    page, options = sightings[0].page, sightings[0].options[column]
+    for other in sightings[1:]:
         theirs = {place(other.page, pick) for pick in other.options[column]}
         options = [pick for pick in options if place(page, pick) in theirs] or options
     if len(options) == 1:
         return options
-    best = {name: picks[0] for name, picks in readings[0].options.items()}
+    best = {name: picks[0] for name, picks in sightings[0].options.items()}
     records = _records([page, *spread([p for p in pages if p is not page], 3)], [best])
     if records.listed:
         home = _home(records, best)
@@ -239,6 +242,6 @@ def _ranked(pages: Sequence[Page], column: str, readings: Sequence[Reading]) -> 
     return sorted(costed, key=lambda pick: pick.cost)
 
 
-def _at(reading: Reading, column: str, wanted: object) -> Pick:
-    options = reading.options[column]
-    return next((pick for pick in options if place(reading.page, pick) == wanted), options[0])
+def _at(sighting: Sighting, column: str, wanted: object) -> Pick:
+    options = sighting.options[column]
+    return next((pick for pick in options if place(sighting.page, pick) == wanted), options[0])

@@ -172,7 +172,10 @@ class Draft:
         return index, mark, self._cell_aligners.setdefault(tuple(cells.values()), fresh)
 
     def _member(self, root: Element, home: int) -> tuple[Rule, Found]:
-        """Hext takes siblings in order, so each one before the wanted one needs a rule too."""
+        """The rule for one of the siblings that make up a record, and that sibling in each record.
+
+        Hext takes siblings in order, so those before it get rules too.
+        """
         scope = self.scopes[home]
         place = 0
         for sibling in scope[: scope.index(root) + 1]:
@@ -199,7 +202,7 @@ class Draft:
         return Rule(tag(sibling), tests, optional=True), roots
 
     def _lifted(self, wanted: Found, roots: Found, home: int, aligner: Aligner) -> Found:
-        """A value that fills its cell, or the space after its label, is read from there."""
+        """The cell or labelled element around each value, if it holds no other text."""
         line = lineage(wanted[home], (roots[home],))
         label = self.labels.of(wanted[home], aligner.scopes[home])
         outer = line[label.level] if label and label.element is not None else line[-1]
@@ -239,7 +242,10 @@ def _paragraphs(wanted: Found, roots: Found, home: int, pick: Pick) -> dict[int,
 
 
 def _require_same_count(record: Rule, roots: Found, wanted: Found) -> None:
-    """A record with other parts is better missed, which `extract` counts, than read askew."""
+    """Make the rule demand as many siblings as the example has, for a field known by position.
+
+    A record with more or fewer is then missed, which `extract` reports, instead of misread.
+    """
     parents = [lineage(element)[1] for element in wanted.values()]
     if len(parents) < len(roots) or len({len(parent) for parent in parents}) > 1:
         return
@@ -253,13 +259,13 @@ def _require_same_count(record: Rule, roots: Found, wanted: Found) -> None:
 
 
 def _needs_wrapper(label: Label, locator: Locator) -> bool:
-    """A label and its value lie directly in the record, and nothing else marks the value."""
+    """Whether a label and its unmarked value lie directly in the record, with no wrapper."""
     named = locator.cost < 3 and not locator.errors
     return label.element is not None and label.level + 2 == len(locator.path) and not named
 
 
 def _column_mark(rows: Mapping[int, list[Element]], cell: Element, header: str) -> Mark | None:
-    """A cell that names its column is found there even after the site adds or leaves out others."""
+    """A name that the cells of this column bear. Unlike a position, it survives a new column."""
     widest = max(map(len, rows.values()))
     full = [row for row in rows.values() if len(row) == widest]
     for mark in marks.names(cell, header):

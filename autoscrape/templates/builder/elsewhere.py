@@ -39,7 +39,7 @@ _FIGURES = r"([\d.]+)"
 _POSITION = re.compile(r":nth-|:child-count")
 _SUPERSEDED = re.compile(r"\b(?:old|original|former|prev\w*|was|before|high|max\w*)\b")
 
-Readings = Mapping[Page, Mapping[str, list[str]]]  # what the template gives without fallbacks
+Captured = Mapping[Page, Mapping[str, list[str]]]  # what the template gives without fallbacks
 Way = tuple[float, Rule]  # with its cost
 
 
@@ -81,7 +81,7 @@ def with_fallbacks(draft: Draft) -> Rule:
     return wider if in_head else root
 
 
-def _facts(draft: Draft, own: Readings) -> Iterator[_Fact]:
+def _facts(draft: Draft, own: Captured) -> Iterator[_Fact]:
     for column, (home, pick) in draft.examples.items():
         page = draft.records.page_of(pick.element)
         values = own[page].get(column)
@@ -92,7 +92,7 @@ def _facts(draft: Draft, own: Readings) -> Iterator[_Fact]:
             yield _Fact(column, values[0], page, words, pick.element.get("itemprop", ""), holders)
 
 
-def _fallbacks(fact: _Fact, first: Rule | None, own: Readings) -> list[Rule]:
+def _fallbacks(fact: _Fact, first: Rule | None, own: Captured) -> list[Rule]:
     """The surest of each kind, since two of a kind tend to fail on the same pages."""
     costed = [*_ways(fact), *_by_other_ancestors(fact, first)]
     ways = {_demands(rule): rule for _, rule in sorted(costed, key=lambda way: way[0])}
@@ -184,7 +184,7 @@ def _by_other_ancestors(fact: _Fact, first: Rule | None) -> Iterator[Way]:
             yield 2.4, page.searches[0]
 
 
-def _bears_out(rule: Rule, fact: _Fact, own: Readings) -> bool:
+def _bears_out(rule: Rule, fact: _Fact, own: Captured) -> bool:
     """Whether it never contradicts the column's own rule, nor makes a record of another page."""
     for page, record in own.items():
         others, values = _reads(rule, page), record.get(fact.column)
@@ -203,7 +203,7 @@ def _is_guess(rule: Rule, fact: _Fact) -> bool:
     return rule.optional and (cuts or _POSITION.search(demands) is not None)
 
 
-def _can_lead(rule: Rule, fact: _Fact, own: Readings) -> bool:
+def _can_lead(rule: Rule, fact: _Fact, own: Captured) -> bool:
     """Whether it reads what the page declares, and gives the very same values."""
     declared = _LINKED_DATA in _demands(rule) or _capture(rule).source == "content"
     return declared and all(_reads(rule, page) == own[page].get(fact.column, []) for page in own)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from autoscrape.page.lists.kinds import classes
+from autoscrape.page.markup import close_empty
 from autoscrape.page.page import Element
 from autoscrape.sampling import spread
 from autoscrape.templates import preparing
@@ -28,7 +29,7 @@ def finish(draft: Draft) -> Template:
         f"# headers: {' | '.join(titles)}": bool(titles),
         preparing.REQUEST: records.tabular,
         preparing.JOIN_REQUEST: any(preparing.join_words(html) != html for html in sources),
-        preparing.CLOSE_REQUEST: any(preparing.close_empty(html) != html for html in sources),
+        preparing.CLOSE_REQUEST: any(close_empty(html) != html for html in sources),
     }
     head = "".join(f"{comment}\n" for comment, needed in comments.items() if needed)
     columns = [column.name for column in draft.columns]
@@ -59,7 +60,7 @@ def _keep_to_records(draft: Draft) -> dict[Element, Trace]:
 
 
 def _strays(draft: Draft, matches: dict[Element, Trace]) -> list[Element]:
-    """The matches that are not records. One with their names and several of their fields is one."""
+    """The matches that are not records. One with the records' classes and two fields passes."""
     heads = {scope[0] for scope in draft.records.scopes}
     shared = frozenset.intersection(*map(classes, heads))
 

@@ -135,6 +135,7 @@ def label_inside(element: Element, label: str) -> Element | None:
 
 
 def _has_twin(element: Element) -> bool:
+    """Whether another element of its tag is near. A lone bold text is a title, not a label."""
     around = lineage(element)[:3][-1]
     return any(other is not element for other in around.iter(tag(element)))
 

@@ -151,7 +151,7 @@ def locate(
 
 
 def _vagueness(clues: list[Clue], target: Element, whole_page: bool, label: Label | None) -> float:
-    """What is unique here by luck will not be elsewhere, and a label is never to be ignored."""
+    """The added cost of clues that may single the target out by luck, or that ignore its label."""
     if any(
         clue.label is not None or (clue.test[:1] == "@" and clue.cost == _LABEL) for clue in clues
     ):

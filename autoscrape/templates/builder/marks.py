@@ -70,7 +70,7 @@ def _is_steady(value: str) -> bool:
 
 
 def _is_control_id(value: str) -> bool:
-    """Server-side frameworks put the path to a control, with row numbers, before its name."""
+    """Whether it is like ASP.NET's "grid_ctl02_Name": a path with row numbers, then a name."""
     return re.search(r"\d_(?:\w+_)?[A-Za-z]{4,}$", value) is not None and is_name(value)
 
 

@@ -107,7 +107,7 @@ def cut_for(
 
 
 def _kept(cut: Cut, spare: int, element: Element, passage: str) -> float:
-    """A cut at a plain tag that drops far more than it did in the example fell within the text."""
+    """From 0 to 1: how well a cut did. One that drops far more than in the example is suspect."""
     by_name = "\\b[^>]*" in cut.pattern
     excess = len(text_of(element)) - len(passage) > 2 * spare + PASSAGE
     return 0 if not passage else 0.5 if excess and not by_name and cut.pattern else 1
@@ -146,13 +146,13 @@ def after_label(label: Label, value: Element) -> Cut:
 
 
 def _whole(unseen: Sequence[Element]) -> Cut:
-    """Hext's own text includes scripts and hidden sort keys."""
+    """The cut for all visible text. Hext's `@text` would include scripts and hidden sort keys."""
     patterns = dict.fromkeys(filter(None, map(_markup_of, unseen)))
     return Cut(_MARKUP, dropped="|".join(patterns)) if patterns else Cut()
 
 
 def _unsigned(cut: Cut, pick: Pick, peers: Sequence[Element]) -> Cut:
-    """Some posts end in their author's signature, which the example shows not to be wanted."""
+    """The cut without the signature that ends some posts, unless the example has one too."""
     signatures = (
         (last, word)
         for peer in (pick.element, *peers)
@@ -207,7 +207,7 @@ def _cuts(pick: Pick) -> Iterator[Cut]:
 
 
 def _up_to_next_label(element: Element, label: str) -> Iterator[Cut]:
-    """The next label may be one never seen, but a line break or a tag marks where it starts."""
+    """Cuts from the label to the next line break or tag, where an unknown label may start."""
     inner = label_inside(element, label)
     stops = ["<br"] if inner is None else [rf"<{tag(inner)}\b", rf"<br|<{tag(inner)}\b"]
     for stop in (*stops, r"<br[^>]*>[^<:]*:"):
@@ -215,7 +215,7 @@ def _up_to_next_label(element: Element, label: str) -> Iterator[Cut]:
 
 
 def _between_tags(element: Element, before: str, value: str, after: str) -> Iterator[Cut]:
-    """Line breaks and tags are gone from the text, but mark where a value starts and ends."""
+    """Cuts in the markup, at the line breaks and tags where the value starts and ends."""
     start, end = len(key(before)), len(key(before + value))
     slack = len(value) // 10 if len(value) > PASSAGE else 0
     # Each with how far it is from the value's start or end.
@@ -298,7 +298,7 @@ def _endings(before: str) -> list[str]:
 
 
 def _counted(before: str) -> Iterator[str]:
-    """Past so many separators, or past the last."""
+    """Patterns that skip the separators before a value: as many as here, or all of them."""
     last = [match[0] for match in _SEPARATOR.finditer(before) if match.end() == len(before)]
     for separator in last:
         count = before.count(separator)

@@ -114,7 +114,7 @@ def is_fact(page: Page, pick: Pick) -> bool:
 
 
 def _passages(pages: Sequence[Page], pick: Pick) -> Records | None:
-    """Posts in a thread are not always siblings, but their passages bear the same name."""
+    """The passages with the same class as the picked one. Posts are not always siblings."""
     top = pick.element
     found = _widened(Records(pages, [(top,)], True), (top,), [pick])
     long = [
@@ -187,7 +187,7 @@ def _with_fields(
 
 
 def _same_name(one: Element, other: Element) -> bool:
-    """One shared class is enough, unless it only says how they look."""
+    """Whether they share a class that says what they are, or else have the very same classes."""
     shared = (mark.holds(other) for mark in names(one) if mark.cost < NAME)
     return any(shared) if is_named(one) else classes(one) == classes(other)
 
@@ -229,7 +229,10 @@ def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
 
 
 def _tightened(records: Records, picks: Sequence[Pick]) -> Records:
-    """Hext cannot see a record's parent, so the best root is the nearest one with a name."""
+    """The records cut down to their innermost named element that holds all the picks.
+
+    A rule cannot test its element's parent, so that element needs a name of its own.
+    """
     top = common_ancestor([pick.element for pick in picks])
     number = records.holding(top)
     if number is None or records.headers:
@@ -270,7 +273,7 @@ def _wrapped(records: Records) -> Records:
 
 
 def _same_part(found: Sequence[Sequence[Element]]) -> bool:
-    """Whether, where a record has several, they are in like wrappers and not side by side."""
+    """Whether an element that comes several times in a record is one field of nested replies."""
     for elements in (elements for elements in found if len(elements) > 1):
         parents = [lineage(element)[1] for element in elements]
         if (

@@ -133,7 +133,7 @@ def _in_text(page: Page, text: _Text, value: str) -> Iterator[Pick]:
 
 
 def _named_body(element: Element, passage: str, text: _Text) -> Element | None:
-    """A passage may have been copied with a few words from beside the element that holds it."""
+    """The post body inside the element, if the passage is that body plus a few stray words."""
     for inner in element.iterdescendants() if len(passage) > PASSAGE else ():
         start, end = text.spans[inner]
         most = 0.8 * len(passage) < end - start < len(passage)
@@ -143,7 +143,7 @@ def _named_body(element: Element, passage: str, text: _Text) -> Element | None:
 
 
 def settled(pick: Pick) -> Pick:
-    """A link or a bold face around a value may be missing elsewhere; what holds it is not."""
+    """The pick moved out of a link or bold face, which other records may lack, to its holder."""
     element = pick.element
     while not pick.attribute and not pick.label and is_dressing(element):
         outer, text = lineage(element)[1], key(text_of(element))
@@ -176,7 +176,7 @@ def is_dressing(element: Element) -> bool:
 
 
 def _whole_passage(element: Element, text: _Text) -> Element:
-    """One paragraph here may be several in the next record, so what holds it is the field."""
+    """The element that holds a lone paragraph, since the next record may have several."""
     start, end = text.spans[element]
     if (element.tag == "p" or end - start > PASSAGE) and not _is_holder(element):
         for outer in element.iterancestors():
@@ -192,7 +192,7 @@ def _is_holder(element: Element) -> bool:
 
 
 def _parts(page: Page, element: Element, value: str) -> Iterator[Pick]:
-    """The more clearly the page sets the value off from the text around it, the likelier."""
+    """Picks for a value that is part of the element's text. One that is set off costs less."""
     wanted, whole = key(value), page.text_of(element)
     part = part_of(whole, value)
     pieces = {label: text for label, text in pieces_of(element).items() if wanted in key(text)}

@@ -28,24 +28,26 @@ _OPTIONS = 6
 
 
 @dataclass(frozen=True)
-class Reading:
+class Sighting:
+    """An example on one page: the places where each of its values may stand."""
+
     page: Page
     options: Options
 
 
-def read_example(pages: Sequence[Page], example: Mapping[str, str]) -> Reading:
+def read_example(pages: Sequence[Page], example: Mapping[str, str]) -> Sighting:
     """The page that shows the example best, and the likely places of each value on it."""
-    readings = []
+    sightings = []
     missing = set(example)
     for page in pages:
         found = {column: occurrences(page, value) for column, value in example.items()}
         missing -= {column for column, picks in found.items() if picks}
         if all(found.values()):
-            readings.append(Reading(page, _tightest(page, found)))
-            if all(picks[0].part is None for picks in readings[-1].options.values()):
-                return readings[-1]
-    if readings:
-        return readings[0]
+            sightings.append(Sighting(page, _tightest(page, found)))
+            if all(picks[0].part is None for picks in sightings[-1].options.values()):
+                return sightings[-1]
+    if sightings:
+        return sightings[0]
     if absent := [column for column in example if column in missing]:
         raise _not_found(pages, example[absent[0]], absent[0])
     raise NotOnPage(
@@ -53,8 +55,8 @@ def read_example(pages: Sequence[Page], example: Mapping[str, str]) -> Reading:
     )
 
 
-def as_own_facts(page: Page, example: Mapping[str, str], records: Records) -> Reading | None:
-    """The page of one thing may also show it in a list, among its like or those lately seen."""
+def as_own_facts(page: Page, example: Mapping[str, str], records: Records) -> Sighting | None:
+    """The example as the page's own facts, where a list of similar items shows it too."""
 
     def stands_out(pick: Pick) -> bool:
         aside = any(_is_aside(page, step) for step in lineage(pick.element))
@@ -70,7 +72,7 @@ def as_own_facts(page: Page, example: Mapping[str, str], records: Records) -> Re
         return None
     options = _tightest(page, found)
     own = {c: [pick for pick in picks if is_own(c, pick)] for c, picks in options.items()}
-    return Reading(page, {c: own[c] or options[c] for c in own}) if any(own.values()) else None
+    return Sighting(page, {c: own[c] or options[c] for c in own}) if any(own.values()) else None
 
 
 def _not_found(pages: Sequence[Page], value: str, column: str) -> NotOnPage:
@@ -84,7 +86,7 @@ def _not_found(pages: Sequence[Page], value: str, column: str) -> NotOnPage:
 
 
 def _tightest(page: Page, found: Options) -> Options:
-    """The values of one record stand close together, so start from the rarest."""
+    """The places that put the values closest together, searched from the rarest value."""
     rarest = min(found, key=lambda column: (_hangs_down(found[column][0]), len(found[column])))
     anchors = _weighed(page, rarest, spread(found[rarest], 200))
     if len(found) == 1:
@@ -94,7 +96,7 @@ def _tightest(page: Page, found: Options) -> Options:
 
 
 def _hangs_down(pick: Pick) -> bool:
-    """A merged cell belongs to several records, so it cannot say which one is meant."""
+    """Whether it is in a cell that spans rows, and so cannot say which record is meant."""
     return any(step.get("rowspan", "1") != "1" for step in lineage(pick.element)[:3])
 
 
@@ -157,7 +159,7 @@ def _is_aside(page: Page, element: Element) -> bool:
 
 
 def remoteness(page: Page, pick: Pick) -> float:
-    """A page's own facts stand near its title, and not in a list of other things."""
+    """A cost that grows as the pick lies far from the page's title, or in a list of others."""
     if pick.attribute:
         return 1.5 if pick.attribute == "content" else 3  # a title or an alt is often left out
     listed = record_elements(page)
@@ -176,7 +178,7 @@ def _is_named(page: Page, column: str, pick: Pick) -> bool:
 
 
 def _distinct(page: Page, picks: list[Pick]) -> list[Pick]:
-    """The same value in the same field of another record is no other reading."""
+    """One pick for each place. The same field of another record counts as the same place."""
     by_place: dict[object, Pick] = {}
     for pick in picks:
         by_place.setdefault(place(page, pick), pick)
