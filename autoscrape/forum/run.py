@@ -60,7 +60,7 @@ class Forum:
     ) -> dict[str, Any]:
         """The arguments that make `run_plan` crawl it."""
         folder, patterns = folder_of(plan), self.patterns
-        # Not by a plan found in the folder: that must resume the run that learned it.
+        # A plan found in the folder is left out, so that the run that learned it can be resumed.
         identity = sha256(repr((patterns, self.rules, learn_only, refetch)).encode()).hexdigest()
         if not patterns and not self.rules:
             patterns = _kept_plan(folder, plan.urls[0])

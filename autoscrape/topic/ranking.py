@@ -35,7 +35,7 @@ class Votes(NamedTuple):
 
 
 class Ranking:
-    """For each page: `take`, `add`, then `priorities`. None of them slows as links pile up."""
+    """Call `take`, `add` and `priorities` for each page. None slows down as links pile up."""
 
     def __init__(self, topic: str, scorer: Scorer) -> None:
         self._scorer = scorer

@@ -88,7 +88,7 @@ class ByPatterns:
         return [title_list_of(page, [a for a in c.links if a in boards]) for c in title_lists(page)]
 
     def _boards_elsewhere(self, page: Page, listed: BoardContents) -> Iterator[IndexRow]:
-        """In a menu, or in their parent's row; but not above this page."""
+        """Boards linked from a menu or from their parent's row, except those above this page."""
         known = {key_of(row.url) for row in listed.boards} | {key_of(page.url)}
         known.update(map(key_of, pages_above(page)))
         for control in controls(page):
@@ -136,7 +136,7 @@ Guide = ByXPaths | ByPatterns
 
 
 def _with_own_counts(boards: list[TitleList]) -> list[IndexRow]:
-    """A category's heading has none; those around it belong to the boards under it."""
+    """The rows. A category loses its counts, which are those of the boards inside it."""
     rows = [pair for c in boards for pair in zip(c.rows, c.elements, strict=True)]
     around = {outer for row, element in rows if row.counts for outer in element.iterancestors()}
     return [replace(row, counts={}) if element in around else row for row, element in rows]

@@ -63,7 +63,7 @@ class ForumJob(Job):
             yield from read_board(task, turner, self._earlier)
 
     def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
-        """A dead link is only listed; a list that breaks off, or a dead entry page, is a gap."""
+        """A dead link is skipped. A list that breaks off, or a dead entry page, is missing."""
         if isinstance(error, Gone) and task.depth and not task.progress:
             return Advance(verdict=Verdict(Outcome.SKIPPED, str(error)))
         return super().give_up(task, error)

@@ -89,7 +89,7 @@ class SiteMap:
         return self.samples.get(key)
 
     def explore(self, sample: SampledPage, levels: int = _LEVELS) -> None:
-        """Open a few links of each list on the page. What most of them lead to, all of them do."""
+        """Open a few links of each list, to see whether it lists boards or threads."""
         if sample.explored or not levels or sample in self._way:
             return
         sample.explored = True

@@ -19,7 +19,7 @@ class Bookmark:
     url: str
     number: int = 1
     before: int = 0  # posts on the pages before that one
-    opener: str = ""  # the first new post on it: if that has moved, so has everything
+    opener: str = ""  # the first new post on it; another post there means the pages have shifted
     posts: int = 0
     position: int = 0  # pages held
     first: str = ""  # the opening post
@@ -56,7 +56,7 @@ def read_thread(task: Task, turner: PageTurner, run: Run, earlier: Earlier) -> I
 
 
 def _read_on(task: Task, mark: Bookmark, turner: PageTurner, run: Run) -> Iterator[Advance]:
-    """Moves the bookmark along. It loses its opener if the pages are no longer cut as they were."""
+    """Read on from the bookmark, and move it. Its `opener` is emptied if the pages have shifted."""
     start, mark.posts, mark.blank = mark.number, mark.before, ""
     # Some forums repeat the opening post at the top of every page.
     seen = {mark.first} if start > 1 else set()
@@ -88,7 +88,7 @@ def _read_on(task: Task, mark: Bookmark, turner: PageTurner, run: Run) -> Iterat
 
 
 def _fuller(listed: str, heading: str) -> str:
-    """A list may cut a title short, and a page's own may carry the site's name."""
+    """The title as the board lists it or, where that is cut short, the thread's own heading."""
     stem = listed.rstrip(". …")
     return heading if not listed or (stem != listed and heading.startswith(stem)) else listed
 
@@ -98,7 +98,7 @@ def _opening(mark: Bookmark) -> str:
 
 
 def _twin(task: Task, mark: Bookmark, run: Run) -> str | None:
-    """A pinned or moved thread is listed at several addresses; its opening post gives it away."""
+    """The other address of a pinned or moved thread, if one with this opening post was read."""
     claim = run.task(_opening(mark))
     return claim.label if claim and claim.label != task.label else None
 

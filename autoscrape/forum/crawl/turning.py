@@ -20,6 +20,8 @@ class Gone(Refused):
 
 @dataclass(frozen=True)
 class Leaf:
+    """One page of a board or thread."""
+
     page: Page
     number: int
     url: str | None  # by which it can be opened again; None if it took a click or a scroll
@@ -69,7 +71,7 @@ def open_page(visitor: Visitor, url: str) -> Page:
 
 
 def insist_on_entry(page: Page) -> None:
-    """For a page with nothing on it: is that because it wants a log-in?"""
+    """Raise Blocked if a page that lists nothing asks for a log-in."""
     if is_login_wall(page):
         raise _shut_out(page.url)
 

@@ -124,7 +124,7 @@ def _credited(entry: PlacedPost, wanted: Export) -> PlacedPost:
 def _hidden(
     entries: Iterable[PlacedPost], pseudonyms: Pseudonyms, keys: Keys
 ) -> Iterator[PlacedPost]:
-    """The keys are stored before the export is whole, so there is never one without them."""
+    """The posts under pseudonyms. Their keys are stored before the export file is finished."""
     accounts: dict[tuple[str, str], None] = {}
     for entry in entries:
         post, path = entry.post, entry.page.path

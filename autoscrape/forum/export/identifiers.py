@@ -9,7 +9,7 @@ from autoscrape.forum.export.threads import Board, Thread
 
 
 def with_full_addresses(entries: Iterable[PlacedPost]) -> Iterator[PlacedPost]:
-    """A first post often has its thread's address, and nothing may be both: fragments part them."""
+    """A first post often shares its thread's address, so each gets a #fragment of its own."""
     threads: dict[tuple[str, str], Thread] = {}
     taken: set[int] = set()
     for entry in entries:

@@ -34,7 +34,7 @@ def counts_in(flow: TextFlow, row: Element) -> dict[str, int]:
 
 
 def _is_title_or_page(piece: FlowPiece, text: str) -> bool:
-    """A count may be a link too, but then it has few words, and no other links for company."""
+    """Whether it is a title or a page number. A linked count reads "12 replies", and is alone."""
     if piece.link is None:
         return False
     beside = (piece.link.getprevious(), piece.link.getnext())

@@ -17,7 +17,7 @@ _NEVER_BODY = frozenset({"a", "b", "i", "u", "em", "strong", "code", "pre", "ul"
 
 
 def body_trail(flow: TextFlow, boxes: Sequence[PostBox]) -> Trail:
-    """Follow the prose down for as long as every post goes the same way and none is left behind."""
+    """The trail to the smallest element that holds all the writing, in most of the posts."""
     dated, weight = stamps(flow.page), _own_weight(flow, boxes)
     roots = {box[0] for box in boxes}
     trail: list[Place] = []
@@ -29,7 +29,7 @@ def body_trail(flow: TextFlow, boxes: Sequence[PostBox]) -> Trail:
             for place, element in places(siblings, top=not trail):
                 if not trail or element not in roots:
                     options[place].append(element)
-        # Around the text a template may have variants; within it, what varies is the writing.
+        # Wrappers may differ between posts. Inside the text, a rare element is the writer's own.
         share = 0.3 if not holders or _has_stamp(holders[0], dated) else 0.6
         usual = {p: found for p, found in options.items() if len(found) > share * len(rows)}
         if not usual:

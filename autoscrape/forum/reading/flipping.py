@@ -43,7 +43,7 @@ def next_page(
 
 
 def _added_numbers(url: str, here: str, first: str) -> int:
-    """How many the first page's address lacks; none, if one that names the list is gone."""
+    """How many numbers `url` adds to the first page's address; 0 if it drops the list's own id."""
     numbers, own, firsts = (Counter(re.findall(r"\d+", local(each))) for each in (url, here, first))
     kept = (own & firsts).keys() - {"0", "1"} <= numbers.keys()
     return (numbers - firsts).total() if kept and numbers != own else 0

@@ -29,7 +29,7 @@ _ASIDE_WORDS = frozenset(
 )
 _SIGNATURE = re.compile(r"(?<!has )(?<!no )(?<!with )\b(?:\w*signatur\w*|sig|postsig|usersig)\b")
 _BODY, _ASIDE = 2.0, 0.3
-PROMISING = 1.4  # the worth of text no more than two named elements inside one that is named for it
+PROMISING = 1.4  # the least worth of text within two levels of a class such as "message"
 
 
 class FlowPiece(NamedTuple):
@@ -38,7 +38,7 @@ class FlowPiece(NamedTuple):
     block: Element
     line: int
     link: Element | None
-    worth: float  # how much the names of the elements around it promise a post's text; 0 for none
+    worth: float  # by the classes around it: 2 in a "message", 0.3 in a "profile", 0 in a signature
 
 
 class TextFlow:
@@ -156,7 +156,7 @@ def _worth(element: Element, inherited: float) -> float:
 
 @lru_cache(maxsize=4096)
 def _named_worth(names: str) -> float | None:
-    """In "message-userContent" the last word that says anything is the one that counts."""
+    """The last known word decides: "message-userContent" is content, not a user's details."""
     worth = None
     for name in map(words_of, names.split()):
         if _SIGNATURE.search(name):

@@ -1,6 +1,9 @@
-"""A Layout says where a forum's template puts each post, and its text, author and date within it.
+"""Where a forum's template puts each post, and the text, author and date within it.
 
 It is worked out from what the posts of one page have in common, and then holds for the site.
+Posts are found outwards from a mark that each has, its date or its author's name. `page.lists`
+compares siblings instead, and misses posts that are nested in each other or built very differently.
+A step is an element's tag and class, as `flow.step` gives it: "div.post".
 """
 
 from collections import defaultdict
@@ -15,7 +18,7 @@ from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
 PostBox = list[Element]  # the siblings that make up one post
-Place = tuple[str, int]  # a step, and how many siblings before it have the same
+Place = tuple[str, int]  # a step, and how many earlier siblings have the same step
 Trail = tuple[Place, ...]  # from a box down to one of its parts
 Slots = dict[Trail, dict[int, Element]]  # what takes each place, by the number of the post
 Ancestry = tuple[str, ...]  # the steps of an element and of its nearest ancestors
@@ -23,12 +26,12 @@ Ancestry = tuple[str, ...]  # the steps of an element and of its nearest ancesto
 
 @dataclass(frozen=True)
 class PostBounds:
-    """From an element that every post has once, to the whole post."""
+    """How to get from a post's mark to the whole post."""
 
-    ancestry: Ancestry
-    climb: int
-    before: int = 0
-    after: frozenset[str] = frozenset()
+    ancestry: Ancestry  # of the marks
+    climb: int  # levels from a mark up to the post's main element
+    before: int = 0  # earlier siblings of that element that belong to the post
+    after: frozenset[str] = frozenset()  # the steps of later siblings that do
 
     def boxes(self, flow: TextFlow, marked: Iterable[Element]) -> list[PostBox]:
         roots = _ancestors(marked, self.climb)
@@ -53,7 +56,7 @@ def ancestry_of(element: Element, length: int) -> Ancestry:
 
 
 def _name_or_column(element: Element) -> str:
-    """A cell without a name goes by its column."""
+    """Its step. Cells without a class are told apart by their column: "td0", "td1"."""
     name = step(element)
     return (
         f"td{len(list(islice(element.itersiblings(preceding=True), 12)))}" if name == "td" else name
@@ -84,7 +87,7 @@ def bounds_of(flow: TextFlow, ancestry: Ancestry, marked: Sequence[Element]) -> 
 
 
 def places(siblings: Iterable[Element], *, top: bool = False) -> Iterator[tuple[Place, Element]]:
-    """A box's own elements go by their tags, since stripes and states have any name."""
+    """At the `top` of a box only tags count, as classes there often alternate from post to post."""
     seen: dict[str, int] = {}
     for element in siblings:
         name = tag(element) if top else step(element)
@@ -112,7 +115,7 @@ def slots(flow: TextFlow, boxes: Sequence[PostBox], bodies: Sequence[Element | N
             found[trail][number] = element
             alike[_ending(trail)].setdefault(number, element)
     for trail, exact in found.items():
-        # The first of its kind in a post may stand in for it in posts with other wrappers.
+        # Some posts wrap the part differently; there, take the first element of its kind.
         firsts = alike[_ending(trail)] if _ending(trail) else {}
         if all(firsts.get(number) is element for number, element in exact.items()):
             found[trail] = firsts
@@ -142,7 +145,7 @@ def locate(flow: TextFlow, box: PostBox, trail: Trail) -> Element | None:
 
 
 def _ending(trail: Trail) -> Trail:
-    """A trail from its last step that has a name; bare tags could be anywhere."""
+    """The end of a trail, from its last step with a class or id. Bare tags identify nothing."""
     for start in range(len(trail) - 1, 0, -1):
         if not trail[start][0].isalnum():
             return trail[start:]
@@ -164,7 +167,7 @@ def _beside(flow: TextFlow, root: Element, most: int, *, back: bool) -> list[Ele
 
 
 def _usual_run(runs: list[list[Element]]) -> int:
-    """For how many elements the runs are built alike. The first and last are the test."""
+    """For how many elements from their start the first, middle and last run are built alike."""
     shapes = [[(step(e), step(e[0]) if e.tag == "tr" and len(e) else "") for e in r] for r in runs]
     middle = shapes[len(shapes) // 2] if shapes else []
     columns = zip(*shapes[:1], middle, *shapes[-1:], strict=False)

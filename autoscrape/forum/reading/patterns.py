@@ -47,7 +47,7 @@ def extending(patterns: Sequence[str], url: str) -> str | None:
 
 
 def _general(values: Sequence[str], titles: Sequence[str], board: str) -> str:
-    """What the values share at both ends stays, unless it spells a title or is a number."""
+    """A pattern for one part of the addresses: their common start and end around a wildcard."""
     spelled = [
         _tokens(value, {word for name in (title, board) for word in _slug_words(value, name)})
         for value, title in zip(values, titles, strict=True)
@@ -62,7 +62,10 @@ def _general(values: Sequence[str], titles: Sequence[str], board: str) -> str:
 
 
 def _tokens(value: str, slug: set[str]) -> tuple[str, ...]:
-    """A ".0" is kept: it is how some forums tell a thread's first page from its others."""
+    """Its words, numbers and signs, as patterns. Words of the title become wildcards.
+
+    NUL stands for the 0 of ".0", by which some forums tell a thread's first page from its others.
+    """
     found = _TOKEN.findall(value)
     return tuple(
         "\0"

@@ -61,7 +61,7 @@ class Habits:
             self.layouts[option.layout] += 1
 
     def settled(self, page: Page) -> FoundPosts | None:
-        """By a layout that several pages agreed on, if it fits exactly: that saves the search."""
+        """The posts by a layout that several pages agreed on, which saves searching for one."""
         flow = flow_of(page)
         for layout, pages in self.layouts.most_common(_MOST_TRIED):
             if pages < _AGREEING or not layout.date or len(layout.body) < 2:
@@ -95,13 +95,13 @@ def find_posts(page: Page, habits: Habits | None = None) -> list[Post]:
 
 
 def is_surely_thread(page: Page, habits: Habits) -> bool:
-    """A post or two could also be a board's rules, or rows that were misread."""
+    """Whether it has several posts, or a known layout. One or two may be a board's rules."""
     option = _best_option(page)
     return bool(option and len(option.boxes) >= _ENOUGH) or bool(_by_habit(flow_of(page), habits))
 
 
 def thread_title(page: Page) -> str:
-    """The page's <title> adds the site's name; the heading that it contains does not."""
+    """The heading that the page's <title> repeats, since the <title> adds the site's name."""
     flow = flow_of(page)
     shared = page.tree.xpath("string(head/meta[@property='og:title']/@content)")
     title = f"{page.title} {clean(shared)}".casefold()
@@ -135,7 +135,7 @@ def _all_options(page: Page) -> list[FoundPosts]:
 
 
 def _is_posts(page: Page, option: FoundPosts) -> bool:
-    """A few odd rows of a long list, such as the pinned ones, may pass for posts by themselves."""
+    """Whether the boxes are no rows of a list. Its pinned rows alone may look like posts."""
     extent, least = flow_of(page).extent, max(2 * len(option.boxes), _ENOUGH)
     lists = (r for r in _all_options(page) if r.is_list and len(r.boxes) >= least)
     rows = [(extent[box[0]][0], extent[box[-1]][1]) for r in lists for box in r.boxes]
@@ -206,7 +206,7 @@ def _judge(flow: TextFlow, bounds: PostBounds, boxes: list[PostBox]) -> FoundPos
 def _with_text(
     flow: TextFlow, boxes: list[PostBox], body: Trail
 ) -> list[tuple[PostBox, Element | None]]:
-    """The boxes that have such a text. Of one that holds the next, the text is the next one's."""
+    """Each box with the element at `body`. If nested boxes share one, the innermost keeps it."""
     if not body:
         return [(box, None) for box in boxes]
     owners = {locate(flow, box, body): box for box in boxes}
@@ -232,7 +232,7 @@ def _lists_pages(flow: TextFlow, layout: PostLayout, boxes: list[PostBox]) -> bo
     """Rows of threads and boards have dates and names too, but each leads to a page of its own."""
     titles = defaultdict(set)
     for box in boxes:
-        # A title's own class changes with its being new or pinned, so it goes by what holds it.
+        # A title's class changes when it is new or pinned, so titles are grouped by their parent.
         links = reversed(list(title_links(flow, box, layout)))
         for holder, link in {ancestry_of(link, 2)[1:]: link for link in links}.items():
             titles[holder].add(flow.text(link))

@@ -1,4 +1,8 @@
-"""The rows of an index page: each names a board or a thread, and says how much is in it."""
+"""The rows of an index page: each names a board or a thread, and says how much is in it.
+
+Rows are found from their title links. `page.lists` needs records that repeat, and a forum often
+lists a single board under a heading, or a single thread in a board.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -39,7 +43,7 @@ class IndexRow:
 
 @dataclass(frozen=True)
 class TitleList:
-    """Rows whose titles have the same place in the template, with those links and elements."""
+    """The rows of one list, with the title link and the element of each."""
 
     rows: list[IndexRow]
     links: list[Element]
@@ -140,7 +144,7 @@ def _is_beside(flow: TextFlow, element: Element) -> bool:
 
 
 def _place(link: Element, url: str) -> Ancestry:
-    """Cells and links without names go by their number; a thread's address has one, mostly."""
+    """What one list's titles share: their ancestry, their column, and a number in the address."""
     cell = next(link.iterancestors("td"), None)
     sides = () if cell is None else (cell.itersiblings(preceding=back) for back in (True, False))
     column = [len(list(islice(side, 12))) for side in sides]
@@ -156,7 +160,7 @@ def _is_heading(link: Element) -> bool:
 
 
 def _merit(flow: TextFlow, links: list[Element]) -> float:
-    """Titles differ from row to row, in their words and in where they lead, and come first."""
+    """How likely these links are titles, which differ in words and address from row to row."""
     first, texts = links[0], {flow.text(link) for link in links}
     worded = sum(bool(LETTER.search(text)) for text in texts)
     alike = len(texts) == 1 < len(links)
@@ -198,7 +202,7 @@ def _row_around(
 
 
 def _activity(page: Page, row: Element) -> str:
-    """Dates such as "3 hours ago" change by themselves, and so are left out."""
+    """A hash of the row's dates and links, less dates like "3 hours ago", which change anyway."""
     dated = stamps(page)
     whens = [dated[element].when for element in row.iter() if element in dated]
     lasting = [w.exact or w.text for w in whens if w.exact or not (w.date and w.date.relative)]

@@ -132,7 +132,7 @@ def _within(flow: TextFlow, element: Element, own: range) -> bool:
 
 
 def _when(flow: TextFlow, shown: str, date: WrittenDate | None, holders: list[Element]) -> When:
-    """Attributes often give the moment that the text rounds to "3 years ago"."""
+    """The date as shown, or a more exact one from the attributes of the elements that hold it."""
     values = [
         value.strip()
         for holder in holders

@@ -241,6 +241,6 @@ def _with_bare_count(said: Statements, lines: list[Line]) -> Statements:
 
 
 def _in_place_of_rows(lines: list[Line]) -> str | None:
-    """A bare "Not found" heads an error page too, but there it spans no table's columns."""
+    """A "Not found" across a table's columns. Anywhere else, it may head an error page."""
     across = (line.text for line in lines if "colspan" in line.elements[0].attrib)
     return next((text for text in across if fold(text).rstrip(".") == "not found"), None)

@@ -154,7 +154,7 @@ def _is_value(page: Page, line: Line) -> bool:
 
 @once
 def _facts(page: Page) -> set[Element]:
-    """A single pair may be "Error: ..."."""
+    """The values of the page's labelled facts. A single pair is none: it may be "Error: ..."."""
     return {value for _, value in pairs(page)} if len(pairs(page)) > 1 else set()
 
 

@@ -90,7 +90,7 @@ def _without_data(letters: list[Control]) -> list[Control]:
 
 
 def _keep_search(page: Page, links: dict[str, Control]) -> bool:
-    """Unlike a bar that browses the whole site, or jumps down the page."""
+    """Whether the letters divide this search. Others browse the site, or jump down the page."""
     if any(map(_jumps, links.values())):
         return False
     asked = [addresses.search_in(link.url) for link in links.values() if link.url]
@@ -110,7 +110,7 @@ def _jumps(link: Control) -> bool:
 
 
 def _is_tied(link: Control, typed: tuple[str, ...]) -> bool:
-    """After a POST there is no query to keep, so any bar of the site would seem to keep it."""
+    """Whether a letter belongs to this search. After a POST, the address has no query to tell."""
     here = link.page.url
     if link.url is None or addresses.search_in(here):
         return True

@@ -78,7 +78,7 @@ class PagerParts:
         return turns_by_address(self.page.url, control.url) if control.url else self.is_stated
 
     def is_per_record(self, control: Control) -> bool:
-        """A pager taken for a record shows at most twice, above and below, and in no table."""
+        """Whether each record has such a control. A real pager shows at most twice."""
         if not self.in_record(control.element):
             return False
         listing = main_listing(self.page)
