@@ -6,6 +6,7 @@ from email.utils import parsedate_to_datetime
 from autoscrape import limits
 from autoscrape.errors import Refused, TooLarge, TryAgain, Unreachable
 from autoscrape.page import urls
+from autoscrape.text.messages import site_answered
 
 AGENT = "AutoScrape/2.0"
 
@@ -36,7 +37,7 @@ def bad_certificate(url: str, detail: str) -> Refused:
 
 def passing_fault(url: str, status: int, retry_after: str | None) -> TryAgain | None:
     """The error for a status that may well be different next time."""
-    message = f"The site answered HTTP {status} for {url}."
+    message = site_answered(status, url)
     if status in (429, 503):
         return Unreachable(message, _seconds(retry_after), url)
     return TryAgain(message) if status >= 500 or status == 408 else None

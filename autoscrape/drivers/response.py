@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path
@@ -66,6 +67,11 @@ class Body:
             self.path = Path(self._file.name)
             self._file.write(self.data)
             self.data.clear()
+
+
+def by_name(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """With names in lower case, and without cookies, which belong to the visitor and not a page."""
+    return {name.lower(): value for name, value in headers if name.lower() != "set-cookie"}
 
 
 def _is_page(headers: dict[str, str], head: bytes) -> bool:

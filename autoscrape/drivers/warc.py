@@ -8,7 +8,7 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
 from autoscrape.drivers.http import follow
-from autoscrape.drivers.response import Body, Response
+from autoscrape.drivers.response import Body, Response, by_name
 from autoscrape.errors import Refused, UsageError
 from autoscrape.page import urls
 from autoscrape.page.forms.submission import Request
@@ -59,7 +59,7 @@ class Archive:
             record = next(iter(ArchiveIterator(file)))
             http = record.http_headers
             fields = http.headers if http else [("content-type", record.content_type or "")]
-            headers = {name.lower(): value for name, value in fields}
+            headers = by_name(fields)
             body, stream = Body(headers, self._scratch), record.content_stream()
             while chunk := stream.read(2**18):
                 body.write(chunk)

@@ -103,10 +103,8 @@ def write_sqlite(tables: Tables, path: Path) -> None:
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("PRAGMA journal_mode = OFF")
         for name, table in tables.items():
-            (title,), names = (
-                _sql_names([name or SQLITE_TABLE]),
-                _sql_names(table.columns or ["_file"]),
-            )
+            [title] = _sql_names([name or SQLITE_TABLE])
+            names = _sql_names(table.columns or ["_file"])
             db.execute(f"CREATE TABLE {title} ({', '.join(f'{n} TEXT' for n in names)})")
             insert = f"INSERT INTO {title} VALUES ({', '.join('?' * len(names))})"
             for batch in table.batches:

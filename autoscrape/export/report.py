@@ -51,15 +51,9 @@ class Report:
     skipped: list[str] = field(default_factory=list)  # pages that could not be read, and why
     missed: Occurrences = field(default_factory=Occurrences)  # rows
     shifted: Occurrences = field(default_factory=Occurrences)  # rows
-    moved: Occurrences = field(
-        default_factory=Occurrences
-    )  # pages whose table has its columns elsewhere
-    reworded: Occurrences = field(
-        default_factory=Occurrences
-    )  # pages whose headers differ otherwise
-    unjoined: Occurrences = field(
-        default_factory=Occurrences
-    )  # details and documents that found no row
+    moved: Occurrences = field(default_factory=Occurrences)  # pages whose columns have moved
+    reworded: Occurrences = field(default_factory=Occurrences)  # pages with other headers
+    unjoined: Occurrences = field(default_factory=Occurrences)  # files that found no row
     partial: list[str] = field(default_factory=list)  # runs that are themselves missing something
     wrong_template: bool = False  # it matched nothing, on pages that do not say they are empty
     kept_file: str | None = None  # an earlier export that no records were to replace

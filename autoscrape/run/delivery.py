@@ -9,7 +9,7 @@ import urllib3
 
 from autoscrape.plan.logins import basic_auth, login_in
 from autoscrape.plan.plan import Plan
-from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.model import DONE, Advance, Outcome, Task, Verdict
 from autoscrape.store.writer import RunWriter, screenshot_of
 
 _KEY = "--output"
@@ -40,7 +40,7 @@ class Courier:
     def deliver_rest(self) -> bool:
         """Returns whether everything has arrived; the run's verdict says so too."""
         self._send_waiting(float("inf"))
-        verdict = Verdict(Outcome.COMPLETE)
+        verdict = DONE
         if self._trouble:
             kept = f"What was not delivered is kept in {self._run.folder}."
             verdict = Verdict(Outcome.FAILED, f"{self._trouble}. {kept}")

@@ -11,6 +11,7 @@ from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
 from autoscrape.run.fleet import Fleet
+from autoscrape.text.messages import site_answered
 
 
 @contextmanager
@@ -28,7 +29,5 @@ def look(plan: Plan) -> Page:
 def start_page(plan: Plan, visitor: Visitor) -> Page:
     page = visitor.open(without_logins(plan).urls[0])
     if page.status >= 400:
-        raise AutoScrapeError(
-            f"The site answered HTTP {page.status} for {page.url}. Check the address."
-        )
+        raise AutoScrapeError(f"{site_answered(page.status, page.url)} Check the address.")
     return page

@@ -121,14 +121,7 @@ class Summary:
             "pages": self.pages,
             "fetched": self.fetched,
             "rows": self.rows,
-            "tasks": [
-                {"kind": task.kind, "label": task.label}
-                | {
-                    key: getattr(task.verdict, key)
-                    for key in ("outcome", "reason", "code", "stated", "rows")
-                }
-                for task in self.tasks
-            ],
+            "tasks": list(map(task_as_json, self.tasks)),
             "harvest": self.harvest
             and {
                 "rate": self.harvest.rate,
@@ -174,6 +167,13 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         harvest(run.pages("crawl")) if "topic" in run.plan else None,
         run.note("command"),
     )
+
+
+def task_as_json(task: Task) -> dict[str, Any]:
+    evidence = ("outcome", "reason", "code", "stated", "rows")
+    return {"kind": task.kind, "label": task.label} | {
+        name: getattr(task.verdict, name) for name in evidence
+    }
 
 
 def _task_line(task: Task) -> str:

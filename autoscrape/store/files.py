@@ -112,8 +112,11 @@ def _suffix(path: Path, claimed: str) -> str:
 
 def damage(page: SavedPage) -> str | None:
     """What has happened to a saved file since it was saved, if anything."""
-    if not page.path.is_file():
+    try:
+        if file_hash(page.path) != page.sha256:
+            return f"{page.file} has been changed. It was {page.url}"
+    except FileNotFoundError:
         return f"{page.file} is gone. It was {page.url}"
-    if file_hash(page.path) != page.sha256:
-        return f"{page.file} has been changed. It was {page.url}"
+    except OSError as error:
+        return f"{page.file} cannot be read ({error.strerror}). It was {page.url}"
     return None

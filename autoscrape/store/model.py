@@ -71,6 +71,9 @@ class Verdict:
     code: Reason | None = None  # none where the outcome says all, as after an error
 
 
+DONE = Verdict(Outcome.COMPLETE)
+
+
 @dataclass(frozen=True)
 class Task:
     """Work as data. A run has one task for each key; adding another does nothing."""
@@ -92,7 +95,7 @@ class Task:
 # The index stores a role as plain text, so a further one needs a folder here and no new format.
 Role = Literal["crawl", "form", "result", "detail", "document"]
 MARKS = "marks"  # among a page's facts: see page/marks.py
-HIDDEN_ROWS = "hidden rows"  # what older folders hold instead
+HIDDEN_ROWS = "hidden rows"  # the rows that it held but did not show; format 1 has no marks
 FOLDERS: dict[Role, str] = {
     "crawl": "crawl_pages",
     "form": "search_pages",

@@ -21,6 +21,10 @@ def site_says(words: str) -> str:
     return f'The site says "{words.rstrip(".")}".'
 
 
+def site_answered(status: int, url: str) -> str:
+    return f"The site answered HTTP {status} for {url}."
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("ch") else "s")
 

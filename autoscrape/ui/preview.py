@@ -102,7 +102,7 @@ def try_first_page(plan: Plan) -> dict[str, Any]:
         if not saved:
             why = ended and ended.verdict.reason
             return {"search": ended and ended.label, "records": 0, "problem": why}
-        page = Page.from_file(saved.path, saved.url)
+        page = saved.load()
     found = inspect_page(page, "", plan)
     return {key: found[key] for key in ("records", "total", "onward")} | {
         "search": saved.search,

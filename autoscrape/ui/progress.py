@@ -8,7 +8,7 @@ from typing import Any
 from autoscrape.plan.checks import plan_as_stored
 from autoscrape.plan.plan_file import plan_toml, with_paths
 from autoscrape.plan.sharing import command_line
-from autoscrape.run.summary import summarise
+from autoscrape.run.summary import summarise, task_as_json
 from autoscrape.store.model import MISSING, Outcome, Task
 from autoscrape.store.run import Run
 from autoscrape.ui.runs import Effort
@@ -40,7 +40,7 @@ def in_full(run: Run, effort: Effort | None, only: Outcome | None) -> dict[str, 
     return headline(run, effort) | {
         "doing": effort and effort.latest,
         "latest": latest and {"file": latest.path.as_posix(), "url": latest.url},
-        "tasks": [_task(task) for task in tasks],
+        "tasks": list(map(task_as_json, tasks)),
         "unlisted": len(tasks) == _LISTED,
         "command": command_line(plan),
         "plan": plan_toml(plan),
@@ -56,8 +56,3 @@ def _tasks(run: Run, searching: bool, only: Outcome | None) -> list[Task]:
     )
     tasks = islice(chain.from_iterable(groups), _LISTED)
     return sorted(tasks, key=lambda t: (t.verdict.outcome not in MISSING[1:], t.id))
-
-
-def _task(task: Task) -> dict[str, Any]:
-    evidence = ("outcome", "reason", "stated", "rows")
-    return {"label": task.label} | {name: getattr(task.verdict, name) for name in evidence}

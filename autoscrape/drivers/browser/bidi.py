@@ -11,6 +11,7 @@ from autoscrape.drivers.browser.traffic import Download, Traffic
 from autoscrape.drivers.browser.wire import Message, Rejected, Wire
 from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.faults import AGENT
+from autoscrape.drivers.response import by_name
 from autoscrape.errors import TryAgain
 from autoscrape.page.forms.submission import Request
 from autoscrape.plan.plan import Plan
@@ -145,9 +146,7 @@ class Bidi(Session):
             case "entryAdded" if _is_script_failure(about):
                 traffic.script_failed()
             case "userPromptOpened":
-                if about["type"] == "alert":
-                    traffic.alerts.append(about["message"])
-                accept = about["type"] in ("alert", "beforeunload") or traffic.pressed
+                accept = traffic.accepts_dialog(about["type"], about["message"])
                 self.wire.send(
                     "browsingContext.handleUserPrompt", {"context": context, "accept": accept}
                 )
@@ -187,8 +186,7 @@ class Bidi(Session):
 
     def _on_response(self, about: Message) -> None:
         response, context = about["response"], about["context"]
-        headers = {h["name"].lower(): h["value"]["value"] for h in response["headers"]}
-        headers.pop("set-cookie", None)
+        headers = by_name((h["name"], h["value"]["value"]) for h in response["headers"])
         if about["navigation"] and context in self.windows:
             self.arrivals[context] = Arrival(response["status"], headers)
             if response["status"] in (204, 205):

@@ -13,6 +13,7 @@ from autoscrape.drivers.browser.traffic import Download, Traffic
 from autoscrape.drivers.browser.wire import Message, Rejected, Wire
 from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.faults import AGENT, too_large
+from autoscrape.drivers.response import by_name
 from autoscrape.errors import BrowserLost, TryAgain
 from autoscrape.page import urls
 from autoscrape.plan.plan import Plan
@@ -207,7 +208,8 @@ class DevTools(Session):
                 if about["frame"]["id"] in self._sessions:
                     self._sites[session] = about["frame"]["url"]
             case "Page.javascriptDialogOpening":
-                self._answer_dialog(about, session)
+                accept = traffic.accepts_dialog(about["type"], about["message"])
+                self.wire.send("Page.handleJavaScriptDialog", {"accept": accept}, session)
             case "Runtime.executionContextCreated" if about["context"]["auxData"]["isDefault"]:
                 frame = about["context"]["auxData"]["frameId"]
                 self._worlds[frame] = (session, about["context"]["id"])
@@ -258,17 +260,11 @@ class DevTools(Session):
 
     def _data_arrived(self, response: Message, site: str) -> None:
         url = response["url"]
-        headers = {name.lower(): value for name, value in response["headers"].items()}
+        headers = by_name(response["headers"].items())
         is_own = url.startswith("http") and site.startswith("http") and urls.same_site(url, site)
         self.traffic.data_arrived(
             url, response["status"] if is_own else 200, headers.get("retry-after")
         )
-
-    def _answer_dialog(self, about: Message, session: str) -> None:
-        if about["type"] == "alert":
-            self.traffic.alerts.append(about["message"])
-        accept = about["type"] in ("alert", "beforeunload") or self.traffic.pressed
-        self.wire.send("Page.handleJavaScriptDialog", {"accept": accept}, session)
 
 
 def _cookie(found: Message) -> Cookie:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from autoscrape.drivers.browser.filling import Filling, is_sent_by_enter
+from autoscrape.drivers.browser.filling import FieldFiller, is_sent_by_enter
 from autoscrape.drivers.browser.launch import Browser, Launcher
 from autoscrape.drivers.browser.tab import Tab
 from autoscrape.drivers.browser.traffic import Traffic
@@ -103,7 +103,7 @@ class BrowserDriver(Driver):
     def fill(self, page: Page, entry: Entry) -> Page:
         page = self._live(page)
         for setting in entry.settings:
-            page = Filling(self._begin(), page, entry, setting).fill()
+            page = FieldFiller(self._begin(), page, entry, setting).fill()
         return page
 
     @_recovering
@@ -112,7 +112,7 @@ class BrowserDriver(Driver):
         if entry.settings and entry.submitter(page) is None:
             self._rules.pace(page.url)  # such a form searches as it is typed in
         for number, setting in enumerate(entry.settings, 1):
-            before, page = page, Filling(self._begin(), page, entry, setting).fill()
+            before, page = page, FieldFiller(self._begin(), page, entry, setting).fill()
             if number == len(entry.settings) and is_sent_by_enter(setting, before, page, until):
                 return page
             if "[:enter:]" in setting.value and not entry.is_on(page):
@@ -277,9 +277,8 @@ class BrowserDriver(Driver):
 
     def _press_enter(self, page: Page, entry: Entry, until: Until) -> Page:
         tab = self._tab()
-        typed = [entry.field(page, setting) for setting in entry.settings] or entry.form(
-            page
-        ).fields
+        filled = [entry.field(page, setting) for setting in entry.settings]
+        typed = filled or entry.form(page).fields
         boxes = [f.element for f in typed if f.kind in ("text", "password") and f.face is None]
         if not boxes or until(page):
             return tab.wait(until)

@@ -23,7 +23,7 @@ _KEYS = {"enter": "Enter", "tab": "Tab"}
 _MOST_CALENDAR_STEPS = 1500
 
 
-class Filling:
+class FieldFiller:
     def __init__(self, tab: Tab, page: Page, entry: Entry, setting: Setting) -> None:
         self._tab = tab
         self._entry = entry

@@ -8,7 +8,7 @@ from autoscrape.drivers.browser.session import Arrival, Session
 from autoscrape.drivers.browser.wire import Message, Overdue, Rejected
 from autoscrape.drivers.faults import too_many_redirects, too_slow, unreachable
 from autoscrape.drivers.http import redirected
-from autoscrape.drivers.response import REDIRECTS, Body, Response
+from autoscrape.drivers.response import REDIRECTS, Body, Response, by_name
 from autoscrape.errors import AutoScrapeError
 from autoscrape.page import urls
 from autoscrape.page.forms.submission import Request
@@ -94,10 +94,7 @@ class Interception:
                 traffic.failed_at = url  # the event that follows names the cause
             return _GO_ON
         status = paused["responseStatusCode"]
-        headers: dict[str, str] = {}
-        for header in paused["responseHeaders"]:
-            if (name := header["name"].lower()) != "set-cookie":
-                headers[name] = header["value"]
+        headers = by_name((h["name"], h["value"]) for h in paused["responseHeaders"])
         if status in REDIRECTS and "location" in headers:
             redirected(_request(paused["request"]), status, headers["location"])
             if self._hops + 1 >= limits.REDIRECTS:

@@ -86,6 +86,12 @@ class Traffic:
         self.fetched_data = True
         self.fault = passing_fault(url, status, retry_after) or self.fault
 
+    def accepts_dialog(self, kind: str, message: str) -> bool:
+        """Note what an alert says. A question is answered yes only if our press brought it up."""
+        if kind == "alert":
+            self.alerts.append(message)
+        return kind in ("alert", "beforeunload") or self.pressed
+
     def script_failed(self) -> None:
         if self.pressed and self.fetched_data:
             self.fault = self.fault or TryAgain("The page's script failed on its data.")

@@ -16,10 +16,9 @@ from autoscrape.page.page import SCROLLS, Page
 from autoscrape.page.paging.addresses import turns_by_address
 from autoscrape.page.paging.pager import current_page, next_control, next_in_list, pager_links
 from autoscrape.plan.plan import Plan
-from autoscrape.store.model import Advance, Outcome, Reason, Task, Verdict
+from autoscrape.store.model import DONE, Advance, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
 
-_DONE = Verdict(Outcome.COMPLETE)
 _AT_LIMIT = Verdict(Outcome.LIMITED, "--max-pages was reached", code=Reason.USER_LIMIT)
 _FIRST = 1e6  # above any depth
 
@@ -102,7 +101,7 @@ class CrawlJob(Job):
         verdict = None
         while barren < BARREN_PAGES:
             if tally.saved == self.plan.max_pages:
-                verdict = _AT_LIMIT if following else _DONE
+                verdict = _AT_LIMIT if following else DONE
                 break
             try:
                 later = self._after(view, visitor, has_next=following is not None)
@@ -121,7 +120,7 @@ class CrawlJob(Job):
                 yield view.page, following
         if not verdict and task.depth == 0 and tally.saved > 1 and tally.expects_more:
             verdict = _cut_short(view) if view.has_more else None
-        advance.verdict = replace(verdict or _DONE, overlapping=tally.overlapping)
+        advance.verdict = replace(verdict or DONE, overlapping=tally.overlapping)
 
     def _after(self, view: ListView, visitor: Visitor, *, has_next: bool) -> ListView:
         """The list after scrolling on or, where that brings nothing, after pressing Next."""

@@ -10,12 +10,12 @@ from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
 from autoscrape.page.page import Page
 from autoscrape.plan.plan import Plan
-from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.model import DONE, Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
+from autoscrape.text.messages import site_answered
 
 # Adds a fetched page, and what it offers, to the advance that ends its task.
 Visit = Callable[[Task, Page, Visitor, Advance], None]
-_DONE = Verdict(Outcome.COMPLETE)
 
 
 class PageTasks:
@@ -30,7 +30,7 @@ class PageTasks:
     def finish(self, task: Task, page: Page, visitor: Visitor) -> Advance:
         if verdict := self._dead_end(task, page):
             return Advance(verdict=verdict)
-        advance = Advance(progress={}, verdict=_DONE)
+        advance = Advance(progress={}, verdict=DONE)
         if not page.documents or page.text:
             if self._met_before(task, page, advance):
                 return advance
@@ -56,7 +56,7 @@ class PageTasks:
     def _dead_end(self, task: Task, page: Page) -> Verdict | None:
         is_start = task.label in self._plan.urls
         if page.status >= 400:
-            reason = f"The site answered HTTP {page.status} for {page.url}."
+            reason = site_answered(page.status, page.url)
             if page.status in (401, 403):
                 return Verdict(Outcome.BLOCKED, f"{reason} If it wants a log-in, use --first.")
             return Verdict(Outcome.FAILED if is_start else Outcome.SKIPPED, reason)
@@ -74,12 +74,12 @@ class PageTasks:
         advance.progress["onward"] = [page.url]
         target = holder_of(self._run, key)
         if target is None:
-            advance.tasks.append(Task("redirect", key, page.url, {"from": task.key}, verdict=_DONE))
+            advance.tasks.append(Task("redirect", key, page.url, {"from": task.key}, verdict=DONE))
             return False
         if target.id == task.id:  # on a retry
             return False
         if target.verdict.outcome == Outcome.PENDING:
-            advance.verdicts[target.id] = _DONE
+            advance.verdicts[target.id] = DONE
             advance.notes[saved_for(target.key)] = task.key
             return False
         owner = target.owner or target.id

@@ -1,10 +1,10 @@
 """Ask for a page that an earlier run saved only if it has changed since."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.page import Page
+from autoscrape.store.files import damage
 from autoscrape.store.model import SavedPage, Task
 from autoscrape.store.run import Run
 
@@ -25,7 +25,7 @@ def revisit(task: Task, visitor: Visitor, earlier: Sequence[Run]) -> Page:
         if answer.status != _NOT_MODIFIED:
             return answer
         # A copy that no script ran on cannot stand in for what a browser would show.
-        if (answer.url, answer.via) == (saved.url, saved.via) and _is_intact(saved):
+        if (answer.url, answer.via) == (saved.url, saved.via) and not damage(saved):
             page = saved.load()
             page.via, page.status, page.headers = answer.via, answer.status, known | answer.headers
             return page
@@ -43,11 +43,3 @@ def _last_copy(task: Task, earlier: Sequence[Run]) -> SavedPage | None:
             if saved := next((page for page in pages if page.task == before.id), None):
                 return saved
     return None
-
-
-def _is_intact(saved: SavedPage) -> bool:
-    try:
-        data = saved.path.read_bytes()
-    except OSError:
-        return False
-    return hashlib.sha256(data).hexdigest() == saved.sha256

@@ -99,7 +99,6 @@ class TopicJob(Job):
         for saved in saved_pages:
             if saved.task in tasks and saved.path.is_file():
                 self._ranking.take(tasks[saved.task].key)
-                page = Page.from_file(saved.path, saved.url)
-                self._learn(tasks[saved.task], page, saved.relevance)
+                self._learn(tasks[saved.task], saved.load(), saved.relevance)
         for task in tasks.values():
             self._ranking.take(task.key)

@@ -6,8 +6,9 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from autoscrape.errors import Forbidden, Forgotten, Refused, TryAgain
-from autoscrape.jobs.lists.paging import ListView
+from autoscrape.errors import Forgotten, Refused, TryAgain
+from autoscrape.jobs.job import failure
+from autoscrape.jobs.lists.paging import ListView, is_plain_link
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.acting import acts
@@ -16,9 +17,9 @@ from autoscrape.page.lists.listing import listings
 from autoscrape.page.notices import trouble
 from autoscrape.page.page import Page
 from autoscrape.page.paging.pager import next_in_list, pager_links
-from autoscrape.store.model import Advance, Capture, Origin, Outcome, Task, Verdict
+from autoscrape.store.model import DONE, Advance, Capture, Origin, Outcome, Task, Verdict
 from autoscrape.store.run import Run
-from autoscrape.text.messages import site_says
+from autoscrape.text.messages import site_answered, site_says
 
 _DOCUMENT_NAME = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[ts]|rtf|csv|zip|tiff?)$", re.IGNORECASE)
 _DOCUMENT_WORDS = re.compile(r"\b(pdf|download|herunterladen|télécharger|descargar)\b", re.I)
@@ -109,9 +110,7 @@ class Details:
             name = f"{record.key if record else control.href} {control.name}"
             while name in links:
                 name += "'"
-            direct = (
-                rows_sharing[control.url or ""] == 1 and "onclick" not in control.element.attrib
-            )
+            direct = is_plain_link(control) and rows_sharing[control.url or ""] == 1
             links[name] = _Link(control, Origin(number, record.text) if record else None, direct)
         return links
 
@@ -126,15 +125,14 @@ class Details:
         while True:
             try:
                 self._fetch_one(link, captures)
-                return Verdict(Outcome.COMPLETE)
+                return DONE
             except Refused as error:
-                blocked = isinstance(error, Forbidden)
-                return Verdict(Outcome.BLOCKED if blocked else Outcome.FAILED, str(error))
+                return failure(error)
             except TryAgain as error:
                 if type(error) is not TryAgain:
                     raise
                 if not waits:
-                    return Verdict(Outcome.FAILED, str(error))
+                    return failure(error)
                 self._visitor.pause(waits.pop(0))
                 captures.clear()
 
@@ -149,14 +147,14 @@ class Details:
             for control in filter(self._offers_document, _usable(page)):
                 if (control.name, control.href) not in furniture and control.url not in fetched:
                     fetched.add(control.url or page.url)
-                    self._follow(control, _is_plain_link(control), captures)
+                    self._follow(control, is_plain_link(control), captures)
             view = ListView.first(page, before=results)
             if view.keys in read or not view.has_more:
                 return
             read.add(view.keys)
             if not (onward := next_in_list(page)):
                 raise Refused(f'{page.url} says "{view.says.quote}", and no next page was found.')
-            page = self._follow(onward, _is_plain_link(onward), captures)
+            page = self._follow(onward, is_plain_link(onward), captures)
 
     def _offers_document(self, control: Control) -> bool:
         """On a detail page, --result-page-links counts only where it spells out the link's name.
@@ -179,7 +177,7 @@ class Details:
         else:
             page = visitor.press(origin, control.element, lambda now: now.text != origin.text)
         if page.status >= 400:
-            raise Refused(f"The site answered HTTP {page.status} for {page.url}.")
+            raise Refused(site_answered(page.status, page.url))
         if words := trouble.session_lost(page):
             raise Forgotten(site_says(words))
         shows_something = bool(page.text) and page.text != origin.text
@@ -195,10 +193,6 @@ class Details:
             captures.append(visitor.capture(page, "detail"))
         captures += (visitor.capture(document, "document") for document in page.documents)
         return page if shows_something else None
-
-
-def _is_plain_link(control: Control) -> bool:
-    return bool(control.url) and "onclick" not in control.element.attrib
 
 
 def _usable(page: Page) -> list[Control]:

@@ -43,11 +43,7 @@ class ListView:
 
     def then(self, page: Page) -> "ListView":
         """A later page, read the same way."""
-        return (
-            ListView(page, main_listing(page, self.listing.shape))
-            if self.listing
-            else ListView(page, None)
-        )
+        return ListView(page, main_listing(page, self.listing.shape) if self.listing else None)
 
     @property
     def records(self) -> list[Row]:
@@ -89,6 +85,11 @@ def _is_closed(page: Page) -> bool | None:
     if not response or not _START_TAG.search(response.body.data):
         return None  # a fragment has nothing to close
     return _END_TAG.search(response.body.data) is not None
+
+
+def is_plain_link(control: Control) -> bool:
+    """Whether going to its address is all that it does."""
+    return bool(control.url) and "onclick" not in control.element.attrib
 
 
 def turn(visitor: Visitor, view: ListView, control: Control) -> ListView:

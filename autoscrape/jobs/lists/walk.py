@@ -7,7 +7,14 @@ from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, Refused, TryA
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
-from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView, is_cut_off, scroll, turn
+from autoscrape.jobs.lists.paging import (
+    BARREN_PAGES,
+    ListView,
+    is_cut_off,
+    is_plain_link,
+    scroll,
+    turn,
+)
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording, controls
@@ -24,7 +31,7 @@ from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Advance, Outcome, Reason, Role, Task, Verdict
 from autoscrape.store.run import Run
-from autoscrape.text.messages import quoted, site_says
+from autoscrape.text.messages import quoted, site_answered, site_says
 from autoscrape.text.phrases import DENIAL, Phrases
 
 _MOST_HEADERS = 3
@@ -271,9 +278,9 @@ def raise_complaint(page: Page) -> None:
     if words := trouble.session_lost(page):
         raise Forgotten(site_says(words))
     if page.status in (401, 403):
-        raise Blocked(f"The site answered HTTP {page.status} for {page.url}.")
+        raise Blocked(site_answered(page.status, page.url))
     if page.status >= 400:
-        raise TryAgain(f"The site answered HTTP {page.status} for {page.url}.")
+        raise TryAgain(site_answered(page.status, page.url))
     alerts = filter(trouble.is_complaint, page.alerts)
     if words := trouble.complaint(page) or next(alerts, None):
         raise TryAgain(site_says(words))
@@ -290,7 +297,6 @@ def _why_no_end(last: Page, blank: Page, *, was_full: bool) -> str | None:
 
 
 def _address(control: Control | None) -> str | None:
-    """Where Next leads, if going there is all that it does."""
-    if control is None or control.url in (None, control.page.url):
-        return None
-    return None if "onclick" in control.element.attrib else control.url
+    """Where Next leads, if a resumed walk could go straight there."""
+    leads_on = control and is_plain_link(control) and control.url != control.page.url
+    return control.url if control and leads_on else None

@@ -26,11 +26,10 @@ from autoscrape.page.forms.finding import find_field
 from autoscrape.page.urls import canonical
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
-from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.model import DONE, Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted
 
-_DONE = Verdict(Outcome.COMPLETE)
 _ENDED = (Outcome.COMPLETE, Outcome.UNVERIFIED, Outcome.EMPTY)
 _FLIPPED: dict[str | None, str] = {"true": "false", "false": "true"}
 
@@ -97,7 +96,7 @@ class ExhaustJob(Job):
         survey = self._take_survey(form_url, visitor)
         task = self._scope.form.task_for(self._default(form_url, survey))
         notes = {survey_note(form_url): survey.as_note()}
-        return Advance(tasks=[task], notes=notes, progress={"parts": [task.key]}, verdict=_DONE)
+        return Advance(tasks=[task], notes=notes, progress={"parts": [task.key]}, verdict=DONE)
 
     def _send_sample(self, form_url: str, visitor: Visitor) -> Advance:
         survey, [default] = self._scope.survey(form_url), self._sent(Phase("default", form_url))
@@ -111,7 +110,7 @@ class ExhaustJob(Job):
         tasks = [t for t in map(self._scope.task_for, broad) if t.key != default.key][: len(sample)]
         for number, places in enumerate(sample[len(tasks) :]):
             tasks.append(self._scope.task_for(self._combination(form_url, places, number, visitor)))
-        return Advance(tasks=tasks, progress={"parts": [t.key for t in tasks]}, verdict=_DONE)
+        return Advance(tasks=tasks, progress={"parts": [t.key for t in tasks]}, verdict=DONE)
 
     def _combination(
         self, form_url: str, places: list[float], number: int, visitor: Visitor
@@ -133,7 +132,7 @@ class ExhaustJob(Job):
         survey, [default] = self._scope.survey(form_url), self._sent(Phase("default", form_url))
         sample = self._sent(Phase("sample", form_url))
         if _is_everything(default, survey):
-            return Advance(verdict=replace(_DONE, reason="the default query has every record"))
+            return Advance(verdict=replace(DONE, reason="the default query has every record"))
         if not (why := self._why_go_on(default, sample)):
             tried = f"a sample of {len(sample)} of {survey.combinations:,} combinations"
             reason = f"{tried} brought no new record" if sample else "the form has no choices"
@@ -148,7 +147,7 @@ class ExhaustJob(Job):
             return Advance(progress={"estimate": estimate}, verdict=refused)
         self._scope.consented = True
         advance = Advance(
-            tasks=[self._sweep.unroller.rest(form_url, (), 0)], notes={CONSENT: True}, verdict=_DONE
+            tasks=[self._sweep.unroller.rest(form_url, (), 0)], notes={CONSENT: True}, verdict=DONE
         )
         self._narrow((s for s in sent if self._scope.falls_short(s.verdict)), advance)
         return advance

@@ -14,7 +14,7 @@ from autoscrape.jobs.sweep.scope import Scope
 from autoscrape.jobs.sweep.tasks import Splitting, cut_task
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.plan.plan import Plan
-from autoscrape.store.model import MISSING, Advance, Outcome, Reason, Task, Verdict
+from autoscrape.store.model import DONE, MISSING, Advance, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted
 
@@ -59,7 +59,7 @@ class Splitter:
             parts = self._scope.parts(ways.pop(0), search, visitor)
         tasks = [self._scope.task_for(replace(part, parent=search.key)) for part in parts]
         progress = {"parts": [part.key for part in tasks], "ways left": ways}
-        return Advance(tasks=tasks, progress=progress, verdict=Verdict(Outcome.COMPLETE))
+        return Advance(tasks=tasks, progress=progress, verdict=DONE)
 
     def review(self, advance: Advance) -> None:
         """Check each split search against its parts, then look for a cap that is not stated."""

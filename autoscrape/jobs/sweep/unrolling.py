@@ -14,7 +14,7 @@ from autoscrape.plan.inputs import describe
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sweeps import Axis, Each, combination, count, is_open
-from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.model import DONE, Advance, Task
 
 BATCH = 500
 
@@ -56,7 +56,7 @@ class Unroller:
                 "A file of this sweep has changed since the run began. Restore it, or give the "
                 "first command again to start a new run."
             )
-        return Advance(tasks=tasks, verdict=Verdict(Outcome.COMPLETE))
+        return Advance(tasks=tasks, verdict=DONE)
 
     def rest(self, form_url: str, settings: Settings, at: int, start: int = 0) -> Task:
         """The task for the axes from `at` on, less their first `start` steps; or else a search."""
