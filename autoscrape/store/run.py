@@ -82,7 +82,7 @@ class Run:
     def previous(self) -> "Run | None":
         """The latest earlier run of the same job. It stays open as long as this one."""
         sql = "SELECT max(id) FROM runs WHERE id < ? AND identity = ?"
-        number = self.query(sql, self.number, self._about("identity"))[0][0]
+        number = self._query(sql, self.number, self._about("identity"))[0][0]
         return self._sibling(number) if number else None
 
     @property
@@ -100,8 +100,8 @@ class Run:
         return self._about("finished_at") is not None
 
     def counts(self) -> Counts:
-        tasks = self.query("SELECT * FROM task_counts WHERE run = ? AND count > 0", self.number)
-        pages = self.query("SELECT * FROM page_counts WHERE run = ? AND count > 0", self.number)
+        tasks = self._query("SELECT * FROM task_counts WHERE run = ? AND count > 0", self.number)
+        pages = self._query("SELECT * FROM page_counts WHERE run = ? AND count > 0", self.number)
         return Counts(
             {(row["kind"], Outcome(row["outcome"])): row["count"] for row in tasks},
             {(row["role"], row["via"]): row["count"] for row in pages},
@@ -129,12 +129,12 @@ class Run:
 
     def latest_page(self) -> SavedPage | None:
         sql = f"{_BY_OTHER_INDEX} AND role != 'document' ORDER BY pages.id DESC LIMIT 1"
-        return next(map(self._page, self.query(sql, self.number)), None)
+        return next(map(self._page, self._query(sql, self.number)), None)
 
     def page_after(self, page_id: int) -> SavedPage | None:
         """The next page or document in the order of saving."""
         sql = f"{_BY_OTHER_INDEX} AND pages.id > ? ORDER BY pages.id LIMIT 1"
-        return next(map(self._page, self.query(sql, self.number, page_id)), None)
+        return next(map(self._page, self._query(sql, self.number, page_id)), None)
 
     def tasks(self, *outcomes: Outcome, kind: str | None = None) -> Iterator[Task]:
         where = f" AND outcome IN ({_marks(outcomes)})" if outcomes else ""
@@ -151,37 +151,37 @@ class Run:
         """Latest first. A split search stays `capped` until its parts have been checked."""
         sql = """SELECT * FROM tasks INDEXED BY tasks_by_outcome
             WHERE run = ? AND outcome = 'split' AND capped ORDER BY id DESC"""
-        return list(map(task_from, self.query(sql, self.number)))
+        return list(map(task_from, self._query(sql, self.number)))
 
     def longest_searches(self, most: int) -> list[Task]:
         """Those with the most rows first, and none with fewer than ten."""
         sql = """SELECT * FROM tasks INDEXED BY tasks_by_rows
             WHERE run = ? AND rows >= 10 AND kind = 'search' ORDER BY rows DESC LIMIT ?"""
-        return list(map(task_from, self.query(sql, self.number, most)))
+        return list(map(task_from, self._query(sql, self.number, most)))
 
     def rows_by_outcome(self, kind: str) -> list[tuple[Outcome, int, int]]:
         """Of the tasks that have rows: how many ended in each way, and their rows in all."""
         sql = """SELECT outcome, count(*), sum(rows) FROM tasks
             WHERE run = ? AND kind = ? AND rows > 0 GROUP BY outcome"""
-        return [(Outcome(o), tasks, rows) for o, tasks, rows in self.query(sql, self.number, kind)]
+        return [(Outcome(o), tasks, rows) for o, tasks, rows in self._query(sql, self.number, kind)]
 
     def task(self, key: str) -> Task | None:
-        found = self.query("SELECT * FROM tasks WHERE run = ? AND key = ?", self.number, key)
+        found = self._query("SELECT * FROM tasks WHERE run = ? AND key = ?", self.number, key)
         return task_from(found[0]) if found else None
 
     def task_by_id(self, task_id: int) -> Task:
         """For an id that the index gave out, such as a saved page's `task` or `owner`."""
-        return task_from(self.query("SELECT * FROM tasks WHERE id = ?", task_id)[0])
+        return task_from(self._query("SELECT * FROM tasks WHERE id = ?", task_id)[0])
 
     def has_overlaps(self) -> bool:
         """Whether the pages of any list repeat each other's rows."""
         sql = "SELECT 1 FROM tasks WHERE run = ? AND overlapping LIMIT 1"
-        return bool(self.query(sql, self.number))
+        return bool(self._query(sql, self.number))
 
     def is_scored(self) -> bool:
         """Whether any page has a relevance, as those of a topic crawl do."""
         sql = "SELECT 1 FROM pages WHERE run = ? AND relevance IS NOT NULL LIMIT 1"
-        return bool(self.query(sql, self.number))
+        return bool(self._query(sql, self.number))
 
     def surely_has(self, key: str) -> bool:
         """A quick test, good for recently added tasks only: most links of a page are not new."""
@@ -189,24 +189,24 @@ class Run:
 
     def records(self, task: int) -> dict[int, str]:
         """The distinct records that a search has seen, by key."""
-        return dict(map(tuple, self.query("SELECT key, text FROM records WHERE task = ?", task)))
+        return dict(map(tuple, self._query("SELECT key, text FROM records WHERE task = ?", task)))
 
     def repeats_among(self, tasks: Sequence[Task]) -> int:
         """How often one of these tasks has a record that another of them has already."""
         sql = f"SELECT count(*) - count(DISTINCT key) FROM records WHERE {_AMONG}"
-        return int(self.query(sql, _ids(tasks))[0][0])
+        return int(self._query(sql, _ids(tasks))[0][0])
 
     def records_only_in(self, task: Task, others: Sequence[Task]) -> list[str]:
         """The text of each record that this task has seen, and none of the others."""
         sql = f"""SELECT text FROM records WHERE task = ?
             AND key NOT IN (SELECT key FROM records WHERE {_AMONG})"""
-        return [text for (text,) in self.query(sql, task.id, _ids(others))]
+        return [text for (text,) in self._query(sql, task.id, _ids(others))]
 
     def note(self, name: str, default: Any = None) -> Any:
-        found = self.query("SELECT value FROM notes WHERE run = ? AND name = ?", self.number, name)
+        found = self._query("SELECT value FROM notes WHERE run = ? AND name = ?", self.number, name)
         return json.loads(found[0][0]) if found else default
 
-    def query(self, sql: str, *values: object) -> list[sqlite3.Row]:
+    def _query(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self._lock:
             return self._db.execute(sql, values).fetchall()
 
@@ -226,7 +226,7 @@ class Run:
         return run
 
     def _about(self, column: str) -> Any:
-        return self.query(f"SELECT {column} FROM runs WHERE id = ?", self.number)[0][0]
+        return self._query(f"SELECT {column} FROM runs WHERE id = ?", self.number)[0][0]
 
     def _page(self, row: sqlite3.Row) -> SavedPage:
         plain = ("id", "file", "role", "url", "fetched_at", "status", "sha256", "via", "task")

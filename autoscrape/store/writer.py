@@ -113,7 +113,7 @@ class RunWriter(Run):
     def next_task(self, taken: Iterable[int]) -> Task | None:
         sql = """SELECT * FROM tasks WHERE run = ? AND outcome = 'pending'
             AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY priority DESC, id LIMIT 1"""
-        return next(map(task_from, self.query(sql, self.number, str(list(taken)))), None)
+        return next(map(task_from, self._query(sql, self.number, str(list(taken)))), None)
 
     def reopen_missing(self) -> None:
         """Queue again what was given up on, behind what was never tried."""
@@ -281,7 +281,7 @@ class RunWriter(Run):
         if files:
             self.flush()
         for file in files:
-            if not self.query("SELECT 1 FROM pages WHERE file = ?", file):
+            if not self._query("SELECT 1 FROM pages WHERE file = ?", file):
                 self.files.remove(file)
 
 
