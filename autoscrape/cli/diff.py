@@ -15,7 +15,7 @@ def command(
         str | None, Argument(help="Likewise. Without it, the last two runs in OLD are compared.")
     ] = None,
     template: Annotated[
-        str | None, Option(metavar="FILE", help="A Hext file. Default: an automatic template.")
+        str | None, Option(metavar="FILE", help="A Hext file. Default: the automatic table.")
     ] = None,
     details: Annotated[
         str | None,

@@ -1,7 +1,6 @@
 """A run's records, extracted in the background so that the first can be shown at once."""
 
 import json
-import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing
@@ -12,8 +11,10 @@ from typing import Any
 from autoscrape.errors import AutoScrapeError
 from autoscrape.export.files import write
 from autoscrape.export.report import Report
-from autoscrape.extract.api import AUTOMATIC, can_join, records
+from autoscrape.extract.api import AUTOMATIC, can_join, records, write_all
+from autoscrape.extract.extraction import Extraction
 from autoscrape.records.model import PROVENANCE
+from autoscrape.records.scratch import scratch_database
 from autoscrape.text.words import fold
 from autoscrape.ui.folder import inside
 
@@ -25,12 +26,10 @@ _PATIENCE = 0.5  # seconds that a request waits for the first rows
 class ShownRows:
     def __init__(self, source: str, template: str, details: str) -> None:
         """An empty template is an automatic one."""
-        self._db = sqlite3.connect("", check_same_thread=False)
-        self._db.execute("CREATE TABLE rows (record TEXT, words TEXT)")
+        self._db = scratch_database("CREATE TABLE rows (record TEXT, words TEXT)")
         self._lock = threading.Lock()
         self._count = 0
-        self._columns: list[str] = []
-        self._report: Report | None = None
+        self._extraction: Extraction | None = None
         self._error: AutoScrapeError | None = None
         self._ready, self._done, self._unwanted = (threading.Event() for _ in range(3))
         threading.Thread(target=self._fill, args=(source, template, details), daemon=True).start()
@@ -47,21 +46,26 @@ class ShownRows:
                 matching = self._db.execute(f"SELECT count(*) {where}", [words]).fetchone()[0]
             page = self._db.execute(f"SELECT record {where} LIMIT ?, ?", (words, start, PAGE))
             rows = [json.loads(record) for (record,) in page]
+        extraction = self._extraction
         return {
-            "columns": self._columns,
+            "columns": extraction.columns if extraction else [],
             "rows": rows,
             "count": count,
             "matching": matching,
             "size": PAGE,
             "done": done,
-            "report": _findings(self._report) if done and self._report else None,
+            "report": _findings(extraction.report) if done and extraction else None,
         }
 
     def save(self, target: Path) -> None:
         self._done.wait()
         if self._error:
             raise self._error
-        write(self._all(), target, columns=self._columns)
+        assert self._extraction
+        if target.suffix == ".xlsx":  # the one download that can hold the side tables too
+            write_all(self._all(), self._extraction, target)
+        else:
+            write(self._all(), target, columns=self._extraction.columns)
 
     def discard(self) -> None:
         self._unwanted.set()
@@ -76,11 +80,9 @@ class ShownRows:
 
     def _fill(self, source: str, template: str, details: str) -> None:
         try:
-            join = can_join([source])
-            details = details or (AUTOMATIC if join else "")
-            extraction = records(template or None, source, details=details or None)
-            with closing(extraction):
-                self._columns, self._report = extraction.columns, extraction.report
+            joined = details or (AUTOMATIC if can_join([source]) else None)
+            with closing(records(template or None, source, details=joined)) as extraction:
+                self._extraction = extraction
                 while batch := list(islice(extraction, _BATCH if self._count else PAGE)):
                     if self._unwanted.is_set():
                         raise AutoScrapeError("The columns have changed. Ask for the rows again.")
@@ -117,5 +119,6 @@ def _findings(report: Report) -> dict[str, Any]:
         "partial": bool(report.partial),
         "missed": report.missed.count,
         "file": example.partition(': "')[0] or None,
+        "tables": {name: length for name, (length, _) in report.tables.items()},
         "lines": list(report.lines()),
     }

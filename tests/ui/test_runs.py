@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import threading
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Page
 from autoscrape.store.model import Outcome
+from autoscrape.store.writer import RunWriter
 from tests.extract import saved
 from tests.support import pages
 from tests.support.records import families, records, tokens
@@ -118,6 +120,22 @@ def test_rows_can_be_paged_searched_and_downloaded(bench, site):
     ):
         assert [row["Licence"] for row in read] == tokens(rows)
     assert "formats" in bench.refusal("download", run=run, format="../x")
+
+
+def test_the_excel_download_has_a_sheet_for_each_side_table(bench):
+    events = [(f"202{n}", "Renewed") for n in range(4)]
+    facts = "<dl><dt>Born</dt><dd>1970</dd><dt>Trade</dt><dd>Nurse</dd><dt>Fee</dt><dd>5</dd></dl>"
+    page = f"{facts}<h3>History</h3>{saved.table(events, ['Year', 'Event'])}"
+    rows = saved.people(1, 2, 3)
+    opened = (saved.detail(page, n, row) for n, row in enumerate(rows, 1))
+    run = str(saved.run("out", saved.search("Name=S", saved.table(rows), *opened)))
+    with RunWriter(Path("out"), {}, "job", number=1) as writer:
+        writer.restate({"urls": ["https://example.org/"]})
+
+    assert bench.rows(run)["report"]["tables"] == {"History": 12}
+    book = openpyxl.load_workbook(io.BytesIO(bench.send("download", run=run, format="xlsx").data))
+    assert book.sheetnames == ["Records", "history"]
+    assert [row[:2] for row in book["history"].values] == [("Year", "Event"), *events * 3]
 
 
 def test_the_rows_follow_the_picked_columns_and_gain_their_details(bench, site):

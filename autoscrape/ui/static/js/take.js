@@ -51,9 +51,10 @@ export function take({ run }) {
   function draw(answer) {
     const { count, matching, size, done, columns } = answer;
     const origin = `${answer.automatic ? "In automatic columns. " : ""}Downloads have every row, with its page and when that was saved.`;
+    const sheets = Object.entries(answer.report?.tables ?? {}).map(([name, length]) => `“${name}” (${counted(length, "row")})`);
     fill(title,
       h("h1.row", { id: "count" }, counted(count, "row"), !done && [" so far", h("span.spinner.soft")]),
-      h("p.soft", {}, origin));
+      h("p.soft", {}, origin, sheets.length > 0 && ` Excel also has a sheet for ${sheets.join(" and for ")}.`));
     for (const each of downloads) each.disabled = !count;
     redraw(report, answer.report, () => answer.report?.lost && losses(answer.report));
     redraw(rows, [answer.rows, !answer.rows.length && [done, filter.value]], () => answer.rows.length
