@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 from pathlib import Path
 
+from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Document, Page
 from autoscrape.store.model import Advance, Capture, Origin, Outcome, Task, Verdict
 from autoscrape.store.writer import RunWriter
@@ -45,11 +46,11 @@ def save(name, text):
 
 
 def result(html, position=1, **options):
-    return Capture(Page(URL, html), "result", position, **options)
+    return Capture(Page(URL, as_dom(html)), "result", position, **options)
 
 
 def detail(html, number, cells, position=1):
-    page = Page(f"https://example.org/people/{cells[0]}", html)
+    page = Page(f"https://example.org/people/{cells[0]}", as_dom(html))
     return Capture(page, "detail", position, Origin(number, " ".join(cells)))
 
 

@@ -212,7 +212,7 @@ def test_rows_keep_their_files_when_no_template_fits_the_details():
     rows = people(1, 2)
     opened = detail("<h2>File 1</h2>", 1, rows[0]), document("deed", 1, rows[0])
     first, second = extracted(search("Name=S", table(rows), *opened), template=None)
-    assert Path(first["_detail_file"]).read_text() == "<h2>File 1</h2>"
+    assert "<h2>File 1</h2>" in Path(first["_detail_file"]).read_text()
     assert [Path(file).read_text() for file in first["_documents"]] == ["deed"]
     assert (second["Licence"], second["_documents"]) == ("L0002", [])
 
