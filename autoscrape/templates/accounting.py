@@ -180,6 +180,9 @@ def _left_out(
     others = [element for element in neighbours(page, matched) if element not in holders]
     if not others or not (spans or _are_records(page, sample, others)):
         return
+    if sum(_owner(element, holders) >= 0 for element in sample) > max(1, len(sample) / 2):
+        # Each has a wrapper to itself. Other things in there, like a signature, are its own parts.
+        others = [e for e in others if kind(e) in kinds or _owner(e, holders) < 0]
     measure = resemblance(sample, by_class=not whole)
     for element in others:
         text = page.text_of(element)
@@ -189,6 +192,11 @@ def _left_out(
         named_alike = len(matched) > 1 and kind(element) in kinds and (spans or likeness > 0)
         if named_alike or (likeness >= _ALIKE and (spans or _has_fields(element))):
             yield element
+
+
+def _owner(element: Element, holders: dict[Element, int]) -> int:
+    """The one record that the element's parent holds, or -1 if it holds none or several."""
+    return holders.get(next(element.iterancestors(), element), -1)
 
 
 def _are_records(page: Page, sample: list[Element], others: list[Element]) -> bool:

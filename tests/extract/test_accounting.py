@@ -86,6 +86,12 @@ def test_a_whole_group_of_the_same_list_is_counted():
     assert read_page(CARDS, html).missed == ["Smith 3 Salem"]
 
 
+def test_a_signature_beside_a_post_is_no_missed_post():
+    post = '<div><div class="body">Hello<br>{}</div><div class="sig">Regards<br>Ann</div></div>'
+    batch = read_page('<div class="body" @text:text />', "".join(map(post.format, range(3))))
+    assert (len(batch.records), batch.missed) == (3, [])
+
+
 def test_a_record_of_several_siblings_is_counted():
     html = "<dl><dt>A</dt><dd>1</dd><dt>B</dt><dt>C</dt><dd>3</dd><dt>D</dt><dd>4</dd></dl>"
     assert len(read_page("<dt @text:term /><dd @text:number />", html).missed) == 1
