@@ -4,7 +4,7 @@ import functools
 import re
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -23,6 +23,7 @@ T = TypeVar("T")
 # What only a browser knows travels as attributes of `Page.tree`. Saved HTML has none of them.
 REF = "as-ref"  # the browser's handle on the element
 HIDDEN = "as-hidden"  # neither this element nor anything inside it can be seen
+CLOSED = "as-closed"  # hidden, but only until a control on the page is pressed
 CLICKABLE = "as-click"  # not a link or button, but has a click handler or a pointer cursor
 VALUE = "as-value"  # what a field holds now
 CHECKED = "as-checked"  # "1" or "0": a box, radio button or option as it is now
@@ -43,9 +44,9 @@ _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/X
   <output method="text" encoding="utf-8"/>
   <template match="/"><for-each select="*"><apply-templates/></for-each></template>
   <template match="{"|".join(_UNSEEN)}"/>
-  <template match="*"><if test="not(@{HIDDEN})"><apply-templates/></if></template>
+  <template match="*"><if test="SHOWN"><apply-templates/></if></template>
   <template match="{"|".join(sorted(BLOCKS))}">
-    <if test="not(@{HIDDEN})"><text>&#x2029;</text><apply-templates/><text>&#x2029;</text></if>
+    <if test="SHOWN"><text>&#x2029;</text><apply-templates/><text>&#x2029;</text></if>
   </template>
 </stylesheet>"""
 
@@ -54,7 +55,10 @@ class _Tools(threading.local):
     """lxml's stylesheets and XPaths serve one thread at a time."""
 
     def __init__(self) -> None:
-        self.text = etree.XSLT(etree.XML(_TEXT_STYLESHEET))
+        self.text, self.opened_text = (
+            etree.XSLT(etree.XML(_TEXT_STYLESHEET.replace("SHOWN", test)))
+            for test in (f"not(@{HIDDEN})", f"not(@{HIDDEN}) or @{CLOSED}")
+        )
         self.xpath = functools.lru_cache(maxsize=256)(etree.XPath)
 
 
@@ -85,6 +89,7 @@ class Page:
     alerts: tuple[str, ...] = ()  # dialogs that the last action raised
     documents: tuple[Document, ...] = ()  # downloads that the last action started
     sent: str = ""  # the markup as the server wrote it, where `html` is the DOM made of that
+    closed: "Page | None" = None  # the page as it was found, if this is it with its panels open
     readings: dict[object, Any] = field(default_factory=dict, repr=False, init=False)  # a cache
 
     @classmethod
@@ -125,18 +130,28 @@ class Page:
         # Most links and cells are one text, in at most a few wrappers.
         while len(element) == 1 and not element.text and _only_wraps(inner := element[0]):
             element = inner
-        return clean(str(_tools.text(element)) if len(element) else element.text or "")
+        return clean(self._raw_text(element) if len(element) else element.text or "")
 
     def lines_of(self, element: Element) -> list[str]:
-        parts = str(_tools.text(element)).split("\u2029")
+        parts = self._raw_text(element).split("\u2029")
         return [line for part in parts if part and (line := clean(part))]
+
+    def _raw_text(self, element: Element) -> str:
+        return str((_tools.opened_text if self.closed else _tools.text)(element))
+
+    def with_panels_open(self) -> "Page":
+        """Another view of the same tree, in which the elements marked as closed are shown."""
+        view = replace(self, closed=self)
+        view.tree = self.tree
+        return view
 
     def visible(self, element: Element) -> bool:
         return element not in self._unseen
 
     @lazy
     def _unseen(self) -> frozenset[Element]:
-        roots = [*self.tree.iter(*_UNSEEN), *having(self.tree, HIDDEN)]
+        hidden = (e for e in having(self.tree, HIDDEN) if not (self.closed and CLOSED in e.attrib))
+        roots = [*self.tree.iter(*_UNSEEN), *hidden]
         return frozenset(inner for root in roots for inner in root.iter())
 
 

@@ -1,27 +1,25 @@
 """The repeated records of a page: the rows, items or cards that a search brought."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import islice, repeat
 
-from autoscrape.page.furniture import common_ancestor, is_furniture, name_of, outwards
+from autoscrape.page.furniture import common_ancestor
+from autoscrape.page.lists.div_tables import lone_rows
+from autoscrape.page.lists.finding import find_lists
 from autoscrape.page.lists.kinds import kind, path_of
-from autoscrape.page.lists.pairs import DIGIT
-from autoscrape.page.lists.rows import Row, are_fields, are_records, frames_list
-from autoscrape.page.lists.siblings import children_of, repeats, rows_of, span_from, unwrap
-from autoscrape.page.lists.tables import Table, is_table, read_table
-from autoscrape.page.page import Element, Page, once, select
+from autoscrape.page.lists.panels import opened
+from autoscrape.page.lists.ranking import score
+from autoscrape.page.lists.rows import Row, frames_list
+from autoscrape.page.lists.siblings import rows_of
+from autoscrape.page.lists.spans import span_from
+from autoscrape.page.lists.tables import Table, read_table
+from autoscrape.page.page import Element, Page, once
 from autoscrape.text.phrases import Phrases
 
 _COUNTER_HEADER = Phrases(r"\W*(?:|n[or°º]|row|line|rank|s[lr]?\W*no|lp|lfd\W*nr)\W*")
 COUNTER = re.compile(r"#?(\d{1,7})(?:[.)]?$|[.)] )")
-_RESULTS_NAME = re.compile(r"result|record|\bhits?\b")
-_LIST_NAME = re.compile(r"results|records|\blist\b|\bcards\b")
-_RECORD_NAME = re.compile(r"^(?:li|article)\b|(?:card|item|result|record|hit|entry)$", re.I)
-_ROOMY = 25  # lines in a record that may really be a section with a list of its own
-_MOST_FORKS = 48  # each branching level reads the text below it again; real pages have far fewer
 _COLUMNS = "columns "
 
 
@@ -40,11 +38,13 @@ class Listing:
 
 @once
 def listings(page: Page) -> list[Listing]:
-    """Every visible list of records, the likeliest to be the page's point first."""
-    found = list(_candidates(page))
+    """Every list of records, closed panels included, the likeliest to be the page's point first."""
+    if page.closed:
+        return listings(page.closed)
+    found = find_lists(opened(page))
     if len(found) > 1:
-        found.sort(key=lambda candidate: -_weight(candidate.rows, candidate.headers))
-    return [_listing(candidate) for candidate in found]
+        found.sort(key=lambda run: -score(page, run))
+    return [_listing(run.table) for run in found]
 
 
 def main_listing(page: Page, like: str | None = None) -> Listing | None:
@@ -52,7 +52,7 @@ def main_listing(page: Page, like: str | None = None) -> Listing | None:
     if like is None:
         return next(iter(listings(page)), None)
     same = (listing for listing in listings(page) if listing.shape == like)
-    return next(same, None) or _moved_listing(page, like) or _short_listing(page, like)
+    return next(same, None) or _moved_listing(page, like) or _short_listing(opened(page), like)
 
 
 @once
@@ -67,92 +67,6 @@ def shows_results(page: Page) -> bool:
     """Whether the main listing is too plain a case to be a few tips or boxes."""
     listing = main_listing(page)
     return listing is not None and (bool(listing.headers) or len(listing.records) > 4)
-
-
-def _candidates(page: Page) -> Iterator[Table]:
-    # A list grouped under headings repeats its table, header and all.
-    headed: dict[tuple[Element, tuple[str, ...]], Table] = {}
-    waiting = [(page.tree, page.tree, 0)]  # each with the record it is part of, and its forks
-    while waiting:
-        element, owner, forks = waiting.pop()
-        if forks > _MOST_FORKS or is_furniture(element):
-            continue
-        runs: list[list[Row]] = []
-        if not is_table(element):
-            inside = children_of(page, element)
-            runs += repeats(page, inside) if len(inside) > 1 else ()
-            runs = runs or _lone_result(page, element, inside)
-        elif (table := read_table(page, element)).headers and table.rows:
-            headed.setdefault((owner, tuple(table.headers)), replace(table, rows=[])).rows.extend(
-                table.rows
-            )
-            inside = [cell for row in table.rows if len(row.lines) > _ROOMY for cell in row.cells]
-        else:
-            runs += _cards_in_cells(page, element) or (
-                [table.rows] if _is_plain_list(table.rows) else []
-            )
-            inside = list(filter(page.visible, select(element, "tr/* | */tr/* | form | div")))
-        yield from (Table([], [], rows) for rows in runs)
-        forks += len(inside) > 1 or is_table(element)
-        waiting += ((child, record, forks) for child, record in _unread(inside, runs, owner))
-    yield from headed.values()
-
-
-def _unread(
-    inside: list[Element], runs: list[list[Row]], owner: Element
-) -> Iterator[tuple[Element, Element]]:
-    """Where else a list may be: not inside the small records of a run that leaves no doubt."""
-    sure = (row for rows in runs if len(rows) > 3 for row in rows)
-    rows = {element: row for row in sure for element in (*row.elements, *row.cells)}
-    for element in reversed(inside):
-        if len(element) and element[-1] not in rows:
-            row = rows.get(element)
-            if row is None or len(row.lines) > _ROOMY:
-                yield element, row.elements[0] if row else owner
-
-
-def _lone_result(page: Page, parent: Element, children: list[Element]) -> list[list[Row]]:
-    """One card repeats nothing, but its name and its container's can say what it is."""
-    if not _LIST_NAME.search(name_of(parent)):
-        return []
-    cards = [child for child in children if len(child) and _RECORD_NAME.search(kind(child))]
-    rows = rows_of(page, [cards]) if len(cards) == 1 else []
-    fewest = 1 if "results" in name_of(parent) else 3
-    sized = rows and fewest <= len(rows[0].lines) <= _ROOMY
-    return [rows] if sized and not (frames_list(rows[0]) or are_fields(rows)) else []
-
-
-def _is_plain_list(rows: list[Row]) -> bool:
-    """Whether a table without column headers lists things, instead of laying the page out."""
-    if not rows or are_fields(rows):
-        return False
-    if len(rows) == 1:
-        alone = rows[0]
-        named = any(_LIST_NAME.search(name_of(e)) for e in outwards(alone.elements[0], 3))
-        # Words alone may be the column names of an empty grid.
-        filled = 2 < len(alone.lines) <= len(alone.cells) and DIGIT.search(alone.text) is not None
-        return named and filled and not frames_list(alone)
-    sizes = sorted(len(row.lines) for row in rows)
-    if len(rows) > 3:
-        return sizes[-1] <= 3 * sizes[-2] or sizes[-1] < sum(sizes) / 2
-    return sizes[0] > 1 and sizes[-1] <= 2 * sizes[0]
-
-
-def _cards_in_cells(page: Page, table: Element) -> list[list[Row]]:
-    wrappers = select(table, "tr | tbody/tr")
-    cards = unwrap(page, wrappers)
-    rows = [] if cards is wrappers else rows_of(page, [[card] for card in cards])
-    return [rows] if are_records(page, rows) else []
-
-
-def _weight(rows: list[Row], headers: list[str]) -> float:
-    """Many records with several fields each outweigh a few long ones."""
-    sizes: list[float] = [
-        min(sum(map(len, row.lines)), 600) ** 0.5 * min(len(row.lines) + 1, 6) for row in rows
-    ]
-    weight = 4 * sum(sizes) + 100 if headers else sum(sizes) - max(sizes) / 2
-    named = any(_RESULTS_NAME.search(name_of(e)) for e in outwards(rows[0].elements[0], 3))
-    return weight * (3 if named else 1)
 
 
 def _listing(table: Table) -> Listing:
@@ -228,7 +142,8 @@ def _headless_listing(page: Page, shape: str) -> Listing | None:
 def _short_listing(page: Page, shape: str) -> Listing | None:
     """Records too few to be noticed as a repeat, found where an earlier page had its own."""
     if shape.startswith(_COLUMNS):
-        return _headless_listing(page, shape)
+        lone = (t for t in lone_rows(page) if t.headers and _shape(t.rows, t.headers) == shape)
+        return next(map(_listing, lone), None) or _headless_listing(page, shape)
     path, *followers = shape.split(" ")
     around, _, step = path.rpartition("/")
     tagged = [e for e in page.tree.iter() if [e.tag] == _tags([step]) and page.visible(e)]

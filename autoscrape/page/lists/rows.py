@@ -25,7 +25,8 @@ class Row:
     lines: list[str]
     cells: list[Element] = field(default_factory=list)  # its own, if it is a table's row
     columns: Sequence[Element | None] = ()  # the cell seen in each column, perhaps a merged one
-    band: str = ""  # the heading across its table that it stands under
+    band: str = ""  # the headings across its table that it stands under, a line each
+    lead: str = ""  # bare text before its first element
     key: int = 0  # the same for the same visible text, on any page and in any run
     counter: str = ""  # its running number, which is no part of its key
 
@@ -49,6 +50,19 @@ def frames_list(row: Row) -> bool:
     return pages or is_notice(row.text)
 
 
+def leads_up(row: Row) -> bool:
+    """Whether it is the way out of a folder's listing."""
+    return row.lines[0].lower() in ("..", "../", "parent directory", "[to parent directory]")
+
+
+def first_texts(element: Element) -> list[str]:
+    return list(islice(filter(None, (str(text).strip() for text in element.itertext())), 2))
+
+
+def opening_text(element: Element) -> str:
+    return next(iter(first_texts(element)), "")
+
+
 def are_records(page: Page, rows: Sequence[Row]) -> bool:
     """Whether siblings that are built alike hold data."""
     rows = rows[:SAMPLE]
@@ -62,7 +76,7 @@ def are_records(page: Page, rows: Sequence[Row]) -> bool:
         or _are_prose(rows, texts)
         or are_menu(page, rows)
         or _are_facts(page, rows, texts)
-        or _are_groups(page, rows)
+        or _are_lists(rows)
     )
 
 
@@ -140,14 +154,10 @@ def _are_facts(page: Page, rows: Sequence[Row], texts: list[str]) -> bool:
     return two and parts[0][0].tag not in HEADINGS and are_pairs(page, parts)
 
 
-def _are_groups(page: Page, rows: Sequence[Row]) -> bool:
-    """Whether each is a list or a headed table of its own, with at most a title."""
-    first, second = rows[0], rows[1]
-    element = first.elements[0]
-    if element.tag in ("ul", "ol"):
-        labelled = first.lines[0].split()[0] == second.lines[0].split()[0]
-        return not labelled and len({item.get("class") for item in element}) < 3
-    table = next((table for e in first.elements for table in e.iter("table")), None)
-    if table is None or not table.xpath("boolean((tr | */tr)[th[2]][not(td)])"):
+def _are_lists(rows: Sequence[Row]) -> bool:
+    """Whether each is a list of its own, and not one record's fields set as items."""
+    element = rows[0].elements[0]
+    if element.tag not in ("ul", "ol"):
         return False
-    return len(first.lines) - len(page.lines_of(table)) < 2
+    is_labelled = rows[0].lines[0].split()[0] == rows[1].lines[0].split()[0]
+    return not is_labelled and len({item.get("class") for item in element}) < 3

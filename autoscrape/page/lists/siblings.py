@@ -2,13 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
 
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.lists.kinds import build_of, kind, likeness
-from autoscrape.page.lists.rows import HEADINGS, SAMPLE, Row, are_records, frames_list
-from autoscrape.page.markup import tag
-from autoscrape.page.page import BLOCKS, Element, Page
+from autoscrape.page.lists.pairs import DIGIT
+from autoscrape.page.lists.rows import (
+    SAMPLE,
+    Row,
+    are_records,
+    first_texts,
+    frames_list,
+    leads_up,
+)
+from autoscrape.page.lists.spans import spans_among
+from autoscrape.page.page import Element, Page
+from autoscrape.sampling import spread
 from autoscrape.text.words import clean
 
 _NEVER_RECORDS = frozenset(
@@ -29,8 +37,8 @@ def children_of(page: Page, parent: Element) -> list[Element]:
 
 def repeats(page: Page, children: list[Element]) -> Iterator[list[Row]]:
     """Each run of records among the visible children of one element."""
-    for spans in (_spans(children), _ruled(children)):
-        if spans and are_records(page, rows := rows_of(page, spans)):
+    for spans in spans_among(children):
+        if are_records(page, rows := rows_of(page, spans)):
             yield rows
             return
     by_tag = defaultdict(list)
@@ -38,7 +46,7 @@ def repeats(page: Page, children: list[Element]) -> Iterator[list[Row]]:
         by_tag[child.tag].append(child)
     for name, siblings in by_tag.items():
         if len(siblings) > 1 and name not in _NEVER_RECORDS and (alike := _alike(siblings)):
-            rows = rows_of(page, [[element] for element in unwrap(page, alike)])
+            rows = rows_of(page, [[element] for element in alike])
             if are_records(page, rows):
                 yield rows
 
@@ -46,12 +54,33 @@ def repeats(page: Page, children: list[Element]) -> Iterator[list[Row]]:
 def rows_of(page: Page, spans: Sequence[list[Element]]) -> list[Row]:
     """The spans that hold text, less a row of column names and a notice at either end."""
     rows = [Row(span, lines) for span in spans if (lines := _lines(page, span))]
+    if sum(row.elements[0].tag in ("br", "hr") for row in rows[:SAMPLE]) > 1:
+        for row in rows:
+            _add_lead(row)
     if len(rows) > 1 and _names_columns(rows[0]) and not _names_columns(rows[1]):
         del rows[0]
+    rows[:3] = [row for row in rows[:3] if not leads_up(row)]
     for end in (-1, 0):
         if rows and _is_odd_one(rows[end], rows[-1 - end]):
             del rows[end]
-    return rows
+    return _less_prose(rows) if len(rows) > 4 else rows
+
+
+def _less_prose(rows: list[Row]) -> list[Row]:
+    """Paragraphs before and after a list are told from its own by how those all start."""
+    ends = [*rows[:3], *rows[-3:]]
+    middle = spread(rows[1:-1], SAMPLE)
+    if rows[0].elements[0].tag != "p" or sum(map(_is_marked, middle)) < 0.7 * len(middle):
+        return rows
+    prose = {id(row) for row in ends if not _is_marked(row) and len(row.lines) == 1}
+    prose &= {id(row) for row in ends if row.text.endswith((".", ":")) or len(row.text) > 200}
+    kept = [place for place, row in enumerate(rows) if id(row) not in prose]
+    return rows[kept[0] : kept[-1] + 1] if kept else rows
+
+
+def _is_marked(row: Row) -> bool:
+    element = row.elements[0]
+    return not (element.text or "").strip() or DIGIT.search(row.text[:12]) is not None
 
 
 def _lines(page: Page, span: list[Element]) -> list[str]:
@@ -66,6 +95,16 @@ def _lines(page: Page, span: list[Element]) -> list[str]:
     return lines
 
 
+def _add_lead(row: Row) -> None:
+    """Where records start with bare text, that of the first follows no line break."""
+    first = row.elements[0]
+    before = first.getprevious()
+    text = next(first.iterancestors()).text if before is None else before.tail
+    if before is None or before.tag not in ("br", "hr"):
+        row.lead = clean(text or "")
+        row.lines[:0] = filter(None, [row.lead])
+
+
 def _names_columns(row: Row) -> bool:
     return "head" in row.elements[0].get("class", "").lower()
 
@@ -75,6 +114,8 @@ def _is_odd_one(row: Row, other: Row) -> bool:
     element = row.elements[0]
     if row is not other and len(element) and build_of(element) == build_of(other.elements[0]):
         return False
+    if row is not other and element.tag == "a" and len(row.lines) == 1 < len(other.lines):
+        return not DIGIT.search(row.text)  # such as "New search", or the sort links of a listing
     return is_furniture(element) or (len(row.lines) < 4 and frames_list(row))
 
 
@@ -101,113 +142,13 @@ def _alike(siblings: list[Element]) -> list[Element]:
     return members if others and sum(others) >= 0.45 * len(others) else []
 
 
-def _spans(children: list[Element]) -> list[list[Element]]:
-    """Records made of several siblings: a term and its definition, a heading and paragraphs."""
-    parts = [child for child in children if child.tag not in ("br", "hr")]
-    if len(parts) < 4:
-        return []
-    kinds = list(map(kind, parts))
-    counts = Counter(kinds)
-    leader = next((name for name in kinds if counts[name] > 1), "")
-    starts = [place for place, name in enumerate(kinds) if name == leader]
-    if not starts or any(after - start < 2 for start, after in pairwise(starts)):
-        return []
-    followers = Counter(kinds[start + 1] for start in starts if start + 1 < len(kinds))
-    if max(followers.values()) < max(2, 0.6 * len(starts)):
-        return []
-    first, second = parts[starts[0]], parts[starts[0] + 1]
-    striped = first.tag == "li" or (
-        len(first) and likeness(build_of(first), build_of(second)) > 0.6
-    )
-    if first.tag == second.tag and striped:
-        return []
-    spans = [parts[start:after] for start, after in pairwise(starts)]
-    inside = {kind(part) for span in spans for part in span[1:]}
-    spans.append(span_from(parts[starts[-1] :], inside))
-    return [] if any(_is_group(span[1:]) for span in spans) else spans
-
-
-def _ruled(children: list[Element]) -> list[list[Element]]:
-    """Records of loose text and line breaks, with a rule or a blank line between them."""
-    if sum(child.tag == "br" for child in children) < 3:
-        return []
-    spans: list[list[Element]] = [[]]
-    for before, child in pairwise([*children[:1], *children]):
-        blank = before.tag == child.tag == "br" and not _has_tail(before)
-        if child.tag == "hr" or blank:
-            spans.append([child] if _has_tail(child) else [])
-        elif tag(child) in BLOCKS - {"br"}:
-            spans.append([])
-        else:
-            spans[-1].append(child)
-    broken = [span for span in spans if any(e.tag == "br" and _has_tail(e) for e in span[1:])]
-    return broken if len(broken) > 2 else []
-
-
-def _has_tail(element: Element) -> bool:
-    return bool(element.tail and not element.tail.isspace())
-
-
-def span_from(siblings: Sequence[Element], inside: set[str]) -> list[Element]:
-    """The first sibling, and those after it as long as they are of the kinds given."""
-    stops = (place for place, e in enumerate(siblings) if place and kind(e) not in inside)
-    return list(siblings[: next(stops, len(siblings))])
-
-
-def _is_group(parts: list[Element]) -> bool:
-    """A heading above a run of cards or a list names a group of records."""
-    cards = Counter(kind(part) for part in parts if len(part) > 1 and part.tag not in ("p", "dd"))
-    lone_list = len(parts) == 1 and parts[0].tag in ("ul", "ol") and ":" not in _start(parts[0])
-    return lone_list or max(cards.values(), default=0) > 1
-
-
-def unwrap(page: Page, wrappers: list[Element]) -> list[Element]:
-    """The cards inside the rows of a grid, batches or titled groups; else the elements given."""
-    groups: list[list[Element]] = []
-    for wrapper in wrappers:
-        cards = _contents(page, wrapper)
-        if not cards or kind(cards[0]) != kind(cards[-1]):
-            return wrappers
-        if len(cards) > 1 and len(groups) < SAMPLE and not _are_cards(cards[:4]):
-            return wrappers
-        groups.append(cards)
-    if all(len(cards) == 1 for cards in groups[:SAMPLE]):
-        return wrappers
-    # The fields of a record start with labels, which differ within it and return in the next.
-    labels = [{_start(card).partition(":")[0] for card in cards[:4]} for cards in groups[:2]]
-    if len(labels[0]) > 1 and len(labels[0] & labels[-1]) > len(labels[0]) / 2:
-        return wrappers
-    return [card for cards in groups for card in cards]
-
-
-def _contents(page: Page, wrapper: Element) -> list[Element]:
-    """Its children, or those of the one list in it, below a heading that names no record."""
-    children = [
-        child
-        for child in wrapper
-        if page.visible(child) and (child.tag not in HEADINGS or child.find("a") is not None)
-    ]
-    if len(children) == 1 and children[0].tag in ("ul", "ol"):
-        return list(children[0])
-    return [] if (wrapper.text or "").strip() else children
-
-
-def _are_cards(elements: list[Element]) -> bool:
-    """Cells of one record hold a text each; cards hold several, and items stand under a title."""
-    usual = build_of(elements[0])
-    if any(likeness(build_of(element), usual) < 0.7 for element in elements):
+def are_cards(cells: list[Element]) -> bool:
+    """The cells of one record hold a text each. Cards hold several, of like kinds."""
+    usual = build_of(cells[0])
+    if not usual - {"br"} or any(likeness(build_of(cell), usual) < 0.7 for cell in cells):
         return False
-    if elements[0].tag == "li":
-        before = next(elements[0].iterancestors()).getprevious()
-        if before is not None and before.tag in HEADINGS and before.find("a") is None:
-            return True
-    forms = {tuple(text[0].isdigit() for text in _texts(element)) for element in elements}
-    return bool(usual - {"br"}) and len(forms) == 1 and len(forms.pop()) > 1
-
-
-def _texts(element: Element) -> list[str]:
-    return list(islice(filter(None, (str(text).strip() for text in element.itertext())), 2))
-
-
-def _start(element: Element) -> str:
-    return next(iter(_texts(element)), "")
+    texts = list(map(first_texts, cells))
+    forms = {tuple(text[0].isdigit() for text in own) for own in texts}
+    # Fields that start with labels have them again in the next row, but never side by side.
+    is_labelled = any(own[0].endswith(":") for own in texts if own)
+    return len(forms) == 1 and len(forms.pop()) > 1 and not is_labelled

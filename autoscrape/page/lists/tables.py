@@ -1,24 +1,20 @@
 """The records of a table or an ARIA grid: its rows, without those that only frame them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 
 from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.lists.grid import laid_out, size_of
 from autoscrape.page.lists.pairs import DIGIT, are_pairs
-from autoscrape.page.lists.rows import Row, frames_list
+from autoscrape.page.lists.rows import HEADINGS, Row, frames_list, leads_up
+from autoscrape.page.lists.table_body import in_turns, records_in
 from autoscrape.page.page import Element, Page, having, select
 from autoscrape.text.phrases import Phrases
 
 _GRID_ROLES = frozenset({"grid", "table", "treegrid"})
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
-_TOTAL = Phrases(
-    r"(?:(?:grand|sub|page)[ -]?)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|gesamtsumme"
-    r"|insgesamt|razem|celkem|итого|всего)(?: general| ?\(.*\)| ?:.*| for .*| \d+ \w+)?"
-)
 _PAIR_HEADERS = Phrases(r"(?:field|property|attribute|key|item|label|column)\|(?:value|details?)")
 _HEADER_NAME = re.compile(r"head|hdr|titles?\b")
 
@@ -47,14 +43,18 @@ def read_table(page: Page, table: Element) -> Table:
     if len(headers) > 1 and len(set(headers)) == 1:  # a title
         headers = []
     repeated = [head.lines for head in heads]
-    records = _records(page, [row for row in body if row.lines not in repeated], len(headers))
+    above = rows[: len(rows) - len(body)]
+    titles = [row.text for row in above if len(row.lines) == 1 and not frames_list(row)]
+    body = [row for row in body if row.lines not in repeated and not leads_up(row)]
+    if not headers and (several := in_turns(body)):
+        return Table([], [], several)
+    records = records_in(page, body, len(headers))
+    _give_first_band(page, table, records, titles)
     if _is_calendar(records) or _describes_one_thing(page, headers, records):
         return Table([], [], [])
     if headers and _is_stacked(heads, records):
         titles = [page.text_of(cell) for head in heads for cell in head.cells]
         return Table(headers, titles, _paired(records))
-    if not headers and _alternate(records):
-        return Table([], [], _paired(records))
     return Table(headers, [" ".join(stack) for stack in stacks[: len(headers)]], records)
 
 
@@ -187,52 +187,13 @@ def _header_stacks(page: Page, heads: list[Row]) -> list[list[str]]:
     return [list(dict.fromkeys(filter(None, stack))) for stack in texts]
 
 
-def _records(page: Page, body: list[Row], columns: int) -> list[Row]:
-    """A row that spans the table continues the record above, unless such rows head groups."""
-    if not body:
-        return []
-    widths = Counter(len(row.cells) for row in body)
-    width = columns or max(widths, key=lambda cells: cells * widths[cells])
-    records: list[Row] = []
-    grouped = continued = False
-    band = ""
-    for place, row in enumerate(body):
-        if len(row.cells) < width and _is_band(row, width):
-            if frames_list(row) or _TOTAL.are_all_of(row.lines[0]):
-                continue
-            grouped = grouped or not records
-            if grouped:
-                band = row.text
-            elif continued or place < len(body) - 1 or place == 1:
-                continued = True
-                records[-1].elements += row.elements
-                records[-1].lines += row.lines
-        elif not _is_summary(row, at_end=place >= len(body) - 2, alone=len(body) == 1):
-            if tall := _from_above(row):
-                row.lines = [line for cell in tall for line in page.lines_of(cell)] + row.lines
-            row.band = band
-            records.append(row)
-    return records
-
-
-def _from_above(row: Row) -> list[Element]:
-    """The cells of earlier rows that reach down into this one."""
-    seen = dict.fromkeys(row.columns if len(row.columns) > len(row.cells) else ())
-    return [cell for cell in seen if cell is not None and cell not in row.cells]
-
-
-def _is_band(row: Row, width: int) -> bool:
-    if any(size_of(cell)[0] > 1 for cell in row.cells):
-        # A sealed case may have only its number and one wide cell.
-        numbered = size_of(row.cells[0])[0] == 1 and DIGIT.search(row.lines[0])
-        return len(row.lines) == 1 or (len(row.cells) <= width / 2 and not numbered)
-    return len(row.cells) <= 1 and not _from_above(row)
-
-
-def _is_summary(row: Row, at_end: bool, alone: bool) -> bool:
-    if len(row.lines) == 1 and (alone or (at_end and len(row.cells) == 1)):
-        return frames_list(row)
-    return (at_end or len(row.lines) < len(row.cells)) and _TOTAL.are_all_of(row.lines[0])
+def _give_first_band(page: Page, table: Element, records: list[Row], titles: list[str]) -> None:
+    """The first group's title may stand above the column headers, or above the table."""
+    if not titles and records and records[-1].band:
+        befores = filter(page.text_of, islice(table.itersiblings(preceding=True), 2))
+        titles = [page.text_of(e) for e in islice(befores, 1) if e.tag in HEADINGS]
+    for row in takewhile(lambda row: not row.band, records) if titles else ():
+        row.band = titles[-1]
 
 
 def _is_stacked(heads: list[Row], rows: list[Row]) -> bool:
@@ -241,17 +202,6 @@ def _is_stacked(heads: list[Row], rows: list[Row]) -> bool:
         return False
     forms = [re.sub(r"[\w ]+", lambda run: str(run[0][0].isdigit()), row.text) for row in rows]
     return heads[0].lines != heads[1].lines and set(forms[::2]).isdisjoint(forms[1::2])
-
-
-def _alternate(rows: list[Row]) -> bool:
-    """Whether rows of two builds take turns, as a title and its text do. Stripes are one build."""
-    if len(rows) < 6 or len(rows) % 2:
-        return False
-    builds = [
-        (len(row.cells), *(e.tag for cell in row.cells[:1] for e in cell[:1])) for row in rows
-    ]
-    upper, lower = set(builds[::2]), set(builds[1::2])
-    return len(upper) == len(lower) == 1 and upper != lower
 
 
 def _paired(rows: list[Row]) -> list[Row]:

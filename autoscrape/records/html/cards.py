@@ -29,6 +29,7 @@ class Shown:
     columns: Sequence[Element | None] = ()  # its cells, if it is a table's row
     loose: bool = False  # the bare text after each element is part of it
     skipped: Container[Element] = ()
+    lead: str = ""  # bare text before its first element
 
     def fragments(self) -> list[Fragment]:
         roots = list(self.elements)
@@ -38,7 +39,10 @@ class Shown:
             c for c in dict.fromkeys(self.columns) if c is not None and c.getparent() not in roots
         ]
         roots = tall + roots if roots[0].tag == "tr" else roots
-        return fragments_of(self.page, roots, loose=self.loose, skipped=self.skipped)
+        found = fragments_of(self.page, roots, loose=self.loose, skipped=self.skipped)
+        if self.lead:
+            found.insert(0, Fragment(self.lead, (next(roots[0].iterancestors()),), -1, roots[0]))
+        return found
 
     def column_of(self, piece: Piece) -> int:
         cells = (self.columns.index(e) for e in piece.chain[:3] if e in self.columns)

@@ -14,7 +14,7 @@ Chain = tuple[Element, ...]
 
 _CLIPPED = re.compile(r"\s*(?:\.\.[.>]?|…)\W{0,2}$")
 _TOOLTIPS = ("title", "data-original-title", "data-bs-original-title", "data-bs-title")
-_GAP_IN_PRE = re.compile(r"\s*\n\s*|\s{2,}|\t")
+_GAP_IN_PRE = re.compile(r"\s*\n\s*|\s{3,}|(?<=\d)\s\s|\s\s(?=\d)|\t")
 _ICON_CLASS = re.compile(r"(?:^|\s)(?:fa|bi|glyphicon|icon|mdi|ti|ion)-([a-z][a-z-]+)\s*$")
 _SPACER = re.compile(r"spacer|blank|pixel|clear|trans|shim|bullet|^(?:dot|1x1|s)$", re.IGNORECASE)
 _LEAVES = frozenset({"img", "input", "select", "svg", "textarea"})

@@ -18,7 +18,7 @@ from autoscrape.text.phrases import Phrases
 from autoscrape.text.words import clean
 from autoscrape.values.dates import is_date
 
-BAND = "band"  # the level of a heading that is a row of the table
+BAND = "|"  # the level of a heading that is a row of the table; twice for one within it
 _LONGEST = 160
 _TITLING = (*HEADINGS, "caption", "legend", "summary", "dt")
 _NAMED = re.compile(r"\b(?:head(?:er|ing)?|title|group(?:ing)?|date|day|caption)\b")
@@ -55,11 +55,10 @@ class Headings:
                     own[level].add(text)
                     texts[level].add(text)
             within_page |= {level for level, each in own.items() if len(each) > 1}
-            within_page |= {BAND} & own.keys() if len(found) > 1 else set()
         headings, names = cls(), list(taken)
         for level, seen in texts.items():
             if len(seen) > 1 and (level in within_page or not any(map(_is_about_search, seen))):
-                names.append(unused_name("group" if level == BAND else "heading", names))
+                names.append(unused_name("group" if level.startswith(BAND) else "heading", names))
                 headings.levels[level] = _Level(names[-1], _label(seen, names))
         return headings
 
@@ -83,7 +82,8 @@ class Headings:
 def name_of_list(page: Page, listing: Listing) -> str:
     """The nearest heading above it."""
     above = next(_above_each(page, listing), {})
-    return column_name(next((t for level, t in reversed(above.items()) if level != BAND), ""))
+    titles = [text for level, text in above.items() if not level.startswith(BAND)]
+    return column_name("".join(titles[-1:]))
 
 
 def _above_each(page: Page, listing: Listing) -> Iterator[Above]:
@@ -101,6 +101,8 @@ def _above_each(page: Page, listing: Listing) -> Iterator[Above]:
     waiting: list[tuple[Element, Above]] = [(page.tree, {})]
     while waiting:
         parent, above = waiting.pop()
+        if parent.tag == "li" and (text := _tidy(parent.text or "")):
+            above = above | {path_of(parent): text}
         for child in parent:
             if child in firsts:
                 found[child] = above
@@ -111,7 +113,8 @@ def _above_each(page: Page, listing: Listing) -> Iterator[Above]:
                     above = _under(above, heading, page)
     for row in listing.records:
         above = found.get(row.elements[0], {})
-        yield above | {BAND: _tidy(row.band)} if row.band else above
+        bands = enumerate(row.band.splitlines())
+        yield above | {BAND * (n + 1): _tidy(text) for n, text in bands} if row.band else above
 
 
 def _under(above: Above, heading: Element, page: Page) -> Above:
@@ -142,7 +145,8 @@ def _headings_in(page: Page, element: Element) -> list[Element]:
 
 
 def _tidy(text: str) -> str:
-    return clean(_TRIMMINGS.sub("", _TRIMMINGS.sub("", text))).rstrip(" :")
+    text = clean(_TRIMMINGS.sub("", _TRIMMINGS.sub("", text))).rstrip(" :")
+    return text[1:-1].strip() if text[:1] + text[-1:] == "[]" else text
 
 
 def _is_about_search(text: str) -> bool:

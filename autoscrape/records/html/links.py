@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from autoscrape.page.page import Element, Page
 from autoscrape.records.html.filling import Filling, column_name
@@ -29,12 +30,13 @@ class LinkColumns:
             return cls(repeats=repeats)
         counts = Counter(_caption(page, a) for page, links, _ in filled for a in _distinct(links))
         usual = [caption for caption, count in counts.items() if caption and count > 1]
-        if (
-            len(usual) <= 2 * _MOST_COLUMNS
-            and sum(map(counts.__getitem__, usual)) > 0.8 * counts.total()
-        ):
+        covered = sum(map(counts.__getitem__, usual)) > 0.8 * counts.total()
+        if covered and len(usual) <= 2 * _MOST_COLUMNS:
             return cls(tuple(usual), repeats=repeats)
-        return cls(several=most > _MOST_COLUMNS, repeats=repeats)
+        if most <= _MOST_COLUMNS:
+            return cls(repeats=repeats)
+        frequent = (caption for caption in usual if counts[caption] > len(filled) / 3)
+        return cls(tuple(islice(frequent, _MOST_COLUMNS)), several=True, repeats=repeats)
 
     def fill(self, page: Page, links: list[Element], name: str, filling: Filling) -> None:
         if self.repeats:
@@ -51,7 +53,8 @@ class LinkColumns:
                 title = f"{name} URL {min(number + 1, _MOST_COLUMNS)}"
             columns.setdefault(title, []).append(link)
         for title, found in columns.items():
-            filling.put_links(unused_name(title, filling.values), found, several=self.several)
+            several = self.several and title == f"{name} URL"
+            filling.put_links(unused_name(title, filling.values), found, several=several)
 
 
 def _distinct(links: list[Element]) -> list[Element]:

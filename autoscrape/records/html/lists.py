@@ -86,4 +86,4 @@ def _is_headed(listing: Listing, row: Row) -> bool:
 
 
 def _shown(page: Page, row: Row) -> Shown:
-    return Shown(page, row.elements, row.columns, row.is_loose)
+    return Shown(page, row.elements, row.columns, row.is_loose, lead=row.lead)

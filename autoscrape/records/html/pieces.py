@@ -20,6 +20,7 @@ _WORD = re.compile(r"[^\W_]")
 DRESSING = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "nobr", "mark"})
 _WITHIN_WORDS = frozenset({"mark", "sup", "sub", "abbr", "acronym", "bdi", "nobr", "code", "u"})
 _SEPARATORS = re.compile(r"^(?:[\s|,;•·:]|[-–—/](?=\s|$))+|(?:[\s|,;•·]|(?<=\s)[-–—/])+$")
+_NUMBERED = re.compile(r"\d\d")
 _NEXT_LABEL = re.compile(rf" [|•·] (?={PREFIX.pattern})")
 
 
@@ -70,6 +71,7 @@ class Cutter:
     listed: bool = True  # else each record is a whole page, and one may be all there is to go by
     fields: set[str] = field(default_factory=set)  # routes of inline elements that are fields
     labels: set[str] = field(default_factory=set)
+    opens_with_value: bool = False  # though it may look like a label: "Ada Byron: approved"
     labelled: set[tuple[str, Cue]] = field(default_factory=set)  # where and how they mostly stand
 
     @classmethod
@@ -85,7 +87,8 @@ class Cutter:
             text, cue, element = _as_label(part)
             # Whatever follows a label is its value, however bold.
             follows = bool(labels) and labels[-1][1] is not None and cue < Cue.MARKED
-            usual = (route(part.chain), cue) in self.labelled
+            is_value = _NUMBERED.search(text) or (self.opens_with_value and not labels)
+            usual = (route(part.chain), cue) in self.labelled and not is_value
             alone = not self.listed and cue >= Cue.MARKED and len(text.split()) < 7
             is_label = cue and not follows and (text in self.labels or usual or alone)
             labels.append((text, element) if is_label else ("", None))
@@ -140,6 +143,8 @@ class Cutter:
                     len(steady) > 1 and (text in steady or (recurs and cue in steady.values()))
                 ):
                     self.labels.add(text)
+        openings = [counts[parts[0][1]] for parts in seen if parts and parts[0][2]]
+        self.opens_with_value = self.listed and openings.count(1) > size / 2 > 1
         at_route, known = Counter[str](), Counter[tuple[str, Cue]]()
         for part, text, cue in (each for parts in seen for each in parts):
             at_route[route(part.chain)] += 1

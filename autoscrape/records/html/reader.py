@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from autoscrape.errors import NotOnPage
 from autoscrape.page.lists.listing import Listing, listings, main_listing
+from autoscrape.page.lists.panels import opened
 from autoscrape.page.page import Page
 from autoscrape.records.html.facts import Facts, labelled_facts
 from autoscrape.records.html.filling import Filling, Place
@@ -32,6 +33,7 @@ class HtmlReader:
     @classmethod
     def learn(cls, pages: Sequence[Page], like: str | None = None, name: str = "") -> "HtmlReader":
         """`like` is the shape of the list that a scrape counted, and `name` the user's choice."""
+        pages = list(map(opened, pages))
         found = _named(pages, name) if name else _counted(pages, like) or _main_list(pages)
         if not found:
             if not (described := _described(pages)):
@@ -48,6 +50,7 @@ class HtmlReader:
     @classmethod
     def of_single_records(cls, pages: Sequence[Page], behind: str | None = None) -> "HtmlReader":
         """`behind` is the shape of the list that they were opened from, which they may show."""
+        pages = list(map(opened, pages))
         reader = cls(standing={behind or ""} | _standing_lists(pages))
         reader.facts = Facts.learn(pages)
         reader._learn_others(
@@ -62,7 +65,7 @@ class HtmlReader:
 
     def read(self, page: Page, shape: str | None = None, *, raw_links: bool = False) -> Batch:
         """`shape` is that of the list which the run counted on this page."""
-        base = "" if raw_links else page.base
+        page, base = opened(page), "" if raw_links else page.base
         if self.main is None:
             if self.facts is None:
                 return Batch([])

@@ -1,0 +1,161 @@
+"""Bringing together the parts of one list: its groups, its later tables, and its lone records."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+
+from autoscrape.page.furniture import is_furniture
+from autoscrape.page.lists.kinds import Build, build_of, kind, likeness, pattern_of
+from autoscrape.page.lists.pairs import DIGIT
+from autoscrape.page.lists.rows import SAMPLE, Row, are_fields, are_menu, frames_list
+from autoscrape.page.lists.siblings import rows_of
+from autoscrape.page.lists.spans import span_from
+from autoscrape.page.lists.tables import Table, read_table
+from autoscrape.page.page import Element, Page
+from autoscrape.sampling import spread
+
+_ALIKE = 0.5
+_MOST_LISTS = 12  # of one page, the longest, are searched for records that stand apart
+
+
+@dataclass
+class Run:
+    table: Table
+    owner: Element | None  # the record of another list that it is part of
+
+
+def merged(runs: Iterable[Run]) -> list[Run]:
+    """Runs are one list if they have the same headers, or like records on the same tag path."""
+    lists: dict[object, list[tuple[Run, _Model | None]]] = {}
+    for run in runs:
+        table = run.table
+        place = tuple(table.headers) or _path(table.rows[0].elements[0])
+        known = lists.setdefault((run.owner, place), [])
+        for whole, model in known[-3:]:
+            if model is None or model.fits_most(table.rows):
+                whole.table.rows.extend(table.rows)
+                break
+        else:
+            model = None if table.headers else _Model(table.rows)
+            known.append((Run(replace(table, rows=table.rows[:]), run.owner), model))
+    return [run for known in lists.values() for run, _ in known]
+
+
+def with_strays(page: Page, runs: list[Run]) -> list[Run]:
+    """A group of one repeats nothing, and a table that only goes on has no headers."""
+    longest = sorted(runs, key=lambda run: (not run.table.headers, -len(run.table.rows)))
+    absorbed: set[Element] = set()
+    for run in islice((run for run in longest if run.owner is None), _MOST_LISTS):
+        rows = run.table.rows
+        if rows[0].elements[0] not in absorbed and (strays := _strays(page, run.table)):
+            absorbed.update(row.elements[0] for row in strays)
+            order = {e: n for n, e in enumerate(page.tree.iter(*{r.elements[0].tag for r in rows}))}
+            rows[:] = sorted(rows + strays, key=lambda row: order.get(row.elements[0], 0))
+            absorbed.difference_update(run.table.rows[0].elements[:1])
+    return [run for run in runs if not _is_absorbed(run, runs, absorbed)]
+
+
+def _is_absorbed(run: Run, runs: list[Run], absorbed: set[Element]) -> bool:
+    last = run.table.rows[-1].elements[0]
+    if last not in absorbed:
+        return False
+    longer = (other.table.rows for other in runs if len(other.table.rows) > len(run.table.rows))
+    return any(row.elements[0] is last for rows in longer for row in rows)
+
+
+class _Model:
+    """What the records of a list look like."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self._rows = spread(rows, SAMPLE)
+        self._builds: set[Build] = set()
+        self._starts: set[object] = set()
+
+    def fits_most(self, rows: list[Row]) -> bool:
+        sample = spread(rows, SAMPLE)
+        return sum(map(self.fits, sample)) >= _ALIKE * len(sample)
+
+    def fits(self, row: Row) -> bool:
+        if not self._builds:
+            self._builds = set(map(_build, self._rows))
+            self._starts = set(map(_start, self._rows))
+        if row.cells and len(row.columns) not in {len(known.columns) for known in self._rows}:
+            return False
+        build = _build(row)
+        alike = max(likeness(build, known) for known in self._builds)
+        # Markup with no names to it fits anything, so there the text must be of a kind too.
+        is_named = alike > 0.8 and sum("." in name for name in build) > 1
+        return alike >= _ALIKE and (is_named or _start(row) in self._starts)
+
+    def fits_columns(self, page: Page, row: Row) -> bool:
+        """Whether each cell holds the kind of text that its column does."""
+        known = [other.columns for other in self._rows if len(other.columns) == len(row.columns)]
+        agree = Counter[bool]()
+        for own, *above in zip(row.columns, *known, strict=True) if known else ():
+            texts = [page.text_of(cell) for cell in above if cell is not None]
+            if own is not None and (text := page.text_of(own)):
+                agree[pattern_of(text) in set(map(pattern_of, texts))] += 1
+        return agree[True] > max(1, 2 * agree[False])
+
+
+def _build(row: Row) -> Build:
+    own = {kind(element) for element in row.elements if element.tag not in ("tr", "li", "br")}
+    return frozenset(own).union(*map(build_of, row.elements[:4])) - {"font", "br", "span"}
+
+
+def _start(row: Row) -> object:
+    return pattern_of(row.lines[0].partition(" ")[0]), DIGIT.search(row.text) is None
+
+
+def _strays(page: Page, table: Table) -> list[Row]:
+    rows, first = table.rows, table.rows[0].elements[0]
+    model, own = _Model(rows), {element for row in rows for element in row.elements}
+    if first.tag == "tr" and rows[0].cells:
+        return list(_from_other_tables(page, table, model, own))
+    if table.headers:
+        return []
+    parents = {row.elements[0].getparent() for row in rows}
+    followers = {kind(element) for row in rows[:SAMPLE] for element in row.elements[1:]}
+    apart = (e for e in _on_path(page, first) if e not in own and e.getparent() not in parents)
+    spans = [span_from([e, *islice(e.itersiblings(), 20)], followers - {kind(e)}) for e in apart]
+    found: list[Row] = []
+    for _, together in groupby(spans, lambda span: span[0].getparent()):
+        beside = rows_of(page, list(together))
+        found += beside if len(beside) < 3 or not are_menu(page, beside[:SAMPLE]) else ()
+    return [row for row in found if model.fits(row) and not frames_list(row)]
+
+
+def _from_other_tables(page: Page, table: Table, model: _Model, own: set[Element]) -> Iterator[Row]:
+    holders = {outer for row in own for outer in islice(row.iterancestors("table"), 1)}
+    first = next(table.rows[0].elements[0].iterancestors("table"), None)
+    others = _on_path(page, first) if first is not None else []
+    for element in (other for other in others if other not in holders):
+        other = read_table(page, element)
+        if other.headers or not other.rows or are_fields(other.rows):
+            continue
+        sample = spread(other.rows, SAMPLE)
+        if sum(model.fits_columns(page, row) for row in sample) >= _ALIKE * len(sample):
+            yield from other.rows
+
+
+def _path(element: Element) -> tuple[str, ...]:
+    return tuple(_step(e) for e in (element, *element.iterancestors()))[::-1]
+
+
+def _step(element: Element) -> str:
+    """A stripe can have any name, and the cells of a layout table are different places."""
+    if element.tag == "td":
+        return f"td {sum(1 for _ in element.itersiblings('td', preceding=True))}"
+    return str(element.tag) if element.tag in ("tr", "li", "table") else kind(element)
+
+
+def _on_path(page: Page, element: Element) -> list[Element]:
+    """The visible elements on the same tag path."""
+    level = [page.tree]
+    for step in [element, *element.iterancestors()][-2::-1]:
+        wanted = _step(step)
+        below = (child for parent in level for child in parent.iterchildren(str(step.tag)))
+        level = [e for e in below if _step(e) == wanted and page.visible(e)]
+        level = [e for e in level if e is step or not is_furniture(e)]
+    return level

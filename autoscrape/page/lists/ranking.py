@@ -1,0 +1,55 @@
+"""Which of a page's lists is its point. `python -m bench.ranking` fits the weights."""
+
+import re
+from math import log
+from statistics import fmean
+
+from autoscrape.page.furniture import name_of, outwards
+from autoscrape.page.lists.gathering import Run
+from autoscrape.page.lists.pairs import DIGIT
+from autoscrape.page.page import Page
+from autoscrape.sampling import spread
+
+WEIGHTS = {
+    "records": 1.0,
+    "length": 0.5,
+    "lines": 1.0,
+    "headers": 1.4,
+    "named": 1.1,
+    "digits": 0.0,
+    "only links": 0.0,
+    "uneven": -0.5,
+    "distinct": 0.0,
+    "inner": 0.0,
+    "closed": -0.3,
+}
+
+_RESULTS_NAME = re.compile(r"result|record|\bhits?\b")
+_SAMPLE = 16
+
+
+def score(page: Page, run: Run) -> float:
+    return sum(WEIGHTS[name] * value for name, value in features(page, run).items())
+
+
+def features(page: Page, run: Run) -> dict[str, float]:
+    """`page` has its panels as they were found."""
+    rows = spread(run.table.rows, _SAMPLE)
+    texts = [row.text for row in rows]
+    linked = [
+        sum(len("".join(map(str, a.itertext())).strip()) for e in row.elements for a in e.iter("a"))
+        for row in rows
+    ]
+    return {
+        "records": log(len(run.table.rows)),
+        "length": fmean(log(min(len(text), 600)) for text in texts),
+        "lines": fmean(log(min(len(row.lines) + 1, 6)) for row in rows),
+        "headers": bool(run.table.headers),
+        "named": any(_RESULTS_NAME.search(name_of(e)) for e in outwards(rows[0].elements[0], 3)),
+        "digits": fmean(DIGIT.search(text) is not None for text in texts),
+        "only links": fmean(n > 0.9 * len(text) for n, text in zip(linked, texts, strict=True)),
+        "uneven": log(max(map(len, texts)) / sorted(map(len, texts))[(len(texts) - 1) // 2]),
+        "distinct": len(set(texts)) / len(texts),
+        "inner": run.owner is not None,
+        "closed": fmean(not page.visible(row.elements[0]) for row in rows),
+    }

@@ -1,0 +1,61 @@
+import random
+from collections import Counter
+
+import pytest
+
+from autoscrape.errors import NotOnPage
+from autoscrape.page.lists.listing import main_listing
+from autoscrape.page.page import Page
+from autoscrape.records.html.reader import HtmlReader
+from autoscrape.templates.builder.auto import auto_template
+from tests.support.layouts import FLAT, LAYOUTS, known_records, page_of
+
+SEEDS = range(4)
+
+
+def drawn(layout, seed):
+    chance = random.Random(f"{layout} {seed}")
+    records = known_records(chance)
+    html = page_of(layout, records, chance)
+    if layout == "a month":
+        records = [r | {"date": f"{r['date'].split()[1][:-1]} March 2024"} for r in records]
+    return [{k: v for k, v in r.items() if k != "link" or v in html} for r in records], html
+
+
+def assert_each_cell_is_back(records, rows):
+    """Each field has one column, which holds its value alone in every row."""
+    assert len(rows) == len(records)
+    for field in records[0]:
+        fitting = Counter(
+            column
+            for record, row in zip(records, rows, strict=True)
+            for column, value in row.items()
+            if str(value).strip(", ") == record[field]
+        )
+        assert len(records) in fitting.values(), (field, rows[:4])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_cell_comes_back_in_the_rows_that_were_counted(layout, seed):
+    records, html = drawn(layout, seed)
+    page = Page("", html)
+    batch = HtmlReader.learn([page]).read(page)
+    assert_each_cell_is_back(records, [record.values for record in batch.records])
+    assert tuple(record.key for record in batch.records) == main_listing(Page("", html)).keys
+    assert not batch.missed
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_automatic_template_gives_the_automatic_table_or_says_what_it_cannot(layout, seed):
+    page = Page("", drawn(layout, seed)[1])
+    table = [record.values for record in HtmlReader.learn([page]).read(page).records]
+    try:
+        template = auto_template([page])
+    except NotOnPage:
+        assert layout not in FLAT
+        return
+    rows = [{name: value for name, value in row.items() if value} for row in template.rows(page)]
+    assert (rows == table) == (not template.notes)
+    assert not template.notes or layout not in FLAT
