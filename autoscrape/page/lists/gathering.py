@@ -12,6 +12,7 @@ from autoscrape.page.lists.rows import SAMPLE, Row, are_fields, are_menu, frames
 from autoscrape.page.lists.siblings import rows_of
 from autoscrape.page.lists.spans import span_from
 from autoscrape.page.lists.tables import Table, read_table
+from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, Page
 from autoscrape.sampling import spread
 
@@ -50,7 +51,9 @@ def with_strays(page: Page, runs: list[Run]) -> list[Run]:
         rows = run.table.rows
         if rows[0].elements[0] not in absorbed and (strays := _strays(page, run.table)):
             absorbed.update(row.elements[0] for row in strays)
-            order = {e: n for n, e in enumerate(page.tree.iter(*{r.elements[0].tag for r in rows}))}
+            order = {
+                e: n for n, e in enumerate(page.tree.iter(*{tag(r.elements[0]) for r in rows}))
+            }
             rows[:] = sorted(rows + strays, key=lambda row: order.get(row.elements[0], 0))
             absorbed.difference_update(run.table.rows[0].elements[:1])
     return [run for run in runs if not _is_absorbed(run, runs, absorbed)]

@@ -65,7 +65,7 @@ def records_in(page: Page, body: list[Row], columns: int) -> list[Row]:
 def in_turns(body: list[Row]) -> list[Row]:
     """The records of a table without headers whose rows of unlike builds each make one."""
     body = [row for row in body if len(row.cells) > 1 or not frames_list(row)]
-    forms = [(len(row.cells), *(e.tag for c in row.cells[:1] for e in c[:1])) for row in body]
+    forms = [(len(row.cells), str([e.tag for c in row.cells[:1] for e in c[:1]])) for row in body]
     counts = Counter(forms)
     leader = next((form for form in forms[:3] if counts[form] > 2), None)
     starts = [place for place, form in enumerate(forms) if form == leader]

@@ -11,7 +11,7 @@ from autoscrape.records.html.fragments import Fragment, fragments_of, joined
 from autoscrape.records.html.links import LinkColumns
 from autoscrape.records.html.naming import given_name, name_for
 from autoscrape.records.html.pieces import DRESSING, Cutter, Piece
-from autoscrape.records.html.repeats import Repeats
+from autoscrape.records.html.repeats import InnerLists
 from autoscrape.records.html.slots import Slot, Slots
 from autoscrape.records.model import unused_name
 from autoscrape.text.words import clean
@@ -63,7 +63,7 @@ class _Use:
 @dataclass
 class Cards:
     cutter: Cutter = field(default_factory=Cutter)
-    repeats: Repeats = field(default_factory=Repeats)
+    repeats: InnerLists = field(default_factory=InnerLists)
     slots: Slots = field(default_factory=Slots)
     uses: dict[Slot, _Use] = field(default_factory=dict)
 
@@ -73,7 +73,7 @@ class Cards:
         fragments = [shown.fragments() for shown in records]
         cutter = Cutter.learn(fragments)
         pieces = list(map(cutter.pieces, fragments))
-        repeats = Repeats.learn(pieces) if depth < _DEEPEST else Repeats()
+        repeats = InnerLists.learn(pieces) if depth < _DEEPEST else InnerLists()
         cards = cls(cutter, repeats)
         cards.learn_slots(records, list(map(repeats.merge, pieces)), taken, depth)
         return cards

@@ -16,13 +16,13 @@ _MOST_FIELDS = 10  # more nameless pieces than this in one element are no fields
 
 
 @dataclass
-class Repeats:
+class InnerLists:
     items: set[str] = field(default_factory=set)  # routes of the elements that a list is made of
     passages: set[str] = field(default_factory=set)  # of those that are read whole
     paragraphs: set[str] = field(default_factory=set)  # of pieces that join their neighbours
 
     @classmethod
-    def learn(cls, records: Sequence[list[Piece]]) -> "Repeats":
+    def learn(cls, records: Sequence[list[Piece]]) -> "InnerLists":
         repeats = cls(passages=_passages(records))
         records = [repeats.merge(pieces) for pieces in records]
         repeats.items = _items(records)

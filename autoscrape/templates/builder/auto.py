@@ -23,6 +23,7 @@ from autoscrape.templates.builder.view import as_seen
 from autoscrape.text.messages import quoted
 
 PAGES = 30  # more tell nothing new
+_INEXPRESSIBLE = "No template can read these records. `autoscrape extract auto` reads them."
 
 Places = list[dict[str, Place]]  # for each record, by column
 
@@ -44,7 +45,7 @@ def auto_template(
             {n: places[n][column.name] for n in draft.scopes if column.name in places[n]},
         )
     if not draft.columns:
-        raise NotOnPage("No template can read these records. `autoscrape extract auto` reads them.")
+        raise NotOnPage(_INEXPRESSIBLE)
     template = finish(draft)
     if reader.main and (band := reader.main.headings.levels.get(BAND)):
         template = template.grouped(band.name)
@@ -55,6 +56,8 @@ def _listed(reader: ListReader, pages: Sequence[Page]) -> tuple[Records, Places]
     found = [(page, each) for page in pages if (each := main_listing(page, reader.shape))]
     found.sort(key=lambda pair: -len(pair[1].records))
     same = [(page, each) for page, each in found if len(each.headers) == len(found[0][1].headers)]
+    if found[0][1].container.getroottree().getroot() is not found[0][0].tree:
+        raise NotOnPage(_INEXPRESSIBLE)  # its rows are lines of plain text
     records = Records.of_rows(pages, [each for _, each in same])
     return records, [places for pair in same for places in reader.places(*pair)]
 
