@@ -1,7 +1,4 @@
-"""The ways to read a saved file: by a template, or automatically.
-
-To read a new type of file, give it a reader in `records/`, and choose that in `AutomaticReader`.
-"""
+"""The two ways to read saved files: by a template, or automatically."""
 
 import pickle
 from abc import ABC, abstractmethod
@@ -16,6 +13,7 @@ from autoscrape.extract.sources import SourcePage, check_source, sample_of
 from autoscrape.extract.workers import Workers
 from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Page
+from autoscrape.records.file_types import file_reader
 from autoscrape.records.html.facts import OTHER_TEXT
 from autoscrape.records.html.reader import HtmlReader
 from autoscrape.records.model import Batch, Column, Record
@@ -154,6 +152,8 @@ def _usual_shape(sample: Iterable[SourcePage]) -> str | None:
 
 def _read(packed: bytes, source: SourcePage, url: str, raw_links: bool, is_chosen: bool) -> Batch:
     try:
+        if read_file := file_reader(source.path):
+            return read_file(source.path)
         page = source.load(url)
     except OSError as error:
         raise Refused(f"It cannot be read: {error.strerror}.") from None

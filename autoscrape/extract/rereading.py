@@ -4,16 +4,15 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from autoscrape.errors import UsageError
+from autoscrape.errors import Refused, UsageError
 from autoscrape.export.files import choose_format
 from autoscrape.export.formats import SQLITE_TABLE, restored
-from autoscrape.plan.sheets import read_sheet
 from autoscrape.plan.typed import read_text
 from autoscrape.records.model import Values
+from autoscrape.records.sheets import sheet_batch
 
 
 def read_records(path: Path) -> Iterator[Values]:
@@ -23,6 +22,8 @@ def read_records(path: Path) -> Iterator[Values]:
             if not isinstance(record, dict):
                 raise ValueError(f"{str(record)[:40]} is not a record")
             yield record
+    except Refused as error:
+        raise UsageError(str(error)) from None
     except (ValueError, OSError, RecursionError, sqlite3.Error) as error:
         raise UsageError(
             f"Cannot read {path} as {format}: {error}. Name a file that `extract` wrote."
@@ -40,13 +41,8 @@ def _jsonl(path: Path) -> Iterator[Any]:
 
 
 def _sheet(path: Path) -> Iterator[Values]:
-    lines = list(read_sheet(str(path)).values())
-    # A title that someone put above the table fills fewer cells than the header.
-    header = max(islice(lines, 10), key=lambda cells: sum(map(bool, cells)), default=None)
-    if header is not None:
-        names = list(map(restored, header))
-        for cells in lines[lines.index(header) + 1 :]:
-            yield {name: restored(cell) for name, cell in zip(names, cells, strict=False) if name}
+    for record in sheet_batch(path).records:
+        yield {restored(name): restored(cell) for name, cell in record.values.items()}
 
 
 def _sqlite(path: Path) -> Iterator[Values]:

@@ -3,15 +3,16 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TypeVar
 
 from autoscrape.errors import Refused, UsageError
 from autoscrape.page.page import Page
+from autoscrape.records.file_types import file_reader
 from autoscrape.sampling import spread
 from autoscrape.store.model import HIDDEN_ROWS, Outcome, SavedPage
 from autoscrape.store.run import Run, is_run, split_source
@@ -23,9 +24,7 @@ _SAMPLE_BYTES = 6_000_000  # a page in memory is many times its size
 _PAGE_ENDINGS = frozenset(
     {".html", ".htm", ".xhtml", ".shtml", ".asp", ".aspx", ".php", ".jsp", ".cfm", ".cgi", ".do"}
 )
-_OTHER_ENDINGS = frozenset(
-    {".css", ".js", ".svg", ".xml", ".hext", ".json", ".jsonl", ".csv", ".md"}
-)
+_OTHER_ENDINGS = frozenset({".css", ".js", ".svg", ".xml", ".hext", ".json", ".jsonl", ".md"})
 _STARTS_AS_MARKUP = re.compile(rb"\W*<[!?a-z]", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d+)")
 
@@ -82,7 +81,8 @@ def model_pages(source: str | Path, *, details: bool) -> Iterator[SourcePage]:
         with Run.open(source) as run:
             empty = {task.id for task in run.tasks(Outcome.EMPTY)}
     for page in pages_in(source):
-        if page.is_detail == details and not (page.saved and page.saved.owner in empty):
+        is_empty = page.saved and page.saved.owner in empty
+        if page.is_detail == details and not is_empty and not file_reader(page.path):
             yield page
 
 
@@ -143,13 +143,22 @@ def check_source(source: str | Path) -> None:
 
 
 def files_in(path: Path) -> Iterator[Path]:
-    """A file itself, or the pages in and below a folder, with page2 before page10."""
+    """A file itself, or the pages in and below a folder, with page2 before page10.
+
+    Sheets count only in a folder with no pages: beside pages, they are likely to be exports.
+    """
     if not path.is_dir():
-        yield path
-        return
+        return iter([path])
+    pages = _walk(path, _is_page)
+    if first := next(pages, None):
+        return chain([first], pages)
+    return _walk(path, lambda _, name: name[0] not in ".~" and bool(file_reader(Path(name))))
+
+
+def _walk(path: Path, is_wanted: Callable[[str, str], bool]) -> Iterator[Path]:
     unlisted: list[OSError] = []
     for folder, folders, names in os.walk(path, onerror=unlisted.append):
-        pages = [name for name in names if _is_page(folder, name)]
+        pages = [name for name in names if is_wanted(folder, name)]
         yield from (Path(folder, name) for name in sorted(pages, key=_natural))
         folders[:] = sorted(_with_data(folders, pages), key=_natural)
     yield from (Path(error.filename) for error in unlisted)  # to be named as unreadable
@@ -169,7 +178,7 @@ def _with_data(folders: list[str], pages: list[str]) -> list[str]:
 def _is_page(folder: str, name: str) -> bool:
     """1.6 named a page after its address, which can end in anything."""
     ending = name[name.rfind(".") :].lower()
-    if name.startswith(".") or ending in _OTHER_ENDINGS:
+    if name.startswith(".") or ending in _OTHER_ENDINGS or file_reader(Path(name)):
         return False
     if ending in _PAGE_ENDINGS:
         return True

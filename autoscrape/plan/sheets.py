@@ -28,8 +28,7 @@ def read_sheet(path: str, *, separators: str = "\t;,|") -> Lines:
         raise UsageError(f"{path} is in a format that is not read. Save it as .xlsx or .csv.")
     workbook = file.suffix.lower() in _WORKBOOKS
     rows = _workbook_rows(file) if workbook else _text_rows(path, separators)
-    # Word processors curl the apostrophe of O'Neill, and then no register finds her.
-    tidy = ((number, [clean(cell).replace("’", "'") for cell in cells]) for number, cells in rows)
+    tidy = ((number, list(map(clean, cells))) for number, cells in rows)
     return {number: cells for number, cells in tidy if any(cells)}
 
 

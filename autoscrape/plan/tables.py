@@ -32,7 +32,7 @@ class SearchTable:
 
 
 def read_table(path: str) -> SearchTable:
-    lines = read_sheet(path)
+    lines = _as_typed(read_sheet(path))
     top = _header_line(lines)
     header = lines.get(top, [])
     body = {number: cells for number, cells in lines.items() if number > top and cells != header}
@@ -54,7 +54,7 @@ def read_table(path: str) -> SearchTable:
 def read_list(path: str, label: str) -> list[str]:
     """A value to a line; or, of a table, the column headed `label`."""
     plain = Path(path).suffix.lower() != ".csv"
-    lines = read_sheet(path, separators="\t") if plain else read_sheet(path)
+    lines = _as_typed(read_sheet(path, separators="\t") if plain else read_sheet(path))
     headings = (
         (number, column)
         for number, cells in list(lines.items())[:10]
@@ -101,3 +101,8 @@ def _column(body: Lines, column: int, path: str) -> list[str]:
             lines.setdefault(cell, number)
     meant |= iso_dates(lines, path)
     return [meant.get(cell, cell) for cell in cells.values()]
+
+
+def _as_typed(lines: Lines) -> Lines:
+    """Word processors curl the apostrophe of O'Neill, and then no register finds her."""
+    return {n: [cell.replace("’", "'") for cell in cells] for n, cells in lines.items()}

@@ -59,3 +59,22 @@ def test_the_automatic_template_gives_the_automatic_table_or_says_what_it_cannot
     rows = [{name: value for name, value in row.items() if value} for row in template.rows(page)]
     assert (rows == table) == (not template.notes)
     assert not template.notes or layout not in FLAT
+
+
+def table_of(html):
+    page = Page("", html)
+    return [record.values for record in HtmlReader.learn([page]).read(page).records]
+
+
+def test_a_text_table_goes_on_in_a_second_block():
+    blocks = (f"<pre>Name    Permit\nAda     {n}1\nBo      {n}2</pre>" for n in (1, 2))
+    assert [row["Permit"] for row in table_of("".join(blocks))] == ["11", "12", "21", "22"]
+
+
+def test_a_prefix_that_only_some_values_have_is_no_label():
+    subjects = ["Bins", *["Re: Bins"] * 5]
+    posts = (
+        f"<div class=post><h3>{subject}</h3><p>Collected on day {n} at last.</p></div>"
+        for n, subject in enumerate(subjects)
+    )
+    assert [row["title"] for row in table_of("".join(posts))] == subjects

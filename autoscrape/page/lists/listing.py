@@ -73,8 +73,9 @@ def _listing(table: Table) -> Listing:
     rows, headers = table.rows, table.headers
     for row, counter in zip(rows, _counters(rows, headers) or repeat(""), strict=False):
         row.counter, row.key = counter.strip(), key_of(row.text[len(counter) :].strip())
-    ends = (next(row.elements[0].iterancestors()) for row in (rows[0], rows[-1]))
-    container = common_ancestor(ends)
+    ends = [next(row.elements[0].iterancestors()) for row in (rows[0], rows[-1])]
+    # The rows of a text table are made for the purpose, in a tree of their own for each `<pre>`.
+    container = ends[0] if ends[0].getparent() is None else common_ancestor(ends)
     return Listing(container, rows, _shape(rows, headers), headers, table.titles)
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from lxml import etree
 
+from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import Row
 from autoscrape.page.lists.tables import Table
@@ -14,13 +15,15 @@ from autoscrape.text.words import clean
 
 _RULE = re.compile(r"[-=_+|* ]+")
 _WORDS = re.compile(r"[^\s|]+(?: [^\s|]+)*")  # up to a gap of two spaces, or a bar
+_CODE = re.compile(r"\b(?:highlight|syntax|prettyprint|language|source ?code)")
 _LINED_UP = 0.9  # the share of lines that are blank in the gap between two columns
 _WIDEST = 400
 
 
 def read_text_table(pre: Element) -> Table:
     """Its rows are elements made for the purpose. Lines with links are found as siblings are."""
-    if len(pre.findall(".//a")) > 2 or pre.find("code") is not None:
+    is_code = any(_CODE.search(name_of(e)) for e in outwards(pre, 3))
+    if len(pre.findall(".//a")) > 2 or pre.find("code") is not None or is_code:
         return Table([], [], [])
     text = "".join(map(str, pre.itertext())).expandtabs().replace("\xa0", " ")
     lines = [line.rstrip() for line in text.splitlines() if line.strip()]

@@ -131,6 +131,8 @@ class Cutter:
 
     def _learn_labels(self, records: Sequence[list[Piece]]) -> None:
         seen = [[(part, *_as_label(part)[:2]) for part in parts] for parts in records]
+        for prefix in _optional_prefixes(records):
+            seen = [[(p, t, Cue.NONE if t == prefix else c) for p, t, c in own] for own in seen]
         counts = Counter(text for parts in seen for text in {t for _, t, cue in parts if cue})
         size = len(records)
         for parts in seen:
@@ -151,6 +153,20 @@ class Cutter:
             recurs = cue >= Cue.MARKED and counts[text] >= min(2, size)
             known[route(part.chain), cue] += bool(cue) and (recurs or text in self.labels)
         self.labelled = {place for place, count in known.items() if count > at_route[place[0]] / 3}
+
+
+def _optional_prefixes(records: Sequence[list[Piece]]) -> Iterator[str]:
+    """Such as "Re:", with which a value starts in some records, and in others does not."""
+    prefixes: dict[str, set[str]] = defaultdict(set)  # by route
+    shared = set()  # routes that lead to several parts of one record
+    for parts in records:
+        shared |= {r for r, count in Counter(route(p.chain) for p in parts).items() if count > 1}
+        for part in parts:
+            text, cue, element = _as_label(part)
+            prefixes[route(part.chain)].add(text if cue and element is None else "")
+    for place, found in prefixes.items():
+        if place not in shared and len(found) == 2 and "" in found:
+            yield max(found)
 
 
 def _holders_of_words(line: list[Fragment]) -> set[Element]:
