@@ -1,6 +1,8 @@
 """Scrape public records by the words on the page."""
 
 import importlib
+import sys
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -46,3 +48,14 @@ def __getattr__(name: str) -> Any:
         if name in names:
             return getattr(importlib.import_module(f"autoscrape.{module}"), name)
     raise AttributeError(f"module 'autoscrape' has no attribute {name!r}")
+
+
+class _Package(ModuleType):
+    """`records` and `export` also name folders, whose import would take the functions' place."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not (name in __all__ and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package
