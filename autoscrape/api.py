@@ -50,7 +50,7 @@ def _as_data(page: SavedPage) -> dict[str, Any]:
     content = page.path.read_bytes()
     return {
         "url": page.url,
-        "html": content if page.role == "document" else content.decode(),
+        "html": content.decode() if page.is_page else content,
         "fileclass": FOLDERS[page.role],
         "date": page.fetched_at,
         "css": styles.read_text(encoding="utf-8") if styles.exists() else None,

@@ -65,6 +65,12 @@ def command(
         bool,
         Option("--keep-repeats", help="Give a row each time it was seen.", rich_help_panel=RUNS),
     ] = False,
+    all_fields: Annotated[
+        bool,
+        Option(
+            "--all-fields", help="Also fields that the page did not show.", rich_help_panel=RUNS
+        ),
+    ] = False,
     raw_links: Annotated[
         bool,
         Option("--raw-links", help="Leave links as the page wrote them.", rich_help_panel=RUNS),
@@ -100,6 +106,7 @@ def command(
         join=join,
         details=details,
         keep_repeats=keep_repeats,
+        all_fields=all_fields,
         raw_links=raw_links,
         min_relevance=min_relevance,
     )

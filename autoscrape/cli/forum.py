@@ -14,7 +14,12 @@ from autoscrape.plan.plan import BROWSER, OUTPUT, PACE
 
 
 @plan_options(
-    BROWSER, PACE, OUTPUT, "first", "max_pages", without=("export", "template", "save_graph")
+    BROWSER,
+    PACE,
+    OUTPUT,
+    "first",
+    "max_pages",
+    without=("export", "template", "all_fields", "save_graph"),
 )
 def command(
     url: Annotated[str | None, Argument(help="Any page of the forum.")] = None,

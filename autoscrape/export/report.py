@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from autoscrape.text.messages import counted
+from autoscrape.text.messages import counted, quoted
 
 _EXAMPLES = 5
 
@@ -39,6 +39,9 @@ class Report:
     template: str  # its name
     runs: list[str] = field(default_factory=list)  # those that were read, in words
     pages: int = 0
+    files: int = 0  # those of the `pages` that are a run's data files
+    sources: Counter[str] = field(default_factory=Counter)  # their records, by source in words
+    withheld: dict[str, None] = field(default_factory=dict)  # fields that the page did not show
     records: int = 0
     merged: int = 0  # repeats that were left out
     hiding: int = 0  # pages whose hidden rows were left out
@@ -84,8 +87,16 @@ class Report:
                 f"first page tried: {self.unmatched.examples[0]}"
             )
         else:
-            yield f"{counted(self.records, 'record')} from {counted(pages, 'page')}."
+            read = [counted(pages - self.files, "page")] * (pages > self.files or not self.files)
+            read += [counted(self.files, "data file")] * bool(self.files)
+            yield f"{counted(self.records, 'record')} from {' and '.join(read)}."
             yield from self.unmatched.lines(f"No match on {counted(self.unmatched.count, 'page')}:")
+        yield from (f"Read from {name}: {counted(n, 'row')}." for name, n in self.sources.items())
+        if self.withheld:
+            yield (
+                f"Left out what the page did not show: {quoted(self.withheld)}. "
+                "--all-fields gives every field."
+            )
         if gaps := ", ".join(f'"{name}" in {count:,}' for name, count in self.absent.items()):
             yield f"Not found in some of the {self.matches:,} matches: {gaps}."
         if used := ", ".join(f'"{name}" in {count:,}' for name, count in self.borrowed.items()):

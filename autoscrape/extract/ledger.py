@@ -53,6 +53,11 @@ class Ledger:
         report, saved = self.report, page.saved
         role, count = saved.role if saved else _LOOSE, len(batch.records)
         report.pages += 1
+        if source := page.file_source:
+            role = "result"
+            report.files += 1
+            report.sources[source.in_words] += count
+        report.withheld |= dict.fromkeys(batch.withheld)
         report.hiding += bool(page.hidden_rows)
         report.matches += count
         columns = self.reader.names if self._template else []

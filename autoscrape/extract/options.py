@@ -12,6 +12,7 @@ class Options:
     only: str | None = None  # "results" or "details"
     join: bool = False
     list: str = ""  # the name of the list to take as the main one
+    all_fields: bool = False
     keep_repeats: bool = False
     subset: bool = False
     raw_links: bool = False

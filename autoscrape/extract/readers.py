@@ -17,6 +17,7 @@ from autoscrape.records.file_types import file_reader
 from autoscrape.records.html.facts import OTHER_TEXT
 from autoscrape.records.html.reader import HtmlReader
 from autoscrape.records.model import Batch, Column, Record
+from autoscrape.records.shown import as_shown
 from autoscrape.templates.reading import read_page
 from autoscrape.templates.syntax import Outline
 
@@ -102,11 +103,11 @@ class AutomaticReader(Reader):
         self, pages: Iterable[SourcePage], options: Options, workers: Workers, *, rows: bool
     ) -> Batches:
         packed = pickle.dumps(self)
-        asked = options.base_url, options.raw_links, bool(options.list)
+        asked = options.base_url, options.raw_links, bool(options.list), options.all_fields
 
         def from_sample(source: SourcePage) -> Batch | None:
             page = self._sample.pop(source, None) if not options.base_url else None
-            return self._batch(source, page, *asked[1:]) if page else None
+            return self._batch(source, page, *asked[1:3]) if page else None
 
         return workers.map(_read, pages, lambda page: (packed, page, *asked), from_sample)
 
@@ -150,10 +151,13 @@ def _usual_shape(sample: Iterable[SourcePage]) -> str | None:
     return max(shapes, key=shapes.count, default=None)
 
 
-def _read(packed: bytes, source: SourcePage, url: str, raw_links: bool, is_chosen: bool) -> Batch:
+def _read(
+    packed: bytes, source: SourcePage, url: str, raw_links: bool, is_chosen: bool, all_fields: bool
+) -> Batch:
     try:
         if read_file := file_reader(source.path):
-            return read_file(source.path)
+            batch = read_file(source.path)
+            return as_shown(batch, source.shown, all_fields=all_fields) if source.shown else batch
         page = source.load(url)
     except OSError as error:
         raise Refused(f"It cannot be read: {error.strerror}.") from None

@@ -85,8 +85,13 @@ class RunRecords:
     def _pages(self) -> Iterator[SourcePage]:
         """Lists come first, so that their rows are known when a detail page shows them again."""
         least = self._options.min_relevance
+        is_automatic = self._ledger.reader.template is None
+        for file in self._run.pages("data") if self._reads_lists and not is_automatic else ():
+            why = "A template reads only pages. `autoscrape extract auto` reads this file."
+            self._report.skipped.append(f"{file.path}: {why}")
+        saved = self._run.data_pages(or_files=is_automatic) if self._reads_lists else ()
         with closing(Seen()) as crawled:
-            for source in pages_of(self._run, self._run.data_pages() if self._reads_lists else ()):
+            for source in pages_of(self._run, saved):
                 page = source.saved
                 assert page
                 if page.role == "crawl" and not self._options.keep_repeats:

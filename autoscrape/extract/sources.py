@@ -14,6 +14,7 @@ from autoscrape.errors import Refused, UsageError
 from autoscrape.page.page import Page
 from autoscrape.records.file_types import file_reader
 from autoscrape.sampling import spread
+from autoscrape.store.data_files import SHOWN, SOURCE, Source
 from autoscrape.store.model import HIDDEN_ROWS, Outcome, SavedPage
 from autoscrape.store.run import Run, is_run, split_source
 
@@ -44,6 +45,15 @@ class SourcePage:
         return self.saved is not None and self.saved.role == "detail"
 
     @property
+    def file_source(self) -> Source | None:
+        """Where a run got it from, if it is a data file."""
+        return Source(self.saved.facts[SOURCE]) if self.saved and not self.saved.is_page else None
+
+    @property
+    def shown(self) -> dict[str, str] | None:
+        return self.saved.facts.get(SHOWN) if self.saved else None
+
+    @property
     def hidden_rows(self) -> list[str]:
         return list(self.saved.facts.get(HIDDEN_ROWS, ())) if self.saved else []
 
@@ -56,11 +66,11 @@ class SourcePage:
         return known
 
 
-def pages_in(source: str | Path) -> Iterator[SourcePage]:
+def pages_in(source: str | Path, *, or_files: bool = False) -> Iterator[SourcePage]:
     """The pages of any source that hold data, in order."""
     if is_run(source):
         with Run.open(source) as run:
-            yield from pages_of(run, run.data_pages())
+            yield from pages_of(run, run.data_pages(or_files=or_files))
     else:
         yield from map(SourcePage, files_in(Path(source)))
 
@@ -74,13 +84,18 @@ def pages_of(run: Run, saved: Iterable[SavedPage]) -> Iterator[SourcePage]:
             yield SourcePage(page.path, page, shape, is_single and page.role == "result")
 
 
-def model_pages(source: str | Path, *, details: bool) -> Iterator[SourcePage]:
-    """The detail pages, or else the others, to build a template on. Empty searches give none."""
+def model_pages(
+    source: str | Path, *, details: bool, or_files: bool = False
+) -> Iterator[SourcePage]:
+    """The detail pages, or else the others, to build a template on. Empty searches give none.
+
+    With `or_files`, nor do lists that are read from data files.
+    """
     empty: set[int] = set()
     if is_run(source):
         with Run.open(source) as run:
             empty = {task.id for task in run.tasks(Outcome.EMPTY)}
-    for page in pages_in(source):
+    for page in pages_in(source, or_files=or_files):
         is_empty = page.saved and page.saved.owner in empty
         if page.is_detail == details and not is_empty and not file_reader(page.path):
             yield page
@@ -88,7 +103,7 @@ def model_pages(source: str | Path, *, details: bool) -> Iterator[SourcePage]:
 
 def sample_of(source: str | Path, *, details: bool) -> dict[SourcePage, Page]:
     """A few of the model pages, from all over the source."""
-    chosen, sample = _spread(model_pages(source, details=details)), {}
+    chosen, sample = _spread(model_pages(source, details=details, or_files=True)), {}
     with suppress(OSError):
         size = max((page.path.stat().st_size for page in chosen), default=0)
         chosen = spread(chosen, max(2, _SAMPLE_BYTES // (size + 1)))

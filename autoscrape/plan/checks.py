@@ -36,6 +36,7 @@ _BOUNDS = {
 _FOR_SEARCHES = ("then", "cap", "result_page_links", "form_submit_natural_click", "dry_run")
 _NEEDS = {
     "template": "export",
+    "all_fields": "export",
     "warc_index_file": "warc_directory",
     **dict.fromkeys(("scorer", "scorer_model", "relevant", "irrelevant", "terms"), "topic"),
 }

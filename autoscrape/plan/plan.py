@@ -137,6 +137,7 @@ class Plan:
     template: str | None = option(
         OUTPUT, "FILE", "The Hext template for --export. Default: automatic.", how=True
     )
+    all_fields: bool = flag(OUTPUT, "Also export fields that the page does not show.", how=True)
     keep_filename: bool = flag(OUTPUT, "Name files after their URL.")
     save_screenshots: bool = flag(OUTPUT, "Save a picture of each page and filled form.")
     full_page_screenshots: bool = flag(OUTPUT, "The same, of the whole page.")

@@ -51,6 +51,7 @@ class Batch:
     unread: dict[str, int] = field(default_factory=dict)  # lists that are only named, by length
     missed: list[str] = field(default_factory=list)  # the text of each record that gave no values
     shifted: list[str] = field(default_factory=list)  # that of each with cells out of place
+    withheld: list[str] = field(default_factory=list)  # fields that the page did not show
     borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
 
 

@@ -23,4 +23,4 @@ def check_export(plan: Plan) -> None:
 
 def export_run(plan: Plan, summary: Summary) -> Report:
     template = Path(plan.template) if plan.template else None
-    return export(template, summary.source, Path(plan.export or ""))
+    return export(template, summary.source, Path(plan.export or ""), all_fields=plan.all_fields)

@@ -3,15 +3,16 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autoscrape.plan.checks import plan_as_stored
-from autoscrape.store.model import MISSING, Outcome, Task
+from autoscrape.store.data_files import SOURCE, UNSHOWN, Source
+from autoscrape.store.model import FOLDERS, MISSING, Outcome, Task
 from autoscrape.store.run import Run
-from autoscrape.text.messages import counted
+from autoscrape.text.messages import counted, quoted
 from autoscrape.topic.harvest import Harvest, harvest
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ _ROLES = {
     "result": "result page",
     "detail": "detail page",
     "document": "document",
+    "data": "data file",
+    "evidence": "evidence file",
 }
 _WAYS = {"browser": "in the browser", "http": "over HTTP", "warc": "from the archive"}
 _NOTEWORTHY = (Outcome.BLOCKED, Outcome.FAILED, Outcome.INCOMPLETE, Outcome.SKIPPED)
@@ -44,6 +47,7 @@ class Summary:
     remarks: list[str]
     harvest: Harvest | None
     command: str | None = None  # of a run that `retry` cannot take up
+    sources: dict[int, Source] = field(default_factory=dict)  # by task: lists read from data files
     export: "Report | None" = None  # of --export, from Python
 
     @property
@@ -121,7 +125,7 @@ class Summary:
             "pages": self.pages,
             "fetched": self.fetched,
             "rows": self.rows,
-            "tasks": list(map(task_as_json, self.tasks)),
+            "tasks": [task_as_json(task, self.sources.get(task.id)) for task in self.tasks],
             "harvest": self.harvest
             and {
                 "rate": self.harvest.rate,
@@ -149,7 +153,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         wanted = few if kind == "search" else kind not in ("page", "detail", "redirect", "sweep")
         if wanted and outcome not in _NOTEWORTHY and (kind == "search" or count == 1):
             tasks += islice(run.tasks(outcome, kind=kind), most)
-    remarks = []
+    sources, remarks = _data_files(run) if pages["data"] or pages["evidence"] else ({}, [])
     if run.plan.get("ignore_certificate_errors"):
         remarks.append("Certificates were not checked (--ignore-certificate-errors).")
     return Summary(
@@ -166,12 +170,34 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         remarks,
         harvest(run.pages("crawl")) if "topic" in run.plan else None,
         run.note("command"),
+        sources,
     )
 
 
-def task_as_json(task: Task) -> dict[str, Any]:
+def _data_files(run: Run) -> tuple[dict[int, Source], list[str]]:
+    """The source of each list that is not read from its pages, and what to say of the files."""
+    sources: dict[int, Source] = {}
+    unshown: dict[str, None] = {}
+    for file in run.pages("data", "evidence"):
+        unshown |= dict.fromkeys(file.facts.get(UNSHOWN, ()))
+        if file.role == "data":
+            sources[file.owner] = Source(file.facts[SOURCE])
+    folder = run.folder / FOLDERS["data"]
+    remarks = [
+        f"The rows of {counted(count, 'list')} come from {source.in_words}, in {folder}."
+        for source, count in Counter(sources.values()).items()
+    ]
+    if unshown:
+        remarks.append(
+            f"The files in {folder} hold fields that the page did not show: {quoted(unshown)}. "
+            "They may be private, so look before you share the folder."
+        )
+    return sources, remarks
+
+
+def task_as_json(task: Task, source: Source | None = None) -> dict[str, Any]:
     evidence = ("outcome", "reason", "code", "stated", "rows")
-    return {"kind": task.kind, "label": task.label} | {
+    return {"kind": task.kind, "label": task.label, "source": source} | {
         name: getattr(task.verdict, name) for name in evidence
     }
 

@@ -93,7 +93,10 @@ class Task:
 
 
 # The index stores a role as plain text, so a further one needs a folder here and no new format.
-Role = Literal["crawl", "form", "result", "detail", "document"]
+# A list that has "data" files is read from them, in place of its pages. An "evidence" file holds
+# records too, and is only kept. Both are described in data_files.py.
+Role = Literal["crawl", "form", "result", "detail", "document", "data", "evidence"]
+FILE_ROLES: tuple[Role, ...] = ("document", "data", "evidence")  # saved byte for byte
 MARKS = "marks"  # among a page's facts: see page/marks.py
 HIDDEN_ROWS = "hidden rows"  # the rows that it held but did not show; format 1 has no marks
 FOLDERS: dict[Role, str] = {
@@ -102,6 +105,8 @@ FOLDERS: dict[Role, str] = {
     "result": "data_pages",
     "detail": "data_pages",
     "document": "downloads",
+    "data": "data_files",
+    "evidence": "data_files",
 }
 
 
@@ -164,6 +169,10 @@ class SavedPage:
     name: str | None  # what the site called a document
     relevance: float | None
     facts: dict[str, Any]
+
+    @property
+    def is_page(self) -> bool:
+        return self.role not in FILE_ROLES
 
     def load(self) -> Page:
         """The page as the run read it. A file that was changed since is read like any other."""

@@ -12,7 +12,17 @@ from typing import Any, Self
 
 from autoscrape.errors import UsageError
 from autoscrape.store import index
-from autoscrape.store.model import MISSING, Origin, Outcome, Reason, Role, SavedPage, Task, Verdict
+from autoscrape.store.model import (
+    FILE_ROLES,
+    MISSING,
+    Origin,
+    Outcome,
+    Reason,
+    Role,
+    SavedPage,
+    Task,
+    Verdict,
+)
 
 _PAGES = """SELECT pages.*, owners.kind AS owner_kind, owners.label, owners.overlapping
     FROM pages JOIN tasks AS owners ON owners.id = pages.owner WHERE pages.run = ?"""
@@ -118,17 +128,23 @@ class Run:
         where += "" if owner is None else f" AND pages.owner = {owner:d}"
         return map(self._page, self._stream(_PAGES + where + _IN_ORDER, self.number, *roles))
 
-    def data_pages(self) -> Iterator[SavedPage]:
-        """The pages that hold data: not those seen on the way to a form."""
+    def data_pages(self, *, or_files: bool = False) -> Iterator[SavedPage]:
+        """The pages that hold data: not those seen on the way to a form.
+
+        With `or_files`, a list's data files stand in the place of its pages.
+        """
         searched = any(kind in ("search", "sweep") for kind, _ in self.counts().tasks)
-        if not searched:
-            return self.pages("crawl")
         # The rows of a search that was split are all in its parts.
-        wanted = " AND (role = 'detail' OR role = 'result' AND owners.outcome != 'split')"
+        lists = "role = 'result' AND owners.outcome != 'split'" if searched else "role = 'crawl'"
+        if or_files:
+            lists += f""" AND pages.owner NOT IN
+                (SELECT owner FROM pages WHERE run = {self.number:d} AND role = 'data')
+                OR role = 'data' AND owners.outcome != 'split'"""
+        wanted = f" AND ({lists}" + " OR role = 'detail'" * searched + ")"
         return map(self._page, self._stream(_PAGES + wanted + _IN_ORDER, self.number))
 
     def latest_page(self) -> SavedPage | None:
-        sql = f"{_BY_OTHER_INDEX} AND role != 'document' ORDER BY pages.id DESC LIMIT 1"
+        sql = f"{_BY_OTHER_INDEX} AND role NOT IN {FILE_ROLES} ORDER BY pages.id DESC LIMIT 1"
         return next(map(self._page, self._query(sql, self.number)), None)
 
     def page_after(self, page_id: int) -> SavedPage | None:

@@ -67,7 +67,7 @@ def search(label, *captures, outcome=Outcome.UNVERIFIED, data=None, kind="search
 
 
 def run(folder, *searches, job="job"):
-    with closing(RunWriter(Path(folder), {}, job)) as writer:
+    with closing(RunWriter(Path(folder), {"urls": [URL]}, job)) as writer:
         for task, advance in searches:
             writer.commit(None, Advance(tasks=[task]))
             writer.commit(writer.task(task.key), advance)

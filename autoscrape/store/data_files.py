@@ -1,0 +1,33 @@
+"""What the index says of a saved file that holds a list's records and is not a page."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import Any
+
+
+class Source(StrEnum):
+    EXPORT = "export"
+    JSON = "json"  # a reply to the page's own request
+    ADDRESS = "address"  # the start address, or a search's answer, was itself the file
+
+    @property
+    def in_words(self) -> str:
+        return {
+            Source.EXPORT: "the site's export",
+            Source.JSON: "the JSON behind the page",
+            Source.ADDRESS: "the file that the site sent",
+        }[self]
+
+
+SOURCE = "source"
+SHOWN = "shown"  # the page's column for each field that it showed; without it, all are exported
+UNSHOWN = "unshown"  # the names of the other fields
+
+
+def file_facts(
+    source: Source, fields: Iterable[str] = (), shown: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """The `facts` of a capture in the role "data" or "evidence"."""
+    if shown is None:
+        return {SOURCE: source}
+    return {SOURCE: source, SHOWN: dict(shown), UNSHOWN: [f for f in fields if f not in shown]}
