@@ -46,7 +46,7 @@ def save(name, text):
 
 
 def result(html, position=1, **options):
-    return Capture(Page(URL, as_dom(html)), "result", position, **options)
+    return Capture(Page(URL, as_dom(html), via="http"), "result", position, **options)
 
 
 def detail(html, number, cells, position=1):

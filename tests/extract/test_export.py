@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 
 from autoscrape.errors import AutoScrapeError, UsageError
+from autoscrape.export import formats
 from autoscrape.export.files import FORMATS, write
 from autoscrape.export.formats import defused
 from autoscrape.extract.rereading import read_records
@@ -78,7 +79,7 @@ def test_csv_tells_excel_that_it_is_utf8_where_that_matters(tmp_path):
 
 
 def test_xlsx_holds_text_and_goes_on_to_a_second_sheet(tmp_path, monkeypatch):
-    monkeypatch.setattr("autoscrape.export.formats._SHEET_ROWS", 2)
+    monkeypatch.setattr(formats, "_SHEET_ROWS", 2)
     write([{"=h": "=1+1"}, {"=h": "#N/A"}, {"=h": "bell\x07"}], tmp_path / "a.xlsx")
     sheets = openpyxl.load_workbook(tmp_path / "a.xlsx")
     cells = [cell for sheet in sheets for (cell,) in sheet]
