@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from autoscrape.api import ManualControlScraper, scrape
     from autoscrape.errors import AutoScrapeError
     from autoscrape.extract.api import dataframe, export, records
+    from autoscrape.extract.documents import documents
     from autoscrape.page.page import Page
     from autoscrape.plan.plan import Plan
     from autoscrape.plan.plan_file import load_plan
@@ -24,6 +25,7 @@ __all__ = [
     "auto_template",
     "build_template",
     "dataframe",
+    "documents",
     "export",
     "load_plan",
     "records",
@@ -35,6 +37,7 @@ _HOMES = {
     "api": ("ManualControlScraper", "scrape"),
     "errors": ("AutoScrapeError",),
     "extract.api": ("dataframe", "export", "records"),
+    "extract.documents": ("documents",),
     "templates.builder": ("auto_template", "build_template"),
     "page.page": ("Page",),
     "plan.plan": ("Plan",),

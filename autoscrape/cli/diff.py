@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from autoscrape.cli.console import say, show
-from autoscrape.cli.extract import Format, Output, Subset
+from autoscrape.cli.extract import ColumnTypes, Format, Output, Subset, Types
 
 
 def command(
@@ -31,6 +31,8 @@ def command(
         list[str] | None, Option(metavar="COLUMN", help="A column not to compare. Repeatable.")
     ] = None,
     subset: Subset = False,
+    types: Types = False,
+    column_type: ColumnTypes = None,
     output: Output = None,
     format: Format = None,
 ) -> None:
@@ -41,6 +43,7 @@ def command(
     from autoscrape.export.files import write
     from autoscrape.extract.api import refuse_to_overwrite
     from autoscrape.extract.diff import Diff
+    from autoscrape.plan.column_types import parse_column_types
 
     if output:
         refuse_to_overwrite(output, [old, new, template, details])
@@ -52,6 +55,8 @@ def command(
         key=key or (),
         ignore=ignore or (),
         subset=subset,
+        types=types,
+        column_types=parse_column_types(column_type or ()),
     )
     if output or format:
         write((change.as_record() for change in diff), output, format, ["_change"])

@@ -22,6 +22,11 @@ Format = Annotated[
 Subset = Annotated[
     bool, Option("--subset", help="The template is meant to take only some of the rows.")
 ]
+Types = Annotated[bool, Option("--types", help="Give numbers, money and dates as such.")]
+ColumnTypes = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN=TYPE", help="text, number, point, comma, date, DMY or MDY. Repeatable."),
+]
 
 
 def command(
@@ -32,6 +37,8 @@ def command(
     output: Output = None,
     format: Format = None,
     subset: Subset = False,
+    types: Types = False,
+    column_type: ColumnTypes = None,
     list_name: Annotated[
         str, Option("--list", metavar="NAME", help="With auto: take this list as the main one.")
     ] = "",
@@ -91,6 +98,7 @@ def command(
     Example: autoscrape extract people.hext autoscrape-data -o people.csv
     """
     from autoscrape.extract.api import export
+    from autoscrape.plan.column_types import parse_column_types
 
     report = export(
         template,
@@ -98,6 +106,8 @@ def command(
         output,
         format,
         subset=subset,
+        types=types,
+        column_types=parse_column_types(column_type or ()),
         list=list_name,
         base_url=base_url,
         workers=workers,

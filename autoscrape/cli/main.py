@@ -21,6 +21,7 @@ COMMANDS = {
     "status": "Say what a run fetched, what is missing and why.",
     "template": "Build a Hext template from an example, or automatically.",
     "extract": "Turn saved pages into records.",
+    "documents": "Copy a run's documents under readable names.",
     "diff": "Show the records added, changed and removed between two runs.",
     "forum": "Crawl a forum from any of its pages.",
     "posts": "Turn saved forum pages into posts.",

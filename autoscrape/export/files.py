@@ -29,7 +29,7 @@ _BINARY = {
 }
 _ONE_FILE = {"xlsx": "sheet", "sqlite": "table"}  # formats that hold several tables
 _BATCH = 5000
-_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_as_json = json.JSONEncoder(ensure_ascii=False, default=formats.iso_text).encode
 
 
 def write(
@@ -37,14 +37,18 @@ def write(
     target: Path | None = None,
     format: str | None = None,
     columns: Sequence[str] = (),
+    typed: bool = False,
 ) -> int:
-    """Write the records and return their number. A table has `columns` first, even if empty."""
+    """Write the records and return their number. A table has `columns` first, even if empty.
+
+    If they are `typed`, a column of numbers or of dates is declared as one.
+    """
     format = choose_format(target, format)
     if format in ("json", "jsonl"):
         with text_output(target) as out:
             return _write_json(records, out, lines=format == "jsonl")
     with _writing(target), tempfile.TemporaryFile() as spool:
-        table = _spooled(records, columns, spool)
+        table = _spooled(records, columns, spool, typed)
         if target and format in _BINARY:
             with replacing(target) as partial:
                 _BINARY[format]({"": table}, partial)
@@ -61,26 +65,26 @@ def write_tables(
     format: str | None,
     columns: Sequence[str],
     others: Callable[[], Mapping[str, Iterable[Values]]],
+    typed: bool = False,
 ) -> dict[str, str]:
     """The main table, and then the `others` by name. Returns where each of those went."""
     format = choose_format(target, format)
     if target and format in _ONE_FILE:
         with _writing(target), ExitStack() as spools, replacing(target) as partial:
-            tables = {
-                "": _spooled(records, columns, spools.enter_context(tempfile.TemporaryFile()))
-            }
+            spool = spools.enter_context(tempfile.TemporaryFile())
+            tables = {"": _spooled(records, columns, spool, typed)}
             names = _short_names(others())
             for name, rows in others().items():
                 spool = spools.enter_context(tempfile.TemporaryFile())
-                tables[names[name]] = _spooled(rows, (), spool)
+                tables[names[name]] = _spooled(rows, (), spool, typed)
             _BINARY[format](tables, partial)
         return {name: f'the {_ONE_FILE[format]} "{short}"' for name, short in names.items()}
-    write(records, target, format, columns)
+    write(records, target, format, columns, typed)
     if not target or not target.is_file():
         return {}
     paths = {n: target.with_stem(f"{target.stem}.{s}") for n, s in _short_names(others()).items()}
     for name, rows in others().items():
-        write(rows, paths[name], format)
+        write(rows, paths[name], format, typed=typed)
     return {name: str(path) for name, path in paths.items()}
 
 
@@ -126,16 +130,21 @@ def _write_json(records: Iterable[Values], out: IO[str], *, lines: bool) -> int:
     return length
 
 
-def _spooled(records: Iterable[Values], first: Sequence[str], spool: IO[bytes]) -> formats.Grid:
+def _spooled(
+    records: Iterable[Values], first: Sequence[str], spool: IO[bytes], typed: bool
+) -> formats.Grid:
     """A header must name every column, and the last record may bring a new one."""
     names: dict[str, None] = {}
     length = batches = 0
     ascii = True
+    held: dict[str, set[type]] = {}
     source = iter(records)
     while batch := list(islice(source, _BATCH)):
         for record in batch:
             if not record.keys() <= names.keys():
                 names.update(dict.fromkeys(record))
+        for name in names if typed else ():
+            held.setdefault(name, set()).update({type(record.get(name)) for record in batch})
         ascii = ascii and _as_json(batch).isascii()
         pickle.dump(batch, spool)
         length, batches = length + len(batch), batches + 1
@@ -145,7 +154,8 @@ def _spooled(records: Iterable[Values], first: Sequence[str], spool: IO[bytes]) 
     rows = (
         [list(map(record.get, columns)) for record in pickle.load(spool)] for _ in range(batches)
     )
-    return formats.Grid(columns, rows, length, ascii and "".join(columns).isascii())
+    types = [formats.common_type(held.get(name, set())) for name in columns]
+    return formats.Grid(columns, rows, length, ascii and "".join(columns).isascii(), types)
 
 
 class _Terminal:

@@ -4,9 +4,10 @@ import csv
 import json
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import date, datetime
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -21,6 +22,9 @@ _HARMLESS = re.compile(r"[-+][$€£]?\d[\d,.]*%?|[-+]?\.\d+|[-+]\d[\d.]*[eE][-+
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SHEET_ROWS = 2**20 - 1  # below the header
 _CELL_LENGTH = 2**15 - 1
+_FIRST_EXCEL_DAY = 693655  # 1 March 1900; spreadsheets disagree about earlier days, or have none
+_DATE_WIDTHS = {date: 12, datetime: 20}  # Excel shows ##### for a date that does not fit
+_SQL_TYPES = {int: "INTEGER", float: "REAL"}  # SQLite's own functions take a date as ISO text
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,27 @@ class Grid:
     batches: Iterator[list[list[Any]]]  # of rows, with None where a record lacks the column
     length: int
     ascii: bool
+    types: list[type]  # of each column: str, int, float, date or datetime
 
 
 Tables = Mapping[str, Grid]  # the main one has no name
 
 
+def common_type(held: set[type]) -> type:
+    """The type of a column whose values have these."""
+    held = held - {type(None)}
+    widest = (({int}, int), ({int, float}, float), ({date}, date), ({date, datetime}, datetime))
+    return next((common for within, common in widest if held and held <= within), str)
+
+
+def iso_text(value: Any) -> str:
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
 def defused(value: Any) -> str:
     """A CSV cell that no spreadsheet will run. Numbers are left as they are."""
+    if type(value) is float:
+        return repr(value).removesuffix(".0")
     text = value if type(value) is str else cell_text(value)
     return f"'{text}" if _STARTS_FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
@@ -59,9 +77,12 @@ def write_csv(table: Grid, out: IO[str]) -> None:
 def write_xlsx(tables: Tables, path: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     def as_cell(value: Any) -> Any:
         if value is None or type(value) in (int, float):
+            return value
+        if isinstance(value, date) and value.toordinal() >= _FIRST_EXCEL_DAY:
             return value
         text = _NOT_IN_XML.sub("\ufffd", cell_text(value))
         if len(text) > _CELL_LENGTH:
@@ -82,6 +103,9 @@ def write_xlsx(tables: Tables, path: Path) -> None:
         for number, _ in enumerate(range(0, table.length or 1, _SHEET_ROWS), 1):
             sheet = book.create_sheet(title if number == 1 else f"{title} {number}")
             sheet.freeze_panes = "A2"
+            for place, kind in enumerate(table.types, 1):
+                if kind in _DATE_WIDTHS:
+                    sheet.column_dimensions[get_column_letter(place)].width = _DATE_WIDTHS[kind]
             for row in chain([table.columns], islice(rows, _SHEET_ROWS)):
                 sheet.append([as_cell(value) for value in row])
     book.save(path)
@@ -92,10 +116,18 @@ def write_parquet(tables: Tables, path: Path) -> None:
     from pyarrow import parquet
 
     (table,) = tables.values()
-    schema = pyarrow.schema([(name, pyarrow.string()) for name in table.columns])
+    known = {
+        str: "string",
+        int: "int64",
+        float: "float64",
+        date: "date32",
+        datetime: "timestamp[us]",
+    }
+    types = (pyarrow.type_for_alias(known[kind]) for kind in table.types)
+    schema = pyarrow.schema(list(zip(table.columns, types, strict=True)))
     with parquet.ParquetWriter(path, schema) as writer:
         for batch in table.batches:
-            columns = [list(map(_exact_text, column)) for column in zip(*batch, strict=True)]
+            columns = _by_column(batch, table.types, {str: _exact_text, datetime: _moment})
             writer.write_table(pyarrow.table(columns, schema=schema))
 
 
@@ -105,10 +137,25 @@ def write_sqlite(tables: Tables, path: Path) -> None:
         for name, table in tables.items():
             [title] = _sql_names([name or SQLITE_TABLE])
             names = _sql_names(table.columns or ["_file"])
-            db.execute(f"CREATE TABLE {title} ({', '.join(f'{n} TEXT' for n in names)})")
+            declared = (_SQL_TYPES.get(kind, "TEXT") for kind in table.types or [str])
+            columns = ", ".join(map("{} {}".format, names, declared))
+            db.execute(f"CREATE TABLE {title} ({columns})")
             insert = f"INSERT INTO {title} VALUES ({', '.join('?' * len(names))})"
             for batch in table.batches:
-                db.executemany(insert, (list(map(_exact_text, row)) for row in batch))
+                as_text = dict.fromkeys((str, date, datetime), _exact_text)
+                db.executemany(insert, zip(*_by_column(batch, table.types, as_text), strict=True))
+
+
+def _by_column(
+    batch: list[list[Any]], types: list[type], changes: Mapping[Any, Callable[[Any], Any]]
+) -> list[list[Any]]:
+    """The columns of these rows, each put through the change for its type, if there is one."""
+    columns = zip(types, zip(*batch, strict=True), strict=True)
+    return [list(map(changes[kind], each) if kind in changes else each) for kind, each in columns]
+
+
+def _moment(value: date | None) -> date | None:
+    return datetime(value.year, value.month, value.day) if type(value) is date else value
 
 
 def _exact_text(value: Any) -> str | None:

@@ -62,6 +62,7 @@ class Report:
     kept_file: str | None = None  # an earlier export that no records were to replace
     tables: dict[str, tuple[int, str]] = field(default_factory=dict)  # others: length and place
     other_lists: dict[str, int] = field(default_factory=dict)  # not exported, with their lengths
+    as_text: list[str] = field(default_factory=list)  # why --types left a column as it was
     details: list["Report"] = field(default_factory=list)  # of the template for detail pages
 
     @property
@@ -121,6 +122,7 @@ class Report:
         yield from self.reworded.lines(
             f"Changed headers on {counted(self.reworded.count, 'page')}:"
         )
+        yield from self.as_text
         yield from self._beside()
         yield from self._losses()
         for report in self.details:

@@ -16,6 +16,7 @@ from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.options import Options
 from autoscrape.extract.readers import AutomaticReader, Reader, TemplateReader
 from autoscrape.extract.sources import has_details
+from autoscrape.extract.typed_tables import MAIN
 from autoscrape.extract.workers import Workers
 from autoscrape.page.page import Page
 from autoscrape.plan.typed import read_text
@@ -52,13 +53,20 @@ def records(
 
 
 def dataframe(template: Source | None, *sources: Source, **options: Any) -> "DataFrame":
-    """The records as they are, so "00123" and "NA" stay text. The report is `attrs["report"]`."""
+    """The records as they are, so "00123" and "NA" stay text. The report is `attrs["report"]`.
+
+    With `types`, a column of whole numbers is Int64, which allows for blanks.
+    """
     import pandas
 
     extraction = records(template, *sources, **options)
     rows = list(extraction)
     columns = dict.fromkeys(chain(extraction.columns, *rows))
     frame = pandas.DataFrame(rows, columns=list(columns))
+    for name, found in extraction.typed.tables[MAIN].types.items() if extraction.typed else ():
+        dtype = "float64" if found.has_fractions else "Int64"
+        values = [row.get(name) for row in rows]
+        frame[name] = pandas.Series(values, dtype="M8[us]" if found.kind == "date" else dtype)
     frame.attrs["report"] = extraction.report
     return frame
 
@@ -92,9 +100,10 @@ def write_all(
     tables = extraction.tables
 
     def others() -> dict[str, Iterator[Values]]:
-        return {name: tables.rows(name) for name in extraction.report.tables}
+        return {name: extraction.table(name) for name in extraction.report.tables}
 
-    for name, place in write_tables(rows, path, format, extraction.columns, others).items():
+    places = write_tables(rows, path, format, extraction.columns, others, bool(extraction.typed))
+    for name, place in places.items():
         extraction.report.tables[name] = tables.lengths[name], place
 
 

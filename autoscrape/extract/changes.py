@@ -1,6 +1,7 @@
 """Two streams of records compared, in flat memory."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from autoscrape.text.words import clean, fold
 
 _SCHEMA = """CREATE TABLE old (content BLOB, key BLOB, record TEXT);
     CREATE TABLE new (key BLOB, record TEXT);"""
+# Formats differ in how they spell what --types gives: 12.0 or 12, and T or a space before a time.
+_TYPED = re.compile(r"(-?\d+)\.0|(\d{4}-\d\d-\d\d)[T ](?:00:00:00|(\d\d:\d\d:[\d.]+))")
 _TAKE = "DELETE FROM old WHERE rowid = (SELECT min(rowid) FROM old WHERE {} = ?) RETURNING record"
 
 
@@ -85,4 +88,6 @@ def _spelled_as(columns: list[str], records: Iterable[Values]) -> Iterator[Value
 def _plain(value: object) -> str:
     """The same whichever format it went through, and whichever session a link was made for."""
     text = clean(cell_text(value)).replace("’", "'")
+    if typed := _TYPED.fullmatch(text):
+        return " ".join(filter(None, typed.groups()))
     return urls.canonical(text) if text.startswith(("http://", "https://")) else text

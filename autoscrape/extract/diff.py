@@ -1,7 +1,7 @@
 """What was added, changed and removed between two runs, or two exported files."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,6 +34,8 @@ class Diff:
         key: Sequence[str] = (),
         ignore: Sequence[str] = (),
         subset: bool = False,
+        types: bool = False,
+        column_types: Mapping[str, str] | None = None,
     ) -> None:
         self._sources = _last_two_runs(old) if new is None else (old, new)
         self._key, self._ignore = key, ignore
@@ -51,7 +53,9 @@ class Diff:
         for source in self._sources:
             if source in saved:
                 only = "results" if template is None and is_run(source) else None
-                options = Options(only=only, subset=subset)
+                options = Options(
+                    only=only, subset=subset, types=types, column_types=column_types or {}
+                )
                 extraction = Extraction(reader, of_details, [source], options)
                 self._reports[source] = extraction.report
                 self._sides.append(extraction)
@@ -87,7 +91,8 @@ class Diff:
         if everywhere:
             yield (
                 f"{quoted(everywhere)} differs in every changed record. If that is a row number, "
-                "or a spreadsheet's spelling of dates or numbers, leave it out with --ignore."
+                "or a spreadsheet's spelling of dates or numbers, leave it out with --ignore. "
+                "Beside a file that was exported with --types, add --types."
             )
         if not self._key and counts["added"] and counts["removed"] + counts["unseen"]:
             yield "With --key COLUMN, a record that was edited shows as changed."

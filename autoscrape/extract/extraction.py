@@ -1,8 +1,9 @@
 """One reader over its sources: a stream of records, and then the report."""
 
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Self
 
@@ -15,6 +16,7 @@ from autoscrape.extract.readers import Reader
 from autoscrape.extract.run_records import RunRecords
 from autoscrape.extract.side_tables import SideTables
 from autoscrape.extract.sources import SourcePage, check_source, pages_in
+from autoscrape.extract.typed_tables import MAIN, TypedTables
 from autoscrape.extract.workers import Workers
 from autoscrape.page import urls
 from autoscrape.records.model import Batch, Record, Values
@@ -50,7 +52,8 @@ class Extraction:
         self._is_automatic = reader.template is None or bool(details and details.template is None)
         if details and details.template:
             self.columns += self._gained
-        self._records = self._all()
+        self.typed = TypedTables(options) if options.types or options.column_types else None
+        self._records = self._all_typed(self.typed) if self.typed else self._all()
 
     def __iter__(self) -> Self:
         return self
@@ -61,6 +64,17 @@ class Extraction:
     def close(self) -> None:
         """End the workers without reading on."""
         self._records.close()
+
+    def table(self, name: str) -> Iterator[Values]:
+        """The rows of a table beside the main one, once that has been read."""
+        rows = self.tables.rows(name)
+        return self.typed.tables[name].convert(rows) if self.typed else rows
+
+    def all_rows(self) -> Iterator[Values]:
+        """Those of the main table, and then those of the others."""
+        yield from self
+        for name in self.report.tables:
+            yield from self.table(name)
 
     def _check(self, source: str | Path) -> None:
         check_source(source)
@@ -81,6 +95,12 @@ class Extraction:
         if options.only not in (None, "results", "details"):
             raise UsageError(f'--only takes "results" or "details", not "{options.only}".')
 
+    def _all_typed(self, typed: TypedTables) -> Generator[Values, None, None]:
+        with closing(self._all()) as rows, typed.learned(rows, self.tables) as converted:
+            self.report.as_text = typed.doubts()
+            self.columns[:] = typed.tables[MAIN].columns(self.columns)
+            yield from converted
+
     def _all(self) -> Generator[Values, None, None]:
         options, report = self._options, self.report
         with Workers(options.workers, options.timeout) as workers:
@@ -88,6 +108,11 @@ class Extraction:
             for page, batch in self._batches(ledger):
                 report.records += len(batch.records)
                 provenance = page.provenance
+                if self.typed and (batch.records or batch.further):
+                    self.typed.note_language(page)
+                if options.document_urls:
+                    for record in chain(batch.records, *batch.further.values()):
+                        record.values["_document_urls"] = record.documents
                 self.tables.add_further(batch, provenance)
                 for record in batch.records:
                     yield self._finished(record, provenance)

@@ -41,12 +41,14 @@ class Repeats:
     def close(self) -> None:
         self._db.close()
 
-    def is_new(self, page: SavedPage, record: Record) -> bool:
+    def identity(self, page: SavedPage, record: Record) -> bytes:
+        return digest(self._identity(page, record))
+
+    def is_new(self, page: SavedPage, identity: bytes) -> bool:
         if not page.search and not page.overlapping:
             return True
         view = f"{page.owner} {page.position if page.overlapping else ''}"
-        key = digest(self._identity(page, record))
-        return bool(self._db.execute(_COUNT, (key, view)).fetchone()[0])
+        return bool(self._db.execute(_COUNT, (identity, view)).fetchone()[0])
 
     def _identity(self, page: SavedPage, record: Record) -> tuple[object, ...]:
         shown = f"{page.row.text if page.row else ''} {record.text}"

@@ -52,7 +52,7 @@ class Opened:
         """What a row gains: once, or once for each record that its detail pages gave."""
         found = self._opened_from(page, row) if row.text else []
         self._db.executemany("UPDATE opened SET joined = 1 WHERE id = ?", [f[:1] for f in found])
-        documents = [file for *_, role, file, _, _ in found if role == "document"]
+        documents = [(file, url) for *_, role, file, url, _ in found if role == "document"]
         gains = [
             Record(
                 self._renamed(values, row) | {"_detail_file": file, "_detail_url": url},
@@ -64,7 +64,8 @@ class Opened:
         ]
         gains = [reduce(_merged, gains)] if self._merges and gains else gains or [Record({})]
         for gain in gains:
-            gain.values["_documents"] = documents
+            gain.values["_documents"] = [file for file, _ in documents]
+            gain.documents = documents
         return gains
 
     def _renamed(self, values: Values, row: Record) -> Values:

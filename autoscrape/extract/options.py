@@ -1,6 +1,7 @@
 """What the user asked of an extraction."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from autoscrape.extract.workers import SECONDS
 
@@ -13,6 +14,9 @@ class Options:
     join: bool = False
     list: str = ""  # the name of the list to take as the main one
     all_fields: bool = False
+    types: bool = False
+    column_types: Mapping[str, str] = field(default_factory=dict)  # the user's choice, by column
+    document_urls: bool = False  # a column with the file and address of each of a row's documents
     keep_repeats: bool = False
     subset: bool = False
     raw_links: bool = False

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from autoscrape.errors import UsageError
 from autoscrape.export.report import Report
+from autoscrape.extract.crawled_documents import CrawledDocuments
 from autoscrape.extract.identity import Echoes, Repeats, may_repeat
 from autoscrape.extract.joining import Opened
 from autoscrape.extract.ledger import Ledger
 from autoscrape.extract.options import Options
 from autoscrape.extract.readers import Reader
 from autoscrape.extract.sources import SourcePage, pages_of
+from autoscrape.extract.swept import Swept
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.records.scratch import Seen
 from autoscrape.store.model import Outcome, SavedPage
@@ -27,11 +29,16 @@ class RunRecords:
         has_details = any(role == "detail" for role, _ in run.counts().pages)
         self._reads_lists = options.join or options.only != "details"
         self._reads_details = has_details and not options.join and options.only != "results"
+        # A template has the columns that its author chose.
+        self._swept = Swept(run, ledger.reader.names if ledger.reader.template is None else None)
         if options.min_relevance is not None and not run.is_scored():
             raise UsageError(f"The pages of {run} have no relevance. Only a --topic crawl has it.")
 
     def __iter__(self) -> Iterator[tuple[SourcePage, Batch]]:
         """Each page with the records that it adds."""
+        return self._swept.filled(self._batches()) if self._swept.columns else self._batches()
+
+    def _batches(self) -> Iterator[tuple[SourcePage, Batch]]:
         run, ledger, options = self._run, self._ledger, self._options
         reader, details = ledger.reader, self._details_reader
         ledger.begin(run)
@@ -45,13 +52,16 @@ class RunRecords:
                 merges = details is not None and details.template is None
                 opened = stack.enter_context(closing(Opened(reader.names, merges=merges)))
                 self._gather(opened)
+            crawled = stack.enter_context(closing(CrawledDocuments(run, reader.link_columns)))
             for page, read in ledger.read(self._pages(), rows=bool(repeats or opened)):
                 assert page.saved
                 batch = echoes.left_out(page.saved, read) if echoes else read
                 ledger.enter(page, batch)
                 self._carry_headings(page, batch)
-                if repeats or opened:
+                if repeats or opened or self._swept.columns:
                     batch.records = list(self._own(page.saved, batch, repeats, opened))
+                if crawled.count and (options.join or reader.template is None):
+                    crawled.add_to(batch, page.saved.url)
                 yield page, batch
             for file in opened.left_over() if opened and not options.subset else ():
                 self._report.unjoined.add(file)
@@ -62,12 +72,16 @@ class RunRecords:
     ) -> Iterator[Record]:
         for record in batch.records:
             gains = opened.joined(page, record) if opened else [Record({})]
-            if repeats and not repeats.is_new(page, record):
+            identity = repeats.identity(page, record) if repeats else b""
+            if self._swept.columns:
+                self._swept.note(page, record, identity or b"%d" % page.owner)
+            if repeats and not repeats.is_new(page, identity):
                 self._report.merged += 1
                 continue
             for gain in gains:
                 children = record.children | gain.children
-                yield replace(record, values=record.values | gain.values, children=children)
+                values = record.values | gain.values
+                yield replace(record, values=values, children=children, documents=gain.documents)
 
     def _carry_headings(self, page: SourcePage, batch: Batch) -> None:
         """A group that goes on from the page before does not always repeat its heading."""

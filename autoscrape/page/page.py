@@ -117,6 +117,11 @@ class Page:
         return clean(self.tree.findtext("head/title") or "")
 
     @lazy
+    def locale(self) -> str:
+        """The language that it states, as in "en-GB"."""
+        return (self.tree.get("lang") or self.tree.get("xml:lang") or "").strip().replace("_", "-")
+
+    @lazy
     def lines(self) -> list[str]:
         """The visible text, a line for each block or table cell."""
         return self.lines_of(self.tree)

@@ -39,6 +39,8 @@ class Record:
     counter: str = ""  # that number, as it is written
     linked: bool = False
     children: dict[str, list[Values]] = field(default_factory=dict)  # its own lists, by name
+    documents: list[tuple[str, str]] = field(default_factory=list)  # each one's file and address
+    swept: bytes = b""  # what it is known by among the searches of a sweep
 
 
 @dataclass

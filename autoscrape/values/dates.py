@@ -33,7 +33,7 @@ _DATE = re.compile(
 )
 # Around a date may stand a weekday that is spelled like a month ("mar."), and "г." or "Uhr".
 _WHOLE = re.compile(f"[WM]??({_DATE.pattern})[su]?")
-_ZONE = re.compile(
+ZONE = re.compile(
     r"(?<=\d|[mM.]) ?\(?(?:Z|(?:UTC|GMT|[A-Z]{1,3}[SDE]T|[ECMP]T)?(?: ?[+-]\d\d?:?(?:\d\d)?)?)\)?$"
 )
 # Runs worth looking up in the word lists, which are slow to load: a day, words and a year.
@@ -60,7 +60,7 @@ def whole_date(text: str, language: str = "") -> WrittenDate | None:
     """The text as a day and year, perhaps with a time. It may be no real day, as 31/31/2020."""
     if len(text) > _LONGEST_DATE:
         return None
-    text = (_ZONE.sub("", text.rstrip()) if ":" in text else text).rstrip().removesuffix(".")
+    text = (ZONE.sub("", text.rstrip()) if ":" in text else text).rstrip().removesuffix(".")
     raw = _parts(text)
     if not _MAY_BE_DAY.search(_kinds(raw)) or text[: raw[0].start].strip() or text[raw[-1].end :]:
         return None

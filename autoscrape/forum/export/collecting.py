@@ -14,7 +14,6 @@ from autoscrape.forum.export.threads import Thread, ThreadPage
 from autoscrape.forum.reading.addresses import stated_address, without_paging
 from autoscrape.forum.reading.configured import configured_posts
 from autoscrape.forum.reading.fields import in_order
-from autoscrape.forum.reading.flow import flow_of
 from autoscrape.forum.reading.post import Post, identities
 from autoscrape.forum.reading.posts import Habits, find_posts, thread_title
 from autoscrape.page import urls
@@ -131,7 +130,7 @@ class CollectedPosts:
         new = [post for post, key in zip(posts, keys, strict=True) if key not in self._seen]
         self._seen.update(keys)
         base = page.base or stated_address(page)
-        site.locale = site.locale or flow_of(page).locale
+        site.locale = site.locale or page.locale
         site.orders.update(_order_evidence(posts, source.fetched_at))
         self._endings.update(hash((post.author, post.ending)) for post in new if post.ending)
         self._note_people(new, thread, base)

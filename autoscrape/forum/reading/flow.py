@@ -50,12 +50,7 @@ class TextFlow:
 
     @lazy
     def language(self) -> str:
-        return self.locale.partition("-")[0].lower()
-
-    @lazy
-    def locale(self) -> str:
-        root = self.page.tree
-        return (root.get("lang") or root.get("xml:lang") or "").strip().replace("_", "-")
+        return self.page.locale.partition("-")[0].lower()
 
     def children(self, element: Element) -> list[Element]:
         return [child for child in element if child in self.extent]
