@@ -237,3 +237,16 @@ def test_equal_counts_that_cannot_be_probed_are_incomplete(site, scrape_http):
     result = scrape_http(capped(site, records(230), "none", cap=20), "--each", "City=*")
     assert result.code == 3
     assert result.err.count("seems to stop at 20 results") == 2
+
+
+@pytest.mark.parametrize("notice", NOTICES[:2])
+def test_a_site_that_takes_every_name_for_a_prefix_gives_no_false_alarm(site, scrape_http, notice):
+    def match(request, row):
+        return row.last.lower().startswith(request.get("last").lower().rstrip("%"))
+
+    rows = people(Abel=27, Adams=33)
+
+    result = scrape_http(capped(site, rows, notice, match=match), "--fill", "Last name=A%")
+
+    assert result.code == 0, result.err
+    assert sorted(result.tokens) == tokens(rows)

@@ -10,6 +10,7 @@ from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.sweep.caps import CAPS, suspicion
 from autoscrape.jobs.sweep.family import Family, answering
 from autoscrape.jobs.sweep.narrowing import Way, may_be_misread
+from autoscrape.jobs.sweep.prefixes import Prefix
 from autoscrape.jobs.sweep.scope import Scope
 from autoscrape.jobs.sweep.tasks import Splitting, cut_task
 from autoscrape.jobs.visitor import Visitor
@@ -69,6 +70,16 @@ class Splitter:
             below = family.below(search)
             if waiting.intersection(part.id for part in below):
                 continue
+            if spare := _spare_stem(search, below, family):
+                reason = "the site takes it for a prefix, and the longer prefixes hold its records"
+                advance.verdicts[spare.id] = replace(
+                    spare.verdict,
+                    outcome=Outcome.SPLIT,
+                    reason=reason,
+                    capped=False,
+                    code=Reason.PROBED,
+                )
+                below.remove(spare)
             result = self._check_parts(search, below, family)
             if isinstance(result, Task):
                 advance.tasks.append(result)
@@ -179,6 +190,27 @@ class Splitter:
         held = f"all {total} records" if total else "every record that it showed"
         code = Reason.PARTS_ADD_UP if total else Reason.PARTS_UNCHECKED
         return replace(verdict, reason=f"its parts hold {held}", capped=False, code=code)
+
+
+def _spare_stem(search: Task, below: list[Task], family: Family) -> Task | None:
+    """The parts of "Lee%" include "Lee", in case the site takes it for a whole name.
+
+    Where it only brought the capped answer to "Lee%" again, nothing is missing on its account.
+    """
+    for part in below:
+        query = Query.of(part)
+        if part.verdict.code == Reason.CANNOT_SPLIT and query.parent == search.key:
+            asked = Query.of(search).value(query.lengthened or "")
+            is_stem = asked is None or Prefix.read(asked).stem == query.value(
+                query.lengthened or ""
+            )
+            others = [other for other in answering(below) if other.id != part.id]
+            is_same = part.verdict.stated == search.verdict.stated and not family.unseen(
+                part, [search]
+            )
+            if query.lengthened and is_stem and is_same and not family.unseen(part, others):
+                return part
+    return None
 
 
 def _as_split(verdict: Verdict) -> Verdict:
