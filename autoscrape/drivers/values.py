@@ -20,10 +20,18 @@ def text_for(page: Page, field: Field, value: str) -> str:
     return day.strftime(spelling) if spelling else value
 
 
+def means_no_choice(field: Field, value: str) -> bool:
+    """Radio buttons and a list of several choices may have none chosen."""
+    may_be_none = field.kind == "radio" or (field.element.tag == "select" and field.multiple)
+    return may_be_none and not value and all(option.value for option in field.options)
+
+
 def choices_for(field: Field, value: str, *, by_place: bool) -> dict[Element, bool]:
     """The option, radio button or checkbox that the value sets."""
     if field.kind == "checkbox":
         return {field.element: is_true(value)}
+    if means_no_choice(field, value):
+        return {option.element: False for option in field.options if option.selected}
     if field.kind == "radio" and by_place and value.isdecimal():
         if int(value) >= len(field.options):
             raise NotOnPage(

@@ -125,6 +125,13 @@ const actions = {
     send(select, 'input', 'change');
   },
 
+  // An option, or a radio button.
+  unchoose(choice) {
+    const select = choice.closest('select');
+    choice[select ? 'selected' : 'checked'] = false;
+    if (select) send(select, 'input', 'change');
+  },
+
   setValue(field, value) {
     // Frameworks replace the element's own setter, and then take no notice of the change.
     Reflect.set(Object.getPrototypeOf(field), 'value', value, field);

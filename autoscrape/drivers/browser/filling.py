@@ -7,7 +7,7 @@ from datetime import date
 from autoscrape.drivers.browser.tab import Tab
 from autoscrape.drivers.driver import Until
 from autoscrape.drivers.entry import KEY, Entry
-from autoscrape.drivers.values import choices_for, text_for
+from autoscrape.drivers.values import choices_for, means_no_choice, text_for
 from autoscrape.errors import NotOnPage, Refused
 from autoscrape.page.forms.calendar import calendar_in
 from autoscrape.page.forms.choices import appeared, best_entry, offered, same_element
@@ -35,6 +35,9 @@ class FieldFiller:
         field, value = self._field, self._setting.value
         if KEY.search(value):
             self._type_with_keys(value)
+        elif means_no_choice(field, value):
+            for chosen in choices_for(field, value, by_place=False):
+                self.page = self._tab.act("unchoose", chosen)
         elif field.kind in ("checkbox", "radio"):
             self._tick(value)
         elif field.kind == "select":

@@ -64,7 +64,7 @@ class FormFinder:
             if self._plan.form_match and task.depth < self._choice.deepest:
                 advance.tasks += self._links(task, page)
             return
-        self._form.accept(form, visitor, advance)
+        self._form.accept(task.label, form, visitor, advance)
         advance.captures.append(visitor.capture(page, "form"))
         advance.tasks += self._searches_at(task.label)
         advance.notes[f"form from {task.data['start']}"] = task.label

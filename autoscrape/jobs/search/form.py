@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Ambiguous, NotOnPage, UsageError
+from autoscrape.jobs.search.leftovers import shown_in, without_leftovers
 from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.forms.finding import find_field
@@ -28,6 +29,7 @@ class SearchForm:
     def __init__(self, plan: Plan, run: Run, swept: Sequence[str]) -> None:
         """`swept` are the labels of the fields that change from one search to the next."""
         self._plan = plan
+        self._run = run
         self._swept = swept
         self._fills = [parse_fill(text) for text in plan.fill]
         self.labels = [*(setting.label for setting in self._fills), *swept]  # it is known by these
@@ -58,13 +60,18 @@ class SearchForm:
         button = (plan.submit, plan.form_submit_button_selector, plan.form_submit_natural_click)
         return Entry(tuple(expanded), plan.form_match, *button, labels=tuple(self.labels))
 
-    def accept(self, form: Form, visitor: Visitor, advance: Advance) -> None:
+    def accept(self, url: str, form: Form, visitor: Visitor, advance: Advance) -> None:
         """For a form that has just been found. Raises if the plan must not be sent to it."""
         self._guard_passwords(form.page, visitor, advance)
         self._check(form)
+        advance.notes[_first_seen(url)] = self._run.note(_first_seen(url)) or shown_in(form)
         self.lacks_swept_field = True
         with suppress(NotOnPage, Ambiguous):
             self.lacks_swept_field = not all(find_field(form, label) for label in self._swept)
+
+    def afresh(self, url: str, entry: Entry, page: Page) -> Entry:
+        """The entry to make on this page, so that nothing of an earlier search is sent with it."""
+        return without_leftovers(entry, page, self._run.note(_first_seen(url), {}))
 
     def _check(self, form: Form) -> None:
         fields = self.entry(()).fields(form.page)
@@ -101,6 +108,10 @@ class SearchForm:
             replace(s, value="${SECRET}") if s.label in labels and "${" not in s.value else s
             for s in self.shown_fills
         ]
+
+
+def _first_seen(url: str) -> str:
+    return f"fields at {url}"
 
 
 def holds_one_value(field: Field) -> bool:

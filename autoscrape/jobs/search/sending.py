@@ -90,7 +90,8 @@ class Sender:
         if kept and kept.serves(url, entry):
             before = visitor.driver.still_shows(kept.page)
             if before and entry.is_on(before):
-                after = visitor.submit(before, entry, answered(before))
+                afresh = self._form.afresh(url, entry, before)
+                after = visitor.submit(before, afresh, answered(before))
                 if not may_be_left_over(before, after):
                     return before, after
         found_at, before = visitor.memory.pop("unused form", ("", None))
@@ -102,7 +103,7 @@ class Sender:
             raise_complaint(before)
             raise Forgotten(f"The form is no longer at {url}.")
         visitor.note_passwords(before, entry)
-        after = visitor.submit(before, entry, answered(before))
+        after = visitor.submit(before, self._form.afresh(url, entry, before), answered(before))
         if self._plan.then and not statements(after).empty and not after.alerts:
             after = visitor.take_steps(after, self._plan.then)
         return before, after
