@@ -33,7 +33,7 @@ _BOUNDS = {
     "form_submit_wait": (0, _DAY),
     "force_page_wait": (0, _DAY),
 }
-_FOR_SEARCHES = ("then", "cap", "result_page_links", "form_submit_natural_click", "dry_run")
+_FOR_SEARCHES = ("then", "cap", "form_submit_natural_click", "dry_run")
 _NEEDS = {
     "template": "export",
     "all_fields": "export",
@@ -128,15 +128,21 @@ def _check_combinations(plan: Plan) -> None:
         flag = flag_of(name)
         if name in _NEEDS and _NEEDS[name] not in options:
             raise UsageError(f"{flag} does nothing without {flag_of(_NEEDS[name])}. Add that.")
-        if name in _FOR_SEARCHES and not plan.searches:
+        if name in _FOR_SEARCHES and not plan.searches and not (name == "cap" and plan.takes_list):
             raise UsageError(
                 f"{flag} is for searches, and this is a crawl. Name a form with --fill or "
-                f"--form-match, or leave {flag} out. In a crawl, --only-links chooses the links."
+                f"--form-match, or leave {flag} out."
             )
         if name in _BROWSER_ONLY and plan.backend in ("requests", "warc"):
             raise UsageError(
                 f"{flag} needs a browser, and --backend {plan.backend} has none. Leave one out."
             )
+    crawling = [name for name in plan.crawl_options if name != "max_pages"]
+    if plan.result_page_links and crawling and not plan.searches:
+        raise UsageError(
+            f"--result-page-links opens the rows of a list, and {flag_of(crawling[0])} asks for a "
+            "crawl. Leave one out. In a crawl, --only-links chooses the links."
+        )
     if (plan.backend == "warc") != bool(plan.warc_directory):
         raise UsageError("--backend warc and --warc-directory go together. Give both, or neither.")
     if "remote_hub" in options and plan.driver != "remote":

@@ -1,6 +1,6 @@
 """The Plan: every option of a run, stated once for flags, plan files, Python and the workbench."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 SEARCH, SWEEP, PAGING, CRAWL, TOPIC = "Search", "Many searches", "Paging", "Crawl", "Topic"
@@ -41,7 +41,7 @@ class Plan:
         SEARCH, "STEP", "A step after each search, for a second form. Repeatable.", ()
     )
     result_page_links: str | None = option(
-        SEARCH, "TEXT", "Text or regex of the links to open on each result page."
+        SEARCH, "TEXT", "Text or regex of the links to open on each page of a list."
     )
     form_submit_natural_click: bool = flag(SEARCH, "Press the button with the real pointer.")
     form_submit_button_selector: str | None = option(SEARCH, "XPATH", "XPath of the button.")
@@ -62,7 +62,8 @@ class Plan:
     dry_run: bool = flag(SWEEP, "List the searches and send none.", how=True)
 
     next_match: str | None = option(PAGING, "TEXT", "Text or regex of Next. Default: detected.")
-    formdepth: int = option(PAGING, "N", "Most Next clicks in a search; 0 is unlimited.", 0)
+    formdepth: int = option(PAGING, "N", "Most Next clicks in a list; 0 is unlimited.", 0)
+    list: str | None = option(PAGING, "NAME", "The list to take, where a page has several.")
 
     maxdepth: int | None = option(
         CRAWL, "N", f"Most links deep; 0 follows none, -1 is unlimited. Default: {DEFAULT_DEPTH}."
@@ -157,3 +158,22 @@ class Plan:
         """Whether the run works a form, and does not only crawl."""
         wants = (self.form_match, self.fill, self.input, self.submit, self.each, self.each_row)
         return any((*wants, self.between, self.exhaust, self.form_submit_button_selector))
+
+    @property
+    def crawl_options(self) -> tuple[str, ...]:
+        """The names of the options that ask for links to be followed."""
+        return tuple(
+            each.name
+            for each in fields(self)
+            if (each.metadata.get("group") in (CRAWL, TOPIC) or each.name == "save_graph")
+            and getattr(self, each.name) not in (each.default, 0)
+        )
+
+    @property
+    def takes_list(self) -> bool:
+        """Whether a start page that is a list is walked to its end, in place of a crawl."""
+        if self.searches or self.topic:
+            return False
+        if self.maxdepth == 0 or self.result_page_links:
+            return True
+        return bool(self.export or self.list) and not self.crawl_options

@@ -79,6 +79,8 @@ def identity(plan: Plan) -> str:
 
     options = given(_retyped(plan, meant)) | {"urls": shareable(plan)["urls"]}
     asked = {name: v for name, v in options.items() if not OPTIONS[name].metadata.get("how")}
+    if plan.takes_list != replace(plan, export=None).takes_list:
+        asked["takes list"] = True  # without its --export, the same plan is a crawl
     text = json.dumps([asked, file_values(plan)], sort_keys=True)
     # A slow hash, because a field with an unusual label may hold a password.
     return hashlib.pbkdf2_hmac("sha256", text.encode(), b"autoscrape plan", 20_000).hex()

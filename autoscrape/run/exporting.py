@@ -23,4 +23,7 @@ def check_export(plan: Plan) -> None:
 
 def export_run(plan: Plan, summary: Summary) -> Report:
     template = Path(plan.template) if plan.template else None
-    return export(template, summary.source, Path(plan.export or ""), all_fields=plan.all_fields)
+    # A list that was walked is read as it was counted. In a crawl, its name chooses it now.
+    name = "" if summary.searches or template else plan.list or ""
+    target = Path(plan.export or "")
+    return export(template, summary.source, target, all_fields=plan.all_fields, list=name)

@@ -114,7 +114,7 @@ def _plan_to_try(page: Page, plan: Plan) -> Plan:
         if not (listed and is_side_box) and (search := next(_searches(form, plan), None)):
             return replace(search, export="records.csv")
     if listed:
-        return replace(plan, maxdepth=0, export="records.csv")
+        return replace(plan, export="records.csv")
     return replace(plan, maxdepth=1)
 
 

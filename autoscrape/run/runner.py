@@ -55,7 +55,7 @@ def run_plan(
     stored = _stored(plan, lambda _: plan.searches)
     if plan_file:
         save_plan(plan, plan_file)
-    if not plan.searches:
+    if not (plan.searches or plan.takes_list):
         log.info("Crawling from %s", " and ".join(shareable(plan)["urls"]))
     with (
         Fleet(plan, delay) as fleet,
@@ -122,6 +122,10 @@ def job_for(plan: Plan, confirm: Callable[[str], bool] | None = None) -> JobMake
         from autoscrape.topic.choose import scorer_for
 
         return partial(TopicJob, scorer=scorer_for(plan))
+    if plan.takes_list:
+        from autoscrape.jobs.search.formless import ListJob
+
+        return ListJob
     from autoscrape.jobs.crawl.job import CrawlJob
 
     return CrawlJob

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from autoscrape.plan.checks import plan_as_stored
 from autoscrape.store.data_files import SOURCE, UNSHOWN, Source
-from autoscrape.store.model import FOLDERS, MISSING, Outcome, Task
+from autoscrape.store.model import FOLDERS, MISSING, NO_FORM, Outcome, Task
 from autoscrape.store.run import Run
 from autoscrape.text.messages import counted, quoted
 from autoscrape.topic.harvest import Harvest, harvest
@@ -48,6 +48,7 @@ class Summary:
     harvest: Harvest | None
     command: str | None = None  # of a run that `retry` cannot take up
     sources: dict[int, Source] = field(default_factory=dict)  # by task: lists read from data files
+    has_form: bool = True  # without one, its searches are lists
     export: "Report | None" = None  # of --export, from Python
 
     @property
@@ -77,7 +78,8 @@ class Summary:
     def lines(self) -> Iterator[str]:
         if self.searches:
             outcomes = ", ".join(f"{n:,} {outcome}" for outcome, n in self.searches.items())
-            yield f"Searches: {outcomes}. {counted(self.rows, 'row')}."
+            name = "Searches" if self.has_form else "Lists"
+            yield f"{name}: {outcomes}. {counted(self.rows, 'row')}."
         saved = ", ".join(counted(count, _ROLES[role]) for role, count in self.pages.items())
         yield f"Saved in {self.folder} (run {self.number}): {saved or 'nothing'}."
         if self.fetched:
@@ -106,13 +108,14 @@ class Summary:
             return f"Something is missing. To fetch{only}: {self.retry}"
         if Outcome.LIMITED in (*self.searches, *self.others):
             return "Your own limit was reached. Nothing within it is known to be missing."
+        noun = "search" if self.has_form else "list"
         if unverified := self.searches.get(Outcome.UNVERIFIED):
             return (
-                f"Nothing is known to be missing, but {counted(unverified, 'search')} could not "
+                f"Nothing is known to be missing, but {counted(unverified, noun)} could not "
                 "be checked against a total (unverified)."
             )
         if self.searches and Outcome.UNVERIFIED not in self.others:
-            return "Complete: every search agrees with what the site says it has."
+            return f"Complete: every {noun} agrees with what the site says it has."
         return "Nothing is known to be missing."
 
     def as_json(self) -> dict[str, Any]:
@@ -171,6 +174,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         harvest(run.pages("crawl")) if "topic" in run.plan else None,
         run.note("command"),
         sources,
+        has_form=not run.note(NO_FORM),
     )
 
 

@@ -99,6 +99,7 @@ Role = Literal["crawl", "form", "result", "detail", "document", "data", "evidenc
 FILE_ROLES: tuple[Role, ...] = ("document", "data", "evidence")  # saved byte for byte
 MARKS = "marks"  # among a page's facts: see page/marks.py
 HIDDEN_ROWS = "hidden rows"  # the rows that it held but did not show; format 1 has no marks
+NO_FORM = "no form"  # a run's note: its searches are lists that stood at their start addresses
 FOLDERS: dict[Role, str] = {
     "crawl": "crawl_pages",
     "form": "search_pages",

@@ -15,6 +15,7 @@ from autoscrape.store import index
 from autoscrape.store.model import (
     FILE_ROLES,
     MISSING,
+    NO_FORM,
     Origin,
     Outcome,
     Reason,
@@ -136,6 +137,8 @@ class Run:
         searched = any(kind in ("search", "sweep") for kind, _ in self.counts().tasks)
         # The rows of a search that was split are all in its parts.
         lists = "role = 'result' AND owners.outcome != 'split'" if searched else "role = 'crawl'"
+        if searched and self.note(NO_FORM):
+            lists = f"({lists} OR role = 'crawl')"  # of the start pages that were no lists
         if or_files:
             lists += f""" AND pages.owner NOT IN
                 (SELECT owner FROM pages WHERE run = {self.number:d} AND role = 'data')

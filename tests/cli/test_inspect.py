@@ -25,7 +25,7 @@ def test_json_is_a_line_for_each_file(cli, tmp_path):
     assert shlex.split(first["command"])[2:4] == ["--fill", "Owner's $name=a"]
     assert second["next"] == {"text": "Next", "href": "?page=2"}
     assert (second["total"], second["records"]) == (45, 6)
-    assert "--maxdepth 0" in second["command"]
+    assert shlex.split(second["command"])[2:] == ["--export", "records.csv"]
 
 
 def test_the_text_shows_fields_pager_and_total_and_cannot_drive_the_terminal(cli, tmp_path):

@@ -108,7 +108,7 @@ def test_a_masked_password_leaves_the_marks_in_place(site, scrape):
 def test_misnested_controls_keep_their_form(site, scrape_http):
     body = "<div><form id=f></div><input name=a></form><input name=b>"
 
-    [saved] = scrape_http(site.add("/", pages.page(body)), "--maxdepth", 0).pages("crawl")
+    [saved] = scrape_http(site.add("/", pages.page(body)), "--maxdepth", 0).pages()
 
     page = saved.load()
     assert list(owners(page).values()) == [page.tree.find(".//form"), None]
@@ -116,7 +116,7 @@ def test_misnested_controls_keep_their_form(site, scrape_http):
 
 def test_an_older_folder_hides_the_rows_that_it_names(site, scrape_http):
     body = "<table><tr><td>Ann<td>1<tr><td>Bob<td>2</table><p hidden>unseen"
-    [saved] = scrape_http(site.add("/", pages.page(body)), "--maxdepth", 0).pages("crawl")
+    [saved] = scrape_http(site.add("/", pages.page(body)), "--maxdepth", 0).pages()
 
     older = replace(saved, facts={HIDDEN_ROWS: ["tr ccce9b12"]})
 

@@ -18,6 +18,7 @@ from autoscrape.jobs.lists.paging import (
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording, controls
+from autoscrape.page.lists.panels import opened
 from autoscrape.page.lists.tables import announced_rows
 from autoscrape.page.notices import trouble
 from autoscrape.page.notices.statements import statements
@@ -29,6 +30,7 @@ from autoscrape.page.paging.tabs import unseen_tabs
 from autoscrape.page.paging.turns import Turn, turn_of
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
+from autoscrape.records.html.reader import named_list
 from autoscrape.store.model import Advance, Outcome, Reason, Role, Task, Verdict
 from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted, site_answered, site_says
@@ -70,6 +72,9 @@ class ListWalk:
     ) -> Generator[Advance, None, Verdict]:
         """From the list's first page. `reopen` brings that again, if a further pass is needed."""
         tally = self.tally
+        if self._plan.list and view.listing and not tally.shape:
+            [(_, named)] = named_list([opened(view.page)], self._plan.list)
+            view = ListView(view.page, named)
         while True:
             ending, last = yield from self._pass(view)
             if not tally.another_pass(ending, scrolled=self._scrolled):

@@ -34,7 +34,7 @@ class HtmlReader:
     def learn(cls, pages: Sequence[Page], like: str | None = None, name: str = "") -> "HtmlReader":
         """`like` is the shape of the list that a scrape counted, and `name` the user's choice."""
         pages = list(map(opened, pages))
-        found = _named(pages, name) if name else _counted(pages, like) or _main_list(pages)
+        found = named_list(pages, name) if name else _counted(pages, like) or main_list(pages)
         if not found:
             if not (described := _described(pages)):
                 raise NotOnPage(
@@ -140,7 +140,7 @@ def _is_worth_naming(listing: Listing) -> bool:
     return bool(listing.headers) or len(listing.records) > 2
 
 
-def _named(pages: Sequence[Page], name: str) -> list[Found]:
+def named_list(pages: Sequence[Page], name: str) -> list[Found]:
     names: dict[str, list[Found]] = {}
     for found in _by_shape(pages).values():
         names[unused_name(_name(found), names)] = found
@@ -157,7 +157,7 @@ def _counted(pages: Sequence[Page], shape: str | None) -> list[Found]:
     return [(page, found) for page in pages if shape and (found := main_listing(page, shape))]
 
 
-def _main_list(pages: Sequence[Page]) -> list[Found]:
+def main_list(pages: Sequence[Page]) -> list[Found]:
     """The list with the most records on these pages, unless each page is itself a record."""
     firsts = [(page, listing) for page in pages if (listing := main_listing(page))]
     shapes = Counter(listing.shape for _, listing in firsts for _ in listing.records)

@@ -1,0 +1,113 @@
+"""A list that needs no form. It is stored and judged as a search whose answer is the start page."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+
+from autoscrape.drivers.entry import Entry
+from autoscrape.errors import AutoScrapeError, Refused, TryAgain
+from autoscrape.jobs.crawl.job import CrawlJob
+from autoscrape.jobs.lists.paging import ListView
+from autoscrape.jobs.lists.walk import ListWalk, abandoned, raise_complaint
+from autoscrape.jobs.search.letters import (
+    further_letters,
+    joint_verdicts,
+    letters_left,
+    under_letter,
+)
+from autoscrape.jobs.search.query import Query
+from autoscrape.jobs.visitor import Visitor
+from autoscrape.page.lists.listing import shows_results
+from autoscrape.page.lists.tables import has_empty_table
+from autoscrape.page.page import Page
+from autoscrape.page.paging.pager import next_control, next_in_list
+from autoscrape.records.html.reader import main_list
+from autoscrape.store.model import DONE, NO_FORM, Advance, Outcome, Reason, Task, Verdict
+
+log = logging.getLogger(__name__)
+
+
+class ListJob(CrawlJob):
+    """A start page that turns out to be no list is crawled instead."""
+
+    def work(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
+        if task.kind == "search":
+            yield from self._walk(task, visitor)
+        elif task.label in self.plan.urls:
+            yield self._look(task, visitor)
+        else:
+            yield from super().work(task, visitor)
+
+    def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
+        if task.kind == "search":
+            return Advance(verdict=abandoned(task, error))
+        return super().give_up(task, error)
+
+    def review(self) -> Advance:
+        return replace(super().review(), verdicts=joint_verdicts(self.run))
+
+    def _look(self, task: Task, visitor: Visitor) -> Advance:
+        page = visitor.open(task.label)
+        if page.status >= 400 or not self._is_list(page):
+            if page.status < 400 and self.plan.maxdepth != 0:
+                log.info("The start page shows no list of records, so its links are followed.")
+            return self._pages.finish(task, page, visitor)
+        visitor.memory["unused list"] = (task.label, page)
+        walk = Task("search", f"{task.key} as a list", task.label, Query(task.label).data)
+        return Advance(tasks=[walk], notes={NO_FORM: True}, verdict=DONE)
+
+    def _is_list(self, page: Page) -> bool:
+        if page.documents and not page.text:
+            return False
+        view = ListView.first(page)
+        if self.plan.result_page_links or self.plan.list:
+            return True
+        if self.next_wording and next_control(page, self.next_wording):
+            return True
+        if not view.listing:
+            return bool(_says_empty(view) or letters_left(page, view, Entry(())))
+        if view.says.total or next_in_list(page):
+            return True
+        # A few bare links are a menu, and the page of one record may hold a small table.
+        has_fields = all(len(row.lines) > 1 for row in view.records)
+        return (shows_results(page) or has_fields) and bool(main_list([page]))
+
+    def _walk(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
+        query = Query.of(task)
+        walk = ListWalk(self.plan, self.run, task, visitor, "result")
+
+        def first_page() -> ListView:
+            url, page = visitor.memory.pop("unused list", ("", None))
+            page = page if url == query.form else visitor.open(query.form)
+            page = under_letter(visitor, page, query.letter) if query.letter else page
+            view = ListView.first(page, walk.tally.shape)
+            if page.status >= 400 or not view.listing:
+                raise_complaint(page)
+            return view
+
+        view = first_page()
+        if not query.letter and (others := letters_left(view.page, view, Entry(()))):
+            yield further_letters(task, others)
+        if not view.listing and walk.tally.shape:
+            raise TryAgain("The page no longer shows its list.")
+        if (why := _says_empty(view)) and not next_control(view.page, self.next_wording):
+            visitor.driver.confirm(view.page, Outcome.EMPTY)
+            yield Advance([visitor.capture(view.page, "form")])
+            yield walk.end(Verdict(Outcome.EMPTY, why, 0, 0, code=Reason.NO_RESULTS))
+            return
+        verdict = yield from walk.through(view, first_page)
+        if self.plan.result_page_links and not (walk.tally.rows or walk.tally.has_details):
+            raise Refused(
+                f'The page shows no list, and no link matches "{self.plan.result_page_links}". '
+                "If it has a search form, fill it with --fill."
+            )
+        yield walk.end(verdict)
+
+
+def _says_empty(view: ListView) -> str | None:
+    """Why a page is a list that has no rows, if it is."""
+    if view.listing:
+        return None
+    if view.says.empty:
+        return f'the site says "{view.says.empty}"'
+    return "its table has no rows" if has_empty_table(view.page) else None
