@@ -46,6 +46,10 @@ class TryAgain(AutoScrapeError):
         self.url = url
 
 
+class CutOff(TryAgain):
+    """A page or document broke off before its end, and nothing of it is kept."""
+
+
 class BrowserLost(TryAgain):
     """The browser crashed or its Grid node went away; the next try starts another."""
 

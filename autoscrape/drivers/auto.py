@@ -14,10 +14,10 @@ from urllib.parse import parse_qsl, urlsplit
 from weakref import WeakKeyDictionary
 
 from autoscrape.drivers.browser.driver import BrowserDriver
-from autoscrape.drivers.driver import Driver, Until
+from autoscrape.drivers.driver import Driver, Rules, Until
 from autoscrape.drivers.entry import KEY, Entry
 from autoscrape.drivers.http import get
-from autoscrape.drivers.likeness import Likeness, without_arguments
+from autoscrape.drivers.likeness import TIME_TO_RENDER, Likeness, has_script, without_arguments
 from autoscrape.drivers.plain import entered, submission
 from autoscrape.drivers.response import Response, response_behind
 from autoscrape.errors import Ambiguous, Diverged, NoRoom, NotOnPage, TryAgain
@@ -51,7 +51,8 @@ class _Kind:
 
 
 class AutoDriver(Driver):
-    def __init__(self, plan: Plan, browser: BrowserDriver) -> None:
+    def __init__(self, plan: Plan, rules: Rules, browser: BrowserDriver) -> None:
+        self._rules = rules
         self._browser = browser
         # Only a browser can take screenshots, or give a page extra time.
         self._browser_only = any(
@@ -220,6 +221,8 @@ class AutoDriver(Driver):
         page = response.page("http")
         if page.documents or response.status != 200:
             return page
+        if self._rules.delay_at(page.url) >= TIME_TO_RENDER and has_script(page):
+            return self._audit(kind, response, trusted=False, beside=beside)
         listing = main_listing(kind.likeness.dress(page))
         enough = (len(listing.records) if listing else 0) >= (kind.fewest_rows or 0)
         trusted = enough and kind.likeness.vouches_for(page)

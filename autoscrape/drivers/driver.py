@@ -26,6 +26,9 @@ class Rules(Protocol):
     def obey_robots(self, url: str) -> None:
         """Raise Forbidden if robots.txt rules the page out."""
 
+    def delay_at(self, url: str) -> float:
+        """The seconds that are kept between two pages of this host."""
+
     def pace(self, url: str) -> None:
         """Return when it is our turn to ask this host for a page."""
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from autoscrape import limits
-from autoscrape.errors import Refused, TooLarge, TryAgain, Unreachable
+from autoscrape.errors import CutOff, Refused, TooLarge, TryAgain, Unreachable
 from autoscrape.page import urls
 from autoscrape.text.messages import site_answered
 
@@ -18,6 +18,10 @@ def unreachable(url: str, detail: str) -> Unreachable:
 
 def too_slow(url: str, seconds: float) -> TryAgain:
     return TryAgain(f"{url} did not finish within {seconds:g} s. Allow more with --page-timeout.")
+
+
+def cut_off(url: str) -> CutOff:
+    return CutOff(f"{url} broke off before its end.")
 
 
 def too_large(what: str, most: int) -> TooLarge:

@@ -18,6 +18,7 @@ from autoscrape.drivers.driver import Rules
 from autoscrape.drivers.faults import (
     AGENT,
     bad_certificate,
+    cut_off,
     too_many_redirects,
     too_slow,
     unreachable,
@@ -140,6 +141,8 @@ class Client:
     def _fault(self, code: int, detail: str) -> Exception:
         if code == pycurl.E_PEER_FAILED_VERIFICATION:
             return bad_certificate(self._url, detail)
+        if code == pycurl.E_PARTIAL_FILE:
+            return cut_off(self._url)
         if code == pycurl.E_OPERATION_TIMEDOUT:
             return too_slow(self._url, self._plan.page_timeout)
         return unreachable(self._url, detail)
@@ -167,7 +170,8 @@ class Client:
             self._obstacle = error
             return 0
         # A large document may take its time for as long as it keeps coming.
-        if not self._body.path and time.monotonic() > self._deadline:
+        stalled = self._body.flow.slow_for > self._plan.page_timeout
+        if stalled if self._body.path else time.monotonic() > self._deadline:
             self._obstacle = too_slow(self._url, self._plan.page_timeout)
             return 0
         return len(chunk)

@@ -15,6 +15,17 @@ _MOST_SETTINGS = 4  # an attribute with more values than this holds an id or a c
 _ACTIVE = frozenset({"script", "style", "link", "iframe", "meta"})
 _STYLING = ("class", "style", "id", "type", "role", "hidden", "open")
 
+_DATA_BLOCK = re.compile("json|template", re.IGNORECASE)  # types of <script> that do not run
+# At this delay between requests, in seconds, rendering a page costs little or no time.
+TIME_TO_RENDER = 0.1
+
+
+def has_script(page: Page) -> bool:
+    """Whether anything in it runs without being pressed."""
+    scripts = (script.get("type", "") for script in page.tree.iter("script"))
+    handlers = having(page.tree, "onload", "onerror", "onpageshow")
+    return not all(map(_DATA_BLOCK.search, scripts)) or bool(handlers)
+
 
 @once
 def _looks(page: Page) -> dict[Element, int]:
@@ -81,16 +92,16 @@ def _content(page: Page) -> object:
     return page.url.partition("#")[0], page.lines, [link for link in links if link[0]], values
 
 
-def _hidden_looks(sent: Page, rendered: Page) -> set[int]:
-    """The looks of the elements that the browser found hidden.
+def _looks_marked(mark: str, sent: Page, rendered: Page) -> set[int]:
+    """The looks of the elements to which the browser gave this mark.
 
     If a script changed an ancestor's class, an element has another look in the rendered page than
     in the page as sent. It is then recognised by its own tag, class and id.
     """
-    looks, unseen = _looks(rendered), having(rendered.tree, HIDDEN)
-    unchanged, own = set(looks.values()), set(map(_own_look, unseen))
+    looks, marked = _looks(rendered), having(rendered.tree, mark)
+    unchanged, own = set(looks.values()), set(map(_own_look, marked))
     restyled = (pair for pair in _looks(sent).items() if pair[1] not in unchanged)
-    return {looks[e] for e in unseen} | {look for e, look in restyled if _own_look(e) in own}
+    return {looks[e] for e in marked} | {look for e, look in restyled if _own_look(e) in own}
 
 
 def _own_look(element: Element) -> object:
@@ -104,7 +115,8 @@ class Likeness:
     _traits: set[object] = field(default_factory=set)
     _hidden: set[int] = field(default_factory=set)
     _settings: dict[object, set[str]] = field(default_factory=dict)
-    _scrolls: bool = False
+    _scrolls: bool = False  # the page as a whole
+    _scrolling_boxes: set[int] = field(default_factory=set)
 
     def dress(self, sent: Page) -> Page:
         """Mark a freshly parsed page with what the browser found on others of its kind."""
@@ -112,6 +124,8 @@ class Likeness:
         for element, look in _looks(sent).items():
             if look in self._hidden:
                 element.set(HIDDEN, "")
+            if look in self._scrolling_boxes:
+                element.set(SCROLLS, "")
         if self._scrolls:
             sent.tree.set(SCROLLS, "")
         return sent
@@ -124,7 +138,7 @@ class Likeness:
 
     def learn(self, sent: Page, rendered: Page) -> bool:
         """Compare a freshly parsed page with its rendering. Returns whether they agree."""
-        hidden = _hidden_looks(sent, rendered)
+        hidden = _looks_marked(HIDDEN, sent, rendered)
         scrolls = self._scrolls or SCROLLS in rendered.markup
         trial = replace(self, _hidden=self._hidden | hidden, _scrolls=scrolls)
         if rendered.alerts or _content(trial.dress(sent)) != _content(rendered):
@@ -134,4 +148,5 @@ class Likeness:
             if len(seen := self._settings.setdefault(place, set())) <= _MOST_SETTINGS:
                 seen.add(value)
         self._hidden, self._scrolls = trial._hidden, trial._scrolls
+        self._scrolling_boxes |= _looks_marked(SCROLLS, sent, rendered)
         return True

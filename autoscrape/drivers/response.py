@@ -14,6 +14,7 @@ from w3lib.encoding import html_to_unicode
 
 from autoscrape import limits
 from autoscrape.drivers.faults import too_large
+from autoscrape.drivers.flow import Flow
 from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Document, Page
 
@@ -31,23 +32,32 @@ class Body:
         self._scratch = scratch
         self._judged = False
         self._file: IO[bytes] | None = None
-        self._size = 0
+        self.size = 0
+        self.flow = Flow()
         self.data = bytearray()
         self.path: Path | None = None
 
     def write(self, chunk: bytes) -> None:
-        self._size += len(chunk)
+        self.size += len(chunk)
+        self.flow.note(self.size)
         if self._file:
             self._file.write(chunk)
         else:
             self.data += chunk
-            if not self._judged and self._size >= _HEAD_BYTES:
+            if not self._judged and self.size >= _HEAD_BYTES:
                 self._judge()
         most = limits.DOWNLOAD_BYTES if self.path else limits.PAGE_BYTES
         promised = self._headers.get("content-length", "") if self._judged else ""
-        if self._size > most or (promised.isdecimal() and int(promised) > most):
+        if self.size > most or (promised.isdecimal() and int(promised) > most):
             self.discard()
             raise too_large("download" if self.path else "page", most)
+
+    @property
+    def is_short(self) -> bool:
+        """Whether less has come than was promised. A packed reply promises its packed size."""
+        promised = self._headers.get("content-length", "")
+        as_sent = self._headers.keys().isdisjoint(("content-encoding", "transfer-encoding"))
+        return as_sent and promised.isdecimal() and self.size < int(promised)
 
     def close(self) -> None:
         if not self._judged:

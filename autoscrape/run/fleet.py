@@ -74,4 +74,4 @@ class Fleet:
         from autoscrape.drivers.browser.driver import BrowserDriver
 
         browser = BrowserDriver(plan, self.politeness, self._launcher, client)
-        return AutoDriver(plan, browser) if plan.backend == "auto" else browser
+        return AutoDriver(plan, self.politeness, browser) if plan.backend == "auto" else browser

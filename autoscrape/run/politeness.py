@@ -95,19 +95,23 @@ class Politeness:
                 f"{LONGEST_WAIT}. If you have the right to go faster, add --ignore-robots."
             )
 
-    def pace(self, url: str) -> None:
+    def delay_at(self, url: str) -> float:
         name = urls.hostname(url)
         delay = self._delay()
         if delay is None:
             addresses = _addresses(name)
             local = addresses and all(address.is_loopback for address in addresses)
             delay = 0.0 if local else DEFAULT_DELAY
+        return max(delay, self._host(name).crawl_delay)
+
+    def pace(self, url: str) -> None:
+        name, delay = urls.hostname(url), self.delay_at(url)
         while True:
             with self._lock:
                 host, now = self._host(name), time.monotonic()
                 wait = max(host.next_turn, host.closed_until) - now
                 if wait <= 0:
-                    host.next_turn = now + max(delay, host.crawl_delay) + host.braking
+                    host.next_turn = now + delay + host.braking
                     host.braking = host.braking * _EASING if host.braking > 0.01 else 0.0
                     break
             self.pause(wait)

@@ -13,6 +13,7 @@ from autoscrape.drivers.browser.traffic import Download, Traffic
 from autoscrape.drivers.browser.wire import Message, Rejected, Wire
 from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.faults import AGENT, too_large
+from autoscrape.drivers.flow import Flow
 from autoscrape.drivers.response import by_name
 from autoscrape.errors import BrowserLost, TryAgain
 from autoscrape.page import urls
@@ -228,7 +229,7 @@ class DevTools(Session):
                 raise BrowserLost("The page crashed its browser.")
             case "Browser.downloadWillBegin":
                 traffic.downloads[about["guid"]] = Download(
-                    about["url"], about["suggestedFilename"]
+                    about["url"], about["suggestedFilename"], flow=Flow()
                 )
                 traffic.start(about["guid"], essential=True)
             case "Browser.downloadProgress":
@@ -236,6 +237,8 @@ class DevTools(Session):
 
     def _download_moved(self, about: Message) -> None:
         name = about["guid"]
+        if (download := self.traffic.downloads.get(name)) and download.flow:
+            download.flow.note(about["receivedBytes"])
         if about["receivedBytes"] > limits.DOWNLOAD_BYTES:
             self.wire.send("Browser.cancelDownload", {"guid": name})
             self.traffic.obstacle = too_large("download", limits.DOWNLOAD_BYTES)

@@ -20,6 +20,7 @@ from autoscrape.drivers.styles import Styles
 from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain, UsageError
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.forms.choices import closer
+from autoscrape.page.lists.listing import listings, main_listing
 from autoscrape.page.page import REF, Element, Page
 from autoscrape.plan.plan import Plan
 
@@ -138,13 +139,16 @@ class BrowserDriver(Driver):
 
     @_recovering
     def scroll(self, page: Page, rows: Sequence[Element], until: Until) -> Page | None:
+        live = self._live(page)
+        if live is not page:
+            rows = _same_rows(rows[0], page, live)
+            if until(live) or not rows:
+                return live
         tab = self._begin()
-        if not tab.shows(page):
-            return self._live(page)
         refs = " ".join(row.get(REF, "") for row in rows[-500:])
         self._rules.pace(page.url)
         if tab.do("scroll", rows[0], refs) == "still":
-            return None
+            return None if live is page else live
         return tab.wait(until, ticking_silence=_SCROLL_SILENCE)
 
     @_recovering
@@ -284,6 +288,13 @@ class BrowserDriver(Driver):
             return tab.wait(until)
         tab.do("focus", boxes[-1])
         return tab.type(["Enter"], until)
+
+
+def _same_rows(first: Element, page: Page, rendering: Page) -> list[Element]:
+    """The rows of the list that begins with `first`, on another rendering of its page."""
+    shapes = (each.shape for each in listings(page) if first in each.records[0].elements)
+    listing = main_listing(rendering, next(shapes, None))
+    return [record.elements[0] for record in listing.records] if listing else []
 
 
 def _counterpart(control: Control, page: Page) -> Element:

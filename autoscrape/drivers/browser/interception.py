@@ -6,7 +6,7 @@ import time
 from autoscrape import limits
 from autoscrape.drivers.browser.session import Arrival, Session
 from autoscrape.drivers.browser.wire import Message, Overdue, Rejected
-from autoscrape.drivers.faults import too_many_redirects, too_slow, unreachable
+from autoscrape.drivers.faults import cut_off, too_many_redirects, too_slow
 from autoscrape.drivers.http import redirected
 from autoscrape.drivers.response import REDIRECTS, Body, Response, by_name
 from autoscrape.errors import AutoScrapeError
@@ -63,7 +63,7 @@ class Interception:
         try:
             return self._on_response(paused, whole_page)
         except (Rejected, Overdue):
-            error: AutoScrapeError | OSError = unreachable(paused["request"]["url"], "it broke off")
+            error: AutoScrapeError | OSError = cut_off(paused["request"]["url"])
         except (AutoScrapeError, OSError) as refusal:
             error = refusal
         if whole_page:
@@ -106,6 +106,9 @@ class Interception:
             )
             return _GO_ON
         response = Response(url, status, headers, self._read(paused, headers))
+        if response.body.is_short and status == 200:
+            response.body.discard()
+            raise cut_off(url)
         if document := response.document("browser"):
             is_decoration = not whole_page and headers.get("content-type", "").startswith(
                 ("image", "text/plain")
@@ -125,7 +128,9 @@ class Interception:
         try:
             while True:
                 # A large document may take its time for as long as it keeps coming.
-                left = self._timeout if body.path else deadline - time.monotonic()
+                left = (
+                    self._timeout - body.flow.slow_for if body.path else deadline - time.monotonic()
+                )
                 part = wire.call("IO.read", reading, timeout=left)
                 data = part["data"]
                 body.write(base64.b64decode(data) if part.get("base64Encoded") else data.encode())

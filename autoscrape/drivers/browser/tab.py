@@ -173,7 +173,10 @@ class Tab:
             while traffic.busy and not request.get("ref"):
                 if clock() > deadline and not traffic.downloads:
                     raise _stuck(url or "The page", self._timeout)
-                session.wire.pump(0.05)
+                if not session.wire.pump(0.05) and (
+                    slow := traffic.stalled_download(self._timeout)
+                ):
+                    raise _stuck(slow.url, self._timeout)
             if traffic.obstacle:
                 raise traffic.obstacle
             if url and (traffic.bodiless or traffic.downloads) and not traffic.loaded:

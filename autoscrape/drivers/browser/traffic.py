@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autoscrape.drivers.driver import Rules
 from autoscrape.drivers.faults import bad_certificate, passing_fault, unreachable
+from autoscrape.drivers.flow import Flow
 from autoscrape.drivers.response import Response
 from autoscrape.errors import AutoScrapeError, TryAgain
 from autoscrape.page.forms.submission import Request
@@ -21,6 +22,7 @@ class Download:
     url: str
     name: str
     file: Path | None = None  # where the browser put it, unless that is on a Grid node
+    flow: Flow | None = None  # Firefox reports no progress
 
 
 @dataclass
@@ -95,6 +97,10 @@ class Traffic:
     def script_failed(self) -> None:
         if self.pressed and self.fetched_data:
             self.fault = self.fault or TryAgain("The page's script failed on its data.")
+
+    def stalled_download(self, seconds: float) -> Download | None:
+        running = (download for name, download in self.downloads.items() if name in self._waiting)
+        return next((d for d in running if d.flow and d.flow.slow_for > seconds), None)
 
     def download_ended(self, name: str, file: Path | None, *, whole: bool) -> None:
         if self.end(name) and whole:
