@@ -2,7 +2,13 @@ import random
 
 import pytest
 
-from autoscrape.page.notices.statements import Statements, read_statements, statements
+from autoscrape.page.lists.listing import main_listing
+from autoscrape.page.notices.statements import (
+    Statements,
+    read_statements,
+    statements,
+    statements_about,
+)
 from autoscrape.page.page import Page
 
 
@@ -19,6 +25,10 @@ def said(html):
         "Displaying permits 21 - 40 of 1745 in total",
         "Records 21 through 40 out of 1745",
         "21 - 40 / 1745",
+        "21..40 out of 1745",
+        "Items 21 to 40 from 1745",
+        "Viewing 21 - 40 (1745)",
+        "1,745件中 21～40件を表示",
         "Showing 21-40 results of 1745",
         "Results 21-40 (of 1745)",
         "Results 21 - 40 (1745 total)",
@@ -62,6 +72,18 @@ def test_reads_a_range(html):
         "Showing 45 results for smith",
         "Total records: 45",
         "Total: 45",
+        "The following 20 pages are in this category, out of 45 total.",
+        "Folgende 20 Einträge sind in dieser Kategorie, von 45 insgesamt.",
+        "20 shown, out of a total of 45",
+        "45 rows",
+        "45 record(s) returned",
+        "Result(s): 45",
+        "Total records 45",
+        "<ul><li><a href=javascript:void(0)>List (45)</a><li><a href=/new>Create</a></ul>",
+        "<a href=/>List (45)</a>",
+        "Page 1 of 3 (45 permits)",
+        "全45件",
+        "共 45 条记录",
         "Records found: 45",
         "Total number of permits: 45",
         "<table><tr><td>Number of results:<td>45</table>",
@@ -111,6 +133,11 @@ def test_reads_a_total(html):
         "Open 9-5 of course, 01/02/2020 - 03/04/2021",
         "Del 1 al 15 de marzo de 2020",
         "Steps 1-2 of 5",
+        "Rooms 1-20 from 99",
+        "Total 287 USD",
+        "3 out of 287 total votes",
+        "<a href=/other>List (45)</a>",
+        "20件ずつ表示",
         "Copyright 2010-2020 / 2021",
         "Fee: $45 items extra",
         "Search 1,200,000 records",
@@ -294,3 +321,41 @@ def test_a_total_is_told_from_what_stands_beside_it(html):
 
 def test_the_quote_is_whole_after_a_letter_whose_lower_case_is_longer():
     assert said("<p>İZMİR İLİ<p>45 results found").quote == "45 results found"
+
+
+TABLE = "<table><tr><th>Permit<th>Fee" + "".join(f"<tr><td>P-{n}<td>${n}" for n in range(9))
+LINES = "PERMIT   HOLDER   NOTE\n" + "".join(f"P-{n}      Smith    3 items\n" for n in range(9))
+
+
+def total_of_list(html):
+    page = Page("http://x.test/", f"<title>City licences</title><body>{html}")
+    listing = main_listing(page)
+    assert len(listing.records) == 9
+    return statements_about(page, listing).total
+
+
+@pytest.mark.parametrize("rows", [TABLE, f"<pre>{LINES}</pre>"], ids=["table", "text"])
+@pytest.mark.parametrize(
+    ("words", "total"),
+    [
+        ("90 records found", 90),
+        ("90 permits", 90),
+        ("Total permits: 90", 90),
+        ("There are 90 licences.", 90),
+        ("<h2>Permits (90)</h2>", 90),
+        ("<h2>Permits <span class=badge>90</span></h2>", 90),
+        ("Total fees: 90", None),
+        ("Number of employees: 90", None),
+        ("<h2>Precinct (90)</h2>", None),
+        ("<h2>Permits (2019)</h2>", None),
+        ("<h2>Permits (3)</h2>", None),
+        ("1 ... Page 1 of 90", None),
+    ],
+)
+def test_a_count_above_a_list_is_its_total_if_it_counts_the_rows(words, total, rows):
+    assert total_of_list(f"<div>{words}</div>{rows}") == total
+
+
+@pytest.mark.parametrize("text", [f"90 records found\n\n{LINES}", f"{LINES}\n(90 rows)"])
+def test_a_text_table_may_state_its_total_among_its_lines(text):
+    assert total_of_list(f"<pre>{text}</pre>") == 90

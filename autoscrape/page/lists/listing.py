@@ -35,6 +35,12 @@ class Listing:
     def keys(self) -> tuple[int, ...]:
         return tuple(record.key for record in self.records)
 
+    @property
+    def place(self) -> Element:
+        """Where it stands on the page. A text table's container is not in the page's tree."""
+        pre = self.records[0].cut_from
+        return self.container if pre is None else pre
+
 
 @once
 def listings(page: Page) -> list[Listing]:

@@ -29,6 +29,7 @@ class Row:
     lead: str = ""  # bare text before its first element
     key: int = 0  # the same for the same visible text, on any page and in any run
     counter: str = ""  # its running number, which is no part of its key
+    cut_from: Element | None = None  # the `<pre>`, if its elements were made from a line of that
 
     @property
     def is_loose(self) -> bool:

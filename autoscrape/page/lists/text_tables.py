@@ -44,7 +44,7 @@ def read_text_table(pre: Element) -> Table:
             records[-1] = [f"{a} {b}".strip() for a, b in zip(records[-1], cells, strict=True)]
         elif is_full and cells != headers and sum(map(bool, cells)) > 1:
             records.append(cells)
-    return Table(headers, headers, _rows(records))
+    return Table(headers, headers, _rows(records, pre))
 
 
 def _column_starts(lines: list[str]) -> list[int]:
@@ -69,11 +69,11 @@ def _cells(line: str, starts: list[int]) -> list[str]:
     return cells if len(_WORDS.findall(line)) > 1 or sum(map(bool, cells)) == 1 else []
 
 
-def _rows(records: list[list[str]]) -> list[Row]:
+def _rows(records: list[list[str]], pre: Element) -> list[Row]:
     table, rows = etree.Element("pre"), []
     for texts in records:
         row = etree.SubElement(table, "tr")
         for text in texts:
             etree.SubElement(row, "td").text = text
-        rows.append(Row([row], list(filter(None, texts)), list(row), list(row)))
+        rows.append(Row([row], list(filter(None, texts)), list(row), list(row), cut_from=pre))
     return rows

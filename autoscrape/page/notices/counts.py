@@ -19,11 +19,12 @@ _THINGS = (
     r"|enregistrements?|reponses?|elements?|entrees?|lignes?|resultados?|regist(?:r?os?)"
     r"|coincidencias?|elementos?|risultat[oi]|element[oi]|(?:zoek)?resultaten|rijen|wynik(?:i|ow)?"
     r"|rekord(?:y|ow)?|traff(?:ar)?|treff|resultater|vysledk[uy]|zaznam[uy]?"
-    r"|результат(?:а|ов)?|запис(?:ь|и|ей))\b"
+    r"|результат(?:а|ов)?|запис(?:ь|и|ей)|sonuc|kayıt|talalat|tulosta|rezultate|hasil)\b"
+    r"(?:\((?:e?s|en?)\))?"
 )
 _FOUND = (
     r"(?:found|returned|match(?:ed|es|ing)?|retrieved|gefunden|trouvee?s?|correspond\w*"
-    r"|encontrad[oa]s?|trovat[aeio]|gevonden|hittades|fundet|funnet)\b"
+    r"|encontrad[oa]s?|trovat[aeio]|gevonden|hittades|fundet|funnet|bulundu)\b"
 )
 _WE_FOUND = (
     r"\b(?:found|returned|matched|yielded|produced|ergab|lieferte|gefunden|trouve|retourne"
@@ -39,7 +40,8 @@ _OF = (
     r"(?:\s*(?:a total of|total|insgesamt|un total de|um total de|un totale di|in totaal|totalt"
     r"|de))?"
 )
-_TO = r"(?:-|to|through|thru|bis|a|al|au|ate|tot(?: en met)?|t/m|do|till?|az|по|до)"
+_DOTS = r"\.\.(?!\.)|(?<=\d)(?:\.\.\.|…)(?=\d)"  # with spaces, three are the gap in a pager
+_TO = rf"(?:-|{_DOTS}|~|to|through|thru|bis|a|al|au|ate|tot(?: en met)?|t/m|do|till?|az|по|до)"
 _PAGE = r"\b(?:page|pg\.?|seite|pagina|pag\.|strona|strana|stranka|sida|side|страница)"
 _FIRST = (
     r"(?:first|top(?! \d+ (?:search|quer))|most recent|ersten|primer[oa]s|primeir[oa]s|prim[ie]"
@@ -47,6 +49,9 @@ _FIRST = (
     r"|forste|prvnich|первые)"
 )
 _WORD = r"[^\W\d][\w'()-]*"
+_IN_ALL = r"(?:(?:in )?total|in all|altogether|insgesamt|au total|en total|in totale|in totaal)"
+_NO_RECORDS = r"(?:usd|eur|gbp|chf|[ac]ud|cad|euros?|dollars?|pounds?|kr|zl|pages|seiten)\b"
+_COUNTER = "[件条條筆건]"  # what Japanese, Chinese and Korean count records with
 
 
 def _number(name: str) -> str:
@@ -58,14 +63,21 @@ _TOTAL = (
     r"(?P<plus> ?\+| or more)?)"
 )
 _COUNT = rf"(?<!\w){_START}{_TOTAL}"
-_YEAR = r"(?:19[5-9]|20[0-4])\d "
+_YEAR = r"(?:19[5-9]|20[0-4])\d\b"
 _MONTH = (
     r"(?:jan|ene|genn|fe[bv]|mar[czs]?[oh]?\b|a[pbv]r|ma[iy]o?\b|ju[nli]|a[ug][go]|aout|sep"
     r"|o[ck]t|nov|d[ei][cz]\w*(?:er|re|ro)\b)"
 )
 _SPAN = rf"{_START}{_number('first')}\s*{_TO}\s*(?:{_WORD} )??{_number('last')}"
 
-RANGE = Phrases(rf"{_SPAN}\s*(?:(?!{_MONTH}|de ){_WORD} ){{0,2}}?[(,]?{_OF}\s*{_TOTAL}")
+RANGES = (
+    Phrases(rf"{_SPAN}\s*(?:(?!{_MONTH}|de ){_WORD} ){{0,2}}?[(,]?{_OF}\s*{_TOTAL}"),
+    Phrases(
+        rf"(?:{_SHOWING}|\b{_THINGS}):?\s*{_SPAN} (?:from |\((?=[\d,. ]+\)))(?!{_YEAR}){_TOTAL}"
+    ),
+    Phrases(rf"{_SPAN} from {_TOTAL} {_THINGS}"),
+    Phrases(rf"{_START}{_TOTAL} ?件中 ?{_number('first')} ?件?目? ?[-~～〜] ?{_number('last')}"),
+)
 OPEN_RANGE = Phrases(rf"(?:{_SHOWING}|\b{_THINGS}):?\s*{_SPAN}")
 PAGE_OF = Phrases(
     rf"{_PAGE}:?\s*\[?{_number('page')}\]?\s*\(?{_OF}\s*(?P<roughly>(?:{_ROUGHLY}) )?"
@@ -77,28 +89,55 @@ TOTALS = (
     Phrases(rf"{_COUNT} (?:{_OF} {_DIGITS} )(?:{_WORD} ){{1,2}}match"),
     Phrases(rf"(?:{_SHOWING}|{_FIRST}):?\s*{_DIGITS} (?:{_WORD} ){{0,2}}?{_OF}\s*{_TOTAL}"),
     Phrases(rf"(?m:^){_DIGITS} {_OF} {_TOTAL} (?:{_THINGS}|{_WORD} (?:shown|loaded|displayed))"),
+    Phrases(rf"\d (?:{_WORD},? ){{1,8}}{_OF} {_TOTAL} {_IN_ALL}(?! \w)"),
+    Phrases(rf"\d (?:{_WORD},? ){{1,8}}(?:of|sur|de|di|su) (?:a|un|um) totale? \w\w {_TOTAL}"),
+    Phrases(rf"\d (?:{_WORD} )?(?:shown|displayed|listed),? {_OF} {_TOTAL}"),
+    Phrases(rf"contient {_TOTAL} {_WORD}, dont (?:les )?\d"),
     Phrases(rf"{_COUNT} (?:{_WORD} ){{0,4}}?{_FOUND}(?! \d)"),
-    Phrases(rf"{_WE_FOUND}:?\s(?:a total of |insgesamt )?{_TOTAL}(?! (?:ms|sec))"),
+    Phrases(rf"{_WE_FOUND}(?: ?[:=])?\s(?:a total of |insgesamt )?{_TOTAL}(?! (?:ms|sec))"),
     Phrases(rf"(?:{_SHOWING} all|{_SHOWING}(?= \S+ {_THINGS} for)) {_TOTAL}"),
     Phrases(
         rf"(?m:^|(?<=[|(.] )|(?<=\())(?:(?:total|(?:total )?(?:number|no\.?) of"
         rf"|anzahl(?: der)?|nombre d[e']"
         rf"|(?:numero|total) d[ei]|totale|(?:totaal )?aantal|liczba|antal"
-        rf"|pocet) ?)?{_THINGS}(?: count| in total)?"
-        rf"(?: ?:\s?| \((?=[\d,. ]+\))){_TOTAL}(?!\s*{_TO}\s*\d)"
+        rf"|pocet|всего|all) ?)?{_THINGS}(?: count| in total)?"
+        rf"(?: ?[:=]\s?| [(\[](?=[\d,. ]+[)\]])){_TOTAL}(?!\s*{_TO}\s*\d)"
     ),
+    Phrases(rf"(?m:^)(?:total {_THINGS} |total count ?:\s?){_TOTAL}(?m:$)"),
+    Phrases(rf"(?m:^)list[ae]? \({_TOTAL}\)(?m:$)"),
     Phrases(rf"\b(?:matching|in total):\s?{_TOTAL}(?m:$)"),
     Phrases(rf"\btotal number of {_WORD}(?: {_WORD})?:\s?{_TOTAL}"),
     Phrases(rf"\d \({_TOTAL} (?:in )?total\)"),
     Phrases(rf"\d,? \(?(?:total|insgesamt|gesamt|totale|totaal):? {_TOTAL}(?! (?:pages|seiten))"),
     Phrases(rf"(?!{_YEAR}){_COUNT} ?(?:total |matching )?{_THINGS}"),
+    Phrases(
+        rf"(?:全|共|合計|総数|総件数|結果|該当|총|找到)[:：は]? ?{_TOTAL} ?{_COUNTER}(?!ずつ|まで)"
+    ),
+    Phrases(
+        rf"{_START}{_TOTAL} ?{_COUNTER}(?:の\w{{1,8}}が)?(?:見つかり|ヒット|該当|结果|記錄|记录)"
+    ),
+    Phrases(rf"{_PAGE} \d+ {_OF} \d+,? \(?{_TOTAL} (?!pages|per |seiten){_WORD}(?m:\.?$)"),
+    Phrases(rf"{_COUNT} {_WORD} (?:in|on) \d+ pages"),
     Phrases(rf"(?m:^){_TOTAL} (?:in )?total(?m:$)"),
     Phrases(
-        rf"(?m:^)(?:total|totale|totaal|gesamt|insgesamt|razem|всего):? {_TOTAL}(?m:(?: {_WORD})?$)"
+        rf"(?m:^)(?:total|totale|totaal|gesamt|insgesamt|razem|всего):? {_TOTAL}"
+        rf"(?m:(?: (?!{_NO_RECORDS}){_WORD})?$)"
     ),
     Phrases(rf"(?m:^)(?:there (?:are|is|were) ){_TOTAL} {_WORD} (?:for|that|in total)\b"),
 )
 BARE_COUNT = Phrases(rf"\W*{_TOTAL} (?!pages?\b|per\b){_WORD}(?: {_WORD})?\.?")
+# A heading such as "Permits (46)". In the singular, as in "Precinct (46)", the number is a name.
+TITLED_COUNT = Phrases(rf"(?:{_WORD} ){{0,3}}\w+(?:s|list|liste|en) [(\[]{_TOTAL}[)\]]")
+# These count whatever their noun says, which may be fees or visitors.
+_NOUN = rf"(?P<noun>{_WORD}(?: {_WORD})?)"
+NAMED_COUNTS = (
+    Phrases(rf"(?:total|number of|no\.? of) {_NOUN} ?[:=] ?{_TOTAL}"),
+    Phrases(rf"{_NOUN}(?: count)? ?: ?{_TOTAL}"),
+    Phrases(
+        rf"(?:there (?:are|were) )?(?:(?:a )?total of )?{_TOTAL} (?:total )?{_NOUN}"
+        rf"(?: {_IN_ALL})?\.?"
+    ),
+)
 
 # Words around a number that make it a setting, a limit or the size of the whole database.
 NO_TOTAL_BEFORE = Phrases(

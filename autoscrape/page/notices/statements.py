@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from autoscrape.page.furniture import name_of, outwards
+from autoscrape.page.furniture import name_of
 from autoscrape.page.lists.listing import Listing
 from autoscrape.page.lists.pairs import DIGIT, pairs
 from autoscrape.page.notices import counts
+from autoscrape.page.notices.beside import count_beside
 from autoscrape.page.notices.voice import HEDGE, Line, asserts, own_lines, sentences
 from autoscrape.page.page import Element, Page, once
 from autoscrape.text.phrases import NOTHING_FOUND, Phrases, plain
@@ -52,9 +53,9 @@ def statements_about(page: Page, listing: Listing | None) -> Statements:
     whole, lines = statements(page), own_lines(page)
     if listing is None or (whole.shown == len(listing.records) and whole.is_range):
         return whole
-    if whole.total is None and not whole.capped and (count := _count_above(page, listing)):
-        return replace(whole, total=count.total, quote=count.quote)
-    regions = [listing.container, *listing.container.iterancestors()]
+    if whole.total is None and not whole.capped and (count := count_beside(page, listing)):
+        return replace(whole, total=count[0], quote=count[1])
+    regions = [listing.place, *listing.place.iterancestors()]
     distances = {region: distance for distance, region in enumerate(regions)}
     numbered = (line for line in lines if DIGIT.search(line.text))
     reaches = {line: _reach(line.elements[0], distances) for line in numbered}
@@ -64,20 +65,6 @@ def statements_about(page: Page, listing: Listing | None) -> Statements:
             near = replace(near, page=near.page or whole.page, pages=near.pages or whole.pages)
             return whole if near.total == whole.total else near
     return whole
-
-
-def _count_above(page: Page, listing: Listing) -> Statements | None:
-    """A bare "46 permits" counts the list that it stands right above."""
-    befores = (element.getprevious() for element in outwards(listing.container, 2))
-    before = next(
-        (element for element in befores if element is not None and element.tag != "thead"), None
-    )
-    text = page.text_of(before) if before is not None and len(before) < 3 else ""
-    match = counts.BARE_COUNT.pattern.fullmatch(plain(text))
-    if not match or re.fullmatch(r"(19|20)\d\d", match["total"]) or not text[0].isdigit():
-        return None
-    said = _total(match, text)
-    return said if not said.approximate and (said.total or 0) >= len(listing.records) else None
 
 
 def _reach(element: Element, distances: dict[Element, int]) -> int:
@@ -148,7 +135,7 @@ def _agreed(found: list[Statements]) -> Statements | None:
 
 def _read_range(passage: _Passage) -> Statements | None:
     found = []
-    for match in passage.find(counts.RANGE):
+    for match in (match for phrases in counts.RANGES for match in passage.find(phrases)):
         first, last, total = (figures(match[name]) for name in ("first", "last", "total"))
         before, _ = passage.around(match)
         if first <= min(last, total) + (not total) and not counts.NO_RANGE_BEFORE.are_in(before):

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from lxml import etree
 
+from autoscrape.page import urls
 from autoscrape.page.controls import input_type
 from autoscrape.page.forms.native import chosen_options, option_text, value_of
 from autoscrape.page.furniture import is_dormant, name_of
-from autoscrape.page.lists.listing import record_elements
+from autoscrape.page.lists.listing import listings, record_elements
 from autoscrape.page.page import BLOCKS, Element, Page, once
 from autoscrape.text.phrases import Phrases, plain
-from autoscrape.text.words import clean
+from autoscrape.text.words import clean, letters
 
 _BREAKS = BLOCKS | {"a", "label"}
 _QUOTED = frozenset({"textarea", "code", "blockquote", "svg", "button"})
@@ -79,6 +80,9 @@ def own_lines(page: Page) -> list[Line]:
                 add(element.tail, parent)
         elif element in records or not page.visible(element) or _is_quoted(page, element):
             walk.skip_subtree()
+        elif tag == "pre" and (rows := _text_rows(page).get(element)):
+            walk.skip_subtree()
+            lines += (Line(text, (element,)) for text in _around_rows(element, rows))
         elif tag in ("input", "select"):
             walk.skip_subtree()
             if (number := _value(element)).isdecimal():
@@ -87,6 +91,23 @@ def own_lines(page: Page) -> list[Line]:
             add(element.text, element)
     end_line()
     return lines
+
+
+@once
+def _text_rows(page: Page) -> dict[Element, set[str]]:
+    """The letters of each row that was cut from a `<pre>`, by that element."""
+    rows: dict[Element, set[str]] = {}
+    for row in (row for listing in listings(page) for row in listing.records):
+        if row.cut_from is not None:
+            rows.setdefault(row.cut_from, set()).add(letters(row.text))
+    return rows
+
+
+def _around_rows(pre: Element, rows: set[str]) -> list[str]:
+    """The lines of a text table that stand before its first row, or after its last."""
+    lines = list(filter(None, map(clean, "".join(map(str, pre.itertext())).splitlines())))
+    places = [place for place, line in enumerate(lines) if letters(line) in rows]
+    return lines[: places[0]] + lines[places[-1] + 1 :] if places else lines
 
 
 def new_words(before: Page, page: Page) -> str:
@@ -101,13 +122,22 @@ def _is_quoted(page: Page, element: Element) -> bool:
     """Links and options name other pages; they say nothing of this one."""
     tag = element.tag
     if tag == "a":
-        return not element.get("href", "#").startswith(("#", "javascript:"))
+        leads_away = not element.get("href", "#").startswith(("#", "javascript:"))
+        return leads_away and not _is_own_tab(page, element)
     if tag == "label":
         return any(input_type(e) in ("checkbox", "radio") for e in element.iter("input"))
     if tag in _QUOTED:
         return True
     named = tag not in ("html", "body") and bool(element.attrib)
     return named and (is_dormant(page, element) or bool(_ASIDE_NAME.search(name_of(element))))
+
+
+def _is_own_tab(page: Page, link: Element) -> bool:
+    """As "List (190)", where it leads to the page that it is on."""
+    if not (link.text or "").rstrip().endswith(")"):
+        return False
+    url = urls.resolve(page.base, link.get("href", ""))
+    return url == page.url
 
 
 def _value(field: Element) -> str:

@@ -254,7 +254,7 @@ def _submits_other_form(control: Control) -> bool:
     if form is None or control.element.tag not in ("input", "button"):
         return False
     listing = main_listing(control.page)
-    if listing and form in (listing.container, *listing.container.iterancestors()):
+    if listing and form in (listing.place, *listing.place.iterancestors()):
         return False
     fields = form.iter("input", "textarea")
     return any(input_type(field) in ("text", "email", "radio", "password") for field in fields)
@@ -283,7 +283,10 @@ def _is_in_filters(control: Control) -> bool:
 
 def _follows_list(control: Control) -> bool:
     listing = main_listing(control.page)
-    branches = outwards(listing.records[-1].elements[-1], 6) if listing else []
+    if listing is None:
+        return False
+    last = listing.records[-1]
+    branches = outwards(last.elements[-1] if last.cut_from is None else last.cut_from, 6)
     around = set(outwards(control.element, 4))
     return any(not around.isdisjoint(islice(e.itersiblings(), 8)) for e in branches)
 

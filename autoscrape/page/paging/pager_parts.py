@@ -5,19 +5,24 @@ from collections import Counter
 from itertools import islice
 
 from autoscrape.lazy import lazy
+from autoscrape.page import urls
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.furniture import is_dormant, name_of, outwards
 from autoscrape.page.lists.listing import main_listing, record_elements
 from autoscrape.page.notices.statements import statements
 from autoscrape.page.page import Element, Page, once
-from autoscrape.page.paging.addresses import turns_by_address
+from autoscrape.page.paging.addresses import has_page_number, turns_by_address
 from autoscrape.page.paging.numbering import Numbers, is_named_pager, number_rows
 from autoscrape.page.paging.turns import Turn, turn_in, turn_of
 
 _WIDGET_NAME = re.compile(
-    r"carousel|slider|slideshow|\bslides?\b|swiper|slick|\bowl\b|lightbox|picker|flatpickr"
+    r"carousel|slider|slideshow|\bslides?\b|swiper|slick|\bowl\b|picker|flatpickr"
+    r"|(?:light|fancy|color|shadow|thick|swipe|veno) ?box|light ?(?:gallery|case)|highslide"
+    r"|photo ?swipe|pretty ?photo|\b(?:pswp|mfp|cbox|splide|glide|flickity|fotorama|galleria)\b"
+    r"|\b(?:lb|lg|pp|bx|flex|nivo|gallery|image|photo) (?:next|prev|(?:direction )?nav)"
     r"|\bcalendar\b|\bwizard\b|breadcrumb|\btabs? (?:scroll|nav|header)"
 )
+_PICTURE = re.compile(r"[^?#]*\.(?:jpe?g|png|gif|webp)", re.IGNORECASE)
 _PLACE_IN_A_TEXT = re.compile(r"[^\d?#]+#[^/!].*|#(?:id|fn|note|foot|ref|cite)\D*\d+")
 
 
@@ -35,6 +40,7 @@ class PagerParts:
             and (turn := turn_of(control))
             and (turn is not Turn.NUMBER or self._may_number_pages(control))
             and self.is_offered(control)
+            and not _leaves_the_pages(control)
         }
         # A clickable wrapper and the link inside it are one control.
         wrappers = {e for control in turns for e in outwards(control.element, 2)[1:]}
@@ -118,6 +124,15 @@ def _leads_into_a_text(control: Control) -> bool:
     """As footnotes and cross-references do."""
     named = _PLACE_IN_A_TEXT.fullmatch(control.href or "")
     return named is not None and "onclick" not in control.element.attrib
+
+
+def _leaves_the_pages(control: Control) -> bool:
+    """To a picture, or to another site with no page number, as a logo called "Next" does."""
+    here, there = control.page.url, control.url
+    if there is None:
+        return False
+    elsewhere = here.startswith("http") and not urls.same_site(here, there)
+    return bool(_PICTURE.fullmatch(there)) or (elsewhere and not has_page_number(there))
 
 
 def _is_widget(element: Element) -> bool:

@@ -24,18 +24,26 @@ class Turn(Enum):
     LAST = auto()
 
 
-_TO = r"(?:(?:(?:go|skip|move) to|show|view|(?:gehe )?zur|(?:aller|ir) a la|vai alla|naar) )?"
+_TO = (
+    r"(?:(?:(?:go|skip|move|jump|link|continue) to|goto|click (?:here )?(?:for|to see)|show|view"
+    r"|see|get|(?:gehe |weiter )?zur|(?:aller|ir) a la|ir para a|vai alla|(?:ga )?naar) )?"
+)
 _PAGE = (
     r"(?:pages?|seite|pagina|pag|strona|strana|stranka|sida|side|sivu|oldal|sayfa|страница"
     r"|results?|records|rows|items|entries|posts|matches|set|ergebnisse|treffer|eintrage|beitrage"
     r"|resultats|articles|resultados|entradas|risultati|resultaten|berichten|записи)"
+)
+# What follows "next" or "previous": "page" or "20 items", and then "to", "show" or "go on".
+_JAPANESE_PAGE = (
+    r"(?:の? ?(?:ページ|頁|一覧|リスト|(?:検索)?結果|\d+ ?[件人名社]))?"
+    r"(?:[へにを](?:進む|すすむ|戻る|移動|表示|見る)?(?:する)?)?"
 )
 
 
 def _turning(words: str) -> Phrases:
     return Phrases(
         rf"{_TO}(?:the |la |de )?(?:\d+ )?(?:{_PAGE} )?(?:{words})(?: \d+(?: \w+)?)?"
-        rf"(?: ?{_PAGE})?(?: of \w+)?(?:\W+\d+)?"
+        rf"(?: ?{_PAGE})?(?: of \w+)?(?: (?:button|arrow|icon|link))?(?:\W+\d+)?"
     )
 
 
@@ -50,25 +58,28 @@ _WORDS = {
         r"|следующ(?:ая|ие|ий)|след|далее|дальше|вперед|наступна|далі|следваща|التالي(?:ة)?|הבא"
         r"|بعدی"
         r"|berikutnya|selanjutnya|tiếp|trang sau|ถัดไป|अगला|다음(?: ?페이지)?"
-        r"|下一?[页頁]|后一?页|次(?:へ|のページ|ページ|の ?\d+ ?件)?(?:へ|を表示)?"
+        r"|다음 ?(?:으로|목록|페이지로(?: 이동)?)|[下后後]一?[页頁]|下一页面|较早的文章"
+        rf"|(?:次|つぎ){_JAPANESE_PAGE}|(?:過去|以前|古い)の?(?:投稿|記事|エントリー?)へ?|進む"
     ),
     Turn.BACK: _turning(
         r"prev|previous|back|newer|first|zuruck|vorherige[rn]?|erste[rn]?|precedente?s?|premiere?"
         r"|anterior(?:es)?|primer[ao]|primeir[ao]|indietro|prima|vorige|eerste|poprzedni[ae]"
         r"|pierwsza"
         r"|foregaende|forrige|forsta|forste|predchozi|prvni|предыдущ\w+|пред|назад|первая"
-        r"|上一?[页頁]|首页|前(?:へ|のページ)?|이전"
+        r"|[上前]一?[页頁]|首页|이전(?: ?페이지)?"
+        rf"|(?:前|まえ|最初|先頭){_JAPANESE_PAGE}|戻る"
     ),
     Turn.LAST: _turning(
         r"last|end|letzte[rn]?|ende|derniere?|fin|ultim[ao]|laatste|ostatnia|sista|sidste|siste"
-        r"|posledni|последняя|в конец|[末尾]页|最後へ?|마지막"
+        r"|posledni|последняя|в конец|[末尾]页|마지막"
+        rf"|最[後終]{_JAPANESE_PAGE}"
     ),
     Turn.MORE: MORE_WORDS,
     Turn.SEQUEL: Phrases(
         r"next (?:post|article|entry|story|chapter|comic|episode|issue)|nachste[rs] "
         r"(?:artikel|beitrag|kapitel)|(?:article|chapitre) suivant|(?:articulo|entrada) siguiente"
         r"|articolo successivo|proximo (?:artigo|post)|volgende? (?:artikel|bericht)"
-        r"|次の記事|下一篇"
+        r"|次の(?:記事|投稿|エントリー?|日記|話)へ?|下一[篇章]|다음 ?글"
     ),
 }
 _FORWARD = ">›→▶►▸❯〉⟩＞⇒➔➜➡⟶˃"
@@ -86,14 +97,19 @@ _ICONS = {
     Turn.LAST: re.compile(
         r"\blast(?:page)?\b|\b(?:step|fast|skip) (?:forward|next|end)\b|\bbar right"
     ),
-    Turn.NEXT: re.compile(r"\b(?:btn|page|pager)?next(?:page|link|btn|button|postslink)?\b"),
+    Turn.NEXT: re.compile(
+        r"\b(?:btn|page|pager|nav|arrow|icon?|b)?(?:next|nxt)(?:page|link|btn|button|postslink|arrow)?\b"
+        r"|\b(?:weiter|suivante?|siguiente|successiv[ao]|avanti|proxim[ao]|volgende|tsugi)\b"
+    ),
     Turn.MORE: re.compile(r"\bload ?more\b"),
     Turn.DOUBLE_ARROW: re.compile(
         r"\bdouble (?:\w+ )?right|\bright double|(?:chevrons|angles) right"
     ),
     Turn.ARROW: re.compile(
-        r"\b(?:chevron|arrow|angle|caret|triangle|arr|icon) (?:\w+ )?right\b|\bright arrow"
-        r"|\bforward\b|\b(?:triangle|caret|carat) e\b|\bright (?:gif|png|svg|icon)"
+        r"\b(?:chevron|arrow|angle|caret|triangle|arr|icon) (?:\w+ )?right\b|\bright ?arrow"
+        r"|\b(?:arrow|arr) ?r(?:ight)?\b|\br ?arr(?:ow)?\b"
+        r"|\b(?:rechts|droite|derecha) (?:gif|png|svg)"
+        r"|\b(?:forward|fwd)\b|\b(?:triangle|caret|carat) e\b|\bright (?:gif|png|svg|icon)"
     ),
 }
 _NUMBER = re.compile(
@@ -101,9 +117,11 @@ _NUMBER = re.compile(
 )
 _EDGES = re.compile(r"^[\W_]+|[\W_]+$")
 _ICON_ATTRIBUTES = ("class", "id", "name", "data-icon", "data-testid", "data-page", "data-action")
+_PICTURE_ATTRIBUTES = ("src", "data-src", "href", "xlink:href")
 _OTHER_NEXT = Phrases(
     r"\b(?:month|year|week|day|slide|image|photo|picture|step|tab|monat|mois|mes)\b"
 )
+_NEXT_PAGE = Phrases(rf"^{_TO}(?:the )?next page\b")
 _ONE_DIGIT = bytes.maketrans(b"023456789", b"111111111")
 _LONGEST_LABEL = 48
 
@@ -116,9 +134,12 @@ def turn_of(control: Control) -> Turn | None:
         return shown
     if "next" in element.get("rel", "").lower().split():
         return Turn.NEXT
-    if shown is None and len(text) > 1:
-        return Turn.NEXT if "next" in element.get("class", "").split() and len(text) < 24 else None
     names = [name for name in control.names if name != text]
+    if shown is None and len(text) > 1:
+        is_next = "next" in element.get("class", "").split() or any(map(_NEXT_PAGE.are_in, names))
+        return Turn.NEXT if is_next and len(text) < 24 else None
+    if any(map(_NEXT_PAGE.are_in, names)):
+        return Turn.NEXT
     if announced := next(filter(None, map(turn_in, names)), None):
         return announced
     # "Next month" and "Next slide" have the arrows and classes of a pager.
@@ -158,7 +179,7 @@ def _drawn(control: Control, shown: Turn | None) -> Turn | None:
     if parent is not None and len(parent) == 1:
         parts.append(parent)
     names = [part.get(key, "") for part in parts for key in _ICON_ATTRIBUTES]
-    pictures = (p.get("src") or p.get("href") or p.get("xlink:href") for p in parts if p.tag != "a")
+    pictures = (p.get(key) for p in parts if p.tag != "a" for key in _PICTURE_ATTRIBUTES)
     names += (picture[-60:].rpartition("/")[2] for picture in pictures if picture)
     drawn = _icon(words_of(" ".join(names)))
     return shown if shown and drawn in (None, Turn.ARROW) else drawn
