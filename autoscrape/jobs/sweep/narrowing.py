@@ -52,11 +52,21 @@ def acts_as_prefix(run: Run, search: Task, setting: Setting) -> bool:
     if not Query.of(search).lengthened:
         return bool(prefix.wildcard) or len(prefix.stem) <= 2 or any(map(str.isalnum, shown))
     parent = next(Family(run).above(search))
-    if Query.of(parent).value(setting.label) in [setting.value + mark for mark in WILDCARDS]:
-        return False  # the whole name, with no wildcard
+    if is_bare_stem(run, search):
+        return False
     if _prefix_is_ignored(run, search, parent):
         return False
     return bool(shown) or (prefix.ends_plainly and not _same_records(run, search, parent))
+
+
+def is_bare_stem(run: Run, part: Task) -> bool:
+    """Whether it is the whole name "Lee", which is sent beside "Leea%", "Leeb%" and so on."""
+    query, family = Query.of(part), Family(run)
+    label, parent = query.lengthened, next(family.above(part), None)
+    if not (label and parent) or (query.value(label) or "").endswith(WILDCARDS):
+        return False
+    siblings = (sibling for cut in family.cuts(parent)[:1] for sibling in family.parts(cut))
+    return any((Query.of(each).value(label) or "").endswith(WILDCARDS) for each in siblings)
 
 
 def may_be_misread(search: Task) -> bool:

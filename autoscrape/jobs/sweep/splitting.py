@@ -9,8 +9,7 @@ from autoscrape.jobs.search.letters import is_lettered
 from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.sweep.caps import CAPS, suspicion
 from autoscrape.jobs.sweep.family import Family, answering
-from autoscrape.jobs.sweep.narrowing import Way, may_be_misread
-from autoscrape.jobs.sweep.prefixes import Prefix
+from autoscrape.jobs.sweep.narrowing import Way, is_bare_stem, may_be_misread
 from autoscrape.jobs.sweep.scope import Scope
 from autoscrape.jobs.sweep.tasks import Splitting, cut_task
 from autoscrape.jobs.visitor import Visitor
@@ -70,7 +69,7 @@ class Splitter:
             below = family.below(search)
             if waiting.intersection(part.id for part in below):
                 continue
-            if spare := _spare_stem(search, below, family):
+            if spare := _spare_stem(self._run, search, below, family):
                 reason = "the site takes it for a prefix, and the longer prefixes hold its records"
                 advance.verdicts[spare.id] = replace(
                     spare.verdict,
@@ -192,24 +191,13 @@ class Splitter:
         return replace(verdict, reason=f"its parts hold {held}", capped=False, code=code)
 
 
-def _spare_stem(search: Task, below: list[Task], family: Family) -> Task | None:
-    """The parts of "Lee%" include "Lee", in case the site takes it for a whole name.
-
-    Where it only brought the capped answer to "Lee%" again, nothing is missing on its account.
-    """
-    for part in below:
-        query = Query.of(part)
-        if part.verdict.code == Reason.CANNOT_SPLIT and query.parent == search.key:
-            asked = Query.of(search).value(query.lengthened or "")
-            is_stem = asked is None or Prefix.read(asked).stem == query.value(
-                query.lengthened or ""
-            )
+def _spare_stem(run: Run, search: Task, below: list[Task], family: Family) -> Task | None:
+    """The part "Lee" of "Lee%", if it only brought the same capped answer again."""
+    for part in (part for part in below if part.verdict.code == Reason.CANNOT_SPLIT):
+        if Query.of(part).parent == search.key and is_bare_stem(run, part):
             others = [other for other in answering(below) if other.id != part.id]
-            is_same = part.verdict.stated == search.verdict.stated and not family.unseen(
-                part, [search]
-            )
-            if query.lengthened and is_stem and is_same and not family.unseen(part, others):
-                return part
+            unseen = family.unseen(part, [search]) or family.unseen(part, others)
+            return part if part.verdict.stated == search.verdict.stated and not unseen else None
     return None
 
 
