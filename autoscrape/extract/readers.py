@@ -16,6 +16,9 @@ from autoscrape.page.page import Page
 from autoscrape.records.file_types import file_reader
 from autoscrape.records.html.facts import OTHER_TEXT
 from autoscrape.records.html.reader import HtmlReader
+from autoscrape.records.json.in_pages import json_shown
+from autoscrape.records.json.parsing import parse
+from autoscrape.records.json.reader import batch_of
 from autoscrape.records.model import Batch, Column, Record
 from autoscrape.records.shown import as_shown
 from autoscrape.templates.reading import read_page
@@ -75,7 +78,8 @@ class AutomaticReader(Reader):
 
     @classmethod
     def of_lists(cls, sources: Sequence[Any], name: str = "") -> "AutomaticReader":
-        if not (sample := _first_sample(sources, details=False)):
+        sample = _first_sample(sources, details=False)
+        if all(map(json_shown, sample.values())):
             return cls(HtmlReader())
         lists = {source: page for source, page in sample.items() if not source.is_single_hit}
         if not lists and not name:
@@ -103,7 +107,7 @@ class AutomaticReader(Reader):
         self, pages: Iterable[SourcePage], options: Options, workers: Workers, *, rows: bool
     ) -> Batches:
         packed = pickle.dumps(self)
-        asked = options.base_url, options.raw_links, bool(options.list), options.all_fields
+        asked = options.base_url, options.raw_links, options.list, options.all_fields
 
         def from_sample(source: SourcePage) -> Batch | None:
             page = self._sample.pop(source, None) if not options.base_url else None
@@ -114,10 +118,12 @@ class AutomaticReader(Reader):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_sample": {}}
 
-    def _batch(self, source: SourcePage, page: Page, raw_links: bool, is_chosen: bool) -> Batch:
-        if source.is_single_hit and self.html.main and not is_chosen:
+    def _batch(self, source: SourcePage, page: Page, raw_links: bool, chosen: str) -> Batch:
+        if not source.is_detail and (text := json_shown(page)):
+            return batch_of(parse(text), chosen or None)
+        if source.is_single_hit and self.html.main and not chosen:
             return self._single_hit(page, raw_links)
-        batch = self.html.read(page, None if is_chosen else source.shape, raw_links=raw_links)
+        batch = self.html.read(page, None if chosen else source.shape, raw_links=raw_links)
         if self._behind and source.saved and (origin := source.saved.row):
             # A button may reveal more of a record in the list itself.
             listed = self._behind.read(page, source.shape, raw_links=raw_links).records
@@ -152,16 +158,16 @@ def _usual_shape(sample: Iterable[SourcePage]) -> str | None:
 
 
 def _read(
-    packed: bytes, source: SourcePage, url: str, raw_links: bool, is_chosen: bool, all_fields: bool
+    packed: bytes, source: SourcePage, url: str, raw_links: bool, chosen: str, all_fields: bool
 ) -> Batch:
     try:
-        if read_file := file_reader(source.path):
+        if read_file := file_reader(source.path, chosen or source.shape):
             batch = read_file(source.path)
             return as_shown(batch, source.shown, all_fields=all_fields) if source.shown else batch
         page = source.load(url)
     except OSError as error:
         raise Refused(f"It cannot be read: {error.strerror}.") from None
-    return _unpacked(packed)._batch(source, page, raw_links, is_chosen)
+    return _unpacked(packed)._batch(source, page, raw_links, chosen)
 
 
 @lru_cache(maxsize=4)

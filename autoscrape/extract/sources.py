@@ -25,7 +25,7 @@ _SAMPLE_BYTES = 6_000_000  # a page in memory is many times its size
 _PAGE_ENDINGS = frozenset(
     {".html", ".htm", ".xhtml", ".shtml", ".asp", ".aspx", ".php", ".jsp", ".cfm", ".cgi", ".do"}
 )
-_OTHER_ENDINGS = frozenset({".css", ".js", ".svg", ".xml", ".hext", ".json", ".jsonl", ".md"})
+_OTHER_ENDINGS = frozenset({".css", ".js", ".svg", ".xml", ".hext", ".md"})
 _STARTS_AS_MARKUP = re.compile(rb"\W*<[!?a-z]", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d+)")
 
