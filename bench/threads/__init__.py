@@ -1,0 +1,1 @@
+"""Thread pages that real engines render from made-up posts."""
