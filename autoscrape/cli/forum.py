@@ -19,7 +19,7 @@ from autoscrape.plan.plan import BROWSER, OUTPUT, PACE
     OUTPUT,
     "first",
     "max_pages",
-    without=("export", "template", "all_fields", "save_graph"),
+    without=("export", "template", "all_fields", "types", "column_type", "save_graph"),
 )
 def command(
     url: Annotated[str | None, Argument(help="Any page of the forum.")] = None,

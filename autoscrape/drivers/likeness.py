@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from autoscrape.page.controls import controls
-from autoscrape.page.page import HIDDEN, SCROLLS, VALUE, Element, Page, having, once
+from autoscrape.page.page import HIDDEN, OFFSCREEN, SCROLLS, VALUE, Element, Page, having, once
 
 _NUMBER = re.compile(r"\d+")
 # "row-1843" is like "row-1844", but "col-0" is not like "col-6".
@@ -114,6 +114,7 @@ class Likeness:
 
     _traits: set[object] = field(default_factory=set)
     _hidden: set[int] = field(default_factory=set)
+    _offscreen: set[int] = field(default_factory=set)
     _settings: dict[object, set[str]] = field(default_factory=dict)
     _scrolls: bool = False  # the page as a whole
     _scrolling_boxes: set[int] = field(default_factory=set)
@@ -124,6 +125,8 @@ class Likeness:
         for element, look in _looks(sent).items():
             if look in self._hidden:
                 element.set(HIDDEN, "")
+            if look in self._offscreen:
+                element.set(OFFSCREEN, "")
             if look in self._scrolling_boxes:
                 element.set(SCROLLS, "")
         if self._scrolls:
@@ -148,5 +151,6 @@ class Likeness:
             if len(seen := self._settings.setdefault(place, set())) <= _MOST_SETTINGS:
                 seen.add(value)
         self._hidden, self._scrolls = trial._hidden, trial._scrolls
+        self._offscreen |= _looks_marked(OFFSCREEN, sent, rendered)
         self._scrolling_boxes |= _looks_marked(SCROLLS, sent, rendered)
         return True

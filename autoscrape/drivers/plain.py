@@ -31,7 +31,8 @@ class Source(Protocol):
 
 
 class PlainDriver(Driver):
-    def __init__(self, source: Source, via: str) -> None:
+    def __init__(self, source: Source, via: str, *, fetches_styles: bool = True) -> None:
+        self._fetches_styles = fetches_styles
         self._source = source
         self._via = via
         self._styles = Styles(lambda url: source.send(get(url), is_page=False))
@@ -40,7 +41,7 @@ class PlainDriver(Driver):
         self, url: str, *, beside: Page | None = None, headers: Mapping[str, str] | None = None
     ) -> Page:
         source = beside.url if beside else None
-        return self._source.send(get(url), source=source, headers=headers).page(self._via)
+        return self._page(self._source.send(get(url), source=source, headers=headers))
 
     def press(self, page: Page, element: Element, until: Until) -> Page:
         return self._send(page, request_for(page, element), f'"{Control(page, element).name}"')
@@ -63,7 +64,11 @@ class PlainDriver(Driver):
     def _send(self, page: Page, request: Request | None, what: str) -> Page:
         if request is None:
             raise Refused(f"{what} at {page.url} works by script. Use --backend auto.")
-        return self._source.send(request, source=page.url).page(self._via)
+        return self._page(self._source.send(request, source=page.url))
+
+    def _page(self, response: Response) -> Page:
+        page = response.page(self._via)
+        return self._styles.applied(page, linked=self._fetches_styles and page.status == 200)
 
 
 def entered(page: Page, entry: Entry) -> dict[Element, str | bool]:

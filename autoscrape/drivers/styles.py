@@ -1,12 +1,12 @@
 """A page's style sheets as one text, each fetched once."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from autoscrape.drivers.response import Response
 from autoscrape.errors import Refused, TryAgain
 from autoscrape.page import urls
-from autoscrape.page.page import Page
+from autoscrape.page.page import Page, apply_styles, style_sheets
 
 
 class Styles:
@@ -15,18 +15,18 @@ class Styles:
         self._sheet = lru_cache(maxsize=256)(self._fetch_sheet)
 
     def of(self, page: Page) -> str:
-        sheets = []
-        for element in page.tree.iter("style", "link"):
-            if element.tag == "style":
-                sheet = element.text or ""
-            elif element.get("rel", "").lower().split() == ["stylesheet"]:
-                url = urls.resolve(page.base, element.get("href", ""))
-                sheet = self._sheet(url) if url and element.get("href") else ""
-            else:
-                continue
-            media = element.get("media", "all")
-            sheets.append(sheet if media in ("all", "") else f"@media {media} {{\n{sheet}\n}}")
-        return "\n".join(sheets)
+        return "\n".join(style_sheets(page.tree, partial(self._linked, page)))
+
+    def applied(self, page: Page, *, linked: bool) -> Page:
+        """A fresh page, marked with what its own sheets hide and perhaps the `linked` ones."""
+        apply_styles(
+            page.tree, page.markup, partial(self._linked, page) if linked else lambda _: ""
+        )
+        return page
+
+    def _linked(self, page: Page, href: str) -> str:
+        url = urls.resolve(page.base, href)
+        return self._sheet(url) if url else ""
 
     def _fetch_sheet(self, url: str) -> str:
         try:

@@ -13,6 +13,7 @@ from autoscrape.page.page import (
     CLICKABLE,
     FLOATS,
     HIDDEN,
+    OFFSCREEN,
     OWNER,
     REF,
     SCROLLS,
@@ -23,6 +24,7 @@ from autoscrape.page.page import (
 
 _KEPT = {
     "hidden": (HIDDEN, ""),
+    "offscreen": (OFFSCREEN, ""),
     "clickable": (CLICKABLE, ""),
     "floats": (FLOATS, ""),
     "scrolls": (SCROLLS, ""),

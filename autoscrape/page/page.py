@@ -3,10 +3,12 @@
 import functools
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -15,6 +17,7 @@ from autoscrape.errors import TooLarge
 from autoscrape.lazy import lazy
 from autoscrape.page import urls
 from autoscrape.page.markup import as_dom, close_empty, decode, is_xml, tag, tree_of
+from autoscrape.page.style_sheets import in_media, unseen_by
 from autoscrape.text.words import clean
 
 Element: TypeAlias = etree._Element
@@ -24,6 +27,7 @@ T = TypeVar("T")
 REF = "as-ref"  # the browser's handle on the element
 HIDDEN = "as-hidden"  # neither this element nor anything inside it can be seen
 CLOSED = "as-closed"  # hidden, but only until a control on the page is pressed
+OFFSCREEN = "as-offscreen"  # moved out of sight or clipped away, for screen readers alone
 CLICKABLE = "as-click"  # not a link or button, but has a click handler or a pointer cursor
 VALUE = "as-value"  # what a field holds now
 CHECKED = "as-checked"  # "1" or "0": a box, radio button or option as it is now
@@ -90,21 +94,34 @@ class Page:
     documents: tuple[Document, ...] = ()  # downloads that the last action started
     sent: str = ""  # the markup as the server wrote it, where `html` is the DOM made of that
     closed: "Page | None" = None  # the page as it was found, if this is it with its panels open
+    folder: Path | None = None  # of a loose file, whose style sheets may lie there too
     readings: dict[object, Any] = field(default_factory=dict, repr=False, init=False)  # a cache
 
     @classmethod
     def from_file(cls, path: Path, url: str = "") -> "Page":
-        return cls(url, decode(read_page(path)))
+        return cls(url, decode(read_page(path)), folder=path.parent)
 
     @lazy
     def tree(self) -> Element:
         """The tree that a browser builds. Frames, shadow roots and templates stand in place."""
         # In a file that was written as XML, <i/> is empty. HTML would leave it open.
         as_xml = not self.markup and is_xml(self.html)
-        root = tree_of(self.markup or as_dom(close_empty(self.html) if as_xml else self.html))
+        dom = self.markup or as_dom(close_empty(self.html) if as_xml else self.html)
+        root = tree_of(dom)
         if self.via != "browser":
             guess_hidden(root)
+        if self.via == "file":
+            apply_styles(root, dom, self._local_sheet)
         return root
+
+    def _local_sheet(self, href: str) -> str:
+        """A browser's "Save page" puts them in a folder beside the page. No other file is read."""
+        with suppress(OSError, ValueError, TooLarge):
+            path = self.folder and (self.folder / unquote(href.partition("?")[0])).resolve()
+            is_ours = self.folder and path and path.is_relative_to(self.folder.resolve())
+            if path and is_ours and path.suffix.lower() == ".css" and path.is_file():
+                return decode(read_page(path), is_page=False)
+        return ""
 
     @lazy
     def base(self) -> str:
@@ -207,6 +224,25 @@ def once(reader: Callable[[Page], T]) -> Callable[[Page], T]:
 
 def _only_wraps(element: Element) -> bool:
     return not (element.tail or element.tag in _UNSEEN or HIDDEN in element.attrib)
+
+
+def style_sheets(root: Element, linked: Callable[[str], str]) -> Iterator[str]:
+    """In the page's order. `linked` gives the text of one by its `href`."""
+    for element in root.iter("style", "link"):
+        if next(element.iterancestors("noscript", "template"), None) is not None:
+            continue
+        if element.tag == "style":
+            yield in_media(element.text or "", element.get("media"))
+        elif element.get("rel", "").lower().split() == ["stylesheet"] and element.get("href"):
+            yield in_media(linked(element.get("href", "")), element.get("media"))
+
+
+def apply_styles(root: Element, dom: str, linked: Callable[[str], str]) -> None:
+    """Mark what the style sheets take from sight, in place of a browser."""
+    unseen = unseen_by(style_sheets(root, linked), root, dom)
+    for mark, elements in ((HIDDEN, unseen.hidden), (OFFSCREEN, unseen.offscreen)):
+        for element in elements:
+            element.set(mark, "")
 
 
 def guess_hidden(root: Element) -> None:

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from autoscrape.errors import UsageError
 from autoscrape.page import urls
+from autoscrape.plan.column_types import parse_column_types
 from autoscrape.plan.inputs import from_environment, parse_fill, parse_step
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.ranges import parse_between
@@ -36,7 +37,7 @@ _BOUNDS = {
 _FOR_SEARCHES = ("then", "cap", "form_submit_natural_click", "dry_run")
 _NEEDS = {
     "template": "export",
-    "all_fields": "export",
+    **dict.fromkeys(("all_fields", "types", "column_type"), "export"),
     "warc_index_file": "warc_directory",
     **dict.fromkeys(("scorer", "scorer_model", "relevant", "irrelevant", "terms"), "topic"),
 }
@@ -124,6 +125,7 @@ def _check_values(options: dict[str, Any]) -> None:
 
 def _check_combinations(plan: Plan) -> None:
     options = given(plan)
+    parse_column_types(plan.column_type)
     for name in options:
         flag = flag_of(name)
         if name in _NEEDS and _NEEDS[name] not in options:

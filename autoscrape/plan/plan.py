@@ -139,6 +139,14 @@ class Plan:
         OUTPUT, "FILE", "The Hext template for --export. Default: automatic.", how=True
     )
     all_fields: bool = flag(OUTPUT, "Also export fields that the page does not show.", how=True)
+    types: bool = flag(OUTPUT, "Export numbers, money and dates as such.", how=True)
+    column_type: tuple[str, ...] = option(
+        OUTPUT,
+        "COLUMN=TYPE",
+        "A column's type: text, number, point, comma, date, DMY or MDY. Repeatable.",
+        (),
+        how=True,
+    )
     keep_filename: bool = flag(OUTPUT, "Name files after their URL.")
     save_screenshots: bool = flag(OUTPUT, "Save a picture of each page and filled form.")
     full_page_screenshots: bool = flag(OUTPUT, "The same, of the whole page.")

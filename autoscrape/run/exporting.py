@@ -6,6 +6,7 @@ from pathlib import Path
 from autoscrape.export.files import choose_format
 from autoscrape.export.report import Report
 from autoscrape.extract.api import Source, export, load_template, refuse_to_overwrite
+from autoscrape.plan.column_types import parse_column_types
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import paths_in
 from autoscrape.plan.sharing import shareable
@@ -26,4 +27,12 @@ def export_run(plan: Plan, summary: Summary) -> Report:
     # A list that was walked is read as it was counted. In a crawl, its name chooses it now.
     name = "" if summary.searches or template else plan.list or ""
     target = Path(plan.export or "")
-    return export(template, summary.source, target, all_fields=plan.all_fields, list=name)
+    return export(
+        template,
+        summary.source,
+        target,
+        all_fields=plan.all_fields,
+        types=plan.types,
+        column_types=parse_column_types(plan.column_type),
+        list=name,
+    )

@@ -69,7 +69,7 @@ class Fleet:
             return PlainDriver(self._archive, "warc")
         client = Client(plan, self.politeness, self._scratch)
         if plan.backend == "requests":
-            return PlainDriver(client, "http")
+            return PlainDriver(client, "http", fetches_styles=not plan.disable_style_saving)
         from autoscrape.drivers.auto import AutoDriver
         from autoscrape.drivers.browser.driver import BrowserDriver
 

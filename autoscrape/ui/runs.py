@@ -117,5 +117,13 @@ class Runs:
 
 
 def _asked(run: Run) -> dict[str, Any]:
-    elsewhere = {*_OF_THE_LAUNCH, "output", "export", "template", "all_fields"}
+    elsewhere = {
+        *_OF_THE_LAUNCH,
+        "output",
+        "export",
+        "template",
+        "all_fields",
+        "types",
+        "column_type",
+    }
     return {name: value for name, value in run.plan.items() if name not in elsewhere}

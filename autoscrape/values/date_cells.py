@@ -17,15 +17,18 @@ def read_date(text: str, language: str = "") -> Meanings | None:
     """The day or moment in each order of day and month. A time zone is its unit."""
     if not (clock := _CLOCK.search(text)):
         return _read(text, language)
-    # Few moments are alike, but many share their day and hour, which are the slow part to read.
-    found = _read(f"{text[: clock.end(1)]}:00{text[clock.end() :]}", language)
+    # Few moments are alike, but many share their day, which is the slow part to read. To "pm",
+    # the hours from 1 to 11 are all alike, and so are those from 13 to 23.
+    hour = int(clock[1])
+    like = hour if hour in (0, 12) or hour > 23 else 1 if hour < 12 else 13
+    found = _read(f"{text[: clock.start()]}{like:02}:00{text[clock.end() :]}", language)
     if not found:
         return None
     rest = int(clock[2]), int(clock[3] or 0), int((clock[4] or "").ljust(6, "0"))
     by_way: dict[str, Typed] = {
-        way: datetime.combine(hour, time(hour.hour, *rest))
-        for way, hour in found.by_way.items()
-        if isinstance(hour, datetime)
+        way: datetime.combine(moment, time(moment.hour + hour - like, *rest))
+        for way, moment in found.by_way.items()
+        if isinstance(moment, datetime) and moment.hour % 12 == like % 12
     }
     return Meanings(by_way, found.unit, found.signs) if by_way else None
 

@@ -28,9 +28,16 @@ function instanceIn(doc) {
   return doc?.[Symbol.for('autoscrape')];
 }
 
+// The usual ways to keep a text for screen readers alone.
+function isOutOfSight(style) {
+  const clipped = /^rect\([01]px,? [01]px/.test(style.clip) || style.clipPath === 'inset(50%)';
+  return clipped || /^-\d{3}/.test(style.left) || /^-\d{3}/.test(style.top);
+}
+
 function marksOf(element, tag, style, parentCursor, page) {
   let marks = '';
   if (style.position === 'absolute' || style.position === 'fixed') marks += ' as-float';
+  if (style.position === 'absolute' && isOutOfSight(style)) marks += ' as-offscreen';
   if (!NATIVE.has(tag)) {
     const points = style.cursor === 'pointer' && parentCursor !== 'pointer';
     // A listener on a large container serves its children, and is no control itself.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from urllib.parse import unquote
 
-from autoscrape.page.page import BLOCKS, Element, Page
+from autoscrape.page.page import BLOCKS, OFFSCREEN, Element, Page
 from autoscrape.text.words import clean
 
 # From a record's element, or from the parent of its several elements, down to an inner one.
@@ -103,8 +103,13 @@ def lines_of(fragments: Iterable[Fragment]) -> Iterator[list[Fragment]]:
 
 
 def joined(fragments: Sequence[Fragment]) -> str:
-    """Their text, with its line breaks. Icons count only where there is nothing else."""
+    """Their text, with its line breaks. Icons count only where there is nothing else.
+
+    So do the words that a page keeps for screen readers.
+    """
     words = [f for f in fragments if not f.is_icon and f.text.strip()] or fragments
+    if len(words) > 1:
+        words = [f for f in words if not any(OFFSCREEN in e.attrib for e in f.chain[-2:])] or words
     lines = (clean("".join(map(_unclipped, line))) for line in lines_of(words))
     return "\n".join(filter(None, lines))
 
