@@ -180,6 +180,22 @@ def test_later_runs_keep_up_with_any_changes(forum, crawl, posts):
         assert len(asked) < len(forum.pages()) / 2
 
 
+@pytest.mark.parametrize("shown", ["", "today"])
+def test_a_deleted_post_hides_no_new_one_where_rows_give_no_time(site, crawl, posts, shown):
+    forum = Forum(LISTS, site)
+    rows = {
+        name: re.sub(r"{latest}|» {date}", shown, LISTS[name]) for name in LISTS if "row" in name
+    }
+    forum.style = LISTS | rows
+    crawl(forum.url())
+    first, *_, last = forum.boards[0].threads
+    for loser, winner in ((first, last), (first, first)):
+        loser.posts.pop(1)
+        forum.reply(winner)
+        assert again(forum, crawl)[0].code == 0
+        assert held(posts()) == forum.expected
+
+
 def test_a_thread_that_still_says_no_replies_is_not_fetched_again(site, crawl, posts):
     forum, answer = Forum(CARDS, site), site.routes["/*"]
 

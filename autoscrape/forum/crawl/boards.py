@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from autoscrape.forum.crawl.earlier import Earlier
-from autoscrape.forum.crawl.tasks import again, task_for
+from autoscrape.forum.crawl.tasks import again, task_for, unchanged
 from autoscrape.forum.crawl.turning import PageTurner, insist_on_entry
 from autoscrape.forum.reading.posts import thread_title
 from autoscrape.page.page import Page
@@ -18,8 +18,8 @@ def read_board(task: Task, turner: PageTurner, earlier: Earlier) -> Iterator[Adv
     known = earlier.within(task.key)
     # The posts that its total has gained, and that no thread seen so far accounts for.
     unexplained = earlier.growth(task)
-    if unexplained == 0 and all(child.kind == "thread" for child in known):
-        yield _ending(list(map(again, known)), len(known))
+    if earlier.is_unchanged(task) and all(child.kind == "thread" for child in known):
+        yield _ending(list(map(unchanged, known)), len(known))
         return
     seen: dict[str, Task] = {}
     threads = 0
@@ -40,8 +40,8 @@ def read_board(task: Task, turner: PageTurner, earlier: Earlier) -> Iterator[Adv
         yield Advance(captures, new, progress={"threads": threads})
         if unexplained is not None:
             unexplained -= sum(earlier.share_of(child) for child in new if child.kind == "thread")
-            if unexplained == 0:
-                rest = [again(child) for child in known if child.key not in seen]
+            if unexplained == 0 and _ends_the_news(new, earlier):
+                rest = [unchanged(child) for child in known if child.key not in seen]
                 yield _ending(rest, threads + sum(child.kind == "thread" for child in rest))
                 return
     if task.depth:
@@ -54,6 +54,15 @@ def second_visit(entry: Task) -> Task:
     """For the threads that an entry page lists and no board does."""
     data = entry.data | {"second visit": True}
     return replace(again(entry), key=f"{entry.key} again", data=data)
+
+
+def _ends_the_news(listed: list[Task], earlier: Earlier) -> bool:
+    """Whether later pages have no new post. A deletion there could hide one from the total."""
+    threads = [child for child in listed if child.kind == "thread"]
+    # Pinned threads stand first, whatever their date.
+    dates = [thread.data["latest"] for thread in threads[len(threads) // 2 :]]
+    newest_first = len(dates) > 1 and all(dates) and dates == sorted(dates, reverse=True)
+    return newest_first and earlier.is_unchanged(threads[-1])
 
 
 def _children(board: Task, turner: PageTurner, page: Page) -> list[Task]:

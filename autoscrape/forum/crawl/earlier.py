@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date, timedelta
 from typing import Any
 
 from autoscrape.forum.crawl.totals import READ, Measure
@@ -38,6 +39,16 @@ class Earlier:
         # A post deleted and another written leave the count as it was.
         stirred = old.data["activity"] != task.data["activity"]
         return None if now == before and stirred else now - before
+
+    def is_unchanged(self, task: Task) -> bool:
+        """Whether its row shows that nothing was posted. The count alone cannot: only a date."""
+        if not self._run or self.growth(task) != 0:
+            return False
+        if task.kind == "board" and not self.within(task.key):  # it is still empty
+            return True
+        # The site's day may be one behind ours.
+        eve = date.fromisoformat(self._run.started_at[:10]) - timedelta(days=1)
+        return bool(task.data.get("timed")) or "" < task.data.get("latest", "") < eve.isoformat()
 
     def has_count(self, task: Task) -> bool:
         measure = self._measures.get(task.kind)

@@ -1,6 +1,6 @@
 """Boards and threads as tasks. A task's data is the row that listed it, and the boards above."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from autoscrape.forum.reading.addresses import key_of
 from autoscrape.forum.reading.rows import IndexRow
@@ -14,6 +14,8 @@ def task_for(kind: str, row: IndexRow, board: Task | None, *, stray: bool = Fals
         "title": row.title,
         "counts": row.counts,
         "activity": row.activity,
+        "latest": row.latest,
+        "timed": row.timed,
         "more": {predicate: astuple(value) for predicate, value in row.more.items()},
         "board": board.key if board else "",
         "boards": above,
@@ -27,3 +29,8 @@ def task_for(kind: str, row: IndexRow, board: Task | None, *, stray: bool = Fals
 def again(task: Task) -> Task:
     """An earlier task, to be done anew."""
     return Task(task.kind, task.key, task.label, task.data, task.depth, task.priority)
+
+
+def unchanged(task: Task) -> Task:
+    """An earlier task, of which its board has shown that nothing was posted since."""
+    return replace(again(task), data=task.data | {"timed": True})

@@ -41,7 +41,7 @@ def read_thread(task: Task, turner: PageTurner, run: Run, earlier: Earlier) -> I
         mark = Bookmark(**old.progress)
     else:
         mark = Bookmark(task.data["url"])
-    if task.progress or growth != 0:
+    if task.progress or not earlier.is_unchanged(task):
         from_start = mark.number == 1
         try:
             yield from _read_on(task, mark, turner, run)

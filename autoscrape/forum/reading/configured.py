@@ -17,7 +17,7 @@ from autoscrape.forum.reading.addresses import resolved, without_session
 from autoscrape.forum.reading.flow import flow_of
 from autoscrape.forum.reading.layout import bounds_of
 from autoscrape.forum.reading.post import Post, Value
-from autoscrape.forum.reading.rows import IndexRow
+from autoscrape.forum.reading.rows import IndexRow, news_in
 from autoscrape.forum.reading.stamps import When
 from autoscrape.page.page import Element, Page, in_page_order, once
 from autoscrape.text.words import clean
@@ -107,7 +107,9 @@ def configured_rows(page: Page, rules: ForumXPaths) -> list[IndexRow]:
             more = _values(page, found, rules)
             replies = more.get("sioc:num_replies", Value("")).text
             counts = {"replies": int(replies)} if replies.isdecimal() and len(replies) < 12 else {}
-            rows.append(IndexRow(url, clean(_words(page, title[0])), counts, more=more))
+            row = next(anchor.element.iterancestors("tr", "li", "article"), anchor.element)
+            name = clean(_words(page, title[0]))
+            rows.append(IndexRow(url, name, counts, *news_in(page, row), more))
     return rows
 
 

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from hashlib import blake2b
 from itertools import islice
 
@@ -38,6 +39,8 @@ class IndexRow:
     title: str
     counts: dict[str, int] = field(default_factory=dict)  # by the label or place of each number
     activity: str = ""  # changes when the row's dates or links do
+    latest: str = ""  # its newest date, in ISO 8601
+    timed: bool = False  # that date has a time of day and lasts, so any new post changes it
     more: dict[str, Value] = field(default_factory=dict)
 
 
@@ -88,7 +91,7 @@ def title_list_of(page: Page, links: Sequence[Element]) -> TitleList:
             addresses[link].partition("#")[0],
             flow.text(link),
             counts_in(flow, row),
-            _activity(page, row),
+            *news_in(page, row),
         )
         for link, row in zip(titles, elements, strict=True)
     ]
@@ -201,6 +204,11 @@ def _row_around(
     return row
 
 
+def news_in(page: Page, row: Element) -> tuple[str, str, bool]:
+    """The `activity`, `latest` and `timed` of its row."""
+    return _activity(page, row), *_latest(page, row)
+
+
 def _activity(page: Page, row: Element) -> str:
     """A hash of the row's dates and links, less dates like "3 hours ago", which change anyway."""
     dated = stamps(page)
@@ -208,3 +216,14 @@ def _activity(page: Page, row: Element) -> str:
     lasting = [w.exact or w.text for w in whens if w.exact or not (w.date and w.date.relative)]
     lasting += (address_of(page, link) or "" for link in row.iter("a"))
     return blake2b(repr(lasting).encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def _latest(page: Page, row: Element) -> tuple[str, bool]:
+    dated, now = stamps(page), datetime.now()
+    whens = [dated[element].when for element in row.iter() if element in dated]
+    # Of the two readings of 03/04/21, the later one cannot hide a new post.
+    moments = [(iso, w) for w in whens for order in ("DMY", "MDY") if (iso := w.iso(now, order))]
+    if not moments:
+        return "", False
+    latest, when = max(moments, key=lambda pair: pair[0])
+    return latest, "T" in latest and bool(when.exact or (when.date and not when.date.relative))
