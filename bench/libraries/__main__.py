@@ -83,6 +83,7 @@ def passes(name: str, url: str) -> bool:
             )
             found = {token for text in texts for token in re.findall(r"REC-\d+", text)}
             outcome = ", ".join(run.counts().searches)
+            outcome += f"; {sum(1 for _ in run.data_pages())} pages"
     right = found == expected and done.returncode == 0
     print(
         f"{name:<24}{'ok' if right else 'WRONG':<7}{len(found & expected)} of {len(expected)}, "

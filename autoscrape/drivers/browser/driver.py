@@ -19,7 +19,8 @@ from autoscrape.drivers.response import Response, ServedPage, response_behind
 from autoscrape.drivers.styles import Styles
 from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain, UsageError
 from autoscrape.page.controls import Control, controls
-from autoscrape.page.forms.choices import closer
+from autoscrape.page.forms.choices import closer, same_element
+from autoscrape.page.forms.submission import applying_button
 from autoscrape.page.lists.listing import listings, main_listing
 from autoscrape.page.page import REF, Element, Page
 from autoscrape.plan.plan import Plan
@@ -272,7 +273,10 @@ class BrowserDriver(Driver):
         """By script, which is quicker; with the pointer if asked, or if the page took no notice."""
         tab = self._tab()
         if element.tag == "option":
-            return tab.act("choose", element, until=until)
+            page = tab.act("choose", element, until=until)
+            chosen = None if tab.stirred or until(page) else same_element(element, page)
+            button = None if chosen is None else applying_button(page, chosen)
+            return page if button is None else self._click(button, until, natural=False)
         if not natural:
             page = tab.act("click", element, until=until)
             if tab.stirred or until(page) or element.get("type") in ("checkbox", "radio"):
@@ -301,7 +305,9 @@ def _counterpart(control: Control, page: Page) -> Element:
     """The same control on another rendering of its page."""
 
     def likes(of: Page) -> list[Element]:
-        return [c.element for c in controls(of) if (c.name, c.href) == (control.name, control.href)]
+        is_option = control.element.tag == "option"
+        among = (Control(of, e) for e in of.tree.iter("option")) if is_option else controls(of)
+        return [c.element for c in among if (c.name, c.href) == (control.name, control.href)]
 
     theirs, ours = likes(page), likes(control.page)
     if control.element not in ours or len(theirs) != len(ours):

@@ -40,6 +40,9 @@ class Tally:
     has_details: bool = False
     details_missing: int = 0
     cut_off: int = 0  # a page that broke off twice
+    page_rows: int = 0  # the size in which its pages are counted, where the site offers a choice
+    most_page_rows: int | None = None  # once a larger size has failed
+    stumbles: list[int] = field(default_factory=lambda: [0, 0])  # pages saved, and faults since
 
     # Of the present pass:
     done: int = 0  # pages finished, details and all

@@ -7,6 +7,7 @@ from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, Refused, TryA
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
+from autoscrape.jobs.lists.page_size import PageSize
 from autoscrape.jobs.lists.paging import (
     BARREN_PAGES,
     ListView,
@@ -63,6 +64,7 @@ class ListWalk:
         self._visitor = visitor
         self._wording = Wording(plan.next_match) if plan.next_match else None
         self._scrolled = False
+        self._page_size = PageSize(plan, run, self.tally, visitor, settings)
         self._details = None
         if plan.result_page_links:
             self._details = Details(Wording(plan.result_page_links), run, task, self.tally, visitor)
@@ -76,7 +78,12 @@ class ListWalk:
             [(_, named)] = named_list([opened(view.page)], self._plan.list)
             view = ListView(view.page, named)
         while True:
-            ending, last = yield from self._pass(view)
+            try:
+                view = yield from self._enlarged(view, reopen)
+                ending, last = yield from self._pass(view)
+            except TryAgain:
+                yield from self._page_size.stumbled()
+                raise
             if not tally.another_pass(ending, scrolled=self._scrolled):
                 break
             view = reopen()
@@ -95,6 +102,17 @@ class ListWalk:
         progress = self.tally.progress()
         kept = progress if verdict.outcome == Outcome.INCOMPLETE else ["shape"]
         return Advance(progress={name: progress[name] for name in kept}, verdict=verdict)
+
+    def _enlarged(
+        self, view: ListView, reopen: Callable[[], ListView]
+    ) -> Generator[Advance, None, ListView]:
+        if not self._page_size.may_change(view):
+            return view
+        view = self._first_page(view)
+        yield from self._keep(view, 1)  # in case the larger page never comes
+        larger = yield from self._page_size.largest(view, reopen)
+        self.turned |= larger is not view
+        return larger
 
     def _pass(self, view: ListView) -> Generator[Advance, None, tuple[Reason, ListView]]:
         tally = self.tally
@@ -141,6 +159,7 @@ class ListWalk:
             if hash(later.keys) in visited:
                 tally.pages_stated = tally.pages_stated or highest_page(view.page) or None
                 return Reason.REPEATED_PAGE, later
+            yield from self._page_size.check(view)
             view = later
 
     def _show_all(self, view: ListView) -> Generator[Advance, None, ListView]:

@@ -11,8 +11,10 @@ import webencodings
 from autoscrape.page import urls
 from autoscrape.page.controls import Control
 from autoscrape.page.forms import form_data, native
+from autoscrape.page.forms.button_words import sends
 from autoscrape.page.forms.form_data import NOT_LINES, Values
 from autoscrape.page.page import Element, Page
+from autoscrape.text.vocabulary import Vocabulary, bare_words
 
 URLENCODED, MULTIPART, PLAIN = (
     "application/x-www-form-urlencoded",
@@ -25,6 +27,8 @@ _POSTBACK_OPTIONS = re.compile(
     rf"WebForm_PostBackOptions\({_TEXT},{_TEXT},\s*\w+\s*,{_TEXT},{_TEXT},\s*\w+\s*,\s*(\w+)"
 )
 _CANCELS = re.compile(r"(?:^|[;:])\s*(?:return\s*(?:false|!1)|\w+\.preventDefault\(\))")
+_LOOKS_LIKE_ADDRESS = re.compile(r"https?://|/|[\w./-]*\?\w")
+_APPLIES = Vocabulary("update, set, change, aktualisieren, ändern, actualiser, actualizar")
 _POINT = re.compile(rb'(\bx(?:=|"\r\n\r\n))-?\d+((?:&|\r\n[^"]*")[^&="]*\by(?:=|"\r\n\r\n))-?\d+')
 
 
@@ -46,6 +50,8 @@ def request_for(
     """
     if element.tag == "form":
         return _on_enter(page, element, values)
+    if element.tag == "option":
+        return _on_choice(page, element, values)
     if element.tag in native.CONTROL_TAGS and native.is_disabled(element):
         return None
     href, onclick = element.get("href", "").strip(), element.get("onclick", "")
@@ -66,6 +72,19 @@ def request_for(
     is_link = element.tag in ("a", "area") and Control(page, element).url and href[0] != "#"
     url = _address(page, href) if is_link else None
     return Request("GET", url) if url else None
+
+
+def applying_button(page: Page, option: Element) -> Element | None:
+    """What sends a choice in a drop-down that does not send itself: the "Go" that follows it."""
+    menu = next(option.iterancestors("select"), None)
+    form = None if menu is None else native.owners(page).get(menu)
+    if menu is None or form is None:
+        return None
+    members = _members(page, form)
+    buttons = (e for e in members[members.index(menu) :] if native.submits(e) and page.visible(e))
+    button = next(buttons, None)
+    name = "" if button is None else Control(page, button).name
+    return button if sends(name) or _APPLIES.is_all_of(bare_words(name)) else None
 
 
 def same_request(ours: Request, theirs: Request) -> bool:
@@ -89,6 +108,26 @@ def _texts(call: re.Match[str]) -> list[str]:
     return [
         single or double or "" for single, double in zip(groups[::2], groups[1::2], strict=False)
     ]
+
+
+def _on_choice(page: Page, option: Element, values: Values) -> Request | None:
+    """A drop-down sends its form, by script or with a button, or its options are addresses."""
+    menu = next(option.iterancestors("select"), None)
+    if menu is None:
+        return None
+    values, script = {**values, option: True}, menu.get("onchange", "")
+    if call := _POSTBACK.search(script):
+        target, argument = _texts(call)
+        return _post_back(page, target, argument, None, values)
+    if _LOOKS_LIKE_ADDRESS.match(value := native.value_of(option)):
+        url = _address(page, value)
+        return Request("GET", url) if url else None
+    if not script and (button := applying_button(page, option)) is not None:
+        return request_for(page, button, values)
+    form = native.owners(page).get(menu)
+    return (
+        _request(page, form, None, values, None) if form is not None and menu.get("name") else None
+    )
 
 
 def _on_enter(page: Page, form: Element, values: Values) -> Request | None:
