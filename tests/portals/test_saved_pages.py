@@ -8,7 +8,7 @@ import pytest
 
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.forms.native import owners
-from autoscrape.page.page import HIDDEN, OWNER, REF, VALUE, Page
+from autoscrape.page.page import CLOSED, HIDDEN, OWNER, REF, VALUE, Page
 from autoscrape.store.model import HIDDEN_ROWS
 from tests.support import pages
 
@@ -50,7 +50,7 @@ def outline(page):
         (
             len(list(element.iterancestors())),
             element.tag,
-            sorted(pair for pair in element.items() if pair[0] not in (REF, OWNER, VALUE)),
+            sorted(pair for pair in element.items() if pair[0] not in (REF, OWNER, VALUE, CLOSED)),
             element.text,
             element.tail,
         )

@@ -82,12 +82,15 @@ class Wire:
         """Handle one message, if one comes in time."""
         try:
             self._socket.settimeout(max(seconds, 0.001))
-            text = self._socket.recv()
+            # Plain `recv` starts its time anew at each ping, and a Grid pings even for a lost node.
+            kind, text = self._socket.recv_data(control_frame=True)
         except websocket.WebSocketTimeoutException:
             return False
         except (OSError, websocket.WebSocketException):
             raise _lost() from None
-        if not text:
+        if kind in (websocket.ABNF.OPCODE_PING, websocket.ABNF.OPCODE_PONG):
+            return False
+        if kind == websocket.ABNF.OPCODE_CLOSE:
             raise _lost()
         message = json.loads(text)
         if "method" in message:
