@@ -71,6 +71,7 @@ class Cutter:
     listed: bool = True  # else each record is a whole page, and one may be all there is to go by
     fields: set[str] = field(default_factory=set)  # routes of inline elements that are fields
     labels: set[str] = field(default_factory=set)
+    statuses: set[str] = field(default_factory=set)  # routes of values that look like labels
     opens_with_value: bool = False  # though it may look like a label: "Ada Byron: approved"
     labelled: set[tuple[str, Cue]] = field(default_factory=set)  # where and how they mostly stand
 
@@ -85,6 +86,7 @@ class Cutter:
         labels: list[tuple[str, Element | None]] = []
         for part in parts:
             text, cue, element = _as_label(part)
+            cue = Cue.NONE if self.statuses and route(part.chain) in self.statuses else cue
             # Whatever follows a label is its value, however bold.
             follows = bool(labels) and labels[-1][1] is not None and cue < Cue.MARKED
             is_value = _NUMBERED.search(text) or (self.opens_with_value and not labels)
@@ -131,8 +133,9 @@ class Cutter:
 
     def _learn_labels(self, records: Sequence[list[Piece]]) -> None:
         seen = [[(part, *_as_label(part)[:2]) for part in parts] for parts in records]
-        for prefix in _optional_prefixes(records):
-            seen = [[(p, t, Cue.NONE if t == prefix else c) for p, t, c in own] for own in seen]
+        self.statuses = _varying_labels(seen)
+        for own in seen if self.statuses else ():
+            own[:] = [(p, t, Cue.NONE if route(p.chain) in self.statuses else c) for p, t, c in own]
         counts = Counter(text for parts in seen for text in {t for _, t, cue in parts if cue})
         size = len(records)
         for parts in seen:
@@ -155,18 +158,27 @@ class Cutter:
         self.labelled = {place for place, count in known.items() if count > at_route[place[0]] / 3}
 
 
-def _optional_prefixes(records: Sequence[list[Piece]]) -> Iterator[str]:
-    """Such as "Re:", with which a value starts in some records, and in others does not."""
-    prefixes: dict[str, set[str]] = defaultdict(set)  # by route
+def _varying_labels(records: Sequence[list[tuple[Piece, str, Cue]]]) -> set[str]:
+    """Routes that lead to one part of each record, which looks like a label but is a value.
+
+    One kind is a badge that reads "Expired" here and "Active" there. The other is a text that
+    only sometimes starts with a word and a colon, such as "Re:".
+    """
+    found: dict[str, set[tuple[str, Cue]]] = defaultdict(set)
     shared = set()  # routes that lead to several parts of one record
     for parts in records:
-        shared |= {r for r, count in Counter(route(p.chain) for p in parts).items() if count > 1}
-        for part in parts:
-            text, cue, element = _as_label(part)
-            prefixes[route(part.chain)].add(text if cue and element is None else "")
-    for place, found in prefixes.items():
-        if place not in shared and len(found) == 2 and "" in found:
-            yield max(found)
+        routes = [route(part.chain) for part, _, _ in parts]
+        shared |= {place for place, count in Counter(routes).items() if count > 1}
+        for place, (part, text, cue) in zip(routes, parts, strict=True):
+            is_prefix = cue == Cue.COLON and bare(part.text) != text
+            is_badge = cue == Cue.MARKED and part.chain[-1].tag not in ("th", "dt")
+            found[place].add((text, cue) if is_prefix or is_badge else ("", Cue.NONE))
+
+    def varies(texts: set[tuple[str, Cue]]) -> bool:
+        cues = sorted(cue for _, cue in texts)
+        return cues == [Cue.NONE, Cue.COLON] or (len(cues) > 1 and set(cues) == {Cue.MARKED})
+
+    return {place for place, texts in found.items() if place not in shared and varies(texts)}
 
 
 def _holders_of_words(line: list[Fragment]) -> set[Element]:

@@ -18,12 +18,11 @@ from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.finish import finish
 from autoscrape.templates.builder.records import Records, whole_pages
 from autoscrape.templates.builder.spots import Pick
-from autoscrape.templates.builder.template import Template
+from autoscrape.templates.builder.template import INEXPRESSIBLE, Template
 from autoscrape.templates.builder.view import as_seen
 from autoscrape.text.messages import quoted
 
 PAGES = 30  # more tell nothing new
-_INEXPRESSIBLE = "No template can read these records. `autoscrape extract auto` reads them."
 
 Places = list[dict[str, Place]]  # for each record, by column
 
@@ -45,7 +44,7 @@ def auto_template(
             {n: places[n][column.name] for n in draft.scopes if column.name in places[n]},
         )
     if not draft.columns:
-        raise NotOnPage(_INEXPRESSIBLE)
+        raise NotOnPage(INEXPRESSIBLE)
     template = finish(draft)
     if reader.main and (band := reader.main.headings.levels.get(BAND)):
         template = template.grouped(band.name)
@@ -57,7 +56,7 @@ def _listed(reader: ListReader, pages: Sequence[Page]) -> tuple[Records, Places]
     found.sort(key=lambda pair: -len(pair[1].records))
     same = [(page, each) for page, each in found if len(each.headers) == len(found[0][1].headers)]
     if found[0][1].container.getroottree().getroot() is not found[0][0].tree:
-        raise NotOnPage(_INEXPRESSIBLE)  # its rows are lines of plain text
+        raise NotOnPage(INEXPRESSIBLE)  # its rows are lines of plain text
     records = Records.of_rows(pages, [each for _, each in same])
     return records, [places for pair in same for places in reader.places(*pair)]
 
@@ -83,13 +82,11 @@ def _add(draft: Draft, name: str, places: dict[int, Place]) -> None:
     if not picks:
         return
     home = next(iter(picks))
-    pick = picks.pop(home)
     if items := places[home].items:
-        draft.add_list(name, home, pick.element, items)
+        draft.add_list(name, home, picks[home].element, items)
         return
-    alike = {n: other for n, other in picks.items() if other.element.tag == pick.element.tag}
     with suppress(NotOnPage):  # the comparison will name the column
-        draft.add(name, home, pick, alike if pick.part else None, lines=True)
+        draft.add_examples(name, picks, lines=True)
 
 
 def _differences(template: Template, reader: HtmlReader, pages: Sequence[Page]) -> Iterator[str]:

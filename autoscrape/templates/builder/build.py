@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from autoscrape.errors import NotOnPage, UsageError
-from autoscrape.page.lists.listing import listings
+from autoscrape.page.lists.listing import listings, main_listing
 from autoscrape.page.page import Element, Page
 from autoscrape.sampling import spread
 from autoscrape.templates.builder.align import Aligner
@@ -30,7 +30,7 @@ from autoscrape.templates.builder.sightings import (
     remoteness,
 )
 from autoscrape.templates.builder.spots import PASSAGE, Pick, beside_sibling, occurrences, settled
-from autoscrape.templates.builder.template import Template
+from autoscrape.templates.builder.template import INEXPRESSIBLE, Template
 from autoscrape.templates.builder.view import as_seen, lineage, text_of
 from autoscrape.templates.rule import RECORD, is_quotable
 from autoscrape.text.words import clean, key
@@ -107,6 +107,8 @@ def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Templat
         records, examples = _bare_records(seen, examples) or (records, examples)
     if not records.listed and _mixes_rows(records, examples[0]):
         raise NotOnPage("The values are from different rows of a table. Take them all from one.")
+    if not records.listed and _is_bare_line(records.pages[0], examples[0]):
+        raise NotOnPage(INEXPRESSIBLE)
     homes = [_home(records, example) for example in examples]
     draft = Draft(records, homes)
     draft.labels.values.update(p.element for e in examples for p in e.values() if not p.part)
@@ -114,7 +116,7 @@ def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Templat
         shown = {home: e[column] for home, e in zip(homes, examples, strict=True) if column in e}
         home = next(iter(shown))
         draft.examples[column] = home, shown[home]
-        draft.add(column, home, shown.pop(home), shown or None)
+        draft.add_examples(column, shown)
     return finish(draft)
 
 
@@ -191,6 +193,16 @@ def _bare_records(
     held = {element for scope in records.scopes for element in scope}
     listed = len(records.scopes) > 3 and records.scopes[0][0].tag != "br"
     return (records, loose) if listed and before_text <= held else None
+
+
+def _is_bare_line(page: Page, example: Example) -> bool:
+    """Whether it is one of a list of records that are only text, which Hext cannot tell apart."""
+    listing = main_listing(page) if any(pick.part for pick in example.values()) else None
+    if listing is None or len(listing.records) < 3 or len(example) < 2:
+        return False
+    values = [key(p.part or text_of(p.element)) for p in example.values() if not p.attribute]
+    rows = (row for row in listing.records if row.is_loose or listing.container.tag == "pre")
+    return any(all(value in key(row.text) for value in values) for row in rows)
 
 
 def _mixes_rows(records: Records, example: Example) -> bool:

@@ -20,10 +20,12 @@ from autoscrape.templates.builder.parts import Cut
 from autoscrape.templates.builder.records import Records
 from autoscrape.templates.builder.spots import PASSAGE, Pick
 from autoscrape.templates.builder.view import lineage, text_of
+from autoscrape.templates.fallbacks import ELSE
 from autoscrape.templates.rule import Rule
 from autoscrape.text.words import clean, key
 
 _UNSEEN = f".//*[self::script or self::style or @{HIDDEN}]"
+_MOST_ALTERNATIVES = 4
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,37 @@ class Draft:
         first = next(iter(self.scopes))
         heads = {number: scope[0] for number, scope in self.scopes.items()}
         # A rule for each element of a record, and the elements that it stands for.
-        self._members: list[tuple[Rule, Found]] = [(Rule(tag(heads[first])), heads)]
+        own = {tag(heads[number]) for number in (first, *shown)}
+        self._members: list[tuple[Rule, Found]] = [(Rule("*" if len(own) > 1 else min(own)), heads)]
         self._cell_aligners: dict[tuple[Element, ...], Aligner] = {}
 
     @property
     def rules(self) -> list[Rule]:
         return [rule for rule, _ in self._members]
+
+    def add_examples(self, name: str, picks: Mapping[int, Pick], *, lines: bool = False) -> None:
+        """Add the column that these records show. One in other markup gets a rule of its own."""
+        left = dict(picks)
+        for column in (name, *[ELSE + name] * _MOST_ALTERNATIVES):
+            if not left:
+                return
+            home = next(iter(left))
+            pick = left.pop(home)
+            alike = {n: left.pop(n) for n in self._alike(pick, home, left)}
+            self.add(column, home, pick, alike or None, lines=lines)
+
+    def _alike(self, pick: Pick, home: int, others: Mapping[int, Pick]) -> list[int]:
+        """The picks that one rule should read with this one: those whose places it would fill."""
+        if pick.after or not others:
+            return [number for number, other in others.items() if other.after]
+        aligner = self._surroundings(pick.element, home)[2]
+        reached = aligner.counterparts(pick.element, home, pick.label)
+        return [
+            number
+            for number, other in others.items()
+            if (other.element.tag, other.attribute) == (pick.element.tag, pick.attribute)
+            and (number in reached or not marks.is_named(pick.element))
+        ]
 
     def add(
         self,
@@ -74,6 +101,8 @@ class Draft:
             # Words that come in no other record are not a label.
             pick = replace(pick, label="")
             wanted = aligner.counterparts(pick.element, home)
+        caption = self._caption(pick, roots, wanted) if not also else None
+        wanted = _links_with(caption, roots) | {home: pick.element} if caption else wanted
         wanted = dict(roots) if pick.element is roots[home] and not pick.label else wanted
         wanted |= {n: other.element for n, other in (also or {}).items() if n in roots}
         wanted = {n: e for n, e in wanted.items() if n in roots and roots[n] in lineage(e)}
@@ -91,7 +120,7 @@ class Draft:
             cut = parts.with_lines(cut)
         read = wanted
         if pick.element is not roots[home]:
-            locator = locate(roots, wanted, home, name, label)
+            locator = locate(roots, wanted, home, name, label, caption=caption)
             if label and _needs_wrapper(label, locator) and cut == Cut():
                 cut, read = parts.after_label(label, locator.path[label.level]), roots
             else:
@@ -103,11 +132,27 @@ class Draft:
         self.columns.append(DraftColumn(name, {n: read[n] for n in wanted}, doubts))
         return wanted
 
+    def _caption(self, pick: Pick, roots: Found, wanted: Found) -> Mark | None:
+        """A word that tells a link from the others of its record, where its place does not."""
+        own = next((root for root in roots.values() if root in lineage(pick.element)[1:]), None)
+        if own is None or pick.attribute != "href" or not self.records.listed:
+            return None
+        for mark in marks.captions(pick.element):
+            found = _links_with(mark, roots)
+            placed = sum(map(mark.holds, wanted.values()))
+            is_first = next(filter(mark.holds, own.iter("a"))) is pick.element
+            if is_first and len(found) > max(1, len(roots) / 3):
+                is_misplaced = any(wanted.get(n) is not link for n, link in found.items())
+                is_usual = len(found) > 0.7 * len(wanted) or placed == len(wanted)
+                return mark if is_misplaced and is_usual else None
+        return None
+
     def _add_bare_text(self, name: str, home: int, pick: Pick) -> Found:
         rule, roots = self._member(pick.element, home)
         texts = {number: etree.Element("span") for number in roots}
         for number, text in texts.items():
             text.text = roots[number].tail
+            text.tag = "pre" if lineage(roots[number])[1].tag == "pre" else "span"
         whole = key(text_of(texts[home])) == key(pick.part or "")
         own = Pick(texts[home], part=None if whole else pick.part)
         rule.after.append(
@@ -217,7 +262,7 @@ class Draft:
         inner = (e for peer in peers if len(peer) for e in select(peer, _UNSEEN))
         hidden = any(HIDDEN in step.attrib for step in lineage(pick.element))
         unseen = [] if hidden else [e for e in inner if text_of(e)]
-        cut = parts.cut_for(pick, spread(peers, 20), unseen, known)
+        cut = parts.cut_for(pick, spread(peers, 40), unseen, known)
         if cut is None:
             whole = text_of(pick.element)[:200]
             raise NotOnPage(
@@ -225,6 +270,11 @@ class Draft:
                 f'Give the whole text instead: "{whole}".'
             )
         return cut
+
+
+def _links_with(caption: Mark, roots: Found) -> Found:
+    found = ((n, next(filter(caption.holds, root.iter("a")), None)) for n, root in roots.items())
+    return {number: link for number, link in found if link is not None}
 
 
 def _paragraphs(wanted: Found, roots: Found, home: int, pick: Pick) -> dict[int, str]:

@@ -14,7 +14,9 @@ from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.elsewhere import with_fallbacks
 from autoscrape.templates.builder.template import Template, Trace, trace
 from autoscrape.templates.builder.view import start_of
+from autoscrape.templates.fallbacks import ELSE
 from autoscrape.templates.rule import write
+from autoscrape.templates.syntax import outline
 from autoscrape.text.messages import printable
 from autoscrape.text.words import clean
 
@@ -32,7 +34,8 @@ def finish(draft: Draft) -> Template:
         preparing.CLOSE_REQUEST: any(close_empty(html) != html for html in sources),
     }
     head = "".join(f"{comment}\n" for comment, needed in comments.items() if needed)
-    columns = [column.name for column in draft.columns]
+    columns = outline(text).columns
+    columns = list(dict.fromkeys(c.name for c in draft.columns if c.name in columns))
     return Template(head + text, columns, list(_faults(draft, matches)), rules)
 
 
@@ -44,7 +47,7 @@ def _run(draft: Draft) -> dict[Element, Trace]:
 def _keep_to_records(draft: Draft) -> dict[Element, Trace]:
     records, rule = draft.records, draft.rules[0]
     first = next(iter(draft.scopes.values()))[0]
-    heads = [first, *(scope[0] for scope in records.scopes if scope[0].tag == first.tag)]
+    heads = [first, *(scope[0] for scope in records.scopes if rule.tag in ("*", scope[0].tag))]
     cells = records.cells if records.tabular else list
     anchor.identify(rule, heads, cells)
     matches = _run(draft)
@@ -100,11 +103,15 @@ def _faults(draft: Draft, matches: dict[Element, Trace]) -> Iterator[str]:
 def _column_faults(draft: Draft, matches: dict[Element, Trace]) -> Iterator[str]:
     heads = [scope[0] for scope in draft.records.scopes]
     repeated = Counter(name for match in matches.values() for name in match.repeated)
-    for column in (column for column in draft.columns if not column.several):
+    plain = (c for c in draft.columns if not (c.several or c.name.startswith(ELSE)))
+    alternatives = [c for c in draft.columns if c.name.startswith(ELSE)]
+    for column in plain:
+        others = {n for c in alternatives if c.name == ELSE + column.name for n in c.found}
         wrong = [
             heads[number]
             for number in draft.scopes
-            if (match := matches.get(heads[number]))
+            if number not in others
+            and (match := matches.get(heads[number]))
             and (wanted := column.found.get(number)) is not (got := match.cells.get(column.name))
             and any(e is not None and e is not heads[number] and start_of(e) for e in (wanted, got))
         ]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autoscrape.lazy import lazy
 from autoscrape.page.lists.labels import (
     PREFIX,
     Cue,
@@ -15,7 +16,7 @@ from autoscrape.page.lists.labels import (
 )
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element
-from autoscrape.templates.builder.view import Scope, lineage, start_of, text_of
+from autoscrape.templates.builder.view import Scope, lineage, position, start_of, text_of
 from autoscrape.text.words import clean, collapse
 
 _BOLD = ("b", "strong")
@@ -50,6 +51,7 @@ class Labels:
     def __init__(self, scopes: Sequence[Scope], listed: bool) -> None:
         self.values: set[Element] = set()  # known to be data, whatever they look like
         self._listed = listed
+        self._roots = tuple(scope[0] for scope in scopes)
         self._before: dict[Element, Element | None] = {}
         texts = (
             {text_of(e) for root in scope for e in root.iter(*_BOLD) if _has_twin(e)}
@@ -87,11 +89,40 @@ class Labels:
         if (label.tail or "").strip(" :\n\t\r\xa0") or not self.values.isdisjoint(label.iter()):
             return False
         cue = cue_of(label)
+        if cue and not self._listed and self._takes_turns(label):
+            return False
         if cue >= Cue.MARKED:
             return True
         if self._listed:
             return bool(cue) and self._bold[start_of(label)] >= self._often
         return cue == Cue.PLAIN or (cue == Cue.BOLD and is_among_bold(label))
+
+    def _takes_turns(self, label: Element) -> bool:
+        """Whether other pages have other words in its place, as a status such as "Expired" does.
+
+        A true label may be missing too, but then the one that moves up is on both pages.
+        """
+        text, line = start_of(label), lineage(label, self._roots)
+        own = [texts for texts in self._texts.values() if text in texts]
+        route = [position(step) - 1 for step in reversed(line[:-1])]
+        turns = []
+        for there in (root for root, texts in self._texts.items() if text not in texts):
+            for place in route:
+                there = there[place] if place < len(there) else there
+            other = start_of(there)
+            if there.tag == label.tag and other:
+                turns.append(not any(other in texts for texts in own))
+        return sum(turns) > len(turns) / 2
+
+    @lazy
+    def _texts(self) -> dict[Element, set[str]]:
+        """The short texts on each page."""
+        roots = self._roots if len(self._roots) > 1 else ()
+        return {root: {start_of(e) for e in root.iter() if _is_small(e)} for root in roots}
+
+
+def _is_small(element: Element) -> bool:
+    return len(element) < 3 and not any(len(inner) for child in element for inner in child)
 
 
 def pieces_of(element: Element) -> dict[str | int, str]:

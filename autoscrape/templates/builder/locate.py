@@ -105,12 +105,15 @@ def locate(
     column: str,
     label: Label | None,
     avoided: Collection[str] = (),
+    caption: Mark | None = None,
 ) -> Locator:
     """`wanted` holds the element to find under each of `roots`, where there is one.
 
-    `avoided` are tests that the rule is not to depend on.
+    `avoided` are tests that the rule is not to depend on. `caption` is what a link is known by.
     """
     path = lineage(wanted[home], (roots[home],))
+    if caption:
+        return Locator(path, [Clue(0, caption.cost, caption.test, caption.holds)], caption.cost, 0)
     pool = [(n, e) for n, root in roots.items() for e in root.iterdescendants(tag(path[0]))]
     in_home = _bits([number == home for number, _ in pool])
     right = _bits([wanted.get(number) is element for number, element in pool])

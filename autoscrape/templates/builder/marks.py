@@ -136,6 +136,17 @@ def contains(label: str, cost: float) -> Mark:
     return Mark(test, cost, lambda e: label.split()[0] in _STRING(e) and label in text_of(e))
 
 
+def has_word(word: str, cost: float) -> Mark:
+    search = re.compile(rf"\b{word}\b", re.ASCII | re.IGNORECASE).search
+    return Mark(f"@text=~/\\b{word}\\b/i", cost, lambda e: search(start_of(e)) is not None)
+
+
+def captions(link: Element) -> list[Mark]:
+    """A link's first words, which may say what kind of document it leads to, as "Minutes" does."""
+    words = re.findall(r"\b[A-Za-z]{3,}\b", start_of(link))[:4] if link.tag == "a" else []
+    return [has_word(word.lower(), 2.6) for word in words]
+
+
 def has_pattern(pattern: str, cost: float) -> Mark:
     search = re.compile(pattern, re.ASCII).search
     return Mark(f"@text=~/{pattern}/", cost, lambda e: search(start_of(e)) is not None)

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice, product
 
 from autoscrape.page.lists.kinds import classes, pattern_of
@@ -12,12 +12,17 @@ from autoscrape.page.lists.labels import PREFIX, bare
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 from autoscrape.templates.builder.labels import Label, label_inside, pieces_of
+from autoscrape.templates.builder.patterns import SEPARATOR, form_of, patterns, word_counts
 from autoscrape.templates.builder.spots import PASSAGE, Pick, is_same
 from autoscrape.templates.builder.view import inner_html, lineage, text_of
 from autoscrape.templates.rule import Clause, is_name, literal
+from autoscrape.text.skeleton import WORDS, Side, Skeleton, agreement, is_unbalanced
 from autoscrape.text.words import clean, collapse, key
+from autoscrape.values.dates import is_date
 
 _MARKUP = "@inner-html"
+_VERBATIM = "@strip-tags"  # the text with all its spaces
+_COLUMN_GAP = r"(?:\s{2,}|\n|\t)"
 _PLAIN_SPACES = r':replace(/\xc2\xa0/, " "):collapsews'
 _GAP = r"<(?:br|\/p|\/div|\/li)\b[^>]*>"
 _TAG = r"<[\/!a-z][^>]*>"
@@ -29,8 +34,7 @@ _MARKUP_TO_LINES = (
 )
 # Not "border: none" or "overflow: hidden", which leave the text in sight.
 _HIDING = r"[^>]*(?:display:\s*none|visibility:\s*hidden|[^:] hidden|-hidden)"
-_SEPARATOR = re.compile(r" ?[|·•;] ?| [-–—/] |, | ?\(|\) ?|: ")
-_NUMBER = r"\d+(?:[., ]\d{3}\b)*(?:[.,]\d+)?"
+_LONGEST_LINE = 600  # characters; a longer text is prose, and has no fields
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Cut:
     def read(self, element: Element) -> str:
         if self.source == _MARKUP:
             text = re.sub(self.dropped, "", inner_html(element), flags=re.DOTALL)
+        elif self.source == _VERBATIM:
+            text = "".join(map(str, element.itertext()))
         else:
             text = _spaced(element) if self.source == "@text" else element.get(self.source, "")
         if self.source == "checked" and "checked" in element.attrib:
@@ -66,7 +72,7 @@ class Cut:
             # Text has no line ends for "^" and "$" to stop at, so it can have the familiar signs.
             plain = self.pattern.replace(r"(.*?)\Z", "(.*)")
             plain = plain.replace(r"\A", "^").replace(r"\Z", "$")
-            pipes += f":filter(/{self.pattern if self.source == _MARKUP else plain}/)"
+            pipes += f":filter(/{self.pattern if self.source in (_MARKUP, _VERBATIM) else plain}/)"
         to_text = _MARKUP_TO_LINES if self.lines else _MARKUP_TO_TEXT
         return Clause(column, self.source, pipes + to_text * (self.source == _MARKUP))
 
@@ -80,7 +86,20 @@ def cut_for(
     """
     if pick.part is None:
         return Cut(pick.attribute) if pick.attribute else _unsigned(_whole(unseen), pick, peers)
-    value, form = pick.part, pattern_of(pick.part)
+    value = pick.part
+    texts = {e: Cut(pick.attribute or "@text").read(e) for e in (pick.element, *peers)}
+    skeleton = Skeleton.of(texts.values())
+    model = _sides(skeleton, texts[pick.element], value)
+
+    # A long title is still one field of a line, if the other records have the same beside it.
+    is_field = len(value) <= PASSAGE or _is_framed(skeleton, model, texts.values())
+
+    @cache
+    def fit(peer: Element, other: str) -> float:
+        """A value is whole if it is like the example, and so is what is left on each side."""
+        likeness = _likeness(other, value)
+        around = map(agreement, model, _sides(skeleton, texts[peer], other))
+        return likeness if likeness < 0 else likeness / 2 + sum(around)
 
     for name in (name for name, text in pieces_of(pick.element).items() if text == value):
         if name == pick.label or (not pick.label and not known):
@@ -90,19 +109,22 @@ def cut_for(
     def merit(cut: Cut) -> float:
         values = [cut.read(peer) for peer in peers]
         right = sum(key(cut.read(element)) == key(text) for element, text in known.items())
-        if len(value) > PASSAGE:
+        if not is_field:
             # A cut that is a few words off on the example loses to one that is exact.
             spare = len(text_of(pick.element)) - len(value)
             off = min(abs(len(key(cut.read(pick.element))) - len(key(value))), 20) / 45
             kept = sum(map(partial(_kept, cut, spare), peers, values))
             return 10 * right + kept - off * len(peers)
-        return 10 * right + sum(_likeness(other, form, value) for other in values if other)
+        return 10 * right + sum(fit(*pair) for pair in zip(peers, values, strict=True) if pair[1])
 
-    fitting = [cut for cut in _cuts(pick) if is_same(cut.read(pick.element), value)]
-    if len(value) <= PASSAGE:
-        return max(fitting, key=merit, default=None)
+    def fitting(cuts: Iterator[Cut]) -> list[Cut]:
+        return [cut for cut in dict.fromkeys(cuts) if is_same(cut.read(pick.element), value)]
+
+    marked = fitting(_cuts(pick, skeleton if is_field else None))
+    if is_field:
+        return max(marked or fitting(_counting_cuts(pick)), key=merit, default=None)
     # A passage with a few words too many is better than none.
-    best = max([*fitting, _whole(unseen)], key=merit)
+    best = max([*marked, _whole(unseen)], key=merit)
     return best if pick.attribute else _unsigned(best, pick, peers)
 
 
@@ -113,12 +135,31 @@ def _kept(cut: Cut, spare: int, element: Element, passage: str) -> float:
     return 0 if not passage else 0.5 if excess and not by_name and cut.pattern else 1
 
 
-def _likeness(value: str, form: str, example: str) -> float:
+def _sides(skeleton: Skeleton, text: str, value: str) -> tuple[Side, Side]:
+    whole = re.search(rf"(?<!\w){re.escape(value)}(?!\w)", text)
+    start = whole.start() if whole else text.find(value)
+    return skeleton.sides(text[:start], text[start + len(value) :]) if start >= 0 else ((), ())
+
+
+def _is_framed(skeleton: Skeleton, model: tuple[Side, Side], texts: Collection[str]) -> bool:
+    short = len(texts) > 2 and max(map(len, texts)) < _LONGEST_LINE
+    return short and all(side[:1] != (WORDS,) for side in model) and bool(skeleton.standing)
+
+
+def _likeness(value: str, example: str) -> float:
+    """From -1 to 1."""
+    if is_date(example):
+        return 1 if is_date(value) else -1
+    form = pattern_of(example)
     if PREFIX.search(value) and not PREFIX.search(example):
         return -1  # it ran on into the next label
+    if is_unbalanced(value) and not is_unbalanced(example):
+        return -0.5
     same = pattern_of(value) == form
-    if not same and form != pattern_of("word") and _SEPARATOR.search(example) is None:
-        return 0.2 if re.search(r"\d", value) else -0.5
+    if not same and form != pattern_of("word") and re.search(r"\d", value):
+        return 0.2
+    if not same and form != pattern_of("word") and SEPARATOR.search(example) is None:
+        return -0.5
     if form == pattern_of("word") and re.search(r"[^\W\d]{2}", value):
         return 1 if same else 0.9
     return 1 if same else 0.3 if re.search(r"[^\W\d]{2}", value) else -0.5
@@ -179,25 +220,38 @@ def _spaced(element: Element) -> str:
     return collapse(text_of(element).replace("\xa0", " "))
 
 
-def _cuts(pick: Pick) -> Iterator[Cut]:
-    """Every way worth trying, the most lasting first."""
+def _places(pick: Pick) -> tuple[list[tuple[str, str, str]], bool]:
+    """The text before the part, the part and the text after; and whether its label is there."""
     part, element = pick.part or "", pick.element
     text = element.get(pick.attribute, "") if pick.attribute else _spaced(element)
     found = re.finditer(" ?".join(map(re.escape, part.replace(" ", ""))), text)
     sides = [(text[: match.start()], match[0], text[match.end() :]) for match in found]
     labelled = [each for each in sides if pick.label and bare(each[0]).endswith(pick.label)]
-    for before, value, after in labelled or sides[:4]:
-        textual: Iterator[Cut] = (
-            Cut(pick.attribute or "@text", p) for p in _patterns(before, value, after)
-        )
-        if len(value) > PASSAGE and not labelled:
+    return labelled or sides[:4], bool(labelled)
+
+
+def _counting_cuts(pick: Pick) -> Iterator[Cut]:
+    for place in _places(pick)[0]:
+        yield from (Cut(pick.attribute or "@text", pattern) for pattern in word_counts(*place))
+
+
+def _cuts(pick: Pick, skeleton: Skeleton | None) -> Iterator[Cut]:
+    """Every way worth trying, the most lasting first. A passage has no `skeleton`."""
+    element, (places, labelled) = pick.element, _places(pick)
+    if element.tag == "pre" and not pick.attribute:  # its columns are lined up by spaces
+        skips = (rf"(?>.*?{_COLUMN_GAP}){{{count}}}" if count else "" for count in range(12))
+        yield from (Cut(_VERBATIM, rf"\A\s*+{skip}(.*?)(?:{_COLUMN_GAP}|\s*\Z)") for skip in skips)
+    for before, value, after in places:
+        found = patterns(before, value, after, skeleton or Skeleton())
+        textual: Iterator[Cut] = (Cut(pick.attribute or "@text", pattern) for pattern in found)
+        if not (skeleton or labelled):
             textual = iter(())  # the words beside a passage are the record's own
         if pick.attribute or not len(element):
             yield from textual
             continue
         if labelled and len(pieces_of(element)) > 1:
             yield from _up_to_next_label(element, pick.label)
-        if labelled or (_form(value) and element.find("br") is None):
+        if labelled or (form_of(value) and element.find("br") is None):
             yield from islice(textual, 1)
         tags = "|".join(dict.fromkeys(tag(child) for child in element if text_of(child)))
         if is_name(tags.replace("|", "")) and element.find("br") is None:
@@ -241,7 +295,7 @@ def _between_tags(element: Element, before: str, value: str, after: str) -> Iter
             leads.insert(0, (abs(start - at), rf"\A(?>.*?{end_tag}){times}{skip}"))
         at += len(key(child.tail or ""))
     starts, stops = ([p for _, p in sorted(s, key=lambda pair: pair[0])] for s in (leads, ends))
-    if not stops and (separator := _SEPARATOR.match(after)):
+    if not stops and (separator := SEPARATOR.match(after)):
         stops.append(rf"(.*?)(?:{literal(separator[0])}|<br|\Z)")
     if not after:
         lines = element.find("br") is not None and not slack
@@ -265,76 +319,3 @@ def _announced(label: str, element: Element) -> str:
     found = re.search(rf"(?:\A|>)[^\w<]*({words}(?:(?:\s|</\w+>)*[:：]|\s*</\w+>))", markup)
     written = r"\s+".join(map(literal, collapse(found[1] if found else label).split(" ")))
     return rf"(?:\A|>)[^\w<]*{written}"
-
-
-def _patterns(before: str, value: str, after: str) -> Iterator[str]:
-    labelled = re.search(r"[^\W\d][.]? ?[:：#=] ?$", before) is not None
-    words = [rf"{literal(ending)}\s*" for ending in _endings(before.rstrip())]
-    leads = [r"\A"] if not before else words if labelled else []
-    stops = list(_stops(after))
-    form = _form(value)
-    if labelled and not (form and after):
-        yield from (f"{lead}(.*?){stops[0]}" for lead in leads)
-    if form == _NUMBER and not labelled and not re.search(r"\d", before + after):
-        yield rf"\A\D*({form})\D*\Z"  # of two numbers, the first may be a discount or a date
-    if form:
-        yield from (f"{lead}({form})" for lead in (leads if labelled else ["", *words]))
-    leads += [*_counted(before), *words]
-    yield from (f"{lead}(.*?){stop}" for lead, stop in product(leads, stops))
-    if (count := len(value.split()) - 1) < 6:
-        some = rf"\S+(?: \S+){{{count}}}" if count else r"\S+"
-        skip = rf"\A(?:\S+ ){{{len(before.split())}}}" if before else r"\A"
-        yield from (f"{lead}({some})" for lead in (*leads, skip))
-        yield rf"({some})\Z"
-
-
-def _endings(before: str) -> list[str]:
-    """The last words before a value, the likeliest to be its whole label first."""
-    tail = re.split(r"\d|[|·•;,(] ?|[:：] (?=.)", before)[-1].split()[-4:]
-    endings = [" ".join(tail[start:]) for start in range(len(tail))]
-    whole = endings[:1] == [before]
-    capital = [ending for ending in reversed(endings) if ending[0].isupper()]
-    return list(dict.fromkeys([*endings[:whole], *capital, *endings]))
-
-
-def _counted(before: str) -> Iterator[str]:
-    """Patterns that skip the separators before a value: as many as here, or all of them."""
-    last = [match[0] for match in _SEPARATOR.finditer(before) if match.end() == len(before)]
-    for separator in last:
-        count = before.count(separator)
-        yield rf"\A(?>.*?{literal(separator)}){f'{{{count}}}' if count > 1 else ''}"
-        yield rf"\A.*{literal(separator)}"
-
-
-def _stops(after: str) -> Iterator[str]:
-    if not after:
-        yield r"\Z"
-        return
-    if separator := _SEPARATOR.match(after):
-        yield rf"(?:{literal(separator[0])}|\Z)"
-    if label := PREFIX.match(after):
-        yield rf"\s*(?:{literal(label[0].strip())}|\Z)"
-    word = re.match(r"\s*([^\s\d]+)", after)
-    if word:
-        yield (
-            rf"\s*(?:{literal(word[1])}|\Z)" if after[0] != " " else rf"(?: {literal(word[1])}|\Z)"
-        )
-    yield r"\s*(?:\d|\Z)"
-
-
-def _form(value: str) -> str:
-    """A pattern for values like this one, if it has digits to give it a form."""
-    if re.fullmatch(_NUMBER, value) and not re.fullmatch(r"\d+\.\d+\.\d+", value):
-        return _NUMBER
-    if not re.search(r"\d", value) or len(value) > 30 or not value.isascii():
-        return ""
-    if sum(map(str.isalpha, value.split())) > 2:
-        return ""  # a name with a number in it
-    runs = re.findall(r"\d+(?:,\d{3})*|[A-Za-z]+|.", value)
-    return "".join(
-        r"\d[\d,]*" if run[0].isdigit() and "$" in value else _run_form(run) for run in runs
-    )
-
-
-def _run_form(run: str) -> str:
-    return r"\d+" if run.isdigit() else "[A-Za-z]+" if run.isalpha() else literal(run)

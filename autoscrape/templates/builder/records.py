@@ -101,6 +101,8 @@ def is_fact(page: Page, pick: Pick) -> bool:
     label = Labels([], listed=False).of(pick.element, (page.tree,), pick.label)
     if not (label and label.firm) or len(pick.part or text_of(pick.element)) > PASSAGE:
         return False
+    if label.element is not None and _heads_records(page, label.element, pick.element):
+        return False
     words = bare(label.text)
     if label.element is not None and label.element.tag == "tr":
         return all(bare(start_of(row)) != words for row in label.element.itersiblings())
@@ -111,6 +113,15 @@ def is_fact(page: Page, pick: Pick) -> bool:
         if not paired and (headed or len(rows) < 3 or not are_pairs(page, rows)):
             return False  # it may be the first cell of a record
     return sum(bare(line).startswith(words) for line in page.lines) == 1
+
+
+def _heads_records(page: Page, label: Element, value: Element) -> bool:
+    """Whether the label stands above a group of a list whose records go on elsewhere."""
+    listing = main_listing(page)
+    rows = [row.elements[0] for row in listing.records] if listing and not listing.headers else []
+    own = set(lineage(value)).intersection(rows)
+    is_grouped = len(rows) > 2 and rows[0].getparent() is not rows[-1].getparent()
+    return is_grouped and bool(own) and own.isdisjoint(lineage(label))
 
 
 def _passages(pages: Sequence[Page], pick: Pick) -> Records | None:
@@ -176,6 +187,9 @@ def _with_fields(
     """The scopes with elements that look just like that share of the picked ones."""
     if all(pick.element is home[0] for pick in picks) and classes(home[0]):
         return [scope for scope in scopes if scope != home and _same_name(home[0], scope[0])]
+    if any(pick.part and pick.element is home[0] for pick in picks):
+        # Any element has some text, but a record of several lines is known by its line breaks.
+        scopes = [s for s in scopes if home[0].find("br") is None or s[0].find("br") is not None]
     everything = [home, *(scope for scope in scopes if scope != home)]
     aligner = Aligner(dict(enumerate(everything)), Labels(everything[:_SAMPLE], listed))
     return [

@@ -7,11 +7,14 @@ from typing import Any
 from autoscrape.page.page import Element, Page, once
 from autoscrape.records.model import Values, as_list
 from autoscrape.templates.builder.view import as_seen, numbered
+from autoscrape.templates.fallbacks import ELSE
 from autoscrape.templates.matching import find_matches
 from autoscrape.templates.preparing import as_requested, repeats_merged, unmerge
 from autoscrape.templates.reading import records_of
 from autoscrape.templates.rule import RECORD, Rule, write
 from autoscrape.templates.syntax import load_hext, outline, with_group
+
+INEXPRESSIBLE = "No template can read these records. `autoscrape extract auto` reads them."
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,8 @@ def trace(rules: Sequence[Rule], page: Page, merged: bool) -> list[Trace]:
         own = sorted(map(int, as_list(numbers.pop(RECORD, []))))
         if own and numbers:
             cells = {column: elements[int(as_list(held)[0])] for column, held in numbers.items()}
+            for spare in [column for column in cells if column.startswith(ELSE)]:
+                cells.setdefault(spare.removeprefix(ELSE), cells.pop(spare))
             repeated = tuple(column for column, held in numbers.items() if isinstance(held, list))
             found.append((own[0], Trace(tuple(elements[n] for n in own), cells, repeated)))
     return [match for _, match in sorted(found, key=lambda pair: pair[0])]
