@@ -54,6 +54,7 @@ class Report:
     skipped: list[str] = field(default_factory=list)  # pages that could not be read, and why
     missed: Occurrences = field(default_factory=Occurrences)  # rows
     shifted: Occurrences = field(default_factory=Occurrences)  # rows
+    misread: Occurrences = field(default_factory=Occurrences)  # cells
     moved: Occurrences = field(default_factory=Occurrences)  # pages whose columns have moved
     reworded: Occurrences = field(default_factory=Occurrences)  # pages with other headers
     unjoined: Occurrences = field(default_factory=Occurrences)  # files that found no row
@@ -68,7 +69,7 @@ class Report:
     @property
     def lost(self) -> bool:
         """Whether anything is known to be missing or out of place."""
-        findings = (self.missed, self.shifted, self.moved, self.unjoined)
+        findings = (self.missed, self.shifted, self.misread, self.moved, self.unjoined)
         joined = (report.lost for report in self.details)
         return any((*findings, *joined, self.skipped, self.partial, self.wrong_template))
 
@@ -148,6 +149,11 @@ class Report:
         yield from self.missed.lines(
             f"Missed {counted(self.missed.count, 'record')} like the matched ones. Give "
             "`autoscrape template` one as a further example, or, if this is meant, run "
+            "`autoscrape extract --subset`:"
+        )
+        yield from self.misread.lines(
+            f"The template left {counted(self.misread.count, 'value')} out, or cut short. Give "
+            "`autoscrape template` such a record as a further example, or, if this is meant, run "
             "`autoscrape extract --subset`:"
         )
         yield from self.shifted.lines(

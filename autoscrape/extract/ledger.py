@@ -1,6 +1,8 @@
 """Accounting across pages: what only shows when one page is set beside the others."""
 
+import json
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -10,13 +12,14 @@ from autoscrape.extract.options import Options
 from autoscrape.extract.readers import Reader
 from autoscrape.extract.sources import SourcePage
 from autoscrape.extract.workers import Workers
-from autoscrape.records.model import Batch
+from autoscrape.records.model import Batch, Record, as_list
 from autoscrape.records.scratch import scratch_database
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
 from autoscrape.templates import headers
 from autoscrape.templates.accounting import counts_cells
 from autoscrape.templates.reading import (
+    blanks_on,
     matched_shape,
     rows_shaped,
     says_nothing_found,
@@ -24,7 +27,9 @@ from autoscrape.templates.reading import (
 
 # `search` is null unless the page is one of a search's results.
 _SCHEMA = """CREATE TABLE pages (file BLOB, role TEXT, search INTEGER, records INT, missed INT);
-    CREATE INDEX by_search ON pages (search);"""
+    CREATE INDEX by_search ON pages (search);
+    CREATE TABLE gaps (file BLOB, role TEXT, columns TEXT);"""
+_MODELS = 3  # pages that show where a column's values stand
 _LOOSE = "loose"
 
 
@@ -38,6 +43,7 @@ class Ledger:
         self._headers: Sequence[str] = reader.template.headers if reader.template else ()
         self._db = scratch_database(_SCHEMA)
         self._fullest: dict[str, tuple[int, Path]] = {}  # by role: the page with the most records
+        self._models: dict[tuple[str, str], list[Path]] = defaultdict(list)  # by role and column
 
     def read(
         self, pages: Iterable[SourcePage], *, rows: bool = False
@@ -70,6 +76,8 @@ class Ledger:
             self._fullest[role] = (count, page.path)
         if not self._subset:
             report.missed.add_rows(page.path, batch.missed)
+            self._add_misread(page.path, batch.misread)
+            self._note_gaps(page.path, role, batch.records, columns)
         report.shifted.add_rows(page.path, batch.shifted)
         self._compare_headers(page, batch.headers)
         search = saved.owner if saved and role == "result" else None
@@ -101,6 +109,7 @@ class Ledger:
         self._db.execute("DELETE FROM pages")
 
     def settle(self) -> None:
+        self._check_gaps()
         self._check_unmatched()
         self._note_if_wrong_template()
         self.report.wrong_template &= not self._fullest
@@ -112,6 +121,33 @@ class Ledger:
             moved = counts_cells(self._template) and headers.have_moved(before, now)
             found = self.report.moved if moved else self.report.reworded
             found.add(f'{page.path}: "{" | ".join(now)}" instead of "{" | ".join(before)}"')
+
+    def _add_misread(self, path: Path, cells: Iterable[str]) -> None:
+        for cell in cells:
+            self.report.misread.add(f"{path}: {cell}")
+
+    def _note_gaps(self, path: Path, role: str, records: list[Record], columns: list[str]) -> None:
+        """A column that is blank all over a page can only be judged beside other pages."""
+        gaps = []
+        for name in columns if records else ():
+            if not any(any(as_list(record.values.get(name))) for record in records):
+                gaps.append(name)
+            elif len(models := self._models[role, name]) < _MODELS:
+                models.append(path)
+        if gaps:
+            entry = (os.fsencode(path), role, json.dumps(gaps))
+            self._db.execute("INSERT INTO gaps VALUES (?, ?, ?)", entry)
+
+    def _check_gaps(self) -> None:
+        def pages() -> Iterator[tuple[Path, list[Path]]]:
+            for file, role, gaps in self._db.execute("SELECT * FROM gaps"):
+                models = {path for name in json.loads(gaps) for path in self._models[role, name]}
+                if models:
+                    yield Path(os.fsdecode(file)), sorted(models)
+
+        text = self._template.text if self._template else ""
+        for (path, _), cells in self.workers.map(blanks_on, pages(), lambda page: (text, *page)):
+            self._add_misread(path, () if isinstance(cells, Refused) else cells)
 
     def _check_unmatched(self) -> None:
         """A page with no match has lost rows if it holds the list that was read on its fellows."""

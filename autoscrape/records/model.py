@@ -54,6 +54,7 @@ class Batch:
     missed: list[str] = field(default_factory=list)  # the text of each record that gave no values
     shifted: list[str] = field(default_factory=list)  # that of each with cells out of place
     withheld: list[str] = field(default_factory=list)  # fields that the page did not show
+    misread: list[str] = field(default_factory=list)  # cells left blank or cut short, in words
     borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
 
 

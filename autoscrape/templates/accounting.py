@@ -13,6 +13,7 @@ from autoscrape.page.lists.pairs import are_pairs
 from autoscrape.page.lists.tables import Row, Table, read_table
 from autoscrape.page.page import Element, Page, select
 from autoscrape.sampling import spread
+from autoscrape.templates.gaps import between_records
 from autoscrape.templates.matching import Matches
 from autoscrape.templates.syntax import Outline, compared
 
@@ -42,10 +43,12 @@ def account_for(matches: Matches) -> Account:
         return _account_for_tables(template, matches.page, rows, holders)
     spans = len(taken) > len(records)
     missed: dict[Element, None] = {}
-    for seeds, whole in _seeds(matches):
+    for seeds, whole in _seeds(matches, holders):
         missed |= dict.fromkeys(_left_out(matches.page, seeds, holders, whole=whole, spans=spans))
     outermost = (e for e in missed if not any(a in missed or a in taken for a in e.iterancestors()))
-    return Account([matches.page.text_of(element) for element in outermost])
+    texts = [matches.page.text_of(element) for element in outermost]
+    is_record = len(template.rules) > 1  # one rule alone takes things that not every row has
+    return Account(texts or (between_records(matches.page, records, holders) if is_record else []))
 
 
 def counts_cells(template: Outline) -> bool:
@@ -154,20 +157,20 @@ def _out_of_line(page: Page, table: Table) -> Iterator[Row]:
             yield row
 
 
-def _seeds(matches: Matches) -> Iterator[tuple[list[Element], bool]]:
+def _seeds(matches: Matches, holders: dict[Element, int]) -> Iterator[tuple[list[Element], bool]]:
     """The matched elements, then the listed records around them; and whether they are whole."""
     firsts = [elements[0] for elements in matches.elements if elements]
     tags = Counter(element.tag for element in firsts)
     own = [element for element in firsts if tags[element.tag] > len(firsts) / 2]
+    outer = []
     # One rule alone describes things, such as links or prices, that not every row need have.
-    listing = matches.listing if len(own) > 1 and len(matches.template.rules) > 1 else None
-    held = Counter(matches.places_in(listing) if listing else ())
-    rows = [row for n, row in enumerate(listing.records) if held[n] == 1] if listing else []
-    outer = [row.elements[0] for row in rows if len(row.elements) == 1]
-    wrapped = len(outer) > len(firsts) / 2 and not set(outer) <= set(own)
+    if len(matches.template.rules) > 1 and _are_wrapped(own, holders) and matches.listing:
+        rows = (row.elements for row in matches.listing.records)
+        outer = [first for first, *rest in rows if not rest and holders.get(first, -1) >= 0]
+    listed = len(outer) > len(firsts) / 2 and not set(outer) <= set(own)
     if own:
-        yield own, len(own) > 1 and not wrapped
-    if wrapped:
+        yield own, len(own) > 1 and not listed
+    if listed:
         yield outer, True
 
 
@@ -180,8 +183,8 @@ def _left_out(
     others = [element for element in neighbours(page, matched) if element not in holders]
     if not others or not (spans or _are_records(page, sample, others)):
         return
-    if sum(_owner(element, holders) >= 0 for element in sample) > max(1, len(sample) / 2):
-        # Each has a wrapper to itself. Other things in there, like a signature, are its own parts.
+    if _are_wrapped(sample, holders):
+        # Other things in a record's wrapper, such as a signature, are parts of that record.
         others = [e for e in others if kind(e) in kinds or _owner(e, holders) < 0]
     measure = resemblance(sample, by_class=not whole)
     for element in others:
@@ -192,6 +195,11 @@ def _left_out(
         named_alike = len(matched) > 1 and kind(element) in kinds and (spans or likeness > 0)
         if named_alike or (likeness >= _ALIKE and (spans or _has_fields(element))):
             yield element
+
+
+def _are_wrapped(matched: list[Element], holders: dict[Element, int]) -> bool:
+    """Whether there are several, and most have a parent to themselves."""
+    return sum(_owner(element, holders) >= 0 for element in matched) > max(1, len(matched) / 2)
 
 
 def _owner(element: Element, holders: dict[Element, int]) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from autoscrape.errors import Refused
@@ -15,6 +16,7 @@ from autoscrape.templates.accounting import account_for
 from autoscrape.templates.fallbacks import fill_in
 from autoscrape.templates.groups import add_headings
 from autoscrape.templates.matching import Matches, find_matches
+from autoscrape.templates.misreading import left_blank, misread
 from autoscrape.templates.preparing import as_requested
 from autoscrape.templates.syntax import Outline, outline
 from autoscrape.text.phrases import NOTHING_FOUND
@@ -27,6 +29,7 @@ def read_page(
     rules, page = outline(template), _load(source, url)
     matches = _match(rules, Page(url, without_rows(page.html, hidden)) if hidden else page)
     records, borrowed = records_of(matches)
+    wrong_cells = misread(matches)
     for name in rules.link_columns if url else ():
         for record in records:
             if name in record:
@@ -34,7 +37,12 @@ def read_page(
     found = _with_rows(records, matches) if rows and records else list(map(Record, records))
     account = account_for(matches)
     return Batch(
-        found, account.headers, missed=account.missed, shifted=account.shifted, borrowed=borrowed
+        found,
+        account.headers,
+        missed=account.missed,
+        shifted=account.shifted,
+        misread=wrong_cells,
+        borrowed=borrowed,
     )
 
 
@@ -44,6 +52,26 @@ def records_of(matches: Matches) -> tuple[list[Values], Counter[str]]:
     add_headings(matches)
     borrowed = fill_in(matches.records, columns)
     return [{name: v[name] for name in columns if name in v} for v in matches.records], borrowed
+
+
+def blanks_on(template: str, source: Path, models: Sequence[Path]) -> list[str]:
+    """The values that a page shows of columns that the template found only on the `models`."""
+    return left_blank(_filled(template, source), [_model(template, path) for path in models])
+
+
+def _filled(template: str, source: Path) -> Matches:
+    matches = _match(outline(template), _load(source))
+    records_of(matches)
+    return matches
+
+
+def _model(template: str, source: Path) -> Matches:
+    return _remembered(template, source, source.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _remembered(template: str, source: Path, _changed_at: int) -> Matches:
+    return _filled(template, source)
 
 
 def matched_shape(template: str, source: Path) -> str | None:
