@@ -20,7 +20,7 @@ import psutil
 
 import autoscrape
 from autoscrape.demo.records import PORTS
-from autoscrape.drivers.browser.installed import find_browser
+from autoscrape.drivers.browser.installed import find_browsers
 from autoscrape.plan.plan import Plan
 
 OURS = [sys.executable, "-m", "autoscrape"]
@@ -42,7 +42,7 @@ class Job:
 
 
 def jobs(site: str, times: int = 1) -> dict[str, Job]:
-    browser = find_browser(Plan(())).browser
+    browser = find_browsers(Plan(()))[0].browser
     pages, codes, files = 300 * times, 100 * times, 3000 * times
 
     def scrape(path: str, *options: str) -> Command:

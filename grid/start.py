@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from collections.abc import Iterator
@@ -43,13 +44,25 @@ class Server:
     process: psutil.Popen
     log: Path
 
+    def __post_init__(self) -> None:
+        self._watcher = threading.Thread(target=self._clear_up_after, daemon=True)
+        self._watcher.start()
+
     def kill(self) -> None:
         """With its drivers and browsers, which Java would leave running."""
         if self.process.poll() is None:
-            for process in [self.process, *self.process.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
-            self.process.wait()
+            with suppress(psutil.NoSuchProcess):
+                for process in [self.process, *self.process.children(recursive=True)]:
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+        self._watcher.join()
+
+    def _clear_up_after(self) -> None:
+        """Once Java has died, its browsers are no longer its children, but still in its group."""
+        self.process.wait()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
 
 
 @dataclass

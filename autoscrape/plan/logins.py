@@ -20,10 +20,10 @@ def login_in(url: str) -> Login | None:
 
 def without_logins(plan: Plan) -> Plan:
     """Left in, they would pass to every link of the site, and so into the store."""
-    return replace(plan, urls=tuple(map(_bare, plan.urls)))
+    return replace(plan, urls=tuple(map(without_login, plan.urls)))
 
 
-def _bare(url: str) -> str:
+def without_login(url: str) -> str:
     parts = urlsplit(url)
     return url.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1)
 
@@ -31,3 +31,9 @@ def _bare(url: str) -> str:
 def basic_auth(login: Login) -> str:
     """The value of an Authorization header."""
     return f"Basic {b64encode(':'.join(login).encode()).decode()}"
+
+
+def login_header(url: str) -> dict[str, str]:
+    """For a client that does not itself read a name and password from an address."""
+    login = login_in(url)
+    return {"Authorization": basic_auth(login)} if login else {}

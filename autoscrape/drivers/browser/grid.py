@@ -6,6 +6,7 @@ from typing import Any
 import urllib3
 
 from autoscrape.errors import AutoScrapeError
+from autoscrape.plan.logins import login_header, without_login
 
 _FAMILIES = {"chrome": "chrome", "MicrosoftEdge": "edge", "firefox": "firefox"}
 
@@ -18,11 +19,18 @@ class Offer:
 
 
 def offer_of(hub: str) -> Offer:
+    where, login = without_login(hub), login_header(hub)
     try:
-        status = urllib3.request("GET", f"{hub.rstrip('/')}/status", timeout=10, retries=False)
+        url = f"{where.rstrip('/')}/status"
+        status = urllib3.request("GET", url, headers=login, timeout=10, retries=False)
+        if status.status in (401, 403):
+            cause = "does not accept that" if login else "asks for a"
+            raise AutoScrapeError(
+                f"The Grid at {where} {cause} user name and password. Give them as in "
+                f"--remote-hub {where.replace('://', '://NAME:PASSWORD@', 1)}"
+            )
         nodes = [n for n in status.json()["value"].get("nodes", ()) if n["availability"] == "UP"]
     except (urllib3.exceptions.HTTPError, ValueError, LookupError, TypeError):
-        where = hub.rpartition("@")[2]
         raise AutoScrapeError(
             f"No Selenium Grid answers at {where}. Start one, or correct --remote-hub."
         ) from None

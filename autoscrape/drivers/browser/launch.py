@@ -1,11 +1,6 @@
-"""Starting a browser through Selenium, here or on a Grid, and leaving nothing of it behind."""
+"""Starting a browser through Selenium, here or on a Grid."""
 
 import contextlib
-import importlib
-import os
-import shutil
-import signal
-import subprocess
 import tempfile
 import time
 from abc import ABC, abstractmethod
@@ -13,7 +8,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import psutil
 import urllib3
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.proxy import Proxy, ProxyType
@@ -23,11 +17,13 @@ from selenium.webdriver.remote.webdriver import WebDriver
 from autoscrape.drivers.browser.bidi import Bidi
 from autoscrape.drivers.browser.devtools import DevTools
 from autoscrape.drivers.browser.grid import Offer, offer_of
-from autoscrape.drivers.browser.installed import Installed, find_browser
+from autoscrape.drivers.browser.installed import Choice, Installed
 from autoscrape.drivers.browser.options import options_for
+from autoscrape.drivers.browser.processes import DriverProcess
 from autoscrape.drivers.browser.session import Session
 from autoscrape.drivers.browser.traffic import Download, Traffic
 from autoscrape.errors import AutoScrapeError, BrowserLost, NoRoom, Refused
+from autoscrape.plan.logins import login_in, without_login
 from autoscrape.plan.plan import Plan
 
 _SELENIUM_ERRORS = (WebDriverException, urllib3.exceptions.HTTPError, OSError)
@@ -35,9 +31,6 @@ _GRID_QUEUE = 330  # seconds; a Grid keeps a request for a browser waiting for 3
 # The wait while other workers have browsers: the one that waits holds a task that they could do.
 _GRID_GLANCE = 20
 _KEEP_ALIVE = 20.0
-# A shell script that waits on a pipe from us. If we are killed outright the pipe closes, and the
-# script ends the browser's processes and removes its folder.
-_UNDERTAKER = 'read _; kill -KILL "-$1"; sleep 1; rm -rf -- "$2"'
 
 
 class Browser(ABC):
@@ -70,7 +63,7 @@ class Launcher:
         self._plan = plan
         self._scratch = scratch
         is_remote = (plan.driver or "").lower() == "remote"
-        self._choice = offer_of(plan.remote_hub) if is_remote else find_browser(plan)
+        self._choice = offer_of(plan.remote_hub) if is_remote else Choice(plan)
         self._on_grid: set[Browser] = set()
         self.room = self._choice.room if isinstance(self._choice, Offer) else 1
 
@@ -81,82 +74,53 @@ class Launcher:
 
 
 class _Local(Browser):
-    def __init__(self, plan: Plan, scratch: Path, installed: Installed) -> None:
+    def __init__(self, plan: Plan, scratch: Path, choice: Choice) -> None:
         super().__init__(plan, scratch)
-        self._installed = installed
-        self._folder = Path(tempfile.mkdtemp(prefix="", dir=scratch))
-        self._service: Any = None
-        self._undertaker: subprocess.Popen[bytes] | None = None
+        self._choice = choice
+        self._process: DriverProcess | None = None
 
     def start(self, traffic: Traffic) -> Session:
-        family, downloads = self._installed.family, self._folder / "downloads"
-        downloads.mkdir()
-        options = options_for(family, self.plan, downloads)
-        options.binary_location = self._installed.browser
-        try:
-            self._start_driver()
-            webdriver = _connect(self._service.service_url, options, 60)
-        except _SELENIUM_ERRORS as error:
-            display = " --show-browser needs a screen." if self.plan.show_browser else ""
-            raise AutoScrapeError(
-                f"{self._installed.browser} would not start: {_first_lines(error)}\nCheck that it "
-                f"runs, and that {self._installed.driver} is of the same version.{display}"
-            ) from None
-        if family == "firefox":
+        while True:
+            installed = self._choice.best()
+            self._process = process = DriverProcess(installed, self.scratch)
+            try:
+                session = self._start(installed, process, traffic)
+            except _SELENIUM_ERRORS as error:
+                process.end()
+                if not self._process:  # it was closed meanwhile
+                    raise BrowserLost("The browser was closed as it started.") from None
+                self._choice.reject(installed, self._failure(installed, error))
+            else:
+                self._choice.settle()
+                return session
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.end()
+
+    def _start(self, installed: Installed, process: DriverProcess, traffic: Traffic) -> Session:
+        url, folder = process.start()
+        (downloads := folder / "downloads").mkdir()
+        options = options_for(installed.family, self.plan, downloads)
+        if not installed.snap:  # a snap's driver knows its browser, and can start no other
+            options.binary_location = installed.browser
+        elif installed.family != "firefox":
+            options.add_argument(f"--user-data-dir={folder / 'profile'}")
+        webdriver = _connect(url, options, 60)
+        if installed.family == "firefox":
             socket = webdriver.capabilities["webSocketUrl"]
             return Bidi(socket, self.plan, traffic, self.scratch, local=True)
         address = webdriver.capabilities[options.KEY]["debuggerAddress"]
         about = urllib3.request("GET", f"http://{address}/json/version", timeout=30).json()
         return DevTools(about["webSocketDebuggerUrl"], self.plan, traffic, self.scratch, downloads)
 
-    def _start_driver(self) -> None:
-        module = importlib.import_module(f"selenium.webdriver.{self._installed.family}.service")
-        self._service = module.Service(
-            self._installed.driver,
-            # TMPDIR puts the browser's profile in our folder. A session of its own keeps Ctrl-C
-            # from the driver, so that we can close the browser in good order.
-            env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._folder)),
-            popen_kw={"start_new_session": True},
+    def _failure(self, installed: Installed, error: Exception) -> AutoScrapeError:
+        display = " --show-browser needs a screen." if self.plan.show_browser else ""
+        return AutoScrapeError(
+            f"{installed.browser} would not start: {_first_lines(error)}\nCheck that it "
+            f"runs, and that {installed.driver} is of the same version.{display}"
         )
-        self._service.start()
-        if os.name == "posix":
-            group = str(self._service.process.pid)
-            self._undertaker = subprocess.Popen(
-                ["/bin/sh", "-c", _UNDERTAKER, "sh", group, self.scratch],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-
-    def close(self) -> None:
-        driver = getattr(self._service, "process", None)
-        if driver and driver.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                family = psutil.Process(driver.pid).children(recursive=True)
-                for process in (driver, *family):
-                    with contextlib.suppress(psutil.Error):
-                        process.kill()
-                _await_end(family)
-            driver.communicate()
-        if driver and os.name == "posix":
-            with contextlib.suppress(OSError):  # what a crashed driver left
-                os.killpg(driver.pid, signal.SIGKILL)
-        self._service = None
-        undertaker, self._undertaker = self._undertaker, None
-        if undertaker:
-            undertaker.kill()
-            undertaker.communicate()
-        shutil.rmtree(self._folder, ignore_errors=True)
-
-
-def _await_end(processes: list[psutil.Process]) -> None:
-    """Wait until the processes have ended. A zombie counts as ended: it can write no files."""
-    deadline = time.monotonic() + 3
-    for process in processes:
-        with contextlib.suppress(psutil.Error):
-            while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
-                psutil.wait_procs([process], timeout=0.002)
 
 
 class _OnGrid(Browser):
@@ -225,8 +189,10 @@ class _OnGrid(Browser):
 def _connect(url: str, options: Any, timeout: int) -> WebDriver:
     # HTTP_PROXY is for sites; the client would send driver commands through it too.
     direct = Proxy({"proxyType": ProxyType.DIRECT})
-    config = ClientConfig(url.rstrip("/"), proxy=direct, timeout=timeout)
-    return WebDriver(url.rstrip("/"), options=options, client_config=config)
+    address = without_login(url).rstrip("/")
+    name, password = login_in(url) or (None, None)
+    config = ClientConfig(address, proxy=direct, timeout=timeout, username=name, password=password)
+    return WebDriver(address, options=options, client_config=config)
 
 
 def _first_lines(error: Exception) -> str:

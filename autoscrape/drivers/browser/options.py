@@ -26,8 +26,18 @@ _CHROMIUM_FLAGS = (
     "--disable-ipc-flooding-protection",
     "--disable-dev-shm-usage",
     "--disable-features=BackForwardCache,RenderDocument,Translate,OptimizationHints,MediaRouter,"
-    "AutofillServerCommunication,NetworkTimeServiceQuerying,Prerender2,HttpsUpgrades,PaintHolding",
+    "AutofillServerCommunication,NetworkTimeServiceQuerying,Prerender2,PaintHolding,"
+    # An http:// site is opened as typed, with no try at https:// and no warning in its place.
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,"
+    # On macOS, Chrome copies itself at each start, and leaves the copy if it is killed.
+    "MacAppCodeSignClone",
 )
+_CHROMIUM_PREFERENCES = {
+    "plugins.always_open_pdf_externally": True,
+    # A profile whose folder we name would open the New Tab page, which loads things from Google.
+    "session.restore_on_startup": 4,
+    "session.startup_urls": ["about:blank"],
+}
 
 
 def options_for(family: str, plan: Plan, downloads: Path | None) -> Any:
@@ -66,7 +76,7 @@ def _chromium(family: str, plan: Plan, downloads: Path | None) -> Any:
         flags += [f"--proxy-server={server}", "--proxy-bypass-list=<-loopback>"]
     for flag in flags:
         options.add_argument(flag)
-    options.add_experimental_option("prefs", {"plugins.always_open_pdf_externally": True})
+    options.add_experimental_option("prefs", _CHROMIUM_PREFERENCES)
     return options
 
 
