@@ -33,6 +33,10 @@ class Forbidden(Refused):
     """robots.txt does not allow this page."""
 
 
+class NothingThere(Refused):
+    """A tab that was opened in case it held more records holds none, so nothing is missing."""
+
+
 class Blocked(AutoScrapeError):
     """The site is keeping us out, and only a person can change that."""
 

@@ -14,6 +14,7 @@ from autoscrape.records.model import Batch, Record, unused_name
 from autoscrape.records.scratch import scratch_database
 from autoscrape.store.model import Outcome, SavedPage, Task
 from autoscrape.store.run import Run
+from autoscrape.store.tabs import tab_of
 from autoscrape.text.vocabulary import unaccented
 from autoscrape.text.words import words
 
@@ -39,7 +40,7 @@ class Swept:
     def note(self, page: SavedPage, record: Record, identity: bytes) -> None:
         """This search found that record."""
         if self._last[0] != page.owner:
-            self._last = page.owner, _settings(self._run.task_by_id(page.owner))
+            self._last = page.owner, _settings(self._run, self._run.task_by_id(page.owner))
         found = [(identity, *pair) for pair in self._last[1].items() if pair[0] in self.columns]
         self._db.executemany("INSERT OR IGNORE INTO found VALUES (?, ?, ?)", found)
         record.swept = identity
@@ -70,11 +71,12 @@ class Swept:
             record.values[unused_name(name, record.values)] = values if values[1:] else values[0]
 
 
-def _settings(search: Task) -> dict[str, str]:
-    """Less the two ends of a range, which are no fact about a row."""
+def _settings(run: Run, search: Task) -> dict[str, str]:
+    """With its tab, and less the two ends of a range, which are no fact about a row."""
     settings = search.data.get("settings", [])
     own = settings[:-2] if "span" in search.data else settings
-    return {label: _KEYS.sub("", value) for label, value, *_ in own}
+    tab = {"Tab": name} if (name := tab_of(run, search)) else {}
+    return tab | {label: _KEYS.sub("", value) for label, value, *_ in own}
 
 
 def _swept_labels(run: Run) -> list[str]:
@@ -86,7 +88,7 @@ def _swept_labels(run: Run) -> list[str]:
     varied, asked = set[str](), set[str]()
     everywhere: set[str] | None = None
     for search in run.tasks_in_order("search"):
-        settings = _settings(search)
+        settings = _settings(run, search)
         if "parent" not in search.data:
             asked.update(settings)
         if search.verdict.outcome != Outcome.SPLIT:
@@ -99,7 +101,7 @@ def _is_shown(run: Run, label: str) -> bool:
     answered = (s for s in run.tasks_in_order("search") if s.verdict.rows)
     shares = []
     for search in islice(answered, _SEARCHES_TRIED):
-        value = _settings(search).get(label, "")
+        value = _settings(run, search).get(label, "")
         if words(value) and (rows := list(islice(run.records(search.id).values(), _ROWS_TRIED))):
             shares.append(fmean(_shows(row, value) for row in rows))
     return not shares or fmean(shares) >= _MOSTLY

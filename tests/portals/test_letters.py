@@ -15,6 +15,7 @@ LETTERS = "ABCDEFG"
 ROWS = [*records(12, "Adams"), *records(23, "Baker", 20)]
 ROWS += [*records(4, "Cole", 50), *records(9, "Gray", 60)]
 EVERYONE = ("--fill", "Last name=%")
+AS_IT_STANDS = ("--submit", "Search")  # which cannot be split
 MARKS = {
     "bold": lambda letter, href: f"<b>{letter}</b>",
     "class": lambda letter, href: f'<a class="active" href="{href}">{letter}</a>',
@@ -57,7 +58,7 @@ def test_every_letter_is_fetched_and_checked_against_its_own_total(site, scrape_
 def test_a_total_of_all_letters_is_checked_against_their_sum(site, scrape_http, stated, code):
     url = lettered(site, lambda _, letter: f"<p>{stated} records found</p>{table(under(letter))}")
 
-    result = scrape_http(url, *EVERYONE)
+    result = scrape_http(url, *AS_IT_STANDS)
 
     assert (result.code, result.tokens) == (code, tokens(ROWS))
 
@@ -84,17 +85,37 @@ def test_two_short_letters_do_not_make_each_other_whole(site, scrape_http):
     def body(_, letter):
         return f"<p>{stated.get(letter, 0)} records found</p>{table(under(letter))}"
 
-    assert scrape_http(lettered(site, body), *EVERYONE).code == 3
+    assert scrape_http(lettered(site, body), *AS_IT_STANDS).code == 3
 
 
-def test_letters_of_one_length_are_not_cut_into_narrower_searches(site, scrape_http):
+def test_letters_of_one_length_betray_a_cap(site, scrape_http):
     def body(request, letter):
         return table(records(20, f"{letter}ell", ord(letter) * 20))
 
-    result = scrape_http(lettered(site, body), *EVERYONE)
+    result = scrape_http(lettered(site, body), *AS_IT_STANDS)
 
     assert [verdict.outcome for verdict in result.verdicts] == [Outcome.INCOMPLETE] * len(LETTERS)
     assert "seems to stop at 20" in result.err
+
+
+@pytest.mark.parametrize("is_over_all", [True, False])
+def test_a_cap_behind_the_letters_is_split(site, scrape_http, tmp_path, is_over_all):
+    def body(request, letter):
+        span = range(int(request.get("from")), int(request.get("to")) + 1)
+        found = [row for row in ROWS if row.number in span]
+        found = found if is_over_all else under(letter, found)
+        notice = "<p>Only the first 15 results are shown.</p>" * (len(found) > 15)
+        shown = under(letter, found[:15])
+        return notice + table(shown) if shown else pages.NONE_FOUND
+
+    lettered(site, body)
+    url = site.add("/", page(form(field("From", "from") + field("To", "to"))))
+
+    result = scrape_http(url, "--between", "From,To=1..80", "--export", "all.csv")
+
+    with (tmp_path / "all.csv").open(encoding="utf-8-sig") as file:
+        assert sorted(row["Licence"] for row in csv.DictReader(file)) == tokens(ROWS)
+    assert result.code == 0
 
 
 @pytest.mark.parametrize("fill", ["Last name=%", "Status=Active", "City=Ashby"])

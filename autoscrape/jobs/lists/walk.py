@@ -3,10 +3,11 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 
-from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, Refused, TryAgain
+from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, NothingThere, Refused, TryAgain
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
+from autoscrape.jobs.lists.onward import NextFinder, Onward
 from autoscrape.jobs.lists.page_size import PageSize
 from autoscrape.jobs.lists.paging import (
     BARREN_PAGES,
@@ -27,7 +28,7 @@ from autoscrape.page.notices.voice import new_words
 from autoscrape.page.page import Page
 from autoscrape.page.paging import addresses
 from autoscrape.page.paging.pager import highest_page, next_control, pager_links, show_all_link
-from autoscrape.page.paging.tabs import unseen_tabs
+from autoscrape.page.paging.periods import period_control
 from autoscrape.page.paging.turns import Turn, turn_of
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
@@ -52,6 +53,7 @@ class ListWalk:
         visitor: Visitor,
         role: Role,
         settings: Sequence[Setting] = (),
+        finder: NextFinder | None = None,
     ) -> None:
         """Pages are saved in this `role`. Their rows must fit the `settings` of a search."""
         self.tally = Tally(
@@ -62,7 +64,8 @@ class ListWalk:
         self._role = role
         self._settings = settings
         self._visitor = visitor
-        self._wording = Wording(plan.next_match) if plan.next_match else None
+        self._onward = Onward(visitor, plan.next_match, finder)
+        self._wording = self._onward.wording
         self._scrolled = False
         self._page_size = PageSize(plan, run, self.tally, visitor, settings)
         self._details = None
@@ -74,6 +77,7 @@ class ListWalk:
     ) -> Generator[Advance, None, Verdict]:
         """From the list's first page. `reopen` brings that again, if a further pass is needed."""
         tally = self.tally
+        view = self._onward.past_empty_periods(view, view)
         if self._plan.list and view.listing and not tally.shape:
             [(_, named)] = named_list([opened(view.page)], self._plan.list)
             view = ListView(view.page, named)
@@ -89,6 +93,9 @@ class ListWalk:
             view = reopen()
         self._visitor.driver.confirm(last.page, ending.name)
         verdict = tally.verdict(ending, self._plan.cap)
+        if not self._wording and (period := period_control(last.page)):
+            hint = f'to go on from here, add --next-match "{period.name}"'
+            verdict = replace(verdict, reason=f"{verdict.reason}; {hint}")
         gap = self._gap(last, ending)
         if gap and verdict.outcome == Outcome.INCOMPLETE:
             return replace(verdict, reason=f"{verdict.reason}; {gap}", code=Reason.UNFETCHED)
@@ -133,7 +140,7 @@ class ListWalk:
                 position = tally.saved if is_new else min(number, tally.saved)
                 view = yield from self._details.fetch(view, position)
             barren = 0 if is_new or number <= tally.furthest else barren + 1
-            control = next_control(view.page, self._wording, number)
+            control = self._onward.control(view, number)
             tally.finish_page(number, view, _address(control))
             if barren == BARREN_PAGES:
                 return Reason.NO_NEW_RECORDS, view
@@ -146,14 +153,17 @@ class ListWalk:
                     return Reason.USER_LIMIT, view
                 number += control is None
             else:
-                control = next_control(later.page, self._wording, number)
+                control = self._onward.control(later, number)
                 if control is None:
                     return Reason.LAST_PAGE, view
                 if number > self._plan.formdepth > 0:
                     return Reason.USER_LIMIT, view
                 self.turned = True
-                later = turn(self._visitor, later, control)
+                later = self._onward.turn(later, control, number)
                 number += 1
+                if not later.listing and self._onward.is_calendar(control):
+                    raise_complaint(later.page)
+                    return Reason.BLANK_PAGE, later
                 if (yield from self._is_blank(later, view, number)):
                     return Reason.BLANK_PAGE, later
             if hash(later.keys) in visited:
@@ -265,7 +275,7 @@ class ListWalk:
             raise TryAgain(fault)
 
     def _gap(self, last: ListView, ending: Reason) -> str | None:
-        """Rows, details or tabs that are known to be there and were not fetched, in words."""
+        """Rows or details that are known to be there and were not fetched, in words."""
         tally = self.tally
         if tally.details_missing:
             return f"{tally.details_missing} of its detail pages or documents are missing"
@@ -279,8 +289,6 @@ class ListWalk:
             and ending != Reason.USER_LIMIT
         ):
             return f"the grid has about {announced} rows, and would not scroll to the rest"
-        if not self._plan.then and (tabs := unseen_tabs(last.page, tally.rows)):
-            return f'more are under {quoted(tabs)}; fetch each with --then "click:NAME"'
         if self._wording and ending == Reason.LAST_PAGE and tally.rows != tally.stated:
             other = next_control(last.page)
             if other and tally.furthest == 1:
@@ -290,6 +298,8 @@ class ListWalk:
 
 def abandoned(task: Task, error: AutoScrapeError) -> Verdict:
     """The verdict on a list that no further try will finish, with the rows that it has given."""
+    if isinstance(error, NothingThere):
+        return Verdict(Outcome.EMPTY, str(error), 0, 0, code=Reason.NO_RESULTS)
     verdict = failure(error)
     if not task.progress.get("saved"):
         return verdict

@@ -9,18 +9,15 @@ from autoscrape.errors import AutoScrapeError, Refused, TryAgain
 from autoscrape.jobs.crawl.job import CrawlJob
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.walk import ListWalk, abandoned, raise_complaint
-from autoscrape.jobs.search.letters import (
-    further_letters,
-    joint_verdicts,
-    letters_left,
-    under_letter,
-)
 from autoscrape.jobs.search.query import Query
+from autoscrape.jobs.search.sections import Section, letters_left
+from autoscrape.jobs.search.wholes import joint_verdicts
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.lists.listing import shows_results
 from autoscrape.page.lists.tables import has_empty_table
 from autoscrape.page.page import Page
 from autoscrape.page.paging.pager import next_control, next_in_list
+from autoscrape.page.paging.periods import period_control
 from autoscrape.records.html.reader import main_list
 from autoscrape.store.model import DONE, NO_FORM, Advance, Outcome, Reason, Task, Verdict
 
@@ -44,7 +41,7 @@ class ListJob(CrawlJob):
         return super().give_up(task, error)
 
     def review(self) -> Advance:
-        return replace(super().review(), verdicts=joint_verdicts(self.run))
+        return replace(super().review(), verdicts=joint_verdicts(self.run, self.plan.cap))
 
     def _look(self, task: Task, visitor: Visitor) -> Advance:
         page = visitor.open(task.label)
@@ -62,7 +59,7 @@ class ListJob(CrawlJob):
         view = ListView.first(page)
         if self.plan.result_page_links or self.plan.list:
             return True
-        if self.next_wording and next_control(page, self.next_wording):
+        if self._has_named_next(page):
             return True
         if not view.listing:
             return bool(_says_empty(view) or letters_left(page, view, Entry(())))
@@ -72,25 +69,29 @@ class ListJob(CrawlJob):
         has_fields = all(len(row.lines) > 1 for row in view.records)
         return (shows_results(page) or has_fields) and bool(main_list([page]))
 
+    def _has_named_next(self, page: Page) -> bool:
+        wording = self.next_wording
+        return bool(wording and (next_control(page, wording) or period_control(page, wording)))
+
     def _walk(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
         query = Query.of(task)
         walk = ListWalk(self.plan, self.run, task, visitor, "result")
+        section = Section(task, visitor, walk.tally)
 
         def first_page() -> ListView:
             url, page = visitor.memory.pop("unused list", ("", None))
             page = page if url == query.form else visitor.open(query.form)
-            page = under_letter(visitor, page, query.letter) if query.letter else page
-            view = ListView.first(page, walk.tally.shape)
-            if page.status >= 400 or not view.listing:
-                raise_complaint(page)
+            view = ListView.first(*section.reached(page, None))
+            if view.page.status >= 400 or not view.listing:
+                raise_complaint(view.page)
             return view
 
         view = first_page()
-        if not query.letter and (others := letters_left(view.page, view, Entry(()))):
-            yield further_letters(task, others)
-        if not view.listing and walk.tally.shape:
+        if (others := section.others(None, view, Entry(()))).tasks:
+            yield others
+        if not view.listing and walk.tally.shape and not self._has_named_next(view.page):
             raise TryAgain("The page no longer shows its list.")
-        if (why := _says_empty(view)) and not next_control(view.page, self.next_wording):
+        if (why := _says_empty(view)) and not self._has_named_next(view.page):
             visitor.driver.confirm(view.page, Outcome.EMPTY)
             yield Advance([visitor.capture(view.page, "form")])
             yield walk.end(Verdict(Outcome.EMPTY, why, 0, 0, code=Reason.NO_RESULTS))
@@ -101,7 +102,7 @@ class ListJob(CrawlJob):
                 f'The page shows no list, and no link matches "{self.plan.result_page_links}". '
                 "If it has a search form, fill it with --fill."
             )
-        yield walk.end(verdict)
+        yield walk.end(section.with_remark(verdict))
 
 
 def _says_empty(view: ListView) -> str | None:

@@ -8,7 +8,7 @@ from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Task
 
 Settings = tuple[Setting, ...]
-_OPTIONAL = ("parent", "lengthened", "long_shot", "letter", "first letter")
+_OPTIONAL = ("parent", "lengthened", "long_shot", "letter", "first letter", "tab", "first tab")
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Query:
     long_shot: bool = False  # that prefix ends in a character which the site may not even take
     letter: str | None = None  # the part of the results' A-to-Z bar to press
     first_letter: str | None = None  # the key of the search whose results offered that bar
+    tab: str | None = None  # the tab of the results to open, before any letter
+    first_tab: str | None = None  # the key of the search whose results offered that tab
 
     @classmethod
     def of(cls, task: Task) -> "Query":

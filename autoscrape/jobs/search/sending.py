@@ -15,8 +15,8 @@ from autoscrape.jobs.search.answers import (
     with_remark,
 )
 from autoscrape.jobs.search.form import SearchForm, holds_one_value
-from autoscrape.jobs.search.letters import further_letters, letters_left, under_letter
 from autoscrape.jobs.search.query import Query
+from autoscrape.jobs.search.sections import Section
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.notices.statements import statements
 from autoscrape.page.page import Page
@@ -55,32 +55,33 @@ class Sender:
         query = Query.of(task)
         entry = self._form.entry(query.all_settings)
         walk = ListWalk(self._plan, self._run, task, visitor, "result", entry.settings)
-        letter = query.letter
+        section = Section(task, visitor, walk.tally)
         pictures: list[Capture] = []
         if self._plan.save_screenshots or self._plan.full_page_screenshots:
             entry = replace(entry, on_filled=lambda p: pictures.append(visitor.capture(p, "form")))
 
         def send() -> tuple[Page, ListView]:
             before, after = self._send(query.form, entry, visitor)
-            after = under_letter(visitor, after, letter) if letter else after
-            return before, answer_to(entry, before, after, walk.tally.shape or self._shape)
+            after, like = section.reached(after, self._shape)
+            return before, answer_to(entry, before, after, like)
 
         before, view = send()
         files = [visitor.capture(document, "document") for document in view.page.documents]
         if pictures or files:
             yield Advance([*pictures, *files])
-        if not letter and (others := letters_left(before, view, entry)):
-            yield further_letters(task, others)
+        # Steps after the search say which tab is wanted.
+        if (others := section.others(before, view, entry, tabs_too=not self._plan.then)).tasks:
+            yield others
         verdict = no_results(before, view, entry, walk.tally)
         if verdict is None:
-            self._shape = view.listing.shape if view.listing else self._shape
+            self._shape = view.listing.shape if view.listing and not query.tab else self._shape
             verdict = yield from walk.through(view, lambda: send()[1])
             verdict = with_remark(verdict, before, view, entry)
         elif verdict.outcome == Outcome.EMPTY:
             visitor.driver.confirm(view.page, verdict.outcome)
         elif view.listing:
             yield Advance([visitor.capture(view.page, "form")])
-        if not (walk.turned or letter or self._plan.then or self._plan.result_page_links):
+        if not (walk.turned or section.pressed or self._plan.then or self._plan.result_page_links):
             visitor.memory["open form"] = _OpenForm(query.form, entry.settings, before)
         yield walk.end(verdict)
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from autoscrape.jobs.search.letters import with_letters
 from autoscrape.jobs.search.query import Query
+from autoscrape.jobs.search.wholes import with_sections
 from autoscrape.jobs.sweep.tasks import cut_key
 from autoscrape.store.model import Outcome, Task, Verdict
 from autoscrape.store.run import Run
@@ -25,9 +25,24 @@ class Family:
         return found
 
     def parts(self, cut: Task) -> list[Task]:
-        keys = (k for part in cut.progress.get("parts", ()) for k in with_letters(self._run, part))
-        tasks = filter(None, map(self._run.task, keys))
-        return [replace(t, verdict=self._verdicts.get(t.id, t.verdict)) for t in tasks]
+        return [task for part in cut.progress.get("parts", ()) for task in self.sections(part)]
+
+    def sections(self, key: str) -> list[Task]:
+        """A search, and those for its further tabs and letters."""
+        return list(map(self.now, filter(None, map(self._run.task, with_sections(self._run, key)))))
+
+    def now(self, task: Task) -> Task:
+        return replace(task, verdict=self._verdicts.get(task.id, task.verdict))
+
+    def total(self, sections: Sequence[Task]) -> int | None:
+        """What the site says that a search holds, if that is more than it showed."""
+        filled = [section for section in sections if section.verdict.rows] or sections[:1]
+        stated = [section.verdict.stated or 0 for section in filled]
+        shown = sum(section.verdict.rows or 0 for section in filled)
+        # Each section may state the total of all, and one tab may hold the rows of another.
+        is_joint = (len(set(stated)) == 1 and stated[0] >= shown) or self._run.repeats_among(filled)
+        total = max(stated) if is_joint else sum(stated)
+        return total if all(stated) and total > shown else None
 
     def below(self, search: Task) -> list[Task]:
         """Its parts, their parts and so on."""

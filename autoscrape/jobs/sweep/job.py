@@ -6,8 +6,8 @@ from autoscrape.errors import Ambiguous, AutoScrapeError, NotOnPage
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.lists.walk import abandoned
 from autoscrape.jobs.search.finding import FormFinder
-from autoscrape.jobs.search.letters import joint_verdicts
 from autoscrape.jobs.search.sending import Sender
+from autoscrape.jobs.search.wholes import joint_verdicts
 from autoscrape.jobs.sweep.scope import GivenScope, Scope
 from autoscrape.jobs.sweep.splitting import Splitter
 from autoscrape.jobs.sweep.tasks import Remainder, Splitting, purpose_of
@@ -58,7 +58,9 @@ class SweepJob(Job):
         return Advance(verdict=abandoned(task, error))
 
     def review(self) -> Advance:
-        advance = Advance(verdicts=joint_verdicts(self.run) | self._finder.failures())
+        advance = Advance(
+            verdicts=joint_verdicts(self.run, self.plan.cap) | self._finder.failures()
+        )
         self.splitter.review(advance)
         return advance
 

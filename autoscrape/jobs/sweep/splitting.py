@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from autoscrape.errors import Refused, TryAgain
 from autoscrape.jobs.lists.tally import Tally
-from autoscrape.jobs.search.letters import is_lettered
 from autoscrape.jobs.search.query import Query
+from autoscrape.jobs.search.wholes import is_divided, whole_of
 from autoscrape.jobs.sweep.caps import CAPS, suspicion
 from autoscrape.jobs.sweep.family import Family, answering
 from autoscrape.jobs.sweep.narrowing import Way, is_bare_stem, may_be_misread
@@ -24,6 +25,8 @@ _UNVERIFIED_SPLITS = Task(
     "the capped searches",
     verdict=Verdict(Outcome.UNVERIFIED, "the site states no total to check their parts against"),
 )
+_CAP_CODES = (Reason.CAP_NOTICE, Reason.AT_CAP)
+_AFTER_CUT = (Reason.PARTS_FALL_SHORT, Reason.CANNOT_SPLIT)
 _NARROW = "To split it, add --between or an --each that gives a prefix"
 
 
@@ -64,7 +67,7 @@ class Splitter:
     def review(self, advance: Advance) -> None:
         """Check each split search against its parts, then look for a cap that is not stated."""
         family = Family(self._run, advance.verdicts)
-        waiting: set[int] = set()
+        waiting = self._cut_divided(family, advance)
         for search in self._run.unchecked_splits():
             below = family.below(search)
             if waiting.intersection(part.id for part in below):
@@ -89,10 +92,14 @@ class Splitter:
                 waiting.add(search.id)
             else:
                 advance.verdicts[search.id] = result
+                if result.outcome == Outcome.SPLIT and not result.capped:
+                    for section in family.sections(search.key)[1:]:
+                        advance.verdicts[section.id] = _held_by_parts(section.verdict, result)
                 if result.code == Reason.PARTS_UNCHECKED and not Query.of(search).parent:
                     advance.tasks.append(_UNVERIFIED_SPLITS)
         if not waiting and not self._plan.cap and self._scope.may_split():
             self._look_for_cap(advance)
+            self._cut_divided(family, advance)
 
     def learn_cap(self, count: int, advance: Advance) -> None:
         """From now on a search that ends on this count is capped, and so were the earlier ones."""
@@ -135,10 +142,30 @@ class Splitter:
             )
 
     def _can_cut(self, search: Task, verdict: Verdict) -> bool:
-        """One letter is not a whole search, so narrower searches cannot be checked against it."""
-        return bool(self._scope.ways(Query.of(search), verdict)) and not is_lettered(
-            self._run, search
-        )
+        """One tab or letter is no whole search, so narrower ones cannot be checked against it."""
+        ways = self._scope.ways(Query.of(search), verdict)
+        return bool(ways) and not is_divided(self._run, search)
+
+    def _cut_divided(self, family: Family, advance: Advance) -> set[int]:
+        """A search with tabs or letters is cut as a whole, since a cap may hide whole letters.
+
+        Returns the ids of those that were cut.
+        """
+        judged = map(self._run.task_by_id, advance.verdicts)
+        ended = map(family.now, chain(self._run.tasks(Outcome.INCOMPLETE, kind="search"), judged))
+        short = {whole_of(s): s.verdict for s in ended if self._scope.falls_short(s.verdict)}
+        cut = set()
+        for key, verdict in short.items():
+            whole, *others = family.sections(key)
+            was_cut = whole.verdict.outcome == Outcome.SPLIT or whole.verdict.code in _AFTER_CUT
+            is_short = family.total([whole, *others]) or verdict.code in _CAP_CODES
+            if others and is_short and not was_cut and self._scope.ways(Query.of(whole), verdict):
+                advance.tasks.append(cut_task(whole, 0))
+                advance.verdicts[whole.id] = _as_split(
+                    replace(whole.verdict, reason=verdict.reason)
+                )
+                cut.add(whole.id)
+        return cut
 
     def _known_to_be_capped(self, task: Task, advance: Advance) -> Verdict | None:
         """End a range on its first page if its total is over the cap: its halves get the rest."""
@@ -152,13 +179,14 @@ class Splitter:
             Outcome.INCOMPLETE, Reason.OVER_CAP, "its total is over the cap", capped=True
         )
         can_halve = Way.HALVES in self._scope.ways(Query.of(task), verdict)
-        can_halve = can_halve and not is_lettered(self._run, task)
+        can_halve = can_halve and not is_divided(self._run, task)
         return verdict if can_halve and self._scope.falls_short(verdict) else None
 
     def _check_parts(self, search: Task, below: list[Task], family: Family) -> Task | Verdict:
         """The verdict on a split search, or the task that cuts it in another way."""
         verdict, cuts = search.verdict, family.cuts(search)
-        total = verdict.stated if (verdict.stated or 0) > (verdict.rows or 0) else None
+        sections = family.sections(search.key)
+        total = family.total(sections)
         holders = answering(below)
         if may_be_misread(search):
             *_, whole = family.above(search)
@@ -168,7 +196,8 @@ class Splitter:
             return replace(
                 verdict, outcome=Outcome.INCOMPLETE, reason=reason, code=Reason.CANNOT_SPLIT
             )
-        unseen, found = family.unseen(search, holders), family.count(holders)
+        unseen = [text for section in sections for text in family.unseen(section, holders)]
+        found = family.count(holders)
         short = found < (total or (verdict.stated != 0))
         ends = {part.verdict.outcome for part in below}
         troubled = ends & {*MISSING, Outcome.LIMITED}
@@ -199,6 +228,11 @@ def _spare_stem(run: Run, search: Task, below: list[Task], family: Family) -> Ta
             unseen = family.unseen(part, [search]) or family.unseen(part, others)
             return part if part.verdict.stated == search.verdict.stated and not unseen else None
     return None
+
+
+def _held_by_parts(section: Verdict, whole: Verdict) -> Verdict:
+    reason = "the parts of its search hold its records"
+    return replace(section, outcome=Outcome.SPLIT, reason=reason, capped=False, code=whole.code)
 
 
 def _as_split(verdict: Verdict) -> Verdict:

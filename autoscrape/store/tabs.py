@@ -1,0 +1,16 @@
+"""What the index says of a search whose results are divided among tabs."""
+
+from autoscrape.store.model import Task
+from autoscrape.store.run import Run
+
+
+def tabs_note(search_key: str) -> str:
+    """The note that names a search's tabs: first the one that it opened on."""
+    return f"tabs of {search_key}"
+
+
+def tab_of(run: Run, search: Task) -> str | None:
+    """The tab under which a search's rows stood."""
+    first = search.data.get("first letter", search.key)
+    name: str | None = search.data.get("tab") or run.note(tabs_note(first), [None])[0]
+    return name

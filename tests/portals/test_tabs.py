@@ -1,0 +1,143 @@
+"""Results that are divided among tabs, and tabs that have nothing to do with them."""
+
+import csv
+
+import pytest
+
+from autoscrape.store.model import Outcome
+from tests.support.pages import NONE_FOUND, field, form, link, page, results, script, select, table
+from tests.support.records import records, tokens
+from tests.support.searches import SMITH
+
+PARTS = {"People": records(13), "Firms": records(12, start=50), "Trusts": []}
+ROWS = [row for rows in PARTS.values() for row in rows]
+EXPORT = ("--export", "rows.csv")
+BARS = {
+    "roles": ('<div role="tablist">{}</div>', '<a role="tab" href="{href}">{name}</a>'),
+    "classes": ('<ul class="nav nav-tabs">{}</ul>', '<li class="{on}"><a href="{href}">{name}</a>'),
+    "counts": ('<p class="tabs">{}</p>', '<a class="{on}" href="{href}">{name} ({count})</a> '),
+    "cells": ("<table><tr>{}</table>", '<td class="tab {on}"><a href="{href}">{name}</a>'),
+}
+
+
+def exported(tmp_path, *columns):
+    with (tmp_path / "rows.csv").open(encoding="utf-8-sig", newline="") as file:
+        return [tuple(row[name] for name in columns) for row in csv.DictReader(file)]
+
+
+def tabbed(site, style="classes", parts=PARTS, body=results):
+    @site.route("/results")
+    def answer(request):
+        current, (bar, tab) = request.get("tab") or "People", BARS[style]
+        tabs = (
+            tab.format(
+                href=request.url(tab=n, page=1),
+                name=n,
+                on="active" * (n == current),
+                count=len(rows),
+            )
+            for n, rows in parts.items()
+        )
+        return page(bar.format("".join(tabs)) + body(request, parts[current]))
+
+    return site.add("/", page(form()))
+
+
+@pytest.mark.parametrize("style", BARS)
+def test_each_tab_is_walked_and_names_its_rows(site, scrape_http, tmp_path, style):
+    result = scrape_http(tabbed(site, style), *SMITH, *EXPORT)
+
+    assert result.code == 0
+    assert exported(tmp_path, "Licence", "Tab") == [
+        (row.token, name) for name, rows in PARTS.items() for row in rows
+    ]
+
+
+def test_a_first_tab_without_rows_is_not_the_end(site, scrape_http):
+    result = scrape_http(tabbed(site, parts=PARTS | {"People": []}), *SMITH)
+
+    assert (result.code, result.tokens) == (0, tokens(PARTS["Firms"]))
+
+
+@pytest.mark.parametrize(("stated", "code"), [(25, 0), (26, 3)])
+def test_a_total_of_all_tabs_is_checked_against_their_sum(site, scrape_http, stated, code):
+    def body(_, rows):
+        return f"<p>{stated} records found</p>{table(rows)}" if rows else NONE_FOUND
+
+    result = scrape_http(tabbed(site, body=body), *SMITH)
+
+    assert (result.code, result.tokens) == (code, tokens(ROWS))
+
+
+def test_the_count_on_a_tab_is_its_total(site, scrape_http):
+    result = scrape_http(tabbed(site, "counts", body=lambda _, rows: table(rows[:12])), *SMITH)
+
+    assert [(v.outcome, v.rows, v.stated) for v in result.verdicts] == [
+        (Outcome.INCOMPLETE, 12, 13),
+        (Outcome.COMPLETE, 12, 12),
+    ]
+
+
+def test_tabs_with_columns_of_their_own_keep_them(site, scrape_http, tmp_path):
+    def body(request, rows):
+        shown = results(request, rows)
+        return (
+            shown.replace("City", "Seat").replace("Name", "Firm") if request.get("tab") else shown
+        )
+
+    tabbed(site, body=body)
+
+    assert scrape_http(site.url + "/results", *EXPORT).code == 0
+    assert exported(tmp_path, "Licence", "City", "Seat") == [
+        *((row.token, row.city, "") for row in PARTS["People"]),
+        *((row.token, "", row.city) for row in PARTS["Firms"]),
+    ]
+
+
+def test_a_tab_that_the_user_chose_is_the_only_one(site, scrape_http):
+    tabbed(site)
+    kinds = select("Kind", "tab", {name: name for name in PARTS})
+    url = site.add("/", page(form(field("Last name", "last") + kinds)))
+
+    by_form = scrape_http(url, "--fill", "Kind=Firms")
+    by_address = scrape_http(site.url + "/results?tab=Firms", *EXPORT, output="other")
+
+    assert by_form.tokens == by_address.tokens == tokens(PARTS["Firms"])
+    assert '"People"' in by_address.err
+
+
+@pytest.mark.parametrize(
+    "tabs",
+    [
+        {"Licences": "/results?last=Smith", "Fees": "/fees", "Contact": "/contact"},
+        {"All": "?last=Smith", "Open": "?last=Smith&open=1"},
+        {"List": "?last=Smith", "Map": "?last=Smith&as=map", "Newest": "?last=Smith&by=date"},
+        {"Page": "?last=Smith", "Edit": "?last=Smith&do=edit", "Log": "?last=Smith&do=log"},
+    ],
+)
+def test_menus_filters_and_other_views_are_left_alone(site, scrape_http, tabs):
+    bar = "".join(f"<li>{link(href, name)}</li>" for name, href in tabs.items())
+    site.add("/results", page(f'<ul class="tabs">{bar}</ul>{table(records(7))}'))
+
+    result = scrape_http(site.add("/", page(form())), *SMITH)
+
+    assert (result.code, len(site.requests())) == (0, 2)
+
+
+@pytest.mark.parametrize("fill", ["panels[0].innerHTML = $", "show(n); panels[n].innerHTML = $"])
+def test_tabs_that_fetch_their_rows_by_script(site, scrape, tmp_path, fill):
+    site.add("/part", table(PARTS["Firms"]))
+    bar = "".join(
+        f'<button role="tab" aria-controls="p{n}" onclick="go({n})">{name}</button>'
+        for n, name in enumerate(["People", "Firms"])
+    )
+    panels = f'<div id="p0" role="tabpanel">{table(PARTS["People"])}</div>'
+    panels += '<div id="p1" role="tabpanel" hidden></div>'
+    code = f"""const panels = [p0, p1], show = (n) => panels.forEach((p, m) => p.hidden = m != n);
+        async function go(n) {{ {fill.replace("$", "await (await fetch('/part')).text()")} }}"""
+    site.add("/results", page(f'<div role="tablist">{bar}</div>{panels}{script(code)}'))
+
+    result = scrape(site.add("/", page(form())), *SMITH, *EXPORT)
+
+    assert result.code == 0
+    assert exported(tmp_path, "Licence") == [(row.token,) for row in ROWS]
