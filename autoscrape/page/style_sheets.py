@@ -128,7 +128,7 @@ def _rules_in(parsed: list[Any], depth: int) -> Iterator[Rule]:
                 yield from _rules_in(parse_rule_list(rule.content), depth + 1)
         elif rule.type == "qualified-rule":
             words = {token.lower_value for token in rule.content if token.type == "ident"}
-            if words.isdisjoint((*_HIDING, "absolute")):
+            if words.isdisjoint((*_HIDING, "absolute", "clip", "clip-path")):
                 continue
             set_here = (d for d in parse_blocks_contents(rule.content) if d.type == "declaration")
             values = {

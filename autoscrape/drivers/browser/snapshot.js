@@ -56,6 +56,21 @@ function marksOf(element, tag, style, parentCursor, page) {
   return marks;
 }
 
+// What would stay unseen if the panel around it were opened. Styles are slow to work out there,
+// so those of one element stand for all with its classes.
+const PARTS = new Set(['span', 'small', 'sup', 'i', 'b', 'em', 'strong', 'td', 'th']);
+function marksInClosedPanel(element, view, looks) {
+  if (element.hidden || element.style?.display === 'none') return ' as-hidden';
+  if (!element.className) return '';
+  const look = `${element.parentNode?.className} > ${element.localName}.${element.className}`;
+  if (!looks.has(look)) {
+    const style = view.getComputedStyle(element);
+    const away = style.position === 'absolute' && isOutOfSight(style);
+    looks.set(look, style.display === 'none' ? ' as-hidden' : away ? ' as-offscreen' : '');
+  }
+  return looks.get(look);
+}
+
 function fieldMarks(field, tag, shown) {
   let marks = field.form?.nodeType ? ` as-form="${refOf(field.form)}"` : '';
   if (tag === 'button') return marks;
@@ -102,6 +117,7 @@ function childrenOf(element, page) {
 
 function snapshot(asFrame) {
   const foreignFrames = [];
+  const looks = new Map();
   let html = '';
   elements.clear();
 
@@ -134,6 +150,8 @@ function snapshot(asFrame) {
       shown ||= reappears;
       marks += shown ? marksOf(node, name, style, cursor, context.page) : ' as-hidden';
       cursor = shown && style.cursor;
+    } else if (!shown && PARTS.has(name)) {
+      marks += marksInClosedPanel(node, context.view, looks);
     }
     if (FIELDS.has(name) || name === 'button') marks += fieldMarks(node, name, shown);
     html += `<${tag}\0${marks}\0${attributesOf(node, context.inFrame)}>`;

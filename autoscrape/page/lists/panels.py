@@ -1,6 +1,7 @@
 """Closed panels: what is hidden now, but that a control on the page would show."""
 
 import re
+from functools import cache
 
 from autoscrape.page.furniture import is_furniture, name_of
 from autoscrape.page.lists.kinds import build_of, likeness
@@ -10,6 +11,8 @@ from autoscrape.page.page import CLICKABLE, CLOSED, HIDDEN, Element, Page, havin
 _POINTERS = ("aria-controls", "data-target", "data-bs-target", "data-toggle", "onclick")
 _PANEL = re.compile(r"\b(?:tab (?:pane|panel|content)|tabpanel|accordion|collapse|collapsible)\b")
 _TOGGLE = re.compile(r"\b(?:toggle\w*|accordion|collapsible|expand\w*|trigger)\b")
+_FOLDS = re.compile(r"\b(?:collapsed|breakpoint|responsive)\b")
+_UNFOLDS = re.compile(r"(?<!form )(?<!dropdown )\b(?:control|toggle|expand\w*)\b")
 _NOTICE = re.compile(r"\b(?:error|alert|warning|empty|loading|spinner|tooltip|template)\b")
 _TYPED = "boolean(.//textarea | .//select | .//input[not(@type) or @type='text' or @type='search'])"
 
@@ -22,12 +25,31 @@ def opened(page: Page) -> Page:
 @once
 def _view(page: Page) -> Page | None:
     hidden = [] if page.closed else having(page.tree, HIDDEN)
+    folded = _folded_cells(hidden)
     hidden = [element for element in hidden if _may_be_panel(element)]
     named = _targets(page) if hidden else set()
     panels = [element for element in hidden if element.get("id") in named or _has_opener(element)]
+    panels += folded
     for panel in panels:
         panel.set(CLOSED, "")
     return page.with_panels_open() if panels else None
+
+
+def _folded_cells(hidden: list[Element]) -> list[Element]:
+    """The columns that a table's script had no room for, and that a control in each row shows."""
+    cells = (e for e in hidden if e.tag in ("td", "th") and "none" in e.get("style", ""))
+    folds = cache(_folds)
+    return [
+        cell
+        for cell in cells
+        if folds(next(cell.iterancestors("table"), cell)) and "never" not in name_of(cell).split()
+    ]
+
+
+def _folds(table: Element) -> bool:
+    row = table.find("tbody/tr")
+    parts = row.iterdescendants() if row is not None and _FOLDS.search(name_of(table)) else ()
+    return any(_UNFOLDS.search(name_of(part)) for part in parts)
 
 
 def _may_be_panel(element: Element) -> bool:

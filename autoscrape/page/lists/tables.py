@@ -1,20 +1,22 @@
 """The records of a table or an ARIA grid: its rows, without those that only frame them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, takewhile, zip_longest
 
 from autoscrape.page.furniture import name_of, outwards
+from autoscrape.page.lists.aria_rows import aria_rows
 from autoscrape.page.lists.grid import laid_out, size_of
+from autoscrape.page.lists.header_words import header_words
 from autoscrape.page.lists.pairs import DIGIT, are_pairs
 from autoscrape.page.lists.rows import HEADINGS, Row, frames_list, leads_up
 from autoscrape.page.lists.table_body import in_turns, records_in
-from autoscrape.page.page import Element, Page, having, select
+from autoscrape.page.page import Element, Page, having
 from autoscrape.text.phrases import Phrases
 
 _GRID_ROLES = frozenset({"grid", "table", "treegrid"})
-_CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 _PAIR_HEADERS = Phrases(r"(?:field|property|attribute|key|item|label|column)\|(?:value|details?)")
 _HEADER_NAME = re.compile(r"head|hdr|titles?\b")
 
@@ -34,12 +36,11 @@ def is_table(element: Element) -> bool:
 
 def read_table(page: Page, table: Element) -> Table:
     """No rows are returned for a calendar, or for the labels and values of a single record."""
-    rows = _html_rows(page, table) if table.tag == "table" else _aria_rows(page, table)
+    rows = _html_rows(page, table) if table.tag == "table" else aria_rows(page, table)
     heads, body = _split_head(page, rows)
     if body and not heads:
-        heads = _head_apart(page, table, len(body[0].cells))
-    stacks = _header_stacks(page, heads)
-    headers = [stack[-1] if stack else "" for stack in stacks]
+        heads = _head_apart(page, table, len(body[0].cells)) or _hidden_head(page, table, body[0])
+    headers = [stack[-1] if stack else "" for stack in _header_stacks(page, heads, page.text_of)]
     if len(headers) > 1 and len(set(headers)) == 1:  # a title
         headers = []
     repeated = [head.lines for head in heads]
@@ -55,6 +56,7 @@ def read_table(page: Page, table: Element) -> Table:
     if headers and _is_stacked(heads, records):
         titles = [page.text_of(cell) for head in heads for cell in head.cells]
         return Table(headers, titles, _paired(records))
+    stacks = _header_stacks(page, heads, partial(header_words, page))
     return Table(headers, [" ".join(stack) for stack in stacks[: len(headers)]], records)
 
 
@@ -81,24 +83,6 @@ def _html_rows(page: Page, table: Element) -> list[Row]:
             if element.tag == "tr" and (lines := page.lines_of(element)):
                 rows.append(Row([element], lines, cells, columns))
     return rows
-
-
-def _aria_rows(page: Page, grid: Element) -> list[Row]:
-    """Grids with frozen columns draw a row in several pieces that share an index."""
-    rows: dict[object, Row] = {}
-    for piece in select(grid, ".//*[@role='row']"):
-        if page.visible(piece) and (lines := page.lines_of(piece)):
-            row = rows.setdefault(piece.get("aria-rowindex") or piece, Row([], []))
-            row.elements.append(piece)
-            row.lines += lines
-            row.cells += [c for c in piece.iter() if c.get("role") in _CELL_ROLES] or list(piece)
-            row.columns = row.cells
-    # Some grids put their column headers in no row.
-    titles = select(grid, ".//*[@role='columnheader'][not(ancestor::*[@role='row'])]")
-    loose = (
-        [Row([grid], [page.text_of(title) for title in titles], titles, titles)] if titles else []
-    )
-    return loose + list(rows.values())
 
 
 def _split_head(page: Page, rows: list[Row]) -> tuple[list[Row], list[Row]]:
@@ -175,15 +159,42 @@ def _head_apart(page: Page, table: Element, width: int) -> list[Row]:
             if other is not None and next(islice(other.iter("tr"), 3, None), None) is None:
                 heads, body = _split_head(page, _html_rows(page, other))
                 return heads if heads and not body and len(heads[-1].cells) >= width else []
+        if heads := _head_on_top(page, wrapper, width):
+            return heads
     return []
 
 
-def _header_stacks(page: Page, heads: list[Row]) -> list[list[str]]:
+def _head_on_top(page: Page, wrapper: Element, width: int) -> list[Row]:
+    """A header that only its styles put above the rows: in the markup, it follows them."""
+    for after in islice(wrapper.itersiblings(), 3):
+        other = next(after.iter("table"), None)
+        if other is not None and next(islice(other.iter("tr"), 1, None), None) is None:
+            for row in _html_rows(page, other):
+                is_named = all("head" in name_of(cell) for cell in row.cells)
+                if len(row.cells) == width and len(row.lines) > 1 and is_named:
+                    return [row]
+    return []
+
+
+def _hidden_head(page: Page, table: Element, first: Row) -> list[Row]:
+    """A grid may hide its own header, to draw a copy that stays in view."""
+    heads = table.findall("thead/tr")
+    if not heads or page.visible(heads[-1]) or len(heads[-1]) != len(first.elements[0]):
+        return []
+    pairs = zip(heads[-1], first.elements[0], strict=True)
+    cells = [title for title, cell in pairs if page.visible(cell)]
+    lines = list(filter(None, map(page.text_of, cells)))
+    return [Row([heads[-1]], lines, cells, cells)] if len(lines) > 1 else []
+
+
+def _header_stacks(
+    page: Page, heads: list[Row], words: Callable[[Element], str]
+) -> list[list[str]]:
     """The headers of each column from the top down, less a title that spans them all."""
     levels = [h for n, h in enumerate(heads) if not (n and _holds_filters(page, h))]
     levels = [head for head in levels if len(set(head.columns)) > 1] or levels[-1:]
     columns = zip_longest(*(head.columns for head in levels))
-    texts = ((page.text_of(cell) for cell in column if cell is not None) for column in columns)
+    texts = ((words(cell) for cell in column if cell is not None) for column in columns)
     return [list(dict.fromkeys(filter(None, stack))) for stack in texts]
 
 

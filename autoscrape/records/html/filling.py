@@ -10,7 +10,11 @@ from autoscrape.text.messages import printable
 from autoscrape.text.words import clean
 
 _ARROWS = "▲▼△▽▴▾↑↓⇅↕⬆⬇"
-_SORTING = re.compile(r"\W*\b(?:sort(?:ed)? (?:by |in )?)?(?:asc|desc)ending(?: order)?\W*$", re.I)
+_SORTING = re.compile(
+    r"[^\w)%]*\b(?:(?:click|activate) to sort\b.*"
+    r"|(?:sort(?:ed)? (?:by |in )?)?(?:asc|desc)ending(?: order)?\W*)$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)

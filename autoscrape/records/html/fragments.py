@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from urllib.parse import unquote
 
-from autoscrape.page.page import BLOCKS, OFFSCREEN, Element, Page
+from autoscrape.page.lists.header_words import is_lettered_icon
+from autoscrape.page.page import BLOCKS, CHECKED, OFFSCREEN, Element, Page
 from autoscrape.text.words import clean
 
 # From a record's element, or from the parent of its several elements, down to an inner one.
@@ -71,7 +72,7 @@ def fragments_of(
             text, attribute, is_icon = _in_place_of_text(element)
             if text:
                 found.append(Fragment(f" {text} ", chain, line, None, attribute, is_icon))
-            if element.tag not in _LEAVES:
+            if element.tag not in _LEAVES and not (is_icon and element.text and not len(element)):
                 add(element.text, chain)
                 waiting.append((chain, True))
                 waiting += (((*chain, child), False) for child in reversed(element))
@@ -131,7 +132,8 @@ def _in_place_of_text(element: Element) -> tuple[str, str | None, bool]:
     tag = element.tag
     if tag == "input":
         kind = element.get("type", "text").lower()
-        if kind == "checkbox" and "checked" in element.attrib and "disabled" in element.attrib:
+        is_ticked = element.get(CHECKED) == "1" or "checked" in element.attrib
+        if kind == "checkbox" and is_ticked and "disabled" in element.attrib:
             return "yes", "checked", False
         mute = kind in ("hidden", "checkbox", "radio", "password", "image", "file")
         return "" if mute else element.get("value", ""), "value", False
@@ -140,6 +142,10 @@ def _in_place_of_text(element: Element) -> tuple[str, str | None, bool]:
         return " ".join(option.text or "" for option in chosen), None, False
     if tag == "textarea":
         return element.text or "", None, False
+    if element.get("aria-checked") == "true" and element.get("role") in ("cell", "gridcell"):
+        return "yes", "aria-checked", True
+    if element.text and is_lettered_icon(element):
+        return element.get("title") or element.text, None, True
     if tag not in ("img", "svg") and (tag not in ("i", "span") or len(element) or element.text):
         return "", None, False
     for name in ("alt", "title", "aria-label"):
