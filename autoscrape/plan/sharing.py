@@ -12,25 +12,18 @@ from typing import Any
 from autoscrape.plan.checks import OPTIONS, flag_of, given
 from autoscrape.plan.inputs import VARIABLE, input_text, parse_fill, parse_input, parse_step
 from autoscrape.plan.plan import Plan
+from autoscrape.plan.secret_words import (
+    is_also_searched,
+    is_public,
+    is_token,
+    looks_secret,
+    may_be_password,
+)
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sweeps import file_values
-from autoscrape.text.words import fold
 
 IsSecret = Callable[[str], bool]
 
-_SECRET = re.compile(
-    r"pass ?(word|wort|code|phrase|key)|passwd|\b(pass|pwd?|pin|otp|totp|2fa|nip)\b|token|secret\b"
-    r"|(api|access|licen[cs]e)[ _-]?key|(access|security|verification|one.time) code"
-    r"|kennwort|geheim|mot de passe|contraseña|\bclave\b|senha|palavra.passe|wachtwoord|hasło"
-    r"|heslo|lösenord|adgangskode|passord|salasana|jelszó|\bparol[aă]?\b|şifre|\bsandi\b"
-    r"|mật khẩu|пароль|κωδικός|סיסמ|كلمة (ال)?(مرور|سر)|पासवर्ड|密码|密碼|パスワード|비밀번호"
-)
-# In a search form these mostly name a record: a parcel, a tax number, a keyword.
-_ALSO_SEARCHED = re.compile(r"\b(pin|nip|pass|token|clave|heslo)\b")
-_PUBLIC = re.compile(
-    r"user ?(name|id)?|log ?in|e-?mail( address)?|((first|last|full) )?name|year|from|to|county"
-    r"|state|city|language|benutzer(name)?|usuario|usuário|(nom d')?utilisateur|identifiant"
-)
 _CREDENTIALS = re.compile(r"^((?:\w+://)?)[^/?#]*@")
 _QUERY_VALUE = re.compile(r"(?<=[?&])([^=&#]+)=([^&#]+)")
 _ADDRESSES = ("proxy", "remote_hub", "output")
@@ -41,7 +34,7 @@ def shareable(plan: Plan, secret: IsSecret | None = None) -> dict[str, Any]:
     variables = _Variables()
 
     def hidden(setting: Setting, *, doubt: bool = False) -> Setting:
-        unknown = doubt and not _PUBLIC.fullmatch(fold(setting.label))
+        unknown = doubt and not is_public(setting.label)
         if unknown or looks_secret(setting.label) or (secret and secret(setting.value)):
             return replace(setting, value=variables.name(setting.label, setting.value))
         return setting
@@ -56,8 +49,23 @@ def shareable(plan: Plan, secret: IsSecret | None = None) -> dict[str, Any]:
     return {name: list(v) if isinstance(v, tuple) else v for name, v in options.items()}
 
 
-def looks_secret(label: str) -> bool:
-    return bool(_SECRET.search(fold(label)))
+def typed_values(plan: Plan) -> list[tuple[str, str]]:
+    """The label and the value of all that it types."""
+    return [(setting.label, _expanded(setting.value)) for setting in _typed(plan)]
+
+
+def possible_passwords(plan: Plan) -> set[str]:
+    """The values that only a look at the form can clear of being a password."""
+    return {
+        setting.value
+        for setting in _typed(plan)
+        if may_be_password("" if setting.by_index else setting.label, setting.value)
+    }
+
+
+def tokens_in(plan: Plan) -> list[tuple[str, str]]:
+    """The name and the value of each token in its start addresses."""
+    return [pair for url in plan.urls for pair in _QUERY_VALUE.findall(url) if is_token(*pair)]
 
 
 def command_line(plan: Plan, secret: IsSecret | None = None) -> str:
@@ -73,17 +81,34 @@ def identity(plan: Plan) -> str:
     """Equal for plans that ask for the same records, so that one may resume the other's run."""
 
     def meant(setting: Setting, *, doubt: bool = False) -> Setting:
-        value = VARIABLE.sub(lambda found: os.environ.get(found[1], found[0]), setting.value)
-        searched = not doubt and _ALSO_SEARCHED.search(fold(setting.label))
+        value = _expanded(setting.value)
+        searched = not doubt and is_also_searched(setting.label)
         return replace(setting, value="" if looks_secret(setting.label) and not searched else value)
 
-    options = given(_retyped(plan, meant)) | {"urls": shareable(plan)["urls"]}
+    variables = _Variables()
+    urls = [_address(url, "site", variables, or_key=False) for url in plan.urls]
+    options = given(_retyped(plan, meant)) | {"urls": urls}
     asked = {name: v for name, v in options.items() if not OPTIONS[name].metadata.get("how")}
     if plan.takes_list != replace(plan, export=None).takes_list:
         asked["takes list"] = True  # without its --export, the same plan is a crawl
     text = json.dumps([asked, file_values(plan)], sort_keys=True)
     # A slow hash, because a field with an unusual label may hold a password.
     return hashlib.pbkdf2_hmac("sha256", text.encode(), b"autoscrape plan", 20_000).hex()
+
+
+def _expanded(value: str) -> str:
+    return VARIABLE.sub(lambda found: os.environ.get(found[1], found[0]), value)
+
+
+def _typed(plan: Plan) -> list[Setting]:
+    settings = []
+
+    def note(setting: Setting, **_: bool) -> Setting:
+        settings.append(setting)
+        return setting
+
+    _retyped(plan, note)
+    return settings
 
 
 def _retyped(plan: Plan, change: Callable[..., Setting]) -> Plan:
@@ -109,12 +134,12 @@ def _retyped(plan: Plan, change: Callable[..., Setting]) -> Plan:
     )
 
 
-def _address(url: str, use: str, variables: "_Variables") -> str:
+def _address(url: str, use: str, variables: "_Variables", *, or_key: bool = True) -> str:
     def login(found: re.Match[str]) -> str:
         return f"{found[1]}{variables.name(f'{use} login', found[0][len(found[1]) : -1])}@"
 
     def parameter(found: re.Match[str]) -> str:
-        hide = looks_secret(found[1].replace("_", " ")) and found[1].lower() != "pin"
+        hide = is_token(found[1], found[2], or_key=or_key)
         return f"{found[1]}={variables.name(found[1], found[2])}" if hide else found[0]
 
     return _QUERY_VALUE.sub(parameter, _CREDENTIALS.sub(login, url))

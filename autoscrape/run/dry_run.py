@@ -2,10 +2,13 @@
 
 import tempfile
 from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 
 from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
+from autoscrape.plan.secrets import MASK
+from autoscrape.plan.sharing import possible_passwords
 from autoscrape.run.look import visiting
 from autoscrape.run.runner import job_for
 from autoscrape.store.writer import RunWriter
@@ -21,4 +24,9 @@ def planned_searches(plan: Plan) -> Iterator[str]:
         plan = without_logins(plan)
         job = job_for(plan)(plan, run)
         for url in plan.urls:
-            yield from job.listed(url, visitor)
+            for line in job.listed(url, visitor):
+                yield visitor.secrets.hide(reduce(_masked, possible_passwords(plan), line))
+
+
+def _masked(line: str, value: str) -> str:
+    return line.replace(f"={value}", f"={MASK}")

@@ -16,8 +16,9 @@ from autoscrape.text.messages import site_answered
 
 @contextmanager
 def visiting(plan: Plan) -> Iterator[Visitor]:
-    with Fleet(replace(plan, workers=1)) as fleet:
-        yield fleet.visitor(Secrets())
+    secrets = Secrets(plan)
+    with secrets.unprinted(), Fleet(replace(plan, workers=1)) as fleet:
+        yield fleet.visitor(secrets)
 
 
 def look(plan: Plan) -> Page:

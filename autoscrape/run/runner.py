@@ -13,7 +13,8 @@ from autoscrape.plan.inputs import describe, listed_searches, parse_fill
 from autoscrape.plan.logins import without_logins
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import plan_toml, with_paths
-from autoscrape.plan.sharing import IsSecret, identity, shareable
+from autoscrape.plan.secrets import Secrets
+from autoscrape.plan.sharing import IsSecret, identity, possible_passwords, shareable
 from autoscrape.run.fleet import Fleet
 from autoscrape.run.politeness import Stopped
 from autoscrape.run.queue import Queue
@@ -57,9 +58,13 @@ def run_plan(
         save_plan(plan, plan_file)
     if not (plan.searches or plan.takes_list):
         log.info("Crawling from %s", " and ".join(shareable(plan)["urls"]))
+    secrets = Secrets(plan)
     with (
+        secrets.unprinted(),
         Fleet(plan, delay) as fleet,
-        RunWriter(folder_of(plan), stored, identity(plan) + job_identity, number=retry) as run,
+        RunWriter(
+            folder_of(plan), stored, identity(plan) + job_identity, number=retry, secrets=secrets
+        ) as run,
     ):
         only_retries = run.resumed and run.next_task(()) is None
         if run.resumed:
@@ -76,9 +81,12 @@ def run_plan(
 
             courier = Courier(plan, run)
 
+        unchecked = possible_passwords(plan)
+
         def state_plan() -> None:
             _announce_searches(plan, run.secrets.__contains__)
             run.restate(_stored(plan, run.secrets.__contains__))
+            unchecked.clear()
             if plan_file:
                 save_plan(plan, plan_file, run.secrets.__contains__)
 
@@ -90,15 +98,16 @@ def run_plan(
             run.flush()
             if courier:
                 courier.deliver()
-            return watch is None or watch(run, queue.latest) is not False
+            return watch is None or watch(run, secrets.hide(queue.latest)) is not False
 
         try:
             _work(workers, queue, fleet, tick)
         finally:
             if plan_file:  # a run that ends at its form has learnt of passwords too
-                save_plan(plan, plan_file, run.secrets.__contains__)
+                save_plan(plan, plan_file, lambda value: value in secrets or value in unchecked)
         queue.end_at_limit()
         delivered = courier is None or courier.deliver_rest()
+        run.stop_unsealing()
         if plan.save_graph:
             save_graph(run)
         # A run that met passing faults gets one more go from the same command.
@@ -137,6 +146,8 @@ def folder_of(plan: Plan) -> Path:
 
 
 def save_plan(plan: Plan, path: Path, is_secret: IsSecret | None = None) -> None:
+    """Without `is_secret`, the form has not been seen."""
+    is_secret = is_secret or possible_passwords(plan).__contains__
     try:
         path.write_text(plan_toml(plan, path.parent, is_secret), encoding="utf-8")
     except OSError as error:

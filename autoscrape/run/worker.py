@@ -115,7 +115,7 @@ class Worker:
             return False
         back_off = waits.pop(0)
         wait = back_off if error.wait is None else error.wait
-        log.info("%s Trying again in %.3g s.", self._visitor.secrets.hide(str(error)), wait)
+        log.info("%s Trying again in %.3g s.", error, wait)
         if isinstance(error, Unreachable):
             self._politeness.slow_down(error.url, wait)
         self._politeness.pause(wait)

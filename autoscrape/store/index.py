@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from autoscrape.errors import AutoScrapeError
+from autoscrape.store.connection import Index
 from autoscrape.store.migration import migrate
 
 NAME = "index.sqlite"
@@ -82,7 +83,7 @@ COMMIT;
 """
 
 
-def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
+def connect(folder: Path, *, write: bool) -> Index:
     """Open a folder's index in today's format; for writing, create it if need be."""
     path = folder / NAME
     try:
@@ -128,9 +129,9 @@ def _is_readable_in_place(path: Path) -> bool:
     return os.access(path.parent, os.W_OK) or Path(f"{path}-shm").exists()
 
 
-def _private_copy(path: Path) -> sqlite3.Connection:
+def _private_copy(path: Path) -> Index:
     """A temporary database, with the transactions that a killed run left in the -wal file."""
-    db = sqlite3.connect("", check_same_thread=False)
+    db = sqlite3.connect("", check_same_thread=False, factory=Index)
     with tempfile.TemporaryDirectory() as scratch:
         copy, copied = Path(scratch, NAME), None
         # A run that is still going may move its log into the index between the two copies.
@@ -145,9 +146,9 @@ def _private_copy(path: Path) -> sqlite3.Connection:
     return db
 
 
-def _open(path: Path, how: str) -> sqlite3.Connection:
+def _open(path: Path, how: str) -> Index:
     address = f"{path.resolve().as_uri()}?{how}"
-    return sqlite3.connect(address, uri=True, check_same_thread=False, timeout=30)
+    return sqlite3.connect(address, uri=True, check_same_thread=False, timeout=30, factory=Index)
 
 
 def _version(db: sqlite3.Connection) -> int:

@@ -5,7 +5,6 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -43,16 +42,21 @@ _JUDGE = """UPDATE tasks SET outcome = ?, reason = ?, stated = ?, rows = ?, capp
 
 _BETWEEN_FLUSHES = 0.05
 _REMEMBERED_KEYS = 50_000
-_HOLDS_PASSWORD = Verdict(Outcome.SKIPPED, "Its address holds the password, which is never stored.")
 
 
 class RunWriter(Run):
     def __init__(
-        self, folder: Path, plan: dict[str, Any], identity: str, *, number: int | None = None
+        self,
+        folder: Path,
+        plan: dict[str, Any],
+        identity: str,
+        *,
+        number: int | None = None,
+        secrets: Secrets | None = None,
     ) -> None:
         """Take up run `number`, else the last one with this identity if unfinished, else begin."""
         self.files = Files(folder, keep_names=plan.get("keep_filename", False))
-        self.secrets = Secrets()
+        self.secrets = Secrets() if secrets is None else secrets
         self._flush_at = 0.0
         self._failure: AutoScrapeError | None = None
         with _storing(folder), ExitStack() as opening:
@@ -60,6 +64,8 @@ class RunWriter(Run):
             opening.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
             self.files.sweep()
             db = opening.enter_context(closing(index.connect(folder, write=True)))
+            db.keep_out(self.secrets)
+            self._index = db
             last = db.execute(
                 "SELECT id, finished_at FROM runs WHERE identity = ? ORDER BY id DESC", (identity,)
             ).fetchone()
@@ -154,6 +160,10 @@ class RunWriter(Run):
         with self._transaction() as db:
             db.execute("UPDATE runs SET plan = ? WHERE id = ?", (json.dumps(plan), self.number))
 
+    def stop_unsealing(self) -> None:
+        """From now on, addresses are read with stand-ins for their secrets, fit to be shown."""
+        self._index.text_factory = str
+
     def finish(self) -> None:
         with self._transaction() as db:
             db.execute("UPDATE runs SET finished_at = ? WHERE id = ?", (now(), self.number))
@@ -202,33 +212,35 @@ class RunWriter(Run):
         content, folder = capture.content, FOLDERS[capture.role]
         url = self.secrets.hide(content.url)
         if not isinstance(content, Page):
+            content = self.secrets.hide_in_document(content)
             return (*self.files.save_document(folder, content), url, 200, content.via, content.name)
-        html = declare_utf8(self.secrets.hide_in_page(content.html)).encode("utf-8", "replace")
+        html = declare_utf8(self.secrets.hide_in(content)).encode("utf-8", "replace")
         with baton.laid_down():
             file, digest = self.files.save_page(folder, url, html)
             if capture.styles is not None:
-                self.files.save_styles(file, capture.styles)
+                self.files.save_styles(file, self.secrets.hide(capture.styles))
         if capture.screenshot:
             self.files.write(screenshot_of(file), capture.screenshot)
         return file, digest, url, content.status, content.via, None
 
     def _origin(self, task: Task, capture: Capture) -> tuple[object, ...]:
-        row = (capture.row.number, capture.row.text) if capture.row else (None, None)
+        row = (
+            (capture.row.number, self.secrets.hide(capture.row.text))
+            if capture.row
+            else (None, None)
+        )
         place = (task.id, task.owner or task.id, capture.position or task.position)
-        facts = json.dumps(capture.facts) if capture.facts else None
+        facts = self.secrets.hide(json.dumps(capture.facts)) if capture.facts else None
         return (capture.role, now(), *place, *row, capture.relevance, facts)
 
     def _advance(self, task: Task, advance: Advance) -> None:
-        hide = self.secrets.hide_in_page
         if advance.records:
             self._db.executemany(
                 "INSERT OR IGNORE INTO records VALUES (?, ?, ?)",
-                [(task.id, key, hide(text)) for key, text in advance.records.items()],
+                [(task.id, key, self.secrets.hide(text)) for key, text in advance.records.items()],
             )
         if advance.progress is not None:
-            # A page's progress is a list of addresses.
-            hide = self.secrets.hide if task.kind == "page" else hide
-            progress = hide(json.dumps(advance.progress))
+            progress = self._kept(json.dumps(advance.progress))
             self._db.execute("UPDATE tasks SET progress = ? WHERE id = ?", (progress, task.id))
         if advance.verdict:
             self._judge(task.id, advance.verdict)
@@ -243,25 +255,30 @@ class RunWriter(Run):
                 (priority, self.number, key),
             )
         for name, value in advance.notes.items():
-            # An address is that of a task, and must stay as the task has it.
-            is_message = isinstance(value, str) and not value.startswith(("http://", "https://"))
-            kept = self.secrets.hide(value) if is_message else value
             self._db.execute(
                 "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)",
-                (self.number, name, json.dumps(kept)),
+                (self.number, name, self._kept(json.dumps(value))),
             )
         for task_id, verdict in advance.verdicts.items():
             self._judge(task_id, verdict)
 
     def _task_row(self, task: Task) -> tuple[object, ...]:
-        if task.kind != "search" and (label := self.secrets.hide(task.label)) != task.label:
-            verdict = task.verdict if task.kind in REPORTS else _HOLDS_PASSWORD
-            task = replace(task, key=self.secrets.hide(task.key), label=label, verdict=verdict)
-        data = self.secrets.hide_in_page(json.dumps(task.data)) if task.data else "{}"
-        what = (self.number, task.kind, task.key, task.label, data)
+        data = self._kept(json.dumps(task.data)) if task.data else "{}"
+        what = (self.number, task.kind, task.key, self._kept(task.label), data)
         where = (task.depth, task.priority, task.owner, task.position, task.count)
         verdict = task.verdict
-        return (*what, *where, verdict.outcome.value, verdict.reason, verdict.rows, verdict.code)
+        return (
+            *what,
+            *where,
+            verdict.outcome.value,
+            self.secrets.hide(verdict.reason),
+            verdict.rows,
+            verdict.code,
+        )
+
+    def _kept(self, text: str) -> str:
+        """Its addresses can be asked for again; any other mention of a secret is gone."""
+        return self.secrets.hide(self.secrets.seal(text))
 
     def _judge(self, task_id: int, verdict: Verdict) -> None:
         reason = self.secrets.hide(verdict.reason)

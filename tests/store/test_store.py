@@ -119,5 +119,7 @@ def test_a_short_password_is_hidden_only_where_it_is_a_whole_value(tmp_path):
         run.secrets.add("2024")
         run.commit(None, Advance(tasks=[Task("page", label, label) for label in labels]))
 
-        assert [task.label for task in run.tasks(Outcome.PENDING)] == labels[1:]
-        assert run.task("http://a.test/?pin=********&go=1")
+        assert [task.label for task in run.tasks(Outcome.PENDING)] == labels
+        run.stop_unsealing()
+        assert run.task(labels[0]).label == "http://a.test/?pin=‹secret›&go=1"
+        assert run.task(labels[1]).label == labels[1]
