@@ -1,6 +1,8 @@
 import json
 import shlex
 
+import pytest
+
 from tests.support.pages import portal
 from tests.support.records import records
 
@@ -61,3 +63,27 @@ def test_first_steps_are_taken_and_their_password_is_not_shown(cli, site):
     assert 'Form "Permits"' in result.out
     assert "click:Log in" in result.out
     assert "hunter2" not in result.out + result.err
+
+
+MARKED = ROWS.replace("<tr>", "<tr><td><input type=checkbox name=id></td>")
+TABLE = f"<table><tr><th><th>Name<th>Town</tr>{MARKED}</table>"
+
+
+@pytest.mark.parametrize(
+    ("html", "arguments"),
+    [
+        (f"<form method=post>{TABLE}<button>Go</button></form>", []),
+        (f"{TABLE}<form>Page <input name=page value=1> of 9 <button>Go</button></form>", []),
+        (FORMS + LISTING, []),
+        (
+            "<form><label>Case number <input></label><label>Name <input minlength=3></label>"
+            "<button>Search</button></form>",
+            ["--fill", "Name=smith"],
+        ),
+    ],
+    ids=["row checkboxes", "page box", "filters over a list", "shortest value"],
+)
+def test_only_what_would_work_is_proposed(cli, tmp_path, html, arguments):
+    (tmp_path / "page.html").write_text(html)
+    command = json.loads(cli("inspect", "page.html", "--json").out)["command"]
+    assert shlex.split(command)[2:] == [*arguments, "--export", "records.csv"]

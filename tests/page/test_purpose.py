@@ -163,3 +163,37 @@ def test_a_link_that_declares_a_method_acts():
 )
 def test_documents_that_sound_like_deeds_are_followed(text, href):
     assert not acts(link(text, href))
+
+
+MARKABLE = (
+    "<table><tr><th><input type=checkbox><th>Case<th>Holder"
+    + "".join(
+        f"<tr><td><input type=checkbox name=id value={n}><td>C-{n}<td>Holder {n}" for n in range(6)
+    )
+    + "</table>"
+)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        MARKABLE,
+        f"{MARKABLE}<button>Go</button>",
+        f"<label>Action <select><option>Close</select></label><button>Go</button>{MARKABLE}",
+        f"{MARKABLE}<select><option>Choose<option>Delete selected</select><button>Apply</button>",
+        "<h2>Batch modify</h2><label>Status <select><option>Open</select></label><button>OK",
+    ],
+)
+def test_a_form_that_acts_on_rows_is_no_search(html):
+    assert purpose(form(html)) == "change"
+
+
+@pytest.mark.parametrize("button", ["Search", "Go"])
+def test_a_search_may_share_its_form_with_rows_that_can_be_marked(button):
+    assert purpose(form(box("Last name,City", button) + MARKABLE)) == "search"
+
+
+def test_criteria_in_a_table_are_no_rows_to_act_on():
+    rows = "".join(f"<tr><td>{name}<td>is<td><input name={name}>" for name in "abcde")
+    table = f"<table><tr><th>Field<th>Test<th>Value{rows}</table><button>Go</button>"
+    assert purpose(form(table)) == "search"

@@ -94,7 +94,7 @@ def test_pages_that_scripts_built_load_as_they_were_read(site, make_site, scrape
 def test_a_masked_password_leaves_the_marks_in_place(site, scrape):
     fields = pages.field("Password", "p", 'type="password"')
     start = site.add("/", pages.page(pages.form(fields, "/in", "post", "<button>Log in</button>")))
-    body = f"<blockquote>Yours is {PASSWORD}</blockquote><p class=x>unseen<p>shown"
+    body = f"<blockquote>Your password is {PASSWORD}</blockquote><p class=x>unseen<p>shown"
     site.add("/in", pages.page(body, head="<style>.x{display:none}</style>"))
 
     result = scrape(
@@ -102,7 +102,7 @@ def test_a_masked_password_leaves_the_marks_in_place(site, scrape):
     )
 
     [page] = [saved.load() for saved in result.pages("crawl")]
-    assert page.lines[1:] == ["Yours is ********", "shown"]
+    assert page.lines[1:] == ["Your password is ********", "shown"]
 
 
 def test_misnested_controls_keep_their_form(site, scrape_http):

@@ -163,10 +163,10 @@ def _without_rows(before: Page, view: ListView, entry: Entry) -> Verdict | None:
     if words := alerted.empty or (None if says.total else is_empty):
         # A prompt that stood there before the search, beside a complaint, is not the answer.
         if not alerted.empty and statements(before).empty == words:
-            raise_complaint(page)
+            _raise_objection(before, page)
         return _empty(f'the site says "{words}"')
     if trouble.complaint(page) != trouble.complaint(before) or page.status >= 400 or not fresh:
-        raise_complaint(page)
+        _raise_objection(before, page)
     if page.alerts and page.text == before.text:
         raise Refused(site_says(page.alerts[-1]))
     is_unchanged = view.listing and not fresh and set(page.lines) <= set(before.lines)
@@ -175,6 +175,16 @@ def _without_rows(before: Page, view: ListView, entry: Entry) -> Verdict | None:
             "The page is the same after the search as before, and its rows do not fit it."
         )
     return None
+
+
+def _raise_objection(before: Page, page: Page) -> None:
+    """A validator would say the same again. Any other complaint may pass."""
+    news = trouble.complaint(page) if trouble.complaint(page) != trouble.complaint(before) else None
+    words = news or next(filter(trouble.is_complaint, page.alerts), None)
+    answers = page.status in (200, 400, 422) and not trouble.session_lost(page)
+    if words and answers and trouble.is_objection(words):
+        raise Refused(f"{site_says(words)} Change what is typed into the form.")
+    raise_complaint(page)
 
 
 def _echoes(

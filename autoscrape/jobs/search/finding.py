@@ -1,12 +1,15 @@
 """Looking for the form, from each start address."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from autoscrape.drivers.entry import Entry
 from autoscrape.errors import NotOnPage
 from autoscrape.jobs.crawl.links import LinkChoice
 from autoscrape.jobs.crawl.pages import PageTasks
+from autoscrape.jobs.lists.details import names_document
 from autoscrape.jobs.search.form import SearchForm
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
@@ -17,6 +20,11 @@ from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
 
+log = logging.getLogger(__name__)
+
+# Where the start page has the form's text but not its labels, a typing mistake is likelier than
+# a second such form far away.
+_MOST_PAGES_IF_MISSPELT = 30
 _LEADS_TO_SEARCH = re.compile(r"search|look ?up|find|such|recherche|busca|cerca|zoek", re.I)
 
 
@@ -39,11 +47,15 @@ class FormFinder:
     def look(self, task: Task, visitor: Visitor) -> Advance:
         if form_from(self._run, task.data["start"]):
             return Advance(verdict=Verdict(Outcome.COMPLETE, "the form was found elsewhere"))
+        if task.data.get("misspelt") and self._pages_seen() >= _MOST_PAGES_IF_MISSPELT:
+            return Advance(verdict=Verdict(Outcome.COMPLETE, "the form was looked for no further"))
         page = visitor.open(task.label)
         # An application may draw its form only when its server sends it over a socket.
         if task.depth == 0 and page.status == 200 and not forms(page):
             page = visitor.driver.refreshed(page, lambda now: bool(forms(now)))
-        return self.pages.finish(task, page, visitor)
+        advance = self.pages.finish(task, page, visitor)
+        advance.captures = [capture for capture in advance.captures if capture.role != "document"]
+        return advance
 
     def failures(self) -> dict[int, Verdict]:
         """A start address that led to no form is a failure, not a crawl."""
@@ -62,6 +74,9 @@ class FormFinder:
                 advance.notes[f"no form at {task.key}"] = str(error)
             advance.captures.append(visitor.capture(page, "crawl"))
             if self._plan.form_match and task.depth < self._choice.deepest:
+                if task.depth == 0:
+                    log.warning("%s\nLooking for the form on other pages meanwhile.", error)
+                    task = replace(task, data={**task.data, "misspelt": self._has_text(page)})
                 advance.tasks += self._links(task, page)
             return
         self._form.accept(task.label, form, visitor, advance)
@@ -70,9 +85,18 @@ class FormFinder:
         advance.notes[f"form from {task.data['start']}"] = task.label
         visitor.memory["unused form"] = (task.label, page)
 
+    def _has_text(self, page: Page) -> bool:
+        """Whether a form fits --form-match, so that only a label was not found."""
+        return Entry((), self._plan.form_match).is_on(page)
+
+    def _pages_seen(self) -> int:
+        return sum(n for (role, _), n in self._run.counts().pages.items() if role == "crawl")
+
     def _links(self, task: Task, page: Page) -> Iterator[Task]:
         words = Wording(self._plan.form_match or "")
         for key, control in self._choice.on(page).items():
+            if names_document(control.url) or "download" in control.element.attrib:
+                continue
             likely = words.is_in(control.names) or _LEADS_TO_SEARCH.search(control.name)
             priority = 4 * self._choice.goes_first(control) + 2 * bool(likely) - task.depth - 10
             yield Task("page", key, control.url or key, task.data, task.depth + 1, priority)

@@ -15,6 +15,7 @@ from autoscrape.page.forms.button_words import SEARCH, SHOW
 from autoscrape.page.forms.buttons import fields_in_play, obvious_button, words_on, wraps_page
 from autoscrape.page.forms.fields import Field
 from autoscrape.page.forms.form import Form
+from autoscrape.page.forms.row_actions import acts_on_rows
 from autoscrape.text.vocabulary import Vocabulary, bare_words
 
 Sign = tuple[str, float]  # a purpose, and how strongly something speaks for it
@@ -46,6 +47,10 @@ def purpose(form: Form, filled: Sequence[Field] = ()) -> str:
     if passwords:
         joins = passwords > 1 or weights.get("registration", 0) > weights.get("login", 0) + 2
         return "registration" if joins else "login"
+    if words.ON_ROWS.find(says) and not SEARCH.find(says) and not SHOW.starts(says):
+        weights["change"] = weights.get("change", 0) + 5
+    if not SEARCH.find(says) and acts_on_rows(form, fields):
+        return "change"
     if for_search >= sum(weights.values()):
         return "search"
     return max(weights, key=lambda name: (name != "other", weights[name]))
@@ -127,6 +132,8 @@ def _signs_around(form: Form, fields: Sequence[Field], suspect: bool) -> Iterato
         said = bare_words(text)
         if SEARCH.find(said) or words.RECORDS.find(said):
             yield "search", weight
+        if words.IN_BULK.find(said):
+            yield "change", 2 * weight
         if deed := _first(words.PLACES, said) or (suspect and _first(words.TOPICS, said)):
             yield deed, weight
     if _method(form) == "get" and address.strip("#") and not address.startswith("javascript:"):

@@ -61,6 +61,14 @@ BUTTONS = {
 }
 # These act even where the button goes on to mention a search, as "Save search" does.
 KEEPS = Vocabulary("save, delete, remove, subscribe, unsubscribe, sign up, create alert, email me")
+_IN_BULK = "bulk action*, bulk edit*, batch modify, batchmod*, batch edit*, mass edit*, mass update"
+IN_BULK = Vocabulary(_IN_BULK)
+ON_ROWS = Vocabulary(f"""{_IN_BULK},
+    selected, checked items, marked items, delete, remove, move to, mark as, ausgewählte*,
+    markierte*, löschen, sélectionné*, supprimer, seleccionad*, eliminar, selezionat*,
+    geselecteerde, выбранн*, удалить
+""")
+ACTION = Vocabulary("action, actions, aktion, acción, azione, actie, ação, действие")
 APPLIES_FOR = Vocabulary("apply now, apply for, check out, get started, quote, updates, cart")
 # In most languages "send" is also the plain word for "submit", and says nothing.
 SENDS_AWAY = Vocabulary("send, request, выслать, изпрати")

@@ -17,6 +17,7 @@ from autoscrape.page.notices.trouble_words import (
     EXPIRED,
     INSTRUCTION,
     INTERSTITIAL_TITLE,
+    LOST_STATE,
     REJECTED,
     REQUEST,
     block_hints,
@@ -69,6 +70,12 @@ def complaint(page: Page) -> str | None:
         if objection and (_is_alarm(line) or _is_no_hint(page, sentence, line)):
             return sentence
     return None
+
+
+def is_objection(complaint: str) -> bool:
+    """Whether a complaint is about what was typed, so that asking again would not help."""
+    fails = any(phrases.are_in(complaint) for phrases in (BROKEN, CRASHED, EXPIRED, LOST_STATE))
+    return not fails and any(phrases.are_in(complaint) for phrases in _OBJECTIONS)
 
 
 def is_complaint(text: str) -> bool:

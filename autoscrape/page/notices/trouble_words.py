@@ -138,6 +138,8 @@ REJECTED = Phrases(
     r"|incorrecte?)|\b(?:fecha|valor|formato|data) (?:no (?:es )?valid|invalid|non (?:e )?valid)"
     r"|^\W*(?:ongeldige?|nieprawidlow\w+|ogiltigt?|ugyldig|neplatn\w+|неверн\w+|некорректн\w+) ",
 )
+# "Invalid token" rejects nothing that the user typed, and a fresh form may pass.
+LOST_STATE = Phrases(r"token|session|view ?state|csrf|postback|request|response|try again")
 INSTRUCTION = Phrases(
     r"\b(?:enter|type|provide|specify|select|choose|fill in) (?:at least|a valid|a minimum)"
     r"|\byou must (?:enter|provide|specify|select|choose|fill)\b|\b(?:is|are) required\W*$"

@@ -42,12 +42,12 @@ def page_box(page: Page) -> PageBox | None:
             is_usable = field.kind == "text" and not (field.disabled or field.readonly)
             is_set = field.value.isdecimal() and not is_reference
             is_alone = not field.value and len(form.fields) == 1
-            if is_usable and (is_set or is_alone or _last(field)) and _asks_for_page(field):
+            if is_usable and (is_set or is_alone or _last(field)) and asks_for_page(field):
                 return PageBox(field, _button_beside(field), _last(field))
     return None
 
 
-def _asks_for_page(field: Field) -> bool:
+def asks_for_page(field: Field) -> bool:
     names = (*field.captions, words_of(re.split(r"[$:]", field.name)[-1]))
     is_size = any(map(_SIZE.are_in, field.captions))
     in_record = pager_parts(field.page).in_record(field.element)
