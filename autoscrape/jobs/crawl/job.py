@@ -3,24 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from autoscrape.errors import AutoScrapeError, Forbidden, Refused
+from autoscrape.errors import AutoScrapeError, TryAgain
+from autoscrape.jobs.crawl.chain import Chain, owed
 from autoscrape.jobs.crawl.depths import unfetched
 from autoscrape.jobs.crawl.links import LinkChoice
 from autoscrape.jobs.crawl.pages import PageTasks, page_task
 from autoscrape.jobs.job import Job
-from autoscrape.jobs.lists.paging import BARREN_PAGES, ListView, scroll, turn
-from autoscrape.jobs.lists.tally import NO_NEXT, Tally
+from autoscrape.jobs.lists.paging import ListView
+from autoscrape.jobs.lists.walk import inner_walk
 from autoscrape.jobs.visitor import Visitor
+from autoscrape.page import urls
 from autoscrape.page.controls import Control, Wording
+from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import SCROLLS, Page
 from autoscrape.page.paging.addresses import turns_by_address
+from autoscrape.page.paging.page_box import page_box
 from autoscrape.page.paging.pager import current_page, next_control, next_in_list, pager_links
+from autoscrape.page.paging.pager_parts import pager_parts
+from autoscrape.page.paging.periods import period_control
 from autoscrape.plan.plan import Plan
 from autoscrape.store.model import DONE, Advance, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
 
 _AT_LIMIT = Verdict(Outcome.LIMITED, "--max-pages was reached", code=Reason.USER_LIMIT)
-_FIRST = 1e6  # above any depth
 
 
 class CrawlJob(Job):
@@ -58,20 +63,24 @@ class CrawlJob(Job):
 
     def visit(self, task: Task, page: Page, visitor: Visitor, advance: Advance) -> None:
         """Add a fetched page, and what it offers, to the advance that ends its task."""
+        following = self._next(page)
+        states = [page]
+        if self._goes_on_in_place(page, following):
+            states = self._walk_in_place(task, page, visitor, advance)
+        if not advance.captures:
+            advance.captures.append(visitor.capture(page, "crawl"))
         links: dict[str, Control] = {}
-        for state, following in self._states(task, page, visitor, advance):
+        for state in states:
             paging = pager_links(state) if following or task.owner else []
-            if not task.owner and paging and (current_page(state) or 1) > 1:
+            if state is page and not task.owner and paging and (current_page(state) or 1) > 1:
                 paging = []  # entered in the middle: the earlier pages are ordinary links
             links = self.choice.on(state, (control.element for control in paging)) | links
-            if state is not page:
-                # A list that grows as it scrolls keeps a hidden pager to the same rows.
-                links = {k: c for k, c in links.items() if not turns_by_address(page.url, k)}
-            if following and following.url:
-                self._turn_by_address(task, following, links, advance)
-        by_address = len(advance.captures) == 1 and task.depth == 0
-        if by_address and not next_control(state) and (short := _shortfall(state, task)):
-            advance.verdict = short
+        if len(states) > 1:
+            # A list that grows as it scrolls keeps a hidden pager to the same rows.
+            links = {k: c for k, c in links.items() if not turns_by_address(page.url, k)}
+        elif advance.verdict == DONE:
+            self._link_up(task, page, following, advance)
+            links.pop(urls.canonical(following.url) if following and following.url else "", None)
         assert advance.progress is not None
         advance.progress["links"] = [control.url for control in links.values()]
         if task.depth < self.choice.deepest:
@@ -87,87 +96,56 @@ class CrawlJob(Job):
                 priority = depth + 0.5 * self.choice.goes_first(control)
                 advance.tasks.append(Task("page", key, control.url or key, {}, depth, priority))
 
-    def _states(
-        self, task: Task, page: Page, visitor: Visitor, advance: Advance
-    ) -> Iterator[tuple[Page, Control | None]]:
-        """Capture the page, and each further page that its list shows without a new address."""
-        following = self._next(page)
-        advance.captures.append(visitor.capture(page, "crawl"))
-        yield page, following
-        if (following and following.url) or not (following or SCROLLS in page.markup):
-            return
-        view, tally, barren = ListView.first(page), Tally(), 0
-        tally.count(view)
-        verdict = None
-        while barren < BARREN_PAGES:
-            if tally.saved == self.plan.max_pages:
-                verdict = _AT_LIMIT if following else DONE
-                break
-            try:
-                later = self._after(view, visitor, has_next=following is not None)
-            except Refused as error:
-                outcome = Outcome.SKIPPED if isinstance(error, Forbidden) else Outcome.INCOMPLETE
-                verdict = Verdict(outcome, f"its next page was not fetched: {error}")
-                break
-            if later.keys == view.keys:
-                break
-            new, grown = tally.count(view := later)
-            barren = 0 if new else barren + 1
-            following = self._next(view.page)
-            if new:
-                del advance.captures[len(advance.captures) - grown :]
-                advance.captures.append(visitor.capture(view.page, "crawl"))
-                yield view.page, following
-        if not verdict and task.depth == 0 and tally.saved > 1 and tally.expects_more:
-            verdict = _cut_short(view) if view.has_more else None
-        advance.verdict = replace(verdict or DONE, overlapping=tally.overlapping)
+    def _goes_on_in_place(self, page: Page, following: Control | None) -> bool:
+        """Whether its list may show more without a new address."""
+        if not following and self.next_wording:
+            following = period_control(page, self.next_wording)
+        if following:
+            return not following.url
+        may_go_on = SCROLLS in page.markup or page_box(page)
+        return bool(may_go_on and main_listing(page))
 
-    def _after(self, view: ListView, visitor: Visitor, *, has_next: bool) -> ListView:
-        """The list after scrolling on or, where that brings nothing, after pressing Next."""
-        later = scroll(visitor, view, has_next=has_next)
-        following = self._next(later.page) if later.keys == view.keys else None
-        return turn(visitor, later, following) if following else later
+    def _walk_in_place(
+        self, task: Task, page: Page, visitor: Visitor, advance: Advance
+    ) -> list[Page]:
+        walk = inner_walk(self.plan, self.run, visitor, "crawl", lambda v, _: self._next(v.page))
+        states = []
+        for state in walk.pages(ListView.first(page), lambda: visitor.open(task.label)):
+            states.append(state)
+            if len(walk.captures) == self.plan.max_pages:
+                walk.verdict = _AT_LIMIT if self._next(state) else DONE
+                break
+        for place, capture in enumerate(walk.captures):
+            advance.captures.append(replace(capture, position=task.position + place))
+        verdict = walk.verdict
+        is_clean = verdict.outcome in (Outcome.COMPLETE, Outcome.UNVERIFIED)
+        if walk.went_on or verdict.code in (Reason.USER_LIMIT, Reason.UNFETCHED):
+            advance.verdict = (
+                replace(DONE, overlapping=verdict.overlapping) if is_clean else verdict
+            )
+        return states or [page]
+
+    def _link_up(self, task: Task, page: Page, following: Control | None, advance: Advance) -> None:
+        """Queue the next page of a list by its address, or judge the list at its last."""
+        url = following and following.url
+        if not (url or task.owner or task.depth == 0 or pager_parts(page).is_stated):
+            return
+        assert advance.progress is not None
+        chain = Chain(task, page)
+        if task.data.get("owed") and not chain.view.listing:
+            raise TryAgain(f"A page of the list had no rows: {page.url}")
+        if chain.is_repeat:
+            advance.captures.clear()
+            advance.verdict = owed(task, Reason.REPEATED_PAGE) or DONE
+            return
+        if chain.has_grown and task.owner:
+            advance.verdicts[task.owner] = replace(DONE, overlapping=True)
+        if url and (turned := chain.next_task(url)):
+            advance.tasks.append(turned)
+            advance.progress.setdefault("onward", []).append(url)
+        elif not next_control(page):
+            advance.verdict = chain.shortfall() or DONE
 
     def _next(self, page: Page) -> Control | None:
         following = next_in_list(page, self.next_wording)
         return following if following and self.choice.may_follow(following) else None
-
-    def _turn_by_address(
-        self, task: Task, following: Control, links: dict[str, Control], advance: Advance
-    ) -> None:
-        """The next page of a list comes next, at the same depth, unless the list has dried up."""
-        assert following.url
-        assert advance.progress is not None
-        view = ListView.first(following.page)
-        content = hash(view.keys)
-        recent = task.data.get("recent", [])
-        if content in recent:
-            advance.captures.clear()
-            return
-        lively = not view.listing or any(map(str.isalpha, "".join(r.text for r in view.records)))
-        lively = lively and bool(view.listing or not task.data.get("listed"))
-        barren = 0 if lively else task.data.get("barren", 0) + 1
-        turned = page_task(following.url, task.depth)
-        links.pop(turned.key, None)
-        if barren < BARREN_PAGES:
-            listed = bool(view.listing) or task.data.get("listed", False)
-            data = {"recent": [*recent[:1], content], "barren": barren, "listed": listed}
-            owner, position = task.owner or task.id, task.position + 1
-            advance.tasks.append(
-                replace(turned, data=data, priority=_FIRST, owner=owner, position=position)
-            )
-            advance.progress.setdefault("onward", []).append(following.url)
-
-
-def _shortfall(last: Page, task: Task) -> Verdict | None:
-    """For the last page found of a list that the user named: whether it says that more follow."""
-    view = ListView.first(last)
-    says, rows = view.says, len(view.records)
-    is_whole_list = not (task.owner or says.last or says.approximate)
-    is_short = view.has_more or (is_whole_list and 0 < rows < (says.total or 0))
-    return _cut_short(view) if is_short else None
-
-
-def _cut_short(last: ListView) -> Verdict:
-    reason = f'the site says "{last.says.quote}", and {NO_NEXT}'
-    return Verdict(Outcome.INCOMPLETE, reason, code=Reason.SHORT_OF_TOTAL)

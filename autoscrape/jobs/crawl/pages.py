@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from autoscrape.errors import AutoScrapeError, Refused, TooLarge, Unreachable
+from autoscrape.errors import AutoScrapeError, Forbidden, Refused, TooLarge, Unreachable
 from autoscrape.jobs.crawl.depths import holder_of, saved_for
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import names_document, not_the_document
@@ -43,7 +43,8 @@ class PageTasks:
     def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
         elsewhere = isinstance(error, Unreachable) and not self._at_home(task.label)
         leads_nowhere = isinstance(error, Refused) and not isinstance(error, TooLarge)
-        if task.label not in self._plan.urls and (elsewhere or leads_nowhere):
+        is_owed = task.data.get("owed") and not isinstance(error, Forbidden)
+        if task.label not in self._plan.urls and (elsewhere or leads_nowhere) and not is_owed:
             return Advance(verdict=Verdict(Outcome.SKIPPED, str(error)))
         return Advance(verdict=failure(error))
 
@@ -59,7 +60,9 @@ class PageTasks:
             reason = site_answered(page.status, page.url)
             if page.status in (401, 403):
                 return Verdict(Outcome.BLOCKED, f"{reason} If it wants a log-in, use --first.")
-            return Verdict(Outcome.FAILED if is_start else Outcome.SKIPPED, reason)
+            # A list that says it has more rows leads to no mere dead link.
+            is_wanted = is_start or task.data.get("owed")
+            return Verdict(Outcome.FAILED if is_wanted else Outcome.SKIPPED, reason)
         may_leave = is_start or self._plan.leave_host or page.documents
         if not may_leave and not urls.same_site(task.label, page.url):
             return Verdict(Outcome.SKIPPED, f"It leads to another host: {page.url}")

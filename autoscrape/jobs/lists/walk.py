@@ -7,6 +7,7 @@ from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, NothingThere,
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
+from autoscrape.jobs.lists.inner import InnerWalk
 from autoscrape.jobs.lists.onward import NextFinder, Onward
 from autoscrape.jobs.lists.page_size import PageSize
 from autoscrape.jobs.lists.paging import (
@@ -66,7 +67,7 @@ class ListWalk:
         self._visitor = visitor
         self._onward = Onward(visitor, plan.next_match, finder)
         self._wording = self._onward.wording
-        self._scrolled = False
+        self.scrolled = False
         self._page_size = PageSize(plan, run, self.tally, visitor, settings)
         self._details = None
         if plan.result_page_links:
@@ -88,7 +89,7 @@ class ListWalk:
             except TryAgain:
                 yield from self._page_size.stumbled()
                 raise
-            if not tally.another_pass(ending, scrolled=self._scrolled):
+            if not tally.another_pass(ending, scrolled=self.scrolled):
                 break
             view = reopen()
         self._visitor.driver.confirm(last.page, ending.name)
@@ -113,7 +114,7 @@ class ListWalk:
     def _enlarged(
         self, view: ListView, reopen: Callable[[], ListView]
     ) -> Generator[Advance, None, ListView]:
-        if not self._page_size.may_change(view):
+        if self._role != "result" or not self._page_size.may_change(view):
             return view
         view = self._first_page(view)
         yield from self._keep(view, 1)  # in case the larger page never comes
@@ -148,7 +149,7 @@ class ListWalk:
             if tally.rows != tally.stated:
                 later = scroll(self._visitor, view, has_next=control is not None)
             if later.keys != view.keys and later.listing:
-                self._scrolled = True
+                self.scrolled = True
                 if control is None and number > self._plan.formdepth > 0:
                     return Reason.USER_LIMIT, view
                 number += control is None
@@ -175,7 +176,8 @@ class ListWalk:
     def _show_all(self, view: ListView) -> Generator[Advance, None, ListView]:
         """Follow a "Show all" link. The whole list then counts as page 1, in place of the short."""
         link = show_all_link(view.page) if len(view.records) != view.says.total else None
-        if link is None or next_control(view.page, self._wording, 1):
+        # A crawl follows it as a link.
+        if link is None or self._role == "crawl" or next_control(view.page, self._wording, 1):
             return view
         yield from self._keep(view, 1)  # in case the rest never comes
         self.turned = True
@@ -221,7 +223,7 @@ class ListWalk:
                 for link in pager_links(view.page)
                 if link.text.isdecimal() and number < int(link.text) <= tally.done + 1
             }
-            if not steps or self._scrolled:
+            if not steps or self.scrolled:
                 return number, view
             number, self.turned = max(steps), True
             later = turn(self._visitor, view, steps[number])
@@ -294,6 +296,13 @@ class ListWalk:
             if other and tally.furthest == 1:
                 return f'nothing matches "{self._wording.typed}"; the pager has "{other.name}"'
         return None
+
+
+def inner_walk(plan: Plan, run: Run, visitor: Visitor, role: Role, finder: NextFinder) -> InnerWalk:
+    """The options that speak of the user's own list do not apply to one that is met on the way."""
+    plan = replace(plan, result_page_links=None, list=None, cap=None, formdepth=0)
+    walk = ListWalk(plan, run, Task("list", "", ""), visitor, role, finder=finder)
+    return InnerWalk(walk, visitor)
 
 
 def abandoned(task: Task, error: AutoScrapeError) -> Verdict:
