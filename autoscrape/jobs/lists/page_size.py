@@ -53,7 +53,7 @@ class PageSize:
         self._size = 0
         if not (self._is_free and view.listing and self._goes_on(view)):
             return False
-        control = size_control(view.page, len(view.records))
+        control = size_control(view.page, view.listing)
         return control is not None and control.label not in {fold(s.label) for s in self._settings}
 
     def largest(
@@ -116,7 +116,7 @@ class PageSize:
             yield Advance(progress=tally.progress())
 
     def _offers(self, view: ListView, first: ListView) -> tuple[ListView, dict[int, Element]]:
-        control = size_control(view.page, len(view.records))
+        control = size_control(view.page, view.listing) if view.listing else None
         if control is None or control.opener is None:
             return view, control.sizes if control else {}
         if not (self._size or self._saves_requests(first, self._most)):

@@ -12,6 +12,7 @@ from autoscrape.page.controls import Control, controls
 from autoscrape.page.forms.fields import Field
 from autoscrape.page.forms.form import forms
 from autoscrape.page.furniture import common_ancestor, name_of, outwards, words_of
+from autoscrape.page.lists.listing import Listing
 from autoscrape.page.page import Element, Page
 from autoscrape.page.paging.numbering import is_named_pager
 from autoscrape.page.paging.pager_parts import pager_parts
@@ -58,10 +59,17 @@ class SizeControl:
     label: str = ""  # folded, if it is a field
 
 
-def size_control(page: Page, rows: int) -> SizeControl | None:
-    """On a page whose list shows this many `rows`."""
-    fields = [f for form in forms(page) if form.visible for f in form.fields if f.kind == "select"]
-    found = [*filter(None, (_drop_down(each, rows) for each in fields)), *_rows_of_links(page)]
+def size_control(page: Page, listing: Listing) -> SizeControl | None:
+    records = {element for record in listing.records for element in record.elements}
+
+    def is_apart(element: Element) -> bool:
+        return records.isdisjoint((element, *element.iterancestors()))
+
+    rows = len(listing.records)
+    fields = (f for form in forms(page) if form.visible for f in form.fields if f.kind == "select")
+    menus = (_drop_down(field, rows) for field in fields if is_apart(field.element))
+    links = [c for c in controls(page) if size_in(c.text) and is_apart(c.element)]
+    found = [*filter(None, menus), *_rows_of_links(page, links, rows)]
     return min(found, key=lambda control: not control.sizes, default=None)
 
 
@@ -98,7 +106,7 @@ def _drop_down(menu: Field, rows: int) -> SizeControl | None:
     page = menu.page
     sizes = sizes_among((o.text, o.element) for o in menu.options if not o.disabled)
     face = menu.element if menu.face is None else menu.face
-    if menu.disabled or pager_parts(page).in_record(face):
+    if menu.disabled:
         return None
     if menu.options:
         # One option may be a prompt, or "Default".
@@ -121,13 +129,12 @@ def _drop_down(menu: Field, rows: int) -> SizeControl | None:
     return control if (worded and (fits or sizes)) or (fits and is_named_pager(face)) else None
 
 
-def _rows_of_links(page: Page) -> Iterator[SizeControl]:
+def _rows_of_links(page: Page, found: list[Control], rows: int) -> Iterator[SizeControl]:
     """Links or buttons side by side, or in a menu that is closed."""
-    parts = pager_parts(page)
-    numbers = {link for row in parts.numbers for link in row.links.values()}
+    numbers = {link for row in pager_parts(page).numbers for link in row.links.values()}
     groups: dict[Element, dict[int, Control]] = defaultdict(dict)
-    for control in controls(page):
-        size = size_in(control.text) if not parts.in_record(control.element) else None
+    for control in found:
+        size = size_in(control.text)
         if size and (control not in numbers or _asks_for(control, size)) and not acts(control):
             around = outwards(control.element, 3)[1:]
             holder = next((e for e in around if len(e) > 1), around[0])
@@ -140,7 +147,10 @@ def _rows_of_links(page: Page) -> Iterator[SizeControl]:
         words = f"{_caption(page, common_ancestor(sizes.values()))} {names}"
         is_sure = any(_PER_PAGE.are_in(c.text) or _asks_for(c, size) for size, c in links.items())
         if is_sure or _PER_PAGE.are_in(words) or (len(links) > 1 and _speaks_of_rows(words)):
-            yield SizeControl(sizes)
+            # A lone button that names the present size opens a list of the others.
+            (size, first), *others = links.items()
+            opens = not (others or first.url) and size < 2 * rows
+            yield SizeControl(opener=first.element) if opens else SizeControl(sizes)
 
 
 def _asks_for(link: Control, size: int) -> bool:
