@@ -11,17 +11,17 @@ from autoscrape.page.page import Page
 from autoscrape.sampling import spread
 
 WEIGHTS = {
-    "records": 1.0,
-    "length": 0.5,
-    "lines": 1.0,
-    "headers": 1.4,
-    "named": 1.1,
-    "digits": 0.0,
-    "only links": 0.0,
-    "uneven": -0.5,
-    "distinct": 0.0,
-    "inner": 0.0,
-    "closed": -0.3,
+    "records": 0.34,
+    "length": 0.89,
+    "lines": 0.95,
+    "headers": 0.9,
+    "named": 0.64,
+    "digits": 0.55,
+    "only links": -1.35,
+    "uneven": 0.24,
+    "distinct": -0.09,
+    "inner": 0.03,
+    "closed": 0.0,
 }
 
 _RESULTS_NAME = re.compile(r"result|record|\bhits?\b")

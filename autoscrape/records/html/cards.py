@@ -17,6 +17,7 @@ from autoscrape.records.model import unused_name
 from autoscrape.text.words import clean
 
 _DEEPEST = 1  # a record's lists are read as records too, but theirs are not
+_MOST_LISTS = 8  # of one record, that each get a table
 _PLAIN_LINKS = LinkColumns()
 
 
@@ -57,6 +58,7 @@ class _Use:
     caption: str | None = None  # words that say nothing about a record, such as "Details"
     links: LinkColumns = _PLAIN_LINKS
     items: "Cards | None" = None
+    is_surplus: bool = False  # a list past those that get a table
     is_dropped: bool = False  # a photograph, or an icon that every record has
 
 
@@ -94,10 +96,11 @@ class Cards:
                 held[slot].append((shown, piece))
                 links[slot].append((shown.page, piece.links, set(addresses)))
                 addresses.update(link.get("href", "") for link in piece.links)
-        names = set(taken)
+        names, lists = set(taken), 0
         for slot in (slot for slot in self.slots.slots if slot in held):
             use = self.uses[slot] = _use_of(held[slot], len(records), depth)
             use.links = LinkColumns.learn(links[slot])
+            use.is_surplus = bool(use.items) and (lists := lists + 1) > _MOST_LISTS
             if not use.is_dropped or any(piece.links for _, piece in held[slot]):
                 names.add(name := unused_name(use.name, names))
                 use.name = name
@@ -114,6 +117,8 @@ class Cards:
                 use = _Use(unused_name(_name(piece), taken), is_dropped=piece.is_icon)
             if piece.items:
                 _fill_list(shown.page, piece, use, filling)
+                if slot not in self.uses or use.is_surplus:
+                    del filling.children[use.name]  # its cell has it all
             elif piece.text and piece.text != use.caption and not use.is_dropped:
                 place = None if filling.places is None else _place(shown.page, piece)
                 filling.put(use.name, piece.text, place)

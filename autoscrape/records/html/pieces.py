@@ -20,6 +20,7 @@ _WORD = re.compile(r"[^\W_]")
 DRESSING = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "nobr", "mark"})
 _WITHIN_WORDS = frozenset({"mark", "sup", "sub", "abbr", "acronym", "bdi", "nobr", "code", "u"})
 _SEPARATORS = re.compile(r"^(?:[\s|,;•·:]|[-–—/](?=\s|$))+|(?:[\s|,;•·]|(?<=\s)[-–—/])+$")
+_SENTENCE = 20  # bare words in a line; those that join its fields are fewer
 _NUMBERED = re.compile(r"\d\d")
 _NEXT_LABEL = re.compile(rf" [|•·] (?={PREFIX.pattern})")
 
@@ -111,7 +112,8 @@ class Cutter:
         parts = []
         for line in lines_of(fragments):
             worded = _holders_of_words(line)
-            units = [self._unit(fragment, worded) for fragment in line]
+            prose = _prose_in(line)
+            units = [self._unit(each, worded, n in prose) for n, each in enumerate(line)]
             runs = groupby(zip(units, line, strict=True), lambda pair: pair[0])
             own = [piece_of([fragment for _, fragment in run]) for _, run in runs]
             for part in own if len(own) > 1 else ():
@@ -121,11 +123,12 @@ class Cutter:
                     parts += _at_each_label(part)
         return parts
 
-    def _unit(self, fragment: Fragment, worded: set[Element]) -> Element:
+    def _unit(self, fragment: Fragment, worded: set[Element], in_prose: bool) -> Element:
         """The innermost element around it that is a part of its own."""
         for depth, is_amid_words in _inline_depths(fragment, worded):
             element = fragment.chain[depth]
-            if not is_amid_words or route(fragment.chain[: depth + 1]) in self.fields:
+            is_field = not is_amid_words or route(fragment.chain[: depth + 1]) in self.fields
+            if is_field and not in_prose:
                 return element
             if cue_of(element) >= Cue.MARKED:
                 return element
@@ -179,6 +182,15 @@ def _varying_labels(records: Sequence[list[tuple[Piece, str, Cue]]]) -> set[str]
         return cues == [Cue.NONE, Cue.COLON] or (len(cues) > 1 and set(cues) == {Cue.MARKED})
 
     return {place for place, texts in found.items() if place not in shared and varies(texts)}
+
+
+def _prose_in(line: list[Fragment]) -> range:
+    """The places of the fragments that stand amid sentences, where a link is not a field."""
+    if len(line) < 3:
+        return range(0)
+    plain = [n for n, f in enumerate(line) if f.chain[-1].tag in BLOCKS and _WORD.search(f.text)]
+    is_prose = sum(len(line[n].text.split()) for n in plain) > _SENTENCE
+    return range(plain[0], plain[-1]) if is_prose else range(0)
 
 
 def _holders_of_words(line: list[Fragment]) -> set[Element]:

@@ -13,6 +13,7 @@ from autoscrape.records.html.pieces import Piece, piece_of, route
 
 _PROSE = 160  # characters; a longer piece is a paragraph
 _MOST_FIELDS = 10  # more nameless pieces than this in one element are no fields
+_MOST_PIECES = 30
 
 
 @dataclass
@@ -20,6 +21,7 @@ class InnerLists:
     items: set[str] = field(default_factory=set)  # routes of the elements that a list is made of
     passages: set[str] = field(default_factory=set)  # of those that are read whole
     paragraphs: set[str] = field(default_factory=set)  # of pieces that join their neighbours
+    most: int = 0  # a record with more pieces is a section of a document; 0 for any number
 
     @classmethod
     def learn(cls, records: Sequence[list[Piece]]) -> "InnerLists":
@@ -27,9 +29,18 @@ class InnerLists:
         records = [repeats.merge(pieces) for pieces in records]
         repeats.items = _items(records)
         repeats.paragraphs = _paragraphs([repeats.merge(pieces) for pieces in records])
+        counts = sorted(len(repeats.merge(pieces)) for pieces in records) or [0]
+        # Wide records are all about as wide, and the sections of a document are not.
+        repeats.most = max(_MOST_PIECES, counts[len(counts) // 5] * 3 // 2)
         return repeats
 
     def merge(self, pieces: list[Piece]) -> list[Piece]:
+        pieces = self._with_repeats_merged(pieces)
+        if len(pieces) > self.most > 0 and sum(not piece.label for piece in pieces) > self.most:
+            return [pieces[0], piece_of([f for piece in pieces[1:] for f in piece.fragments])]
+        return pieces
+
+    def _with_repeats_merged(self, pieces: list[Piece]) -> list[Piece]:
         if not (self.items or self.passages or self.paragraphs):
             return pieces
         merged = []

@@ -32,6 +32,7 @@ class Slot:
     look: Look
     patterns: Counter[str] = field(default_factory=Counter)
     texts: set[str] = field(default_factory=set)
+    count: int = 0
 
     def fit(self, look: Look, records: int) -> float:
         own = self.look
@@ -42,7 +43,7 @@ class Slot:
         # A wrong column is worse than a new one. "status open" may stand for "status closed".
         if look.name and own.name and look.name != own.name and not _are_variants(look, own):
             return 0
-        count = self.patterns.total()
+        count = self.count
         return (
             4 * likeness(look.marks, own.marks)
             + 2 * self.patterns[look.pattern] / count
@@ -73,6 +74,7 @@ class Slots:
                     learned.slots.insert(at, slot := Slot(look))
                 at = learned.slots.index(slot) + 1
                 slot.patterns[look.pattern] += 1
+                slot.count += 1
                 slot.texts.update(filter(None, [look.text]))
         return learned
 
