@@ -45,7 +45,7 @@ def choices(page: Page, texts: list[str]) -> Iterator[np.ndarray]:
     others = [run for run in others if not shown(run)]
     for cut in CUTS if others and shown(right) else ():
         short = replace(right, table=replace(right.table, rows=right.table.rows[:cut]))
-        yield np.array([list(features(page, run).values()) for run in (short, *others)], float)
+        yield np.array([list(features(run).values()) for run in (short, *others)], float)
 
 
 def fit(pages: list[np.ndarray]) -> np.ndarray:

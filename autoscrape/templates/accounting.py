@@ -12,8 +12,8 @@ from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.pairs import are_pairs
 from autoscrape.page.lists.tables import Row, Table, read_table
 from autoscrape.page.page import Element, Page, select
+from autoscrape.records.html.gaps import between_records
 from autoscrape.sampling import spread
-from autoscrape.templates.gaps import between_records
 from autoscrape.templates.matching import Matches
 from autoscrape.templates.syntax import Outline, compared
 

@@ -78,3 +78,28 @@ def test_a_prefix_that_only_some_values_have_is_no_label():
         for n, subject in enumerate(subjects)
     )
     assert [row["title"] for row in table_of("".join(posts))] == subjects
+
+
+def test_a_record_in_quite_other_markup_is_read_or_reported():
+    known = known_records(random.Random(1), 12)
+    usual = "<div class=case><h3>{number}</h3><p class=name>{name}</p><time>{date}</time></div>"
+    odd = "<blockquote><i>{number}</i><br><u>{name}</u><br>{date}</blockquote>"
+    page = Page("", "".join((odd if n == 5 else usual).format(**r) for n, r in enumerate(known)))
+    batch = HtmlReader.learn([page]).read(page)
+    assert len(batch.records) == 11
+    assert batch.missed == ["{number} {name} {date}".format(**known[5])]
+
+
+def test_links_amid_sentences_and_coloured_code_stay_in_their_text():
+    def section(n):
+        links = " and then ".join(f"<a class=ref href=/{k}>rule {k}</a>" for k in range(n + 2))
+        prose = f"The board met on that day and read {links} before it came at last to its own view"
+        code = (
+            "<div class=highlight><pre><span class=k>if</span> <span class=n>x</span></pre></div>"
+        )
+        return f"<section><h2>Part {n}</h2><p>{prose} of the matter that was before it.</p>{code}</section>"  # noqa: E501
+
+    rows = table_of("".join(map(section, range(5))))
+    texts = [value for name, value in rows[1].items() if not name.endswith("URL")]
+    assert [texts[0], texts[2:]] == ["Part 1", ["if x"]]
+    assert "read rule 0 and then rule 1 and then rule 2 before" in texts[1]

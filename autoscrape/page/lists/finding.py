@@ -14,7 +14,7 @@ from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import Row, are_fields, are_records, frames_list
 from autoscrape.page.lists.siblings import are_cards, children_of, repeats, rows_of
 from autoscrape.page.lists.tables import Table, is_table, read_table
-from autoscrape.page.lists.text_tables import read_text_table
+from autoscrape.page.lists.text_tables import is_code, read_text_table
 from autoscrape.page.page import Element, Page, select
 
 _LIST_NAME = re.compile(r"results|records|\blist\b|\bcards\b")
@@ -71,6 +71,8 @@ class _Walk:
 def _read(page: Page, element: Element) -> tuple[list[Table], list[Element]]:
     """The runs among an element's children or rows, and the elements to look into next."""
     if not is_table(element):
+        if element.tag == "pre" and is_code(element):
+            return [], []
         if element.tag == "pre" and (table := read_text_table(element)).rows:
             return [table], []
         inside = children_of(page, element)

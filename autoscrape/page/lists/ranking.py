@@ -15,25 +15,25 @@ WEIGHTS = {
     "length": 0.89,
     "lines": 0.95,
     "headers": 0.9,
-    "named": 0.64,
+    "named": 0.65,
     "digits": 0.55,
     "only links": -1.35,
     "uneven": 0.24,
-    "distinct": -0.09,
-    "inner": 0.03,
-    "closed": 0.0,
 }
 
 _RESULTS_NAME = re.compile(r"result|record|\bhits?\b")
+_CLOSED = 0.3  # of two like lists, the one on show is the point
 _SAMPLE = 16
 
 
 def score(page: Page, run: Run) -> float:
-    return sum(WEIGHTS[name] * value for name, value in features(page, run).items())
-
-
-def features(page: Page, run: Run) -> dict[str, float]:
     """`page` has its panels as they were found."""
+    closed = fmean(not page.visible(row.elements[0]) for row in spread(run.table.rows, _SAMPLE))
+    fitted = sum(WEIGHTS[name] * value for name, value in features(run).items())
+    return fitted - _CLOSED * closed
+
+
+def features(run: Run) -> dict[str, float]:
     rows = spread(run.table.rows, _SAMPLE)
     texts = [row.text for row in rows]
     linked = [
@@ -49,7 +49,4 @@ def features(page: Page, run: Run) -> dict[str, float]:
         "digits": fmean(DIGIT.search(text) is not None for text in texts),
         "only links": fmean(n > 0.9 * len(text) for n, text in zip(linked, texts, strict=True)),
         "uneven": log(max(map(len, texts)) / sorted(map(len, texts))[(len(texts) - 1) // 2]),
-        "distinct": len(set(texts)) / len(texts),
-        "inner": run.owner is not None,
-        "closed": fmean(not page.visible(row.elements[0]) for row in rows),
     }

@@ -22,8 +22,7 @@ _WIDEST = 400
 
 def read_text_table(pre: Element) -> Table:
     """Its rows are elements made for the purpose. Lines with links are found as siblings are."""
-    is_code = any(_CODE.search(name_of(e)) for e in outwards(pre, 3))
-    if len(pre.findall(".//a")) > 2 or pre.find("code") is not None or is_code:
+    if len(pre.findall(".//a")) > 2:
         return Table([], [], [])
     text = "".join(map(str, pre.itertext())).expandtabs().replace("\xa0", " ")
     lines = [line.rstrip() for line in text.splitlines() if line.strip()]
@@ -45,6 +44,10 @@ def read_text_table(pre: Element) -> Table:
         elif is_full and cells != headers and sum(map(bool, cells)) > 1:
             records.append(cells)
     return Table(headers, headers, _rows(records, pre))
+
+
+def is_code(pre: Element) -> bool:
+    return pre.find("code") is not None or any(_CODE.search(name_of(e)) for e in outwards(pre, 3))
 
 
 def _column_starts(lines: list[str]) -> list[int]:

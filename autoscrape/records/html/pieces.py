@@ -205,6 +205,8 @@ def _inline_depths(fragment: Fragment, worded: set[Element]) -> Iterator[tuple[i
         element = chain[depth]
         if element.tag in BLOCKS:
             return
+        if element.tag == "span" and chain[depth - 1].tag in ("pre", "code"):
+            continue  # it only colours a word
         is_icon = fragment.is_icon and depth == len(chain) - 1
         if (
             element.tag not in _WITHIN_WORDS

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from autoscrape.errors import NotOnPage
 from autoscrape.page.lists.listing import Listing, listings, main_listing
 from autoscrape.page.lists.panels import opened
-from autoscrape.page.page import Page
+from autoscrape.page.page import Element, Page
 from autoscrape.records.html.facts import Facts, labelled_facts
 from autoscrape.records.html.filling import Filling, Place
+from autoscrape.records.html.gaps import between_records
 from autoscrape.records.html.headings import name_of_list
 from autoscrape.records.html.lists import Found, ListReader, columns_of
 from autoscrape.records.model import Batch, Column, Record, unused_name
@@ -85,6 +86,9 @@ class HtmlReader:
                     )
                 elif _is_worth_naming(other):
                     batch.unread[name_of_list(page, other) or "untitled"] = len(other.records)
+        if listing and listing.records[0].elements[0].tag != "tr":  # a table's rows are all read
+            rows = [row.elements for row in listing.records]
+            batch.missed = between_records(page, rows, _listed([listing, *listings(page)]))
         return batch
 
     def fill_page(self, page: Page, filling: Filling) -> Filling:
@@ -114,6 +118,13 @@ class HtmlReader:
             if shape not in known and is_table and len(self.others) < _MOST_TABLES:
                 names.append(unused_name(_name(found), names))
                 self.others[shape] = names[-1], ListReader.learn(found)
+
+
+def _listed(lists: Sequence[Listing]) -> set[Element]:
+    """The elements that are, or hold, a record of one of the lists."""
+    own = {element for each in lists for row in each.records for element in row.elements}
+    parents = {parent for element in own if (parent := element.getparent()) is not None}
+    return own.union(parents, *(parent.iterancestors() for parent in parents))
 
 
 def _by_shape(pages: Sequence[Page]) -> dict[str, list[Found]]:

@@ -1,4 +1,4 @@
-"""Records that lie between a template's matches, known by their text whatever their tags."""
+"""Records that lie between those that were read, known by their text whatever their tags."""
 
 from collections.abc import Container, Iterator
 from itertools import groupby
