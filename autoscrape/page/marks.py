@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 from autoscrape.page.forms.native import owners
+from autoscrape.page.markup import tag
 from autoscrape.page.page import (
     CHECKED,
     CLICKABLE,
@@ -22,6 +23,7 @@ from autoscrape.page.page import (
     having,
 )
 
+_OF_SIGHT = (HIDDEN, OFFSCREEN, CLICKABLE)  # what can be clicked may open a hidden panel
 _KEPT = {
     "hidden": (HIDDEN, ""),
     "offscreen": (OFFSCREEN, ""),
@@ -61,6 +63,16 @@ def restore_marks(tree: Element, marks: Mapping[str, Any]) -> bool:
         elements[form].set(REF, str(form))
         elements[control].set(OWNER, str(form))
     return True
+
+
+def copy_marks(source: Element, target: Element) -> None:
+    """Tell another parse of a page what is unseen in it, for each tag that both have as often."""
+    for name in {tag(element) for element in having(source, *_OF_SIGHT)}:
+        known, others = list(source.iter(name)), list(target.iter(name))
+        for element, other in zip(known, others, strict=True) if len(known) == len(others) else ():
+            for mark in _OF_SIGHT:
+                if mark in element.attrib:
+                    other.set(mark, "")
 
 
 def _numbered(tree: Element) -> list[Element]:

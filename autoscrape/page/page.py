@@ -245,10 +245,14 @@ def apply_styles(root: Element, dom: str, linked: Callable[[str], str]) -> None:
             element.set(mark, "")
 
 
+def is_hidden_by_markup(element: Element) -> bool:
+    return "hidden" in element.attrib or bool(_HIDING_STYLE.search(element.get("style", "")))
+
+
 def guess_hidden(root: Element) -> None:
     """Without a browser, only the markup itself can say what is hidden."""
     for element in having(root, "hidden", "style"):
-        if "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", "")):
+        if is_hidden_by_markup(element):
             element.set(HIDDEN, "")
     for element in root.iter("dialog", "noscript"):
         if "open" not in element.attrib:

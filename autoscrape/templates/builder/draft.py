@@ -9,7 +9,7 @@ from autoscrape.errors import NotOnPage
 from autoscrape.page.lists.kinds import kind, pattern_of
 from autoscrape.page.lists.labels import PREFIX, bare
 from autoscrape.page.markup import tag
-from autoscrape.page.page import HIDDEN, Element, select
+from autoscrape.page.page import HIDDEN, OFFSCREEN, Element, select
 from autoscrape.sampling import spread
 from autoscrape.templates.builder import marks, parts
 from autoscrape.templates.builder.align import Aligner, Found
@@ -24,7 +24,7 @@ from autoscrape.templates.fallbacks import ELSE
 from autoscrape.templates.rule import Rule
 from autoscrape.text.words import clean, key
 
-_UNSEEN = f".//*[self::script or self::style or @{HIDDEN}]"
+_UNSEEN = f".//*[self::script or self::style or @{HIDDEN} or @{OFFSCREEN}]"
 _MOST_ALTERNATIVES = 4
 
 

@@ -12,6 +12,7 @@ from autoscrape.templates import preparing
 from autoscrape.templates.builder import anchor
 from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.elsewhere import with_fallbacks
+from autoscrape.templates.builder.records import written_headers
 from autoscrape.templates.builder.template import Template, Trace, trace
 from autoscrape.templates.builder.view import start_of
 from autoscrape.templates.fallbacks import ELSE
@@ -25,7 +26,7 @@ def finish(draft: Draft) -> Template:
     records, rules = draft.records, draft.rules
     matches = _keep_to_records(draft) if records.listed else _keep_to_pages(draft)
     text = write(rules if records.listed else [with_fallbacks(draft)])
-    titles = [printable(title).replace("|", "/") for title in records.headers]
+    titles = [printable(title).replace("|", "/") for title in written_headers(records)]
     sources = [page.html for page in records.pages]
     comments = {
         f"# headers: {' | '.join(titles)}": bool(titles),

@@ -10,7 +10,7 @@ from itertools import islice, product
 from autoscrape.page.lists.kinds import classes, pattern_of
 from autoscrape.page.lists.labels import PREFIX, bare
 from autoscrape.page.markup import tag
-from autoscrape.page.page import Element
+from autoscrape.page.page import Element, is_hidden_by_markup
 from autoscrape.templates.builder.labels import Label, label_inside, pieces_of
 from autoscrape.templates.builder.patterns import SEPARATOR, form_of, patterns, word_counts
 from autoscrape.templates.builder.spots import PASSAGE, Pick, is_same
@@ -33,7 +33,7 @@ _MARKUP_TO_LINES = (
     r':replace(/^(?:␤| )+|(?:␤| )+$/, ""):replace(/ ?(?:␤ ?)+/, "\n")'
 )
 # Not "border: none" or "overflow: hidden", which leave the text in sight.
-_HIDING = r"[^>]*(?:display:\s*none|visibility:\s*hidden|[^:] hidden|-hidden)"
+_HIDING = r"[^>]*(?:display:\s*none|visibility:\s*hidden|(?<!:) hidden\b)"
 _LONGEST_LINE = 600  # characters; a longer text is prose, and has no fields
 
 
@@ -213,6 +213,8 @@ def _markup_of(unseen: Element) -> str:
     if not is_name(name) or unseen.find(f".//{name}") is not None:
         return ""
     hiding = "" if name in ("script", "style", "noscript") else _HIDING
+    if hiding and unseen.get("class") and not is_hidden_by_markup(unseen):
+        hiding = f'[^>]*class="{literal(unseen.get("class", ""))}"'  # a style sheet hides it
     return rf"<{name}\b{hiding}.*?<\/{name}>"
 
 

@@ -11,8 +11,9 @@ from autoscrape.page.lists.kinds import classes, kind, varied
 from autoscrape.page.lists.labels import bare, is_value
 from autoscrape.page.lists.listing import Listing, listings, main_listing
 from autoscrape.page.lists.pairs import are_pairs
+from autoscrape.page.lists.tables import read_table
 from autoscrape.page.markup import tag
-from autoscrape.page.page import BLOCKS, Element, Page
+from autoscrape.page.page import BLOCKS, HIDDEN, Element, Page, select
 from autoscrape.sampling import spread
 from autoscrape.templates.builder.align import Aligner
 from autoscrape.templates.builder.labels import Labels
@@ -60,6 +61,18 @@ class Records:
     @lazy
     def _numbers(self) -> dict[Element, int]:
         return {root: number for number, scope in enumerate(self.scopes) for root in scope}
+
+
+def written_headers(records: Records) -> list[str]:
+    """The headers as extraction will see them, which knows of no style sheet and opens no panel."""
+    row = records.scopes[0][0]
+    table = next(row.iterancestors("table"), None) if records.headers else None
+    if table is None or not select(table, f"(. | *)/tr[position() < 5]/*[@{HIDDEN}]"):
+        return records.headers
+    page = records.page_of(row)
+    plain = Page(page.url, page.html, page.markup, via="http")
+    twins = dict(zip(page.tree.iter("table"), plain.tree.iter("table"), strict=True))
+    return read_table(plain, twins[table]).headers
 
 
 def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[Pick]) -> Records:

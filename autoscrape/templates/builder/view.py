@@ -9,6 +9,7 @@ from lxml import etree
 
 from autoscrape.page.lists.grid import size_of
 from autoscrape.page.lists.panels import opened
+from autoscrape.page.marks import copy_marks
 from autoscrape.page.markup import as_dom, close_empty
 from autoscrape.page.page import Element, Page, having, once
 from autoscrape.templates.preparing import copies, join_words
@@ -36,7 +37,7 @@ def as_seen(page: Page) -> Page:
 @once
 def _prepared(page: Page) -> Page:
     seen = _Seen(page.url, page.html, markup=as_dom(join_words(close_empty(page.html))))
-    seen.tree  # noqa: B018 (a page that is nested too deeply is refused here, and not later)
+    copy_marks(page.tree, seen.tree)
     return opened(seen)  # Hext reads closed panels too
 
 
