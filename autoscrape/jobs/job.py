@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from autoscrape.errors import AutoScrapeError, Blocked, Forbidden
+from autoscrape.errors import AutoScrapeError, Blocked, CutOff, Forbidden
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.plan.plan import Plan
-from autoscrape.store.model import Advance, Outcome, Task, Verdict
+from autoscrape.store.model import Advance, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
 
 
@@ -43,4 +43,4 @@ class Job(ABC):
 
 def failure(error: AutoScrapeError) -> Verdict:
     outcome = Outcome.BLOCKED if isinstance(error, Blocked | Forbidden) else Outcome.FAILED
-    return Verdict(outcome, str(error))
+    return Verdict(outcome, str(error), code=Reason.CUT_OFF if isinstance(error, CutOff) else None)

@@ -7,6 +7,7 @@ from typing import Any
 from autoscrape.drivers.driver import Driver, Until
 from autoscrape.drivers.entry import Entry
 from autoscrape.drivers.faults import passing_fault
+from autoscrape.drivers.likeness import has_script
 from autoscrape.errors import (
     Ambiguous,
     AutoScrapeError,
@@ -15,6 +16,7 @@ from autoscrape.errors import (
     NotOnPage,
     TryAgain,
 )
+from autoscrape.jobs.flaws import Flaw, Flaws
 from autoscrape.jobs.steps import Entrance, Gate, asks_for_password, can_make, is_login_wall, moves
 from autoscrape.page import urls
 from autoscrape.page.forms.finding import find_control
@@ -25,7 +27,7 @@ from autoscrape.page.page import Document, Element, Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
 from autoscrape.plan.settings import Setting
-from autoscrape.store.model import HIDDEN_ROWS, MARKS, Capture, Role
+from autoscrape.store.model import HIDDEN_ROWS, MARKS, UNRENDERED, Capture, Role
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +47,7 @@ class Visitor:
         self._plan = plan
         self._entrance = entrance
         self.pause = pause
+        self._flaws = Flaws()
         self._gates: dict[Entry, Gate] = {}
         self._landings: dict[str, str] = {}  # by start address, where its first steps ended
 
@@ -52,25 +55,25 @@ class Visitor:
         self, url: str, *, beside: Page | None = None, headers: Mapping[str, str] | None = None
     ) -> Page:
         """A start address gives the page that the first steps lead to. A 4xx is a Page too."""
-        if url in self._plan.urls and beside is None and (self._plan.first or not headers):
-            return self._start(url)
-        if self._plan.first and not self._landings:
-            starts = (start for start in self._plan.urls if urls.same_site(start, url))
-            self._start(next(starts, self._plan.urls[0]))
-        return self._checked(self.driver.open(url, beside=beside, headers=headers), url)
+        page = self._open(url, beside, headers)
+        flaw = self._flaw_in(page, opened=True)
+        if flaw and flaw.quirk:
+            page = self._open(url, beside, headers)
+            flaw = self._flaw_in(page, opened=True)
+        if flaw:
+            raise flaw.error
+        return page
 
     def press(self, page: Page, element: Element, until: Until) -> Page:
-        return self._checked(self.driver.press(page, element, until))
+        return self._answer(self.driver.press(page, element, until))
 
     def submit(self, page: Page, entry: Entry, until: Until) -> Page:
-        return self._checked(
-            self.driver.submit(page, entry, until), wait=self._plan.form_submit_wait
-        )
+        return self._answer(self.driver.submit(page, entry, until), self._plan.form_submit_wait)
 
     def take_steps(self, page: Page, steps: Sequence[str]) -> Page:
         for move in moves(steps):
             self.note_passwords(page, move)
-            page = self._checked(self._make(move, page, always_send=True))
+            page = self._answer(self._make(move, page, always_send=True))
         return page
 
     def forget(self) -> None:
@@ -83,6 +86,8 @@ class Visitor:
         capture = Capture(content, role, **about)
         if isinstance(content, Page):
             capture.facts[MARKS] = marks_of(content)
+            if self._plan.backend == "auto" and content.via == "http" and has_script(content):
+                capture.facts[UNRENDERED] = True
             if role in ("result", "crawl") and (hidden := hidden_rows(content)):
                 capture.facts[HIDDEN_ROWS] = hidden
             if not self._plan.disable_style_saving:
@@ -102,6 +107,26 @@ class Visitor:
             except (NotOnPage, Ambiguous):
                 continue  # filling the form will say so
         return passwords
+
+    def _open(self, url: str, beside: Page | None, headers: Mapping[str, str] | None) -> Page:
+        if url in self._plan.urls and beside is None and (self._plan.first or not headers):
+            return self._start(url)
+        if self._plan.first and not self._landings:
+            starts = (start for start in self._plan.urls if urls.same_site(start, url))
+            self._start(next(starts, self._plan.urls[0]))
+        return self._checked(self.driver.open(url, beside=beside, headers=headers), url)
+
+    def _answer(self, page: Page, wait: float = 0) -> Page:
+        page = self._checked(page, wait=wait)
+        if flaw := self._flaw_in(page, opened=False):
+            raise flaw.error
+        return page
+
+    def _flaw_in(self, page: Page, *, opened: bool) -> Flaw | None:
+        flaw = self._flaws.of(page, opened=opened)
+        for document in page.documents if flaw else ():
+            document.path.unlink(missing_ok=True)
+        return flaw
 
     def _start(self, url: str) -> Page:
         if not self._plan.first:

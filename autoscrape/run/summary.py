@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from autoscrape.plan.checks import plan_as_stored
 from autoscrape.store.data_files import SOURCE, UNSHOWN, Source
-from autoscrape.store.model import FOLDERS, MISSING, NO_FORM, Outcome, Task
+from autoscrape.store.model import FOLDERS, MISSING, NO_FORM, UNRENDERED, Outcome, Task
 from autoscrape.store.run import Run
 from autoscrape.text.messages import counted, quoted
 from autoscrape.topic.harvest import Harvest, harvest
@@ -157,6 +157,11 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         if wanted and outcome not in _NOTEWORTHY and (kind == "search" or count == 1):
             tasks += islice(run.tasks(outcome, kind=kind), most)
     sources, remarks = _data_files(run) if pages["data"] or pages["evidence"] else ({}, [])
+    if fetched["http"] and (unrendered := run.count_pages_with(UNRENDERED)):
+        remarks.append(
+            f"The scripts of {counted(unrendered, 'page')} were not run, as they changed nothing "
+            "in a sample. To run them on every page, add --delay 0.1."
+        )
     if run.plan.get("ignore_certificate_errors"):
         remarks.append("Certificates were not checked (--ignore-certificate-errors).")
     return Summary(

@@ -98,6 +98,7 @@ class Task:
 Role = Literal["crawl", "form", "result", "detail", "document", "data", "evidence"]
 FILE_ROLES: tuple[Role, ...] = ("document", "data", "evidence")  # saved byte for byte
 MARKS = "marks"  # among a page's facts: see page/marks.py
+UNRENDERED = "unrendered"  # it has a script, and `auto` trusted that to change nothing
 HIDDEN_ROWS = "hidden rows"  # the rows that it held but did not show; format 1 has no marks
 NO_FORM = "no form"  # a run's note: its searches are lists that stood at their start addresses
 FOLDERS: dict[Role, str] = {

@@ -123,6 +123,10 @@ class Run:
             ),
         )
 
+    def count_pages_with(self, fact: str) -> int:
+        sql = "SELECT count(*) FROM pages WHERE run = ? AND json_extract(facts, ?)"
+        return int(self._query(sql, self.number, f'$."{fact}"')[0][0])
+
     def pages(self, *roles: Role, owner: int | None = None) -> Iterator[SavedPage]:
         """Saved pages and documents, in the order of their search or crawl."""
         where = f" AND role IN ({_marks(roles)})" if roles else ""

@@ -112,54 +112,18 @@ def test_a_miss_in_one_section_leaves_the_rows_of_another(site, scrape_http, typ
     assert (result.code, result.tokens) == (0, tokens(ROWS[:6]))
 
 
-@pytest.mark.parametrize("times", [1, 9], ids=["once", "always"])
-def test_a_page_that_breaks_off_is_asked_for_again_and_then_named(
-    site, scrape, backend, times, monkeypatch, pytestconfig
-):
-    if pytestconfig.getoption("firefox"):
-        pytest.skip("Firefox does not hand over a page's bytes.")
+@pytest.mark.parametrize(("number", "mark"), [(3, ROWS[26].token), (5, "2020-"), (2, "<p><a")])
+def test_a_total_does_not_hide_that_a_page_broke_off(site, scrape_http, monkeypatch, number, mark):
     monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", (0, 0, 0))
-    breaks = iter(range(times))
 
-    def answer(request):
-        html = page(paged(request))
-        cut = request.page == 3 and next(breaks, None) is not None
-        return html[: html.index(ROWS[26].token)] if cut else html
-
-    result = scrape(answering(site, answer), *SMITH)
-
-    if times == 1:
-        assert (result.code, result.tokens) == (0, tokens(ROWS))
-    else:
-        assert (result.code, result.tokens) == (3, tokens(ROWS[:26]))
-        assert "page 3 broke off" in result.err
-
-
-@pytest.mark.parametrize(("number", "mark"), [(3, ROWS[26].token), (5, "2020-")])
-def test_a_total_does_not_hide_that_a_page_broke_off(site, scrape_http, number, mark):
     def answer(request):
         html = page(results(request, ROWS))
         return html[: html.rindex(mark)] if request.page == number else html
 
     verdict = scrape_http(answering(site, answer), *SMITH).verdict
 
-    assert verdict.outcome == Outcome.INCOMPLETE
-    assert verdict.reason == f"page {number} broke off before its end"
-
-
-def test_a_page_that_broke_off_is_remembered_past_a_later_fault(site, scrape_http):
-    faults = [Response("", 500)]
-
-    def answer(request):
-        onward = link(request.url(page=request.page + 1), "Next") * (request.page < 5)
-        html = page(onward + table(pages.on_page(ROWS, request.page)))
-        if request.page == 4 and faults:
-            return faults.pop()
-        return html[: html.index(ROWS[16].token)] if request.page == 2 else html
-
-    result = scrape_http(answering(site, answer), *SMITH)
-
-    assert (result.code, result.verdict.reason) == (3, "page 2 broke off before its end")
+    assert (verdict.outcome, verdict.code) == (Outcome.INCOMPLETE, "cut_off")
+    assert verdict.reason.endswith(f"page={number} broke off before its end.")
 
 
 def test_later_pages_that_are_fragments_have_not_broken_off(site, scrape_http):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from autoscrape.errors import Refused, TryAgain
+from autoscrape.errors import CutOff, Refused, TryAgain
 from autoscrape.forum.reading.addresses import key_of
 from autoscrape.forum.reading.flow import flow_of
 from autoscrape.forum.reading.layout import ancestry_of
@@ -127,7 +127,7 @@ class SiteMap:
             except Refused:
                 return None
             except TryAgain as error:
-                if type(error) is not TryAgain:
+                if type(error) not in (TryAgain, CutOff):
                     raise
         self.broken.append(url)
         return None

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from autoscrape.errors import Forgotten, Refused, TryAgain
+from autoscrape.errors import CutOff, Forgotten, Refused, TryAgain
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
 from autoscrape.jobs.lists.tally import Tally
@@ -121,7 +121,7 @@ class Details:
 
     def _persist(self, link: _Link, captures: list[Capture]) -> Verdict:
         """Faults of the whole visit go up to the runner; those of one link end here."""
-        waits = list(_BACK_OFF if link.direct else ())
+        waits = list(_BACK_OFF)
         while True:
             try:
                 self._fetch_one(link, captures)
@@ -129,7 +129,7 @@ class Details:
             except Refused as error:
                 return failure(error)
             except TryAgain as error:
-                if type(error) is not TryAgain:
+                if type(error) not in (TryAgain, CutOff):
                     raise
                 if not waits:
                     return failure(error)
