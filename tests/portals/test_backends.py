@@ -165,3 +165,31 @@ def test_auto_notices_a_switch_that_a_script_reads_on_one_late_page(site, scrape
 
     assert sum("Revoked" in html for html in result.html()) == 1
     assert sum(saved.via == "http" for saved in result.pages()) > 10
+
+
+@pytest.mark.parametrize("delay", [0, 0.1])
+def test_auto_renders_every_scripted_page_or_says_that_it_did_not(site, scrape, delay):
+    code = script("if (fee.textContent == 'code:4') fee.textContent = 'Wai' + 'ved'")
+    site.route("/file/*")(lambda r: page(f'<p id="fee">code:{r.path[6:]}</p>{code}'))
+    url = site.add("/", page(links(*(f"/file/{n}" for n in range(7)))))
+
+    result = scrape(url, "--delay", delay)
+
+    assert any("Waived" in html for html in result.html()) == bool(delay)
+    assert ("were not run" in result.err) != bool(delay)
+    assert len(site.requests("/file/*")) == 7
+
+
+@pytest.mark.parametrize("way", ["sweep", "crawl"])
+def test_auto_scrolls_lists_that_came_over_http(site, scrape, way):
+    lists = {name: ROWS[n * 40 : n * 40 + 40] for n, name in enumerate(["Ash", "Elm", "Oak"])}
+    endless = script("""let asked; onscroll = () => asked ??= fetch("/rest" + location.search)
+      .then(async (r) => document.querySelector("tbody").innerHTML += await r.text())""")
+    site.route("/rest")(lambda request: pages.table_rows(lists[request.get("last")][20:]))
+    tall = "<style>td { height: 90px }</style>"
+    site.route("/results")(lambda r: page(pages.table(lists[r.get("last")][:20]) + endless + tall))
+    url = site.add("/", page(form() + links(*((f"/results?last={n}", n) for n in lists))))
+
+    result = scrape(url, *("--each", "Last name={Ash,Elm,Oak}") * (way == "sweep"))
+
+    assert (result.code, sorted(result.tokens)) == (0, tokens(ROWS[:120]))

@@ -109,3 +109,23 @@ def test_page_timeout_ends_a_page_that_drips(site, scrape, backend):
     assert result.crawled == ["/", "/after"]
     assert result.verdict_on("/too-much").outcome == Outcome.FAILED
     assert "--page-timeout" in result.err
+
+
+@pytest.mark.parametrize("backend", ["requests", "selenium"])
+def test_a_download_may_outlast_the_timeout_unless_it_drips(site, scrape, backend, monkeypatch):
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", ())
+
+    def parts(size, count):
+        yield b"%PDF-1.4" + b" " * 4000
+        for _ in range(count):
+            site.closing.wait(0.1)
+            yield b" " * size
+        yield b"%%EOF"
+
+    site.route("/slow")(lambda request: Response(parts(5000, 18), type="application/pdf"))
+    site.route("/drips")(lambda request: Response(parts(10, 900), type="application/pdf"))
+
+    result = scrape(web(site, {"/": ["/slow", "/drips"]}), "--page-timeout", 1.5)
+
+    assert (result.code, len(result.documents)) == (3, 1)
+    assert result.verdict_on("/drips").outcome == Outcome.FAILED

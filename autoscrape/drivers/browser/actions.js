@@ -215,6 +215,7 @@ async function run(request) {
     result,
     ...state,
     ...snapshot(request.asFrame),
+    exchanges: family().flatMap((member) => [...member.exchanges()]),
     document: DOCUMENT,
     url: location.href,
     encoding: document.characterSet,
@@ -228,6 +229,7 @@ Object.defineProperty(document, Symbol.for('autoscrape'), {
   value: {
     run,
     state,
+    exchanges,
     begin,
     clickable,
     shadows,

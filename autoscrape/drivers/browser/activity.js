@@ -3,6 +3,9 @@
 const SHORT_TIMER = 600; // always waited for
 const LONG_TIMER = 3500; // waited for until it proves idle
 const LONGEST_TIMER = 10000; // waited for only while the expected change has not come
+const DRAWING = 100; // a change this soon after an answer comes of it
+const LONGEST_REPLY = 4000; // characters; of a longer reply, only the end is reported
+const MOST_ENDED = 20; // requests that are reported after they have ended
 const TICKING_AFTER = 400; // a timer that has repeated for this long is a clock or a poll
 
 // Older pages define a Node, a Map or a URL of their own.
@@ -14,13 +17,16 @@ const listen = EventTarget.prototype.addEventListener;
 
 const timers = new Map();
 const requests = new Set();
+const sockets = new Set();
 const idleTimers = new Set(); // timers that changed nothing; Python hands on those of earlier pages
 const watchdogs = new Set(); // long timers that are called off, and so only guard against silence
-const endless = new Set(); // addresses that never answered, and so are not waited for again
+const endless = new Set(); // shapes of request that stayed open, and that Python alone waits for
 const clickable = new WeakSet();
 const scrollWatched = new WeakSet();
 const shadows = new WeakMap();
 let firings = new Map(); // by timer or address, since the last action
+let ended = []; // requests, since the last action
+let lastAnswer = { at: -Infinity };
 let action = { at: 0, stirred: false, answered: false };
 let pulse = 0; // counts everything that happens
 let additions = 0; // counts changes to the content, and requests
@@ -31,6 +37,9 @@ let messagesEnd = 0;
 let downloadDue = 0;
 let watchesViewport = false;
 let parsedAt = document.readyState === 'loading' ? null : now();
+// Until then, a script or style sheet holds up the rest of the markup, or the scripts that draw.
+let contentLoaded = !location.protocol.startsWith('http') || document.readyState !== 'loading';
+listen.call(window, 'DOMContentLoaded', (event) => (contentLoaded ||= event.isTrusted), true);
 let wake = () => {};
 
 function stir() {
@@ -43,6 +52,7 @@ function noteChanges(changes) {
   if (!changes.length) return;
   if (changes.some((change) => change.type === 'characterData' || change.addedNodes.length)) {
     additions++;
+    if (parsedAt !== null && now() < lastAnswer.at + DRAWING) lastAnswer.exchange.drew = true;
   }
   stir();
   wake();
@@ -115,36 +125,79 @@ watchTimers('setTimeout', 'clearTimeout', 'timer', false);
 watchTimers('setInterval', 'clearInterval', 'timer', true);
 watchTimers('requestAnimationFrame', 'cancelAnimationFrame', 'frame', false);
 
-function beginRequest(address) {
+function exchangeWith(address, body = '') {
+  const url = URL.canParse?.(address, document.baseURI) ? new URL(address, document.baseURI).href : `${address}`;
   // Without its cache-buster, a poll asks for the same address again and again.
-  const key = String(address).replace(/\d{9,}|0\.\d+/g, '');
-  const request = { key, at: now(), polls: inBackground || (key && firings.get(key) >= 3) };
+  const key = `${url.slice(0, 1000)} ${String(body).slice(-500)}`.replace(/\d{9,}|\b0\.\d{5,}/g, '');
+  return { url: url.slice(0, 1000), key, shape: key.replace(/[\w-]+/g, (word) => (/\d/.test(word) ? '' : word)).replace(/\s/g, ' '), at: now() };
+}
+
+function newRequest(address, body) {
+  const request = exchangeWith(address, body ?? '');
+  request.polls = inBackground || firings.get(request.key) >= 3;
+  request.again = ended.some((other) => other.shape === request.shape);
+  firings.set(request.key, (firings.get(request.key) ?? 0) + 1);
+  return request;
+}
+
+// Returns the function that ends it. A fetch is open twice: for its head, and for its body.
+function hold(request) {
   requests.add(request);
   additions++;
   stir();
   return () => {
     requests.delete(request);
-    if (key) firings.set(key, (firings.get(key) ?? 0) + 1);
     if (!request.polls && request.at >= action.at) {
       action.answered = true;
       pulse++;
+      if (request.url) {
+        ended = [...ended.filter((other) => other !== request).slice(1 - MOST_ENDED), request];
+        lastAnswer = { at: now(), exchange: request };
+      }
     }
     wake();
   };
 }
 
-function tracked(promise, address) {
-  return promise.finally(beginRequest(address));
+function noteHead(request, status, type) {
+  Object.assign(request, { status, type: (type ?? '').split(';')[0].trim().toLowerCase() });
 }
-wrap(window, 'fetch', (original, self, args) =>
-  tracked(original.apply(window, args), `${args[0]?.url ?? args[0]} ${args[1]?.body ?? ''}`.slice(0, 500)),
-);
+
+function noteReply(request, text) {
+  request.tail = text.slice(-LONGEST_REPLY / 4);
+  if (text.length <= LONGEST_REPLY) request.reply = text;
+}
+
+function tracked(promise, request = { at: now(), polls: inBackground }) {
+  const noteFailure = (error) => {
+    request.broke = error?.name === 'TypeError'; // unlike a request that the page called off
+    throw error;
+  };
+  return promise.catch(noteFailure).finally(hold(request));
+}
+
+const requestOf = new WeakMap(); // by response
+const readText = Response.prototype.text;
+wrap(window, 'fetch', (original, self, args) => {
+  const request = newRequest(args[0]?.url ?? args[0], args[1]?.body);
+  const answer = original.apply(window, args).then((response) => {
+    requestOf.set(response, request);
+    noteHead(request, response.status, response.headers.get('content-type'));
+    return response;
+  });
+  return tracked(answer, request);
+});
 for (const name of ['json', 'text', 'blob', 'arrayBuffer']) {
-  wrap(Response.prototype, name, (original, self) => tracked(original.call(self), ''));
+  wrap(Response.prototype, name, (original, self) => {
+    const request = self.bodyUsed || self.body?.locked ? undefined : requestOf.get(self);
+    const isText = request && (name === 'json' || name === 'text');
+    const copied = isText && readText.call(self.clone()).then((text) => noteReply(request, text), () => {});
+    return tracked(original.call(self).finally(() => copied), request);
+  });
 }
 wrap(Document.prototype, 'startViewTransition', (original, self, args) => {
   const transition = original.apply(self, args);
-  tracked(transition.updateCallbackDone, '').catch(() => {});
+  tracked(transition.updateCallbackDone).catch(() => {});
   return transition;
 });
 const addresses = new WeakMap();
@@ -153,8 +206,24 @@ wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
   return original.apply(self, args);
 });
 wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
-  const end = beginRequest(`${addresses.get(self)} ${args[0] ?? ''}`.slice(-500));
-  listen.call(self, 'loadend', end, { once: true });
+  const request = newRequest(addresses.get(self), args[0]);
+  const release = hold(request);
+  const listening = new AbortController();
+  const on = (type, listener) => listen.call(self, type, listener, { capture: true, signal: listening.signal });
+  const end = () => {
+    listening.abort();
+    release();
+  };
+  // The page's own handler may draw, or use the object again, before "loadend".
+  on('readystatechange', () => {
+    if (self.readyState !== 4 || !self.status) return;
+    noteHead(request, self.status, self.getResponseHeader('content-type'));
+    if (typeof self.response === 'string') noteReply(request, self.response);
+    else if (self.responseType === 'json') noteReply(request, self.response === null ? '' : JSON.stringify(self.response));
+    if (!request.polls) lastAnswer = { at: now(), exchange: request };
+  });
+  for (const type of ['error', 'timeout']) on(type, () => (request.broke = true));
+  on('loadend', end);
   try {
     return original.apply(self, args);
   } catch (error) {
@@ -162,9 +231,26 @@ wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
     throw error;
   }
 });
+const socketOf = new WeakMap();
+function watchSocket(source) {
+  const socket = { ...exchangeWith(source.url), heard: false };
+  socketOf.set(source, socket);
+  sockets.add(socket);
+  listen.call(source, 'message', () => {
+    socket.heard = true;
+    lastAnswer = { at: now(), exchange: socket };
+  });
+  // An EventSource has no "close", and reports an error when its stream ends.
+  for (const type of ['close', 'error']) listen.call(source, type, () => sockets.delete(socket));
+  wrap(source, 'close', (original, self, args) => {
+    sockets.delete(socket);
+    return original.apply(self, args);
+  });
+}
 function expectMessage(original, self, args) {
   awaitsMessage ||= !inBackground;
   if (!inBackground) askedAt = now();
+  if (!inBackground && socketOf.has(self)) Object.assign(socketOf.get(self), { at: now(), heard: false });
   stir();
   return original.apply(self, args);
 }
@@ -177,8 +263,10 @@ for (const name of ['EventSource', 'SharedWorker', 'WebSocket'].filter((name) =>
       const source = Reflect.construct(original, args, target);
       listen.call(source, 'message', () => {
         // An answer comes in several messages; a ticker must not hold the page up for ever.
+        if (socketOf.get(source)?.heard === false) askedAt = now();
         if (now() < askedAt + 3000) messagesEnd = now() + 250;
       });
+      if (source.url) watchSocket(source);
       askedAt = now();
       return source;
     },
@@ -236,26 +324,38 @@ function skipTransitions() {
   if (running.length) requestAnimationFrame(() => {}); // their end is announced with the next frame
 }
 
+const isOfAction = (exchange) => exchange.at >= action.at && !exchange.polls;
+
+// For exchanges.py, which has the meaning of each field.
+function exchanges() {
+  const all = new Set([...ended, ...requests, ...sockets]);
+  return [...all].filter((each) => each.url && isOfAction(each)).map((each) => {
+    const { at, polls, ...facts } = each;
+    return { ...facts, age: (now() - at) / 1000, is_socket: sockets.has(each), is_open: requests.has(each) || sockets.has(each) };
+  });
+}
+
 function state() {
   skipTransitions();
   const fresh = [...timers.values()].filter((timer) => timer.at >= action.at && !isTicking(timer));
-  const open = [...requests].filter((request) => request.at >= action.at && !request.polls);
+  const open = [...requests].filter(isOfAction);
   const worthWaiting = (timer) =>
     timer.delay < SHORT_TIMER || (timer.delay <= LONG_TIMER && !idleTimers.has(timer.key));
+  const unfinished = !contentLoaded && document.readyState !== 'complete';
   // A slow advertisement must not hold the page up, and document.write() reopens it for good.
   const loading =
-    parsedAt === null || (document.readyState === 'interactive' && now() < parsedAt + 3000);
+    unfinished || parsedAt === null || (document.readyState === 'interactive' && now() < parsedAt + 3000);
   return {
     pulse,
     additions,
+    unfinished,
     working:
       loading ||
-      open.some((request) => !endless.has(request.key)) ||
+      open.some((request) => !endless.has(request.shape)) ||
       fresh.some(worthWaiting) ||
       now() < messagesEnd ||
       refreshesSoon({ elsewhere: true }),
     expecting:
-      open.length > 0 ||
       now() < downloadDue ||
       fresh.some((timer) => timer.delay <= LONGEST_TIMER) ||
       refreshesSoon({ elsewhere: false }) ||
@@ -269,12 +369,13 @@ function state() {
 function begin() {
   action = { at: now(), stirred: false, answered: false };
   firings = new Map();
+  ended = [];
   awaitsMessage = false;
   downloadDue = 0;
 }
 
 function giveUpOnRequests() {
-  for (const request of requests) if (request.key) endless.add(request.key);
+  for (const request of requests) if (request.shape) endless.add(request.shape);
 }
 
 // The next turn of the event loop, without the 4 ms that browsers add to nested timers.

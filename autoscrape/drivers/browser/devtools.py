@@ -21,6 +21,7 @@ from autoscrape.plan.plan import Plan
 
 _ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 _WORKERS = ("worker", "service_worker")
+_PARTS = ("Document", "Script", "Stylesheet")
 _KEY_CODES = {
     "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32,
     "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40,
@@ -42,6 +43,7 @@ class DevTools(Session):
         self._worlds: dict[str, tuple[str, int]] = {}  # by frame, where its scripts run
         self._sites: dict[str, str] = {}  # by session, the address on show
         self._page_requests: dict[str, str] = {}  # the latest, and its window
+        self._done_without: list[str] = []  # patterns of addresses
         self._interception = Interception(self, plan)
         self.user_agent = f"{self.wire.call('Browser.getVersion')['userAgent']} {AGENT}"
         self._interception.enable()
@@ -113,6 +115,11 @@ class DevTools(Session):
             with contextlib.suppress(Rejected):  # the browser would refuse it from the site too
                 self.wire.call("Storage.setCookies", {"cookies": [fields]})
 
+    def do_without(self, url: str) -> None:
+        self._done_without.append(f"{url}*")
+        for session in self._sessions.values():
+            self.wire.send("Network.setBlockedURLs", {"urls": self._done_without}, session)
+
     def screenshot(self, window: str, *, full_page: bool) -> bytes:
         session, how = self._session(window), {}
         self.wire.send("Page.bringToFront", {}, session)
@@ -152,6 +159,7 @@ class DevTools(Session):
             ("Page.enable", {}),
             ("Runtime.enable", {}),
             ("Network.enable", {"maxTotalBufferSize": 1, "maxResourceBufferSize": 1}),
+            ("Network.setBlockedURLs", {"urls": self._done_without}),
             # A page that a service worker fetched would escape the rules, or come from its cache.
             ("Network.setBypassServiceWorker", {"bypass": True}),
             ("Network.setUserAgentOverride", {"userAgent": self.user_agent}),
@@ -185,7 +193,7 @@ class DevTools(Session):
                 if about["frameId"] in self.windows and about["resourceType"] == "Document":
                     self._page_requests = {about.get("networkId", ""): about["frameId"]}
                 self._interception.handle(about)
-            case "Network.requestWillBeSent" if about.get("type") in ("Document", "Script"):
+            case "Network.requestWillBeSent" if about.get("type") in _PARTS:
                 self._request_began(about)
             case "Network.responseReceived" if about["type"] in ("XHR", "Fetch"):
                 self._data_arrived(about["response"], self._sites.get(session, ""))
@@ -250,7 +258,9 @@ class DevTools(Session):
         is_whole_page = about["type"] == "Document" and about.get("frameId") in self.windows
         # A worker's script has no loader, and its end is reported to the worker alone.
         if about["request"]["url"].startswith("http") and about["loaderId"] and not is_whole_page:
-            self.traffic.start(about["requestId"], essential=False)
+            self.traffic.parts[about["requestId"]] = (about["type"], about["request"]["url"])
+            if about["type"] != "Stylesheet":
+                self.traffic.start(about["requestId"], essential=False)
 
     def _request_failed(self, about: Message, site: str) -> None:
         traffic, cause = self.traffic, about["errorText"]

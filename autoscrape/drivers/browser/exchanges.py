@@ -31,7 +31,9 @@ _BESIDE = re.compile(
     r"|metrics|rum|pixel|ads?|log|wait|watch)\b|\b(?:since|timeout)=|/(?:events|updates|live)$"
 )
 _IS_CHAT = re.compile(rf"\b(?:{_CHAT})\b")
-_PAGING = re.compile(r"""\b(?:page\w*|offset|start\w*|skip|from)"?[=:/] ?"?\d{1,7}\b|cursor"?[=:]""")
+_PAGING = re.compile(
+    r"""\b(?:page\w*|offset|start\w*|skip|from)"?[=:/] ?"?\d{1,7}\b|cursor"?[=:]"""
+)
 _DATA = re.compile(r"search|results?|records?|rows|items|list\b|data|query|details?|graphql|json")
 
 
@@ -101,8 +103,8 @@ class Exchanges:
         page = now.page
         if exchange.is_socket:
             if not page.text or (trouble.busy(page) and _is_sparse(page)):
-                return _is_own(exchange, page) or trouble.busy(page)
-            if exchange.heard or not _is_own(exchange, page) or _is_chat(exchange):
+                return is_own(exchange.url, page) or trouble.busy(page)
+            if exchange.heard or not is_own(exchange.url, page) or _is_chat(exchange):
                 return False
             is_answer = now.pressed and not now.arrived and not now.loaded
             is_known = exchange.shape in self._fruitful and _is_sparse(page)
@@ -120,7 +122,9 @@ class Exchanges:
             fault = _fault_of(exchange, now.page)
             if not fault or statements(now.page).capped:
                 continue
-            is_answer = not now.arrived and _is_own(exchange, now.page) and not exchange.runs_beside
+            is_answer = (
+                not now.arrived and is_own(exchange.url, now.page) and not exchange.runs_beside
+            )
             if is_answer or self._brings_content(exchange, now.page):
                 return fault
         return None
@@ -130,7 +134,7 @@ class Exchanges:
             return False
         if not exchange.is_socket:
             return not exchange.runs_beside
-        is_ours = _is_own(exchange, now.page) and not _is_chat(exchange)
+        is_ours = is_own(exchange.url, now.page) and not _is_chat(exchange)
         if _is_sparse(now.page):
             wait = PATIENCE if exchange.heard or not is_ours else float("inf")
         else:
@@ -145,12 +149,14 @@ class Exchanges:
         # What a widget asks for is the same on every page.
         if self._fruitful.get(exchange.shape, exchange.key) != exchange.key:
             return True
-        is_own, is_data = _is_own(exchange, page), bool(_DATA.search(exchange.key.lower()))
-        if is_own and exchange.pages:
+        is_ours, is_data = is_own(exchange.url, page), bool(_DATA.search(exchange.key.lower()))
+        if is_ours and exchange.pages:
             return True
         if has_empty_table(page):
-            return is_data or (is_own and ("api" in exchange.key or not _has_form(page)))
-        return is_own and is_data and _is_sparse(page) and (not _has_form(page) or _says_none(page))
+            return is_data or (is_ours and ("api" in exchange.key or not _has_form(page)))
+        return (
+            is_ours and is_data and _is_sparse(page) and (not _has_form(page) or _says_none(page))
+        )
 
 
 def _fault_of(exchange: Exchange, page: Page) -> TryAgain | None:
@@ -165,7 +171,7 @@ def _fault_of(exchange: Exchange, page: Page) -> TryAgain | None:
     if reply and (words := error_in(reply)):
         # Where the page has made an answer of it, only the server's own failure is one.
         is_told = page.alerts or _says_none(page) or trouble.complaint(page)
-        is_fault = is_outage(words) or not (is_told or reply.startswith(words[:1]))
+        is_fault = is_outage(words) or not (is_told or words == reply)
         return TryAgain(f'The site says "{words}" at {url}.') if is_fault else None
     if exchange.type.endswith("json") and tail and (reply or "{").lstrip()[:1] in "[{":
         return None if tail[-1] in "]}" else cut_off(url)
@@ -178,9 +184,9 @@ def _stops_in_row(tail: str) -> bool:
     return ending.torn and (ending.in_text or not ending.inside)
 
 
-def _is_own(exchange: Exchange, page: Page) -> bool:
+def is_own(url: str, page: Page) -> bool:
     """On the page's host, or on one beside it, as api.example.org is beside www.example.org."""
-    ours, theirs = urls.hostname(page.url).removeprefix("www."), urlsplit(exchange.url).hostname
+    ours, theirs = urls.hostname(page.url).removeprefix("www."), urlsplit(url).hostname
     return theirs == ours or (theirs or "").endswith(f".{ours}")
 
 

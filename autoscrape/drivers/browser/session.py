@@ -92,5 +92,8 @@ class Session(ABC):
     def change_cookies(self, new: Sequence[Cookie], gone: Sequence[Cookie]) -> None:  # noqa: B027
         """Needed only where pages can come over HTTP, which takes `can_replay`."""
 
+    def do_without(self, url: str) -> None:  # noqa: B027
+        """Load this script or style sheet no more. Firefox reports none as loading."""
+
     @abstractmethod
     def screenshot(self, window: str, *, full_page: bool) -> bytes: ...

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from autoscrape import limits
+from autoscrape.drivers.browser.exchanges import PATIENCE, Exchange, Moment
 from autoscrape.drivers.browser.launch import Browser
+from autoscrape.drivers.browser.outstanding import Outstanding
 from autoscrape.drivers.browser.session import HANDLE, Arrival, Frame, Session, page_script
 from autoscrape.drivers.browser.wire import Overdue, Rejected
 from autoscrape.drivers.driver import Until
@@ -17,8 +19,8 @@ from autoscrape.errors import BrowserLost, TryAgain
 from autoscrape.page.notices import trouble
 from autoscrape.page.page import REF, SCROLLS, Document, Element, Page
 
-_PATIENCE = 8.0  # seconds that requests and timers may hold up a page that already looks right
 _GLANCE = 0.1  # how long each further look waits for a change
+_LONG_GLANCE = 0.5  # the same, while a request is known to be slow
 _SILENCE = 0.15  # after this much, a page with nothing pending is not going to change
 TICKING_SILENCE = 4.0  # the same where a clock, a poll or a socket still might change it
 _FRAME_MARK = re.compile('\0 as-frame="([^"]+)"\0')
@@ -45,6 +47,7 @@ class Tab:
         self._timeout = timeout
         self._places: dict[str, _Place] = {}  # by the document's name, with which its REFs begin
         self._learned = {"idleTimers": "", "endless": ""}
+        self._outstanding = Outstanding(session, timeout)
         self._known_windows = set(session.windows)
         self._opener = self.window
         self._used_frame: Frame | None = None  # Firefox sends keys to one frame, not to a window
@@ -85,7 +88,7 @@ class Tab:
         frame = self._place(ref).frame
         self._used_frame = self._used_frame if action == "corner" else frame
         try:
-            report = self._ask(frame, request | {"settle": _PATIENCE * 1000 * settle})
+            report = self._ask(frame, request | {"settle": PATIENCE * 1000 * settle})
         except Rejected:
             raise _vanished() from None
         return str(report["result"])
@@ -136,7 +139,7 @@ class Tab:
         session, traffic = self.session, self.session.traffic
         clock = session.wire.clock
         deadline, lively_at, request = clock() + self._timeout, clock(), request or {}
-        scrolled = False
+        scrolled = held = False
         while True:
             report = self._look(request, deadline, url, follow_popups)
             if isinstance(report, Page):
@@ -144,9 +147,29 @@ class Tab:
             page = self._page(report)
             self.stirred = bool(report["stirred"] or traffic.stirred)
             arrived = (until is None or until(page)) and not trouble.busy(page)
-            if arrived or page.documents or (page.alerts and not report["expecting"]):
+            if page.documents:
                 return page
+            now = Moment(page, arrived, traffic.pressed, traffic.loaded)
+            exchanges = [Exchange(**facts) for facts in report["exchanges"]]
+            was_held, held = (
+                held,
+                self._outstanding.holds_up(
+                    now,
+                    exchanges,
+                    unfinished=bool(report["unfinished"]),
+                    overdue=clock() >= deadline,
+                ),
+            )
+            if held or was_held:
+                # Once the answer has come, the page is given its usual time to draw it.
+                request = {"forChange": True, "settle": _LONG_GLANCE * 1000} if held else {}
+                lively_at = clock()
+                continue
             pending = report["working"] or report["expecting"]
+            if (arrived or not pending) and (fault := self._outstanding.failure(now, exchanges)):
+                raise fault
+            if arrived or (page.alerts and not report["expecting"]):
+                return page
             if pending and clock() >= deadline:
                 raise too_slow(page.url, self._timeout)
             if traffic.fault and not pending:
@@ -182,7 +205,7 @@ class Tab:
             if url and (traffic.bodiless or traffic.downloads) and not traffic.loaded:
                 return self._unshown(url)
             self._choose_window(follow_popups)
-            patience = max(0.05, min(_PATIENCE, deadline - clock()))
+            patience = max(0.05, min(PATIENCE, deadline - clock()))
             asked, request = {"settle": patience * 1000, "report": True, **request}, {}
             try:
                 report = self._inlined(Frame(self.window, self.window), asked, None)
@@ -226,7 +249,7 @@ class Tab:
             except (Rejected, TryAgain):
                 continue  # a frame that failed to load, or has just gone
             contents[ref] = part["html"] if part["url"].startswith("http") else ""
-            for name in ("working", "expecting", "ticking", "stirred", "answered"):
+            for name in ("working", "expecting", "ticking", "stirred", "answered", "exchanges"):
                 report[name] += part[name]
         if report["frames"]:
             report["html"] = _FRAME_MARK.sub(lambda mark: contents.get(mark[1], ""), report["html"])

@@ -43,6 +43,8 @@ class Traffic:
     fault: TryAgain | None = None  # a script's own request failed
     fetched_data: bool = False
     loaded: bool = False  # some window or frame has a new document
+    # By id, the type and address of each script, style sheet and frame that is still loading.
+    parts: dict[str, tuple[str, str]] = field(default_factory=dict)
     _waiting: dict[str, float] = field(default_factory=dict)  # by id, when to stop waiting
 
     @property
@@ -61,6 +63,7 @@ class Traffic:
         self._waiting[name] = float("inf") if essential else time.monotonic() + _SIDE_LOAD
 
     def end(self, name: str) -> bool:
+        self.parts.pop(name, None)
         return self._waiting.pop(name, None) is not None
 
     def allows(self, request: Request, *, whole_page: bool, redirected: bool) -> bool:
