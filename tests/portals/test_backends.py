@@ -182,7 +182,7 @@ def test_auto_renders_every_scripted_page_or_says_that_it_did_not(site, scrape, 
 
 @pytest.mark.parametrize("way", ["sweep", "crawl"])
 def test_auto_scrolls_lists_that_came_over_http(site, scrape, way):
-    lists = {name: ROWS[n * 40 : n * 40 + 40] for n, name in enumerate(["Ash", "Elm", "Oak"])}
+    lists = {"Ash": ROWS[:33], "Elm": ROWS[33:74], "Oak": ROWS[74:120]}
     endless = script("""let asked; onscroll = () => asked ??= fetch("/rest" + location.search)
       .then(async (r) => document.querySelector("tbody").innerHTML += await r.text())""")
     site.route("/rest")(lambda request: pages.table_rows(lists[request.get("last")][20:]))

@@ -16,6 +16,8 @@ from autoscrape.plan.plan import Plan
 
 # The body is handed over unpacked, and its cookies have been taken already.
 _SPENT_HEADERS = {"content-encoding", "content-length", "transfer-encoding", "set-cookie"}
+_LARGEST_READ = 2**18  # bytes
+_QUICK_READ = 0.05  # seconds
 
 
 class Interception:
@@ -124,14 +126,19 @@ class Interception:
         wire, body = self._session.wire, Body(headers, self._session.scratch)
         deadline = time.monotonic() + self._timeout
         stream = wire.call("Fetch.takeResponseBodyAsStream", {"requestId": paused["requestId"]})
-        reading = {"handle": stream["stream"], "size": 2**20}
+        # A read returns only when it is full, so a slow download is read in small parts.
+        least = int(limits.SLOWEST_DOWNLOAD * self._timeout / 2) + 1
+        size = _LARGEST_READ if "html" in headers.get("content-type", "") else least
         try:
             while True:
                 # A large document may take its time for as long as it keeps coming.
                 left = (
                     self._timeout - body.flow.slow_for if body.path else deadline - time.monotonic()
                 )
+                asked_at, reading = time.monotonic(), {"handle": stream["stream"], "size": size}
                 part = wire.call("IO.read", reading, timeout=left)
+                was_quick = time.monotonic() < asked_at + _QUICK_READ
+                size = min(size * 2, _LARGEST_READ) if was_quick else max(size // 4, least)
                 data = part["data"]
                 body.write(base64.b64decode(data) if part.get("base64Encoded") else data.encode())
                 if part["eof"]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autoscrape.errors import Blocked, BrowserLost, Forgotten, Refused, TooLarge, TryAgain
 from autoscrape.jobs.lists.filters import dropped_filter
-from autoscrape.jobs.lists.paging import ListView, is_cut_off
+from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Wording
@@ -167,7 +167,7 @@ class PageSize:
         self, first: ListView, later: ListView, size: int, sizes: Container[int]
     ) -> _Fault | None:
         rows, total = len(later.records), _total(first)
-        if not rows or later.page.status >= 400 or is_cut_off(later, first):
+        if not rows or later.page.status >= 400:
             return _Fault(self._size // 2, "The page did not come whole.")
         # An unfiltered list may hold the search's rows too, but not at its very start.
         start = min(rows, len(first.records))
@@ -204,7 +204,7 @@ class PageSize:
             tally.pages_stated = None
         if tally.page_rows and tally.page_rows != (self._size or rows):
             tally.rewind()
-            tally.furthest, tally.doubted, tally.cut_off = tally.rows // rows, 0, 0
+            tally.furthest, tally.doubted = tally.rows // rows, 0
             tally.pages_stated = tally.earlier_order = None
         tally.page_rows = self._size or rows
 

@@ -4,7 +4,6 @@ import re
 import zlib
 from dataclasses import dataclass
 
-from autoscrape.drivers.response import response_behind
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.lazy import lazy
 from autoscrape.page.controls import Control
@@ -12,11 +11,8 @@ from autoscrape.page.lists.listing import Listing, listings, main_listing
 from autoscrape.page.lists.rows import Row
 from autoscrape.page.notices.statements import Statements, statements_about
 from autoscrape.page.page import SCROLLS, Page
-from autoscrape.page.paging.pager import next_control
 
 BARREN_PAGES = 3  # paging ends after this many with no new record
-_START_TAG = re.compile(rb"<(?:html|HTML|body|BODY)")
-_END_TAG = re.compile(rb"</(?:html|HTML|body|BODY)")
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d(\.\d+)?)?")
 
 
@@ -70,21 +66,6 @@ class ListView:
     def is_followed_by(self, page: Page) -> bool:
         later = self.then(page)
         return bool(later.listing) == bool(self.listing) and later.keys != self.keys
-
-
-def is_cut_off(view: ListView, first: ListView) -> bool:
-    """Whether the server stopped partway through a page, where it closed the first properly."""
-    if _is_closed(view.page) is not False or not _is_closed(first.page):
-        return False
-    return len(view.records) < len(first.records) or next_control(view.page) is None
-
-
-def _is_closed(page: Page) -> bool | None:
-    """Only the bytes as they were sent can tell: every parser closes what was left open."""
-    response = response_behind(page)
-    if not response or not _START_TAG.search(response.body.data):
-        return None  # a fragment has nothing to close
-    return _END_TAG.search(response.body.data) is not None
 
 
 def is_plain_link(control: Control) -> bool:

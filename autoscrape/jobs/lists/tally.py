@@ -39,7 +39,6 @@ class Tally:
     earlier_order: int | None = None  # `order` at the end of the pass before
     has_details: bool = False
     details_missing: int = 0
-    cut_off: int = 0  # a page that broke off twice
     page_rows: int = 0  # the size in which its pages are counted, where the site offers a choice
     most_page_rows: int | None = None  # once a larger size has failed
     stumbles: list[int] = field(default_factory=lambda: [0, 0])  # pages saved, and faults since
@@ -51,7 +50,7 @@ class Tally:
     order: int = 0  # a running hash of them
     twins: int = 0  # repeats that are evidently records of their own
     shifted: bool = False  # the total changed, so rows have moved to pages that were read already
-    doubted: int = 0  # the last page that came back empty or cut off
+    doubted: int = 0  # the last page that came back empty
     echoes: list[str] | None = None  # the searched words that every row has had so far
 
     seen: set[int] = field(default_factory=set)
@@ -139,14 +138,11 @@ class Tally:
     def start_afresh(self) -> None:
         """For a retry, which goes through every page again."""
         self.rewind()
-        self.passes, self.earlier_order, self.doubted, self.cut_off = 1, None, 0, 0
+        self.passes, self.earlier_order, self.doubted = 1, None, 0
 
     def verdict(self, ending: Reason, user_cap: int | None) -> Verdict:
         cap = user_cap or self.cap
         at_cap = cap is not None and self.rows >= cap and (self.stated or cap) <= cap
-        if self.cut_off:
-            reason = f"page {self.cut_off} broke off before its end"
-            return self.judged(Outcome.INCOMPLETE, Reason.CUT_OFF, reason, capped=self.expects_more)
         if ending == Reason.USER_LIMIT:
             return self.judged(Outcome.LIMITED, ending, _ENDINGS[ending])
         # A notice about a cap that the rows fall short of, or run past, is not about this search.

@@ -13,7 +13,6 @@ from autoscrape.jobs.lists.page_size import PageSize
 from autoscrape.jobs.lists.paging import (
     BARREN_PAGES,
     ListView,
-    is_cut_off,
     is_plain_link,
     scroll,
     turn,
@@ -131,11 +130,6 @@ class ListWalk:
         barren = 0
         while True:
             visited.add(hash(view.keys))
-            if is_cut_off(view, first):
-                yield from self._doubt(number, f"Page {number} of the results broke off.")
-                tally.cut_off = number
-            elif tally.cut_off == number:
-                tally.cut_off = 0
             is_new = yield from self._keep(view, number)
             if self._details:
                 position = tally.saved if is_new else min(number, tally.saved)
@@ -313,7 +307,7 @@ def abandoned(task: Task, error: AutoScrapeError) -> Verdict:
     if not task.progress.get("saved"):
         return verdict
     outcome = Outcome.BLOCKED if verdict.outcome == Outcome.BLOCKED else Outcome.INCOMPLETE
-    return Tally(**task.progress).judged(outcome, None, verdict.reason)
+    return Tally(**task.progress).judged(outcome, verdict.code, verdict.reason)
 
 
 def raise_complaint(page: Page) -> None:
