@@ -61,7 +61,7 @@ class RunRecords:
                 if repeats or opened or self._swept.columns:
                     batch.records = list(self._own(page.saved, batch, repeats, opened))
                 if crawled.count and (options.join or reader.template is None):
-                    crawled.add_to(batch, page.saved.url)
+                    crawled.add_to(batch, page.saved)
                 yield page, batch
             for file in opened.left_over() if opened and not options.subset else ():
                 self._report.unjoined.add(file)

@@ -10,6 +10,7 @@ from itertools import islice
 from statistics import fmean
 
 from autoscrape.extract.sources import SourcePage
+from autoscrape.plan.inputs import KINDS
 from autoscrape.records.model import Batch, Record, unused_name
 from autoscrape.records.scratch import scratch_database
 from autoscrape.store.model import Outcome, SavedPage, Task
@@ -76,7 +77,12 @@ def _settings(run: Run, search: Task) -> dict[str, str]:
     settings = search.data.get("settings", [])
     own = settings[:-2] if "span" in search.data else settings
     tab = {"Tab": name} if (name := tab_of(run, search)) else {}
-    return tab | {label: _KEYS.sub("", value) for label, value, *_ in own}
+    return tab | {_named(label, by_place): _KEYS.sub("", value) for label, value, by_place in own}
+
+
+def _named(label: str, by_place: bool) -> str:
+    """--input knows a field only by its place, as "s:0"."""
+    return f"{KINDS[label[0]]} {label[2:]}" if by_place and label[0] in KINDS else label
 
 
 def _swept_labels(run: Run) -> list[str]:

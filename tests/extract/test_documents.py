@@ -94,3 +94,19 @@ def test_a_crawls_rows_name_the_documents_that_they_link_to():
     assert [[Path(f).read_text() for f in files] for files in found] == [links[:1], [], links[1:2]]
     assert autoscrape.documents("out", "files").without_row == 1
     assert [row["Licence"] for row in listed()] == ["L1", "L3", ""]
+
+
+def test_a_crawled_page_that_is_a_record_has_its_own_documents_and_not_the_sites():
+    def crawled(n):
+        facts = f"<dl><dt>Case<dd>C{n}<dt>Judge<dd>Lee {n}<dt>Town<dd>Bend {n}</dl>"
+        task, advance = search(
+            f"{URL}/{n}", Capture(Page(URL, as_dom(facts)), "crawl"), kind="page"
+        )
+        advance.progress = {"links": [f"{URL}/{n}.txt", f"{URL}/terms.txt"]}
+        return task, advance
+
+    links = [f"{URL}/{name}.txt" for name in (1, 2, 3, "terms")]
+    fetched = (search(url, document("o.txt", url, url), kind="page") for url in links)
+    run("out", *map(crawled, (1, 2, 3)), *fetched)
+    found = [row["_documents"] for row in autoscrape.records("auto", "out")]
+    assert [[Path(f).read_text() for f in files] for files in found] == [[u] for u in links[:3]]
