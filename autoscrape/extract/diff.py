@@ -16,6 +16,7 @@ from autoscrape.extract.options import Options
 from autoscrape.extract.readers import Reader
 from autoscrape.extract.rereading import read_records
 from autoscrape.records.model import PROVENANCE, Values, cell_text
+from autoscrape.store.caps import likely_capped
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run, is_run
 from autoscrape.text.messages import quoted
@@ -112,8 +113,8 @@ class Diff:
         for source, report in self._reports.items():
             if report.lost:
                 found.append(f"{source} is incomplete")
-            elif _was_cut_short(source):
-                found.append(f"{source} was stopped early")
+            elif why := _why_cut_short(source):
+                found.append(f"{source} {why}")
         return found
 
 
@@ -135,11 +136,14 @@ def _details_in_export(sources: Sequence[Source], rows: Reader) -> Reader | None
     return None if all(map(gained.isdisjoint, read_records(files[0]))) else details
 
 
-def _was_cut_short(source: Source) -> bool:
+def _why_cut_short(source: Source) -> str | None:
     if not is_run(source):
-        return False
+        return None
     with Run.open(source) as run:
-        return any(outcome == Outcome.LIMITED for _, outcome in run.counts().tasks)
+        if any(outcome == Outcome.LIMITED for _, outcome in run.counts().tasks):
+            return "was stopped early"
+        capped = likely_capped(run)
+    return f"ends on {capped[0].verdict.rows:,} rows, which is likely a cap" if capped else None
 
 
 def _last_two_runs(source: Source) -> tuple[str, str]:

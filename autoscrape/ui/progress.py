@@ -25,6 +25,7 @@ def headline(run: Run, effort: Effort | None) -> dict[str, Any]:
         "url": plan.get("urls", [""])[0],
         "asked": list(filter(None, asked)),
         "searching": plan_as_stored(plan).searches,
+        "conclusion": summary.conclusion,
         "started": run.started_at,
         "going": effort is not None and not effort.over.is_set(),
         "stopping": effort is not None and effort.stopping.is_set(),

@@ -64,7 +64,6 @@ export function standing(run) {
   if (count("pending")) return ["Stopped", "doubt", "Not everything has been fetched. Resume goes on from here."];
   if (!run.complete) return ["Something is missing", "doubt", "The list below says what, and why."];
   if (count("limited")) return ["At your limit", "good", "Nothing within your limit is known to be missing."];
-  if (count("unverified")) return ["Finished", "good", "Nothing is known to be missing, but the site gave no total to check."];
-  if (run.searching) return ["Complete", "good", "Every search agrees with what the site says it has."];
-  return ["Finished", "good", "Nothing is known to be missing."];
+  const isChecked = total(run.searches) && !count("unverified");
+  return [isChecked ? "Complete" : "Finished", "good", plain(run.conclusion)];
 }
