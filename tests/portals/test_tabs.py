@@ -94,6 +94,21 @@ def test_tabs_with_columns_of_their_own_keep_them(site, scrape_http, tmp_path):
     ]
 
 
+def test_exhaust_compares_its_sample_under_every_tab(site, scrape_http):
+    def body(request, rows):
+        is_hidden = request.get("tab") == "Firms" and not request.get("old")
+        return results(request, rows[:7] if is_hidden else rows)
+
+    tabbed(site, body=body)
+    url = site.add("/", page(form(field("Include closed", "old", 'type="checkbox"'))))
+
+    asked = scrape_http(url, "--exhaust")
+    result = scrape_http(url, "--exhaust", "--yes", output="agreed")
+
+    assert "records that the default query lacks" in asked.err
+    assert (result.code, set(result.tokens)) == (0, set(tokens(ROWS)))
+
+
 def test_a_tab_that_the_user_chose_is_the_only_one(site, scrape_http):
     tabbed(site)
     kinds = select("Kind", "tab", {name: name for name in PARTS})

@@ -8,9 +8,12 @@ from tests.support.searches import SMITH, each_name
 
 
 @pytest.mark.parametrize(
-    ("count", "options", "is_likely"), [(100, (), True), (99, (), False), (100, ("--cap", 500), False)]
+    ("count", "options", "is_likely"),
+    [(100, (), True), (99, (), False), (100, ("--cap", 500), False)],
 )
-def test_a_likely_cap_is_named_and_nothing_beyond_it_is_removed(site, scrape_http, cli, count, options, is_likely):
+def test_a_likely_cap_is_named_and_nothing_beyond_it_is_removed(
+    site, scrape_http, cli, count, options, is_likely
+):
     rows = records(130, start=10)
     site.route("/results")(lambda r: page(results(r, rows[:count], size=60, total=False)))
     url = site.add("/", page(form()))

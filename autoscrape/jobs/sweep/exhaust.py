@@ -14,6 +14,7 @@ from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.search.finding import form_from
 from autoscrape.jobs.search.query import Query, Settings
+from autoscrape.jobs.search.wholes import is_divided
 from autoscrape.jobs.sweep.caps import CAPS, is_round
 from autoscrape.jobs.sweep.choices import choices
 from autoscrape.jobs.sweep.family import Family
@@ -158,7 +159,7 @@ class ExhaustJob(Job):
             return "the site caps its results"
         if verdict.outcome not in (Outcome.COMPLETE, Outcome.UNVERIFIED, Outcome.LIMITED):
             return "the default query gave no list of all records"
-        if any(Family(self.run).unseen(search, [default]) for search in sample):
+        if any(Family(self.run).adds_to(search, default) for search in sample):
             return "the sample brought records that the default query lacks"
         query = Query.of(default)
         answered = [Query.of(search) for search in sample if search.verdict.rows]
@@ -187,13 +188,13 @@ class ExhaustJob(Job):
         """A query that lacks a record of a narrower one was cut short, whatever it says."""
         family, caps = Family(self.run), self.run.note(CAPS, ())
         for search in self._sent(Phase("sample", form_url)):
-            widest = self.run.task(
+            widest = family.whole(
                 self._scope.task_for(self._widest(form_url, Query.of(search))).key
             )
             trusted = (
                 widest and widest.verdict.outcome in _ENDED and widest.verdict.rows not in caps
             )
-            if widest and trusted and family.unseen(search, [widest]):
+            if widest and trusted and family.adds_to(search, widest):
                 self._learn_cap(widest.verdict.rows or 0, advance)
                 return
         if next(self.run.pages("result", "document"), None):
@@ -206,7 +207,8 @@ class ExhaustJob(Job):
             )
 
     def _narrow(self, searches: Iterator[Task], advance: Advance) -> None:
-        for search in searches:
+        """A search with tabs or letters is left to the sweep's review, which cuts it whole."""
+        for search in (search for search in searches if not is_divided(self.run, search)):
             self._sweep.splitter.split(search, search.verdict, advance)
 
     def _estimate(self, survey: Survey, sent: list[Task]) -> str:
@@ -242,7 +244,8 @@ class ExhaustJob(Job):
 
     def _sent(self, phase: Phase) -> list[Task]:
         task = self.run.task(phase.task.key)
-        return Family(self.run).parts(task) if task else []
+        keys = task.progress.get("parts", ()) if task else ()
+        return list(filter(None, map(Family(self.run).whole, keys)))
 
 
 def _is_everything(default: Task, survey: Survey) -> bool:

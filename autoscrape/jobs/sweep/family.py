@@ -7,8 +7,14 @@ from dataclasses import replace
 from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.search.wholes import with_sections
 from autoscrape.jobs.sweep.tasks import cut_key
-from autoscrape.store.model import Outcome, Task, Verdict
+from autoscrape.store.model import MISSING, Outcome, Task, Verdict
 from autoscrape.store.run import Run
+
+_WORST_FIRST = (
+    *MISSING,
+    *(Outcome.SPLIT, Outcome.LIMITED, Outcome.SKIPPED),
+    *(Outcome.UNVERIFIED, Outcome.COMPLETE, Outcome.EMPTY),
+)
 
 
 class Family:
@@ -30,6 +36,21 @@ class Family:
     def sections(self, key: str) -> list[Task]:
         """A search, and those for its further tabs and letters."""
         return list(map(self.now, filter(None, map(self._run.task, with_sections(self._run, key)))))
+
+    def whole(self, key: str) -> Task | None:
+        """A search, with one verdict for all its sections: the worst, and all their rows."""
+        sections = self.sections(key)
+        if len(sections) < 2:
+            return next(iter(sections), None)
+        verdicts = [section.verdict for section in sections]
+        worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.outcome))
+        rows, capped = sum(v.rows or 0 for v in verdicts), any(v.capped for v in verdicts)
+        return replace(sections[0], verdict=replace(worst, rows=rows, capped=capped))
+
+    def adds_to(self, search: Task, other: Task) -> bool:
+        """Whether it has a record that the other lacks, under any tab or letter."""
+        others = self.sections(other.key)
+        return any(self.unseen(section, others) for section in self.sections(search.key))
 
     def now(self, task: Task) -> Task:
         return replace(task, verdict=self._verdicts.get(task.id, task.verdict))

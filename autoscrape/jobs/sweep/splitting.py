@@ -23,7 +23,10 @@ _UNVERIFIED_SPLITS = Task(
     "splits",
     "splits with no total",
     "the capped searches",
-    verdict=Verdict(Outcome.UNVERIFIED, "they state no total, so a record in none of their parts would go unnoticed"),
+    verdict=Verdict(
+        Outcome.UNVERIFIED,
+        "they state no total, so a record in none of their parts would go unnoticed",
+    ),
 )
 _CAP_CODES = (Reason.CAP_NOTICE, Reason.AT_CAP)
 _AFTER_CUT = (Reason.PARTS_FALL_SHORT, Reason.CANNOT_SPLIT)
