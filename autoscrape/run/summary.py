@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autoscrape.plan.checks import plan_as_stored
+from autoscrape.store.caps import likely_capped
 from autoscrape.store.data_files import SOURCE, UNSHOWN, Source
 from autoscrape.store.model import FOLDERS, MISSING, NO_FORM, UNRENDERED, Outcome, Task
 from autoscrape.store.run import Run
@@ -43,11 +44,12 @@ class Summary:
     pages: dict[str, int]  # by role
     fetched: dict[str, int]  # by how they were got
     rows: int
-    tasks: list[Task]  # what is missing or was passed over; in a small run, every search
+    tasks: list[Task]  # what is missing, unverified or passed over; in a small run, every search
     remarks: list[str]
     harvest: Harvest | None
     command: str | None = None  # of a run that `retry` cannot take up
     sources: dict[int, Source] = field(default_factory=dict)  # by task: lists read from data files
+    likely_cap: int | None = None  # a count on which its searches end, with no total to check
     has_form: bool = True  # without one, its searches are lists
     export: "Report | None" = None  # of --export, from Python
 
@@ -85,8 +87,9 @@ class Summary:
         if self.fetched:
             yield f"Fetched: {', '.join(f'{n:,} {_WAYS[via]}' for via, n in self.fetched.items())}."
         yield from map(_task_line, self.tasks)
-        noteworthy = sum(c.get(o, 0) for c in (self.searches, self.others) for o in _NOTEWORTHY)
-        if (unlisted := noteworthy - sum(t.verdict.outcome in _NOTEWORTHY for t in self.tasks)) > 0:
+        named = (*_NOTEWORTHY, Outcome.UNVERIFIED)
+        due = sum(c.get(o, 0) for c in (self.searches, self.others) for o in named)
+        if (unlisted := due - sum(task.verdict.outcome in named for task in self.tasks)) > 0:
             yield f"  and {unlisted:,} more: autoscrape status {shlex.quote(self.source)} --all"
         if self.harvest:
             share = f"{self.harvest.relevant:,} of {counted(self.harvest.scored, 'page')}"
@@ -108,15 +111,40 @@ class Summary:
             return f"Something is missing. To fetch{only}: {self.retry}"
         if Outcome.LIMITED in (*self.searches, *self.others):
             return "Your own limit was reached. Nothing within it is known to be missing."
+        return " ".join(self._what_holds())
+
+    def _what_holds(self) -> Iterator[str]:
+        """For a run in which nothing is known to be missing: what was proved, and what was not."""
         noun = "search" if self.has_form else "list"
-        if unverified := self.searches.get(Outcome.UNVERIFIED):
-            return (
+        unverified, empty = (self.searches.get(o, 0) for o in (Outcome.UNVERIFIED, Outcome.EMPTY))
+        if self.has_form and 1 < empty == sum(self.searches.values()):
+            yield (
+                f"The site found nothing for any of the {empty:,} searches. Try one in a browser: "
+                "it may want whole words, a wildcard (% or *), a further field, or dates in its "
+                "own spelling. --dry-run lists what is typed."
+            )
+            return
+        if unverified:
+            yield (
                 f"Nothing is known to be missing, but {counted(unverified, noun)} could not "
                 "be checked against a total (unverified)."
             )
-        if self.searches and Outcome.UNVERIFIED not in self.others:
-            return f"Complete: every {noun} agrees with what the site says it has."
-        return "Nothing is known to be missing."
+        elif self.searches and Outcome.UNVERIFIED not in self.others:
+            yield f"Complete: every {noun} agrees with what the site says it has."
+        else:
+            yield "Nothing is known to be missing."
+        if self.searches.get(Outcome.SPLIT):
+            totals = ", and each part agrees with its total" * (not unverified)
+            yield (
+                "Where a search was split, its parts hold every record that it showed, "
+                f"none of them is capped{totals}."
+            )
+        if self.likely_cap:
+            narrow = "narrow the search, as with --between" if self.has_form else "narrow the list"
+            yield (
+                f"It is likely that {self.likely_cap:,} rows are the site's cap, and that it has "
+                f"more: {narrow}. If there is no cap, a higher --cap says so."
+            )
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -153,7 +181,9 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
     tasks = list(islice(run.tasks(*_NOTEWORTHY), most))
     for (kind, outcome), count in counts.tasks.items():
         few = most is None or searches.total() <= most
-        wanted = few if kind == "search" else kind not in ("page", "detail", "redirect", "sweep")
+        wanted = kind not in ("page", "detail", "redirect", "sweep")
+        if kind == "search":
+            wanted = few or outcome == Outcome.UNVERIFIED
         if wanted and outcome not in _NOTEWORTHY and (kind == "search" or count == 1):
             tasks += islice(run.tasks(outcome, kind=kind), most)
     sources, remarks = _data_files(run) if pages["data"] or pages["evidence"] else ({}, [])
@@ -179,6 +209,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         harvest(run.pages("crawl")) if "topic" in run.plan else None,
         run.note("command"),
         sources,
+        likely_cap=next((search.verdict.rows for search in likely_capped(run)), None),
         has_form=not run.note(NO_FORM),
     )
 
