@@ -39,8 +39,9 @@ def plan_to_try(page: Page, plan: Plan) -> Plan:
     searches.sort(key=lambda form: (margin_of(form.element) is not None, -len(form.fields)))
     for form in searches[:_MOST_TRIED]:
         criteria = _criteria(form)
-        is_side_box = len(criteria) == 1 or margin_of(form.element) is not None
-        if not (listed and is_side_box) and (search := next(_searches(form, criteria, plan), None)):
+        is_small, is_aside = len(criteria) == 1, margin_of(form.element) is not None
+        is_side_box = (is_small or is_aside) if listed else (is_small and is_aside)
+        if not is_side_box and (search := next(_searches(form, criteria, plan), None)):
             return replace(search, export="records.csv")
     return the_list if listed else replace(plan, maxdepth=1)
 

@@ -296,3 +296,11 @@ def test_show_all_must_keep_what_was_searched_for(query, href, words, follows):
 def test_the_show_all_of_a_facet_is_not_the_lists():
     html = "<aside><a href='?q=a&towns=all'>Show all</a></aside>"
     assert show_all_link(page(html, "http://x.test/list?q=a")) is None
+
+
+def test_the_next_chapter_is_not_the_next_page_of_a_table_of_contents():
+    chapters = "".join(f"<li><a href={n}.html>The part on {n}</a> 12 min" for n in "abcdef")
+    contents = page(f"<ul>{chapters}</ul><a href=a.html>Next</a>", "http://x.test/toc.html", "")
+    titled = "<a href=b.html title=Loops>Next</a><p>Next topic: <a href=b.html>2. Loops</a>"
+    assert next_control(contents) is None
+    assert next_control(page(titled, "http://x.test/a.html")) is None

@@ -232,6 +232,8 @@ def _turns_pages(control: Control, turn: Turn) -> bool:
     if parts.is_per_record(control):
         return False
     if turn is Turn.NEXT:
+        if _opens_chapter(control):
+            return False
         return not _submits_other_form(control) or parts.in_pager(control)
     if turn is Turn.MORE:
         return _extends_list(control)
@@ -240,6 +242,15 @@ def _turns_pages(control: Control, turn: Turn) -> bool:
         return False
     paired = Turn.BACK in beside and bool(control.url or shows_results(control.page))
     return paired or parts.in_pager(control) or _is_by_page_number(control)
+
+
+def _opens_chapter(control: Control) -> bool:
+    """A manual's "Next" leads to a page that it also links to by title, as in its contents."""
+    if control.url is None or _stays_in_list(control):
+        return False
+    parts, title = pager_parts(control.page), control.element.get("title", "").strip()
+    twins = (c for c in controls(control.page) if c.href == control.href and c not in parts.turns)
+    return any(parts.in_record(twin.element) or (title and title in twin.text) for twin in twins)
 
 
 def _is_by_page_number(control: Control) -> bool:
