@@ -101,8 +101,8 @@ class Visitor:
         passwords = []
         for setting in entry.settings:
             try:
-                if entry.field(page, setting).kind == "password":
-                    self.secrets.add(setting.value)
+                if (field := entry.field(page, setting)).kind == "password":
+                    self.secrets.add(setting.value, setting.label, field.name)
                     passwords.append(setting)
             except (NotOnPage, Ambiguous):
                 continue  # filling the form will say so
@@ -198,7 +198,7 @@ class Visitor:
         return any(gate.url != asked and gate.is_back(page) for gate in self._gates.values())
 
     def _vetted(self, page: Page) -> Page:
-        log.debug("HTTP %d (%s): %s", page.status, page.via, self.secrets.hide(page.url))
+        log.debug("HTTP %d (%s): %s", page.status, page.via, page.url)
         fault = passing_fault(page.url, page.status, page.headers.get("retry-after"))
         asks_for_patience = page.status == 429 or "retry-after" in page.headers
         wall = None if fault and asks_for_patience else trouble.challenge(page)

@@ -27,10 +27,15 @@ def inspect_source(source: str, options: dict[str, Any]) -> Findings:
     """Read a saved page, or visit an address with these options of a Plan."""
     if _names_a_file(source):
         return inspect_page(_saved_page(Path(source).expanduser()), source, Plan(("URL",)))
-    from autoscrape.run.look import look
+    from autoscrape.run.look import start_page, visiting
 
     plan = checked(Plan((source,), **options))
-    return inspect_page(look(plan), shareable(plan)["urls"][0], plan)
+    with visiting(plan) as visitor:
+        page = start_page(plan, visitor)
+    findings = inspect_page(page, shareable(plan)["urls"][0], plan)
+    for control in filter(None, (findings["next"], findings["onward"])):
+        control["href"] = control["href"] and visitor.secrets.hide(control["href"])
+    return findings
 
 
 def inspect_page(page: Page, source: str, plan: Plan) -> Findings:

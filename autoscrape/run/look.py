@@ -21,13 +21,8 @@ def visiting(plan: Plan) -> Iterator[Visitor]:
         yield fleet.visitor(secrets)
 
 
-def look(plan: Plan) -> Page:
-    """The plan's first address, after its first steps."""
-    with visiting(plan) as visitor:
-        return start_page(plan, visitor)
-
-
 def start_page(plan: Plan, visitor: Visitor) -> Page:
+    """The plan's first address, after its first steps."""
     page = visitor.open(without_logins(plan).urls[0])
     if page.status >= 400:
         raise AutoScrapeError(f"{site_answered(page.status, page.url)} Check the address.")

@@ -73,3 +73,12 @@ def test_a_plan_saved_without_seeing_the_form_holds_no_password(site, scrape_htt
 
     assert "Last name=Smith" in (tmp_path / "plan.toml").read_text()
     assert not _holders("sesame", tmp_path, result)
+
+
+def test_inspect_shows_no_token(site, cli):
+    site.route("/")(lambda request: listing(request, ROWS))
+
+    result = cli("inspect", f"{site.url}?token={TOKEN}", "--json", "--backend", "requests")
+
+    assert "token=********" in result.out
+    assert TOKEN not in result.out + result.err
