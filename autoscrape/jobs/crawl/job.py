@@ -15,7 +15,7 @@ from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.lists.listing import main_listing
-from autoscrape.page.page import SCROLLS, Page
+from autoscrape.page.page import SCROLLS, Page, having
 from autoscrape.page.paging.addresses import turns_by_address
 from autoscrape.page.paging.page_box import page_box
 from autoscrape.page.paging.pager import current_page, next_control, next_in_list, pager_links
@@ -102,7 +102,7 @@ class CrawlJob(Job):
             following = period_control(page, self.next_wording)
         if following:
             return not following.url
-        may_go_on = SCROLLS in page.markup or page_box(page)
+        may_go_on = having(page.tree, SCROLLS) or page_box(page)
         return bool(may_go_on and main_listing(page))
 
     def _walk_in_place(
