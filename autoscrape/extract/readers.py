@@ -20,7 +20,8 @@ from autoscrape.records.json.in_pages import json_shown
 from autoscrape.records.json.parsing import parse
 from autoscrape.records.json.reader import batch_of
 from autoscrape.records.model import Batch, Column, Record
-from autoscrape.records.shown import as_shown
+from autoscrape.records.shown import as_shown, export_table
+from autoscrape.store.data_files import ROWS
 from autoscrape.templates.reading import read_page
 from autoscrape.templates.syntax import Outline
 
@@ -161,8 +162,11 @@ def _read(
     packed: bytes, source: SourcePage, url: str, raw_links: bool, chosen: str, all_fields: bool
 ) -> Batch:
     try:
-        if read_file := file_reader(source.path, chosen or source.shape):
+        rows = source.saved.facts.get(ROWS) if source.saved else None
+        # The shape of a list that has an export is that of its pages.
+        if read_file := file_reader(source.path, None if rows else chosen or source.shape):
             batch = read_file(source.path)
+            batch = export_table(batch, rows, source.shown) if rows else batch
             return as_shown(batch, source.shown, all_fields=all_fields) if source.shown else batch
         page = source.load(url)
     except OSError as error:

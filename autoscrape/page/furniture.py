@@ -22,6 +22,8 @@ _NAMES = re.compile(
 _CONTENT_NAMES = re.compile(r"\b(?:has|with|no|layout|content|results?|table|grid|page|is)\b")
 _HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "invisible", "ng-hide"})
 _SHOWING_CLASS = re.compile(r":|^d-(?:sm|md|lg|xl)-|^(?:show|in|open|active|is-active)$")
+_LARGEST_TOOLBAR = 80  # elements
+_LONGEST_CAPTION = 200  # characters
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -39,6 +41,17 @@ def name_of(element: Element) -> str:
 def outwards(element: Element, levels: int) -> list[Element]:
     """An element and its nearest ancestors."""
     return [element, *islice(element.iterancestors(), levels)]
+
+
+def is_small(element: Element) -> bool:
+    """Whether it is no more than a control or a toolbar, with its caption."""
+    return next(islice(element.iter(), _LARGEST_TOOLBAR, None), None) is None
+
+
+def text_around(page: Page, element: Element) -> str:
+    """The words in the largest small part of the page that holds it."""
+    texts = (page.text_of(e) for e in outwards(element, 3) if is_small(e))
+    return max((text for text in texts if len(text) <= _LONGEST_CAPTION), key=len, default="")
 
 
 def common_ancestor(elements: Iterable[Element]) -> Element:

@@ -3,7 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from autoscrape.records.model import Batch, Record, unused_name
+from autoscrape.page.lists.listing import key_of
+from autoscrape.records.model import Batch, Record, cell_text, unused_name
+
+
+def export_table(batch: Batch, rows: int, shown: Mapping[str, str] | None) -> Batch:
+    """An export without its footnotes. Each record gets the key that its row has on a page."""
+
+    def keyed(record: Record) -> Record:
+        text = " ".join(filter(None, (cell_text(record.values.get(name)) for name in shown or ())))
+        return replace(record, text=text, key=key_of(text)) if shown else record
+
+    return replace(batch, records=list(map(keyed, batch.records[:rows])))
 
 
 def as_shown(batch: Batch, shown: Mapping[str, str], *, all_fields: bool = False) -> Batch:

@@ -21,6 +21,7 @@ class Source(StrEnum):
 
 SOURCE = "source"
 SHOWN = "shown"  # the page's column for each field that it showed; without it, all are exported
+ROWS = "rows"  # how many records an export has, before any footnotes
 UNSHOWN = "unshown"  # the names of the other fields
 
 

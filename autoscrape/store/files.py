@@ -34,10 +34,11 @@ class Files:
         with self._naming:
             return self.write(self._free_name(folder, stem, ".html", digest), html), digest
 
-    def save_document(self, folder: str, document: Document) -> tuple[str, str]:
+    def save_document(self, folder: str, document: Document, *, by_name: bool) -> tuple[str, str]:
+        """With `by_name`, it keeps its ending: CSV may well begin as a picture does, with "BM"."""
         digest = file_hash(document.path)
         named = PurePosixPath(safe_name(document.name))
-        suffix = _suffix(document.path, named.suffix)
+        suffix = named.suffix if by_name else _suffix(document.path, named.suffix)
         with self._naming:
             name = f"{folder}/{digest}{suffix}"
             if self._keep_names:

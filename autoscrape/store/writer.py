@@ -213,7 +213,8 @@ class RunWriter(Run):
         url = self.secrets.hide(content.url)
         if not isinstance(content, Page):
             content = self.secrets.hide_in_document(content)
-            return (*self.files.save_document(folder, content), url, 200, content.via, content.name)
+            saved = self.files.save_document(folder, content, by_name=capture.role != "document")
+            return (*saved, url, 200, content.via, content.name)
         html = declare_utf8(self.secrets.hide_in(content)).encode("utf-8", "replace")
         with baton.laid_down():
             file, digest = self.files.save_page(folder, url, html)

@@ -8,7 +8,10 @@ from autoscrape.drivers.entry import words_of
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.plan.settings import Setting
-from autoscrape.text.words import fold
+from autoscrape.page.lists.rows import Row
+from autoscrape.records.model import Record, cell_text
+from autoscrape.text.phrases import ALL
+from autoscrape.text.words import fold, letters
 from autoscrape.values.dates import dates_in, typed_day
 
 _ENOUGH_ROWS = 5
@@ -41,6 +44,26 @@ def dropped_filter(view: ListView, tally: Tally, settings: Sequence[Setting]) ->
 
 def ignored_dates(view: ListView, settings: Sequence[Setting]) -> str | None:
     """Why the rows cannot be within the dates searched for, if they cannot."""
+    headers = view.listing.headers if view.listing else []
+    return _outside_dates(view.records, headers, settings)
+
+
+def ignored_in_file(records: Sequence[Record], settings: Sequence[Setting]) -> str | None:
+    """Why a file's records cannot all answer the search, if they cannot."""
+    fields = {letters(name): name for record in records[:1] for name in record.values}
+    for setting in settings:
+        typed, name = words_of(setting), fields.get(letters(setting.label))
+        if name and len(typed) > 2 and typed[0].isalpha() and not ALL.are_in(typed):
+            fitting = sum(typed in fold(cell_text(r.values.get(name))) for r in records)
+            # With none at all, the file may only spell the value as a code.
+            if 0 < fitting < len(records) / 2:
+                return f'the site ignored "{setting}": {fitting:,} of {len(records):,} rows fit it'
+    return _outside_dates(records, list(fields.values()), settings)
+
+
+def _outside_dates(
+    records: Sequence[Row | Record], names: Sequence[str], settings: Sequence[Setting]
+) -> str | None:
     for setting in settings:
         bound = typed_day(setting.value)
         label = fold(setting.label)
@@ -48,11 +71,11 @@ def ignored_dates(view: ListView, settings: Sequence[Setting]) -> str | None:
         if bound is None or since == until:
             continue
         subject = set(re.findall(r"\w+", _SINCE.sub("", _UNTIL.sub("", label)))) - _GENERIC
-        headers = fold(" ".join(view.listing.headers)) if view.listing else ""
+        headers = fold(" ".join(names))
         # A search by one date may well show only another.
         if subject and not any(word[:4] in headers for word in subject):
             continue
-        for record in view.records:
+        for record in records:
             days = _days_in(record.text)
             if days and (max(days) < bound if since else min(days) > bound):
                 return (

@@ -7,7 +7,9 @@ from dataclasses import replace
 from autoscrape.drivers.entry import Entry
 from autoscrape.errors import AutoScrapeError, Refused, TryAgain
 from autoscrape.jobs.crawl.job import CrawlJob
+from autoscrape.jobs.lists.files import sheet_as_list, sheet_on
 from autoscrape.jobs.lists.paging import ListView
+from autoscrape.jobs.lists.site_export import SiteExport
 from autoscrape.jobs.lists.walk import ListWalk, abandoned, raise_complaint
 from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.search.sections import Section, letters_left
@@ -55,7 +57,7 @@ class ListJob(CrawlJob):
 
     def _is_list(self, page: Page) -> bool:
         if page.documents and not page.text:
-            return False
+            return sheet_on(page) is not None
         view = ListView.first(page)
         if self.plan.result_page_links or self.plan.list:
             return True
@@ -87,6 +89,11 @@ class ListJob(CrawlJob):
             return view
 
         view = first_page()
+        if sheet := None if view.page.text else sheet_on(view.page):
+            end = sheet_as_list(sheet)
+            yield Advance([visitor.capture(sheet, "document")])
+            yield end
+            return
         if (others := section.others(None, view, Entry(()))).tasks:
             yield others
         if not view.listing and walk.tally.shape and not self._has_named_next(view.page):
@@ -102,7 +109,8 @@ class ListJob(CrawlJob):
                 f'The page shows no list, and no link matches "{self.plan.result_page_links}". '
                 "If it has a search form, fill it with --fill."
             )
-        yield walk.end(section.with_remark(verdict))
+        export = SiteExport(self.plan, self.run, task, walk.tally, visitor)
+        yield export.completed(walk.end(section.with_remark(verdict)), [walk.last or view, view])
 
 
 def _says_empty(view: ListView) -> str | None:

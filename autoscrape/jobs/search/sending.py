@@ -1,15 +1,18 @@
 """Sending one search, and handing its answer to the walk through a list."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Forgotten
+from autoscrape.jobs.lists.files import sheet_as_list, sheet_on
 from autoscrape.jobs.lists.paging import ListView
+from autoscrape.jobs.lists.site_export import SiteExport
 from autoscrape.jobs.lists.walk import ListWalk, raise_complaint
 from autoscrape.jobs.search.answers import (
     answer_to,
     answered,
+    is_fresh,
     may_be_left_over,
     no_results,
     with_remark,
@@ -22,7 +25,7 @@ from autoscrape.page.notices.statements import statements
 from autoscrape.page.page import Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
-from autoscrape.store.model import Advance, Capture, Outcome, Task
+from autoscrape.store.model import Advance, Capture, Outcome, Task, Verdict
 from autoscrape.store.run import Run
 
 
@@ -51,7 +54,7 @@ class Sender:
         self._form = form
         self._shape: str | None = None  # of the last list of results
 
-    def search(self, task: Task, visitor: Visitor) -> Iterator[Advance]:
+    def search(self, task: Task, visitor: Visitor, can_split: Callable[[Verdict], bool]) -> Iterator[Advance]:
         query = Query.of(task)
         entry = self._form.entry(query.all_settings)
         walk = ListWalk(self._plan, self._run, task, visitor, "result", entry.settings)
@@ -67,8 +70,13 @@ class Sender:
 
         before, view = send()
         files = [visitor.capture(document, "document") for document in view.page.documents]
+        sheet = sheet_on(view.page) if self._plan.then or not is_fresh(view.listing, before) else None
+        end = sheet_as_list(sheet, entry.settings) if sheet and not self._plan.template else None
         if pictures or files:
             yield Advance([*pictures, *files])
+        if end:
+            yield end
+            return
         # Steps after the search say which tab is wanted.
         if (others := section.others(before, view, entry, tabs_too=not self._plan.then)).tasks:
             yield others
@@ -81,9 +89,11 @@ class Sender:
             visitor.driver.confirm(view.page, verdict.outcome)
         elif view.listing:
             yield Advance([visitor.capture(view.page, "form")])
-        if not (walk.turned or section.pressed or self._plan.then or self._plan.result_page_links):
+        export = SiteExport(self._plan, self._run, task, walk.tally, visitor, entry.settings)
+        end = export.completed(walk.end(verdict), [walk.last or view, view], can_split=can_split(verdict))
+        if not (walk.turned or export.was_pressed or section.pressed or self._plan.then or self._plan.result_page_links):
             visitor.memory["open form"] = _OpenForm(query.form, entry.settings, before)
-        yield walk.end(verdict)
+        yield end
 
     def _send(self, url: str, entry: Entry, visitor: Visitor) -> tuple[Page, Page]:
         """The form's page, and what the search turned it into."""

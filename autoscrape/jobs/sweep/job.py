@@ -1,6 +1,7 @@
 """Every job that fills a form. A lone search is a sweep of one."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from autoscrape.errors import Ambiguous, AutoScrapeError, NotOnPage
 from autoscrape.jobs.job import Job
@@ -48,7 +49,8 @@ class SweepJob(Job):
             case _ if task.kind == "page":
                 yield self._finder.look(task, visitor)
             case _:
-                yield from self.splitter.watch(task, self._sender.search(task, visitor))
+                advances = self._sender.search(task, visitor, partial(self.splitter.can_cut, task))
+                yield from self.splitter.watch(task, advances)
 
     def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
         if task.kind == "page":

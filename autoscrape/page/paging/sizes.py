@@ -11,7 +11,7 @@ from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.forms.fields import Field
 from autoscrape.page.forms.form import forms
-from autoscrape.page.furniture import common_ancestor, name_of, outwards, words_of
+from autoscrape.page.furniture import common_ancestor, is_small, name_of, outwards, text_around, words_of
 from autoscrape.page.lists.listing import Listing
 from autoscrape.page.page import Element, Page
 from autoscrape.page.paging.numbering import is_named_pager
@@ -21,8 +21,6 @@ from autoscrape.text.words import fold
 
 ALL_ROWS = 10**9  # the size that "All" stands for
 _LONGEST_CHOICE = 40  # characters, as in "Show 1,000 results per page"
-_LONGEST_CAPTION = 160
-_LARGEST_CONTROL = 80  # elements, with its caption
 
 _PAGE = r"(?:pag[ei]\w*|seite|stron\w+|sid[ae]|sivu\w*|stran\w+|oldal\w*|sayfa\w*|страниц\w*)"
 _PER_PAGE = Phrases(
@@ -114,7 +112,7 @@ def _drop_down(menu: Field, rows: int) -> SizeControl | None:
             return None
         chosen, control = menu.value, SizeControl(sizes, label=fold(menu.label))
     else:
-        near = (page.text_of(e) for e in outwards(face, 3) if _is_small(e))
+        near = (page.text_of(e) for e in outwards(face, 3) if is_small(e))
         chosen = menu.value or next(filter(None, near), "")
         control = SizeControl(opener=face, label=fold(menu.label))
         if not size_in(chosen):
@@ -125,17 +123,18 @@ def _drop_down(menu: Field, rows: int) -> SizeControl | None:
     if _OTHER_UNITS.are_in(" ".join(menu.captions)):
         return None
     fits = size_in(chosen) == rows
-    worded = _OF_ROWS.are_in(words) or _PER_PAGE.are_in(_caption(page, face))
+    worded = _OF_ROWS.are_in(words) or _PER_PAGE.are_in(text_around(page, face))
     return control if (worded and (fits or sizes)) or (fits and is_named_pager(face)) else None
 
 
 def _rows_of_links(page: Page, found: list[Control], rows: int) -> Iterator[SizeControl]:
     """Links or buttons side by side, or in a menu that is closed."""
-    numbers = {link for row in pager_parts(page).numbers for link in row.links.values()}
+    numbers = {e for row in pager_parts(page).numbers for e in row.element.iter()}
     groups: dict[Element, dict[int, Control]] = defaultdict(dict)
     for control in found:
         size = size_in(control.text)
-        if size and (control not in numbers or _asks_for(control, size)) and not acts(control):
+        is_page_number = control.element in numbers and control.text.isdecimal()
+        if size and (not is_page_number or _asks_for(control, size)) and not acts(control):
             around = outwards(control.element, 3)[1:]
             holder = next((e for e in around if len(e) > 1), around[0])
             groups[holder].setdefault(size, control)
@@ -144,7 +143,7 @@ def _rows_of_links(page: Page, found: list[Control], rows: int) -> Iterator[Size
         if not sizes or not _are_steps(links) or not any(map(page.visible, outwards(holder, 2))):
             continue
         names = " ".join(map(name_of, outwards(holder, 2)))
-        words = f"{_caption(page, common_ancestor(sizes.values()))} {names}"
+        words = f"{text_around(page, common_ancestor(sizes.values()))} {names}"
         is_sure = any(_PER_PAGE.are_in(c.text) or _asks_for(c, size) for size, c in links.items())
         if is_sure or _PER_PAGE.are_in(words) or (len(links) > 1 and _speaks_of_rows(words)):
             # A lone button that names the present size opens a list of the others.
@@ -157,13 +156,3 @@ def _asks_for(link: Control, size: int) -> bool:
     """Whether its address has the size under a fitting name, as in "?limit=50"."""
     pairs = parse_qsl(urlsplit(link.url or "").query)
     return any(value == str(size) and _SIZE_PARAMETER.fullmatch(words_of(n)) for n, value in pairs)
-
-
-def _caption(page: Page, element: Element) -> str:
-    """The words in the largest small part of the page around it."""
-    texts = (page.text_of(e) for e in outwards(element, 3) if _is_small(e))
-    return plain(max((t for t in texts if len(t) <= _LONGEST_CAPTION), key=len, default=""))
-
-
-def _is_small(element: Element) -> bool:
-    return next(islice(element.iter(), _LARGEST_CONTROL, None), None) is None

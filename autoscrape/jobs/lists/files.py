@@ -1,0 +1,76 @@
+"""A download that holds a list's records."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+import filetype
+
+from autoscrape.errors import Refused
+from autoscrape.jobs.lists.filters import ignored_in_file
+from autoscrape.page.page import Document, Page
+from autoscrape.plan.settings import Setting
+from autoscrape.records.file_types import file_reader
+from autoscrape.records.json.parsing import decode, opens_as_json
+from autoscrape.records.model import Batch
+from autoscrape.store.data_files import Source, file_facts
+from autoscrape.store.model import Advance, Capture, Outcome, Reason, Verdict
+
+_SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm")
+_SHEET_TYPES = ("csv", "separated-values", "excel", "spreadsheetml")
+
+
+@dataclass(frozen=True)
+class DataFile:
+    document: Document  # with the ending that its reader goes by
+    batch: Batch
+
+    @classmethod
+    def read(cls, document: Document) -> "DataFile":
+        """A copy of it, known by its content: sites call CSV ".xls", ".txt" or nothing at all."""
+        with document.path.open("rb") as file:
+            head = file.read(400)
+        start = decode(head).lstrip()
+        if head.startswith(b"PK\3\4"):
+            ending = ".xlsx"
+        elif start.startswith(("<", "%PDF")) or "\0" in start:
+            raise Refused(f"{document.name} is not CSV, xlsx or JSON.")
+        else:
+            ending = ".json" if opens_as_json(start) else ".csv"
+        path = shutil.copyfile(document.path, document.path.with_name(f"{document.path.name}{ending}"))
+        name = PurePosixPath(document.name).stem + ending
+        read = file_reader(path)
+        assert read
+        try:
+            return cls(replace(document, name=name, path=path), read(path))
+        except Refused as error:
+            raise Refused(str(error).replace(str(path), document.name)) from None
+
+
+def sheet_on(page: Page) -> Document | None:
+    """The download that the site itself calls a sheet."""
+    is_typed = any(word in page.headers.get("content-type", "") for word in _SHEET_TYPES)
+    for document in page.documents:
+        name = document.name.lower()
+        is_excel = name.endswith(".xls") or filetype.guess_extension(document.path) == "xlsx"
+        if is_typed or is_excel or name.endswith(_SHEET_ENDINGS):
+            return document
+    return None
+
+
+def sheet_as_list(document: Document, settings: Sequence[Setting] = ()) -> Advance:
+    """The end of a list that came as one sheet, with no page to check it against."""
+    try:
+        file = DataFile.read(document)
+    except Refused as error:
+        return Advance(verdict=Verdict(Outcome.INCOMPLETE, f"the file gave no rows: {error}"))
+    records = file.batch.records
+    if not records:
+        return Advance(verdict=Verdict(Outcome.EMPTY, "the site's file has no rows", 0, 0, code=Reason.NO_RESULTS))
+    reason = "the site answered with a file, and states no total"
+    verdict = Verdict(Outcome.UNVERIFIED, reason, None, len(records), code=Reason.FROM_FILE)
+    if why := ignored_in_file(records, settings):
+        verdict = replace(verdict, outcome=Outcome.INCOMPLETE, reason=why, code=Reason.UNFIT_FILE)
+    capture = Capture(file.document, "data", replaces=True, facts=file_facts(Source.ADDRESS))
+    return Advance([capture], records={r.key: r.text for r in records}, verdict=verdict)
