@@ -80,7 +80,9 @@ def _rank(control: Control) -> tuple[bool, int] | None:
                 return not _WHOLE.find(words), place
     is_bare = _EXPORT.is_all_of(words) or _DOWNLOAD.is_all_of(words)
     fits = is_bare or ((is_export or is_download) and _RESULTS.find(words))
-    return (not _WHOLE.find(words), len(_FORMATS)) if fits and not _OTHER_THINGS.find(hints) else None
+    return (
+        (not _WHOLE.find(words), len(_FORMATS)) if fits and not _OTHER_THINGS.find(hints) else None
+    )
 
 
 def _is_harmless(control: Control) -> bool:
@@ -88,7 +90,9 @@ def _is_harmless(control: Control) -> bool:
     names = " ".join(control.names)
     if acts(control) or commits_user(names) or _ASKS_FOR.find(bare_words(names)):
         return False
-    if (control.href or "").lower().startswith("mailto:") or "confirm(" in element.get("onclick", ""):
+    if (control.href or "").lower().startswith("mailto:") or "confirm(" in element.get(
+        "onclick", ""
+    ):
         return False
     form = owners(page).get(element) if submits(element) else None
     target = control.url or (form is not None and urls.resolve(page.base, form.get("action", "")))

@@ -43,7 +43,9 @@ def counterparts(rows: Sequence[Record], records: Sequence[Record]) -> Counterpa
             if places is None and not all(cells[name]):
                 continue  # it cannot tell where the rows with no value are
             paired[name] = best
-            places = [new or old for new, old in zip(found[best], places or found[best], strict=True)]
+            places = [
+                new or old for new, old in zip(found[best], places or found[best], strict=True)
+            ]
     places = places or [set() for _ in rows]
     columns: dict[str, str] = {}
     lacking = []
@@ -86,14 +88,20 @@ def _narrowed(
     column: list[frozenset[Hashable]], values: _Places, places: list[set[int]] | None
 ) -> list[set[int]]:
     """For each row, those of its `places` at which the field has the row's value."""
-    with_value = {cell: set[int]().union(*(values.get(m, ()) for m in cell)) for cell in set(column)}
+    with_value = {
+        cell: set[int]().union(*(values.get(m, ()) for m in cell)) for cell in set(column)
+    }
     if places is None:
         return [with_value[cell] for cell in column]
     return [with_value[cell] & known for cell, known in zip(column, places, strict=True)]
 
 
 def _is_part(
-    column: str, field: str, rows: Sequence[Record], records: Sequence[Record], places: list[set[int]]
+    column: str,
+    field: str,
+    rows: Sequence[Record],
+    records: Sequence[Record],
+    places: list[set[int]],
 ) -> bool:
     pairs = (
         (words(cell_text(records[min(found)].values.get(field))), cell_text(row.values.get(column)))

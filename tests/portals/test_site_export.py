@@ -21,7 +21,9 @@ HEADERS = ["Licence", "Name", "City", "Filed"]
 
 def lines(rows):
     """In another order and spelling than the page's, and with a field that it does not show."""
-    body = [[f"555-{r.number:04}", r.city.upper(), r.token, f"{r.filed:%m/%d/%Y}", r.name] for r in rows]
+    body = [
+        [f"555-{r.number:04}", r.city.upper(), r.token, f"{r.filed:%m/%d/%Y}", r.name] for r in rows
+    ]
     return [["home_phone", "town", "lic_no", "filed_on", "holder"], *body]
 
 
@@ -74,7 +76,9 @@ def test_a_capped_search_is_completed_from_the_export(site, scrape_http, exporte
     result = scrape_http(serve(site, lambda found: write(lines(found))), *SEARCH)
     assert (result.code, result.verdict.outcome, result.verdict.rows) == (0, Outcome.COMPLETE, 73)
     cells = [[r.token, r.name, r.city.upper(), f"{r.filed:%m/%d/%Y}"] for r in SMITHS]
-    assert [list(row.items()) for row in exported()] == [list(zip(HEADERS, c, strict=True)) for c in cells]
+    assert [list(row.items()) for row in exported()] == [
+        list(zip(HEADERS, c, strict=True)) for c in cells
+    ]
     assert "home_phone" in result.err
     assert result.tokens == tokens(SMITHS[:20])
 
@@ -86,7 +90,9 @@ def test_all_fields_and_a_list_without_a_form(site, scrape_http, exported):
 
 
 def test_footnotes_are_no_rows(site, scrape_http, exported):
-    url = serve(site, lambda found: as_csv([["Licence register"], *lines(found), ["Generated today"]]))
+    url = serve(
+        site, lambda found: as_csv([["Licence register"], *lines(found), ["Generated today"]])
+    )
     assert scrape_http(url, *SEARCH).code == 0
     assert licences(exported()) == tokens(SMITHS)
 
@@ -152,7 +158,9 @@ def test_presses_nothing_that_orders_mails_or_costs(site, scrape_http, offer):
 
 def test_whole_pages_need_no_export(site, scrape_http):
     url = serve(site, said="<p>{} records found.</p>")
-    site.route("/results")(lambda _: page(link("/export", "CSV") + "<p>73 records</p>" + table(SMITHS)))
+    site.route("/results")(
+        lambda _: page(link("/export", "CSV") + "<p>73 records</p>" + table(SMITHS))
+    )
     scrape_http(url, *SEARCH).assert_complete(SMITHS)
     assert not site.requests("/export")
 
@@ -179,7 +187,9 @@ def test_submit_makes_the_file_the_table(site, scrape, exported, way):
 
 def test_a_submitted_export_that_ignores_the_search_is_not_believed(site, scrape_http):
     serve(site, lambda _: as_csv(lines(ROWS)))
-    url = site.add("/", page(form(field("Town", "town"), "/export", button="<button>Export CSV</button>")))
+    url = site.add(
+        "/", page(form(field("Town", "town"), "/export", button="<button>Export CSV</button>"))
+    )
     result = scrape_http(url, "--fill", "Town=Carver", "--submit", "Export CSV")
     assert (result.code, result.verdict.code) == (3, Reason.UNFIT_FILE)
 
@@ -192,7 +202,9 @@ def test_an_address_that_is_a_sheet_is_a_list(site, scrape, exported, write, way
 
 
 def test_a_sweep_takes_an_export_that_reads_as_its_pages_do(site, scrape_http, exported):
-    url = serve(site, lambda found: as_csv([HEADERS, *([r.token, r.name, r.city, r.filed] for r in found)]))
+    url = serve(
+        site, lambda found: as_csv([HEADERS, *([r.token, r.name, r.city, r.filed] for r in found)])
+    )
     result = scrape_http(url, "--each", "Last name={Smi,Smith,Jon}", *SEARCH[2:])
     assert (result.code, len(site.requests("/results"))) == (0, 3)
     assert sorted(licences(exported())) == sorted(tokens(ROWS))

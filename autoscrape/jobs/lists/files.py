@@ -38,7 +38,9 @@ class DataFile:
             raise Refused(f"{document.name} is not CSV, xlsx or JSON.")
         else:
             ending = ".json" if opens_as_json(start) else ".csv"
-        path = shutil.copyfile(document.path, document.path.with_name(f"{document.path.name}{ending}"))
+        path = shutil.copyfile(
+            document.path, document.path.with_name(f"{document.path.name}{ending}")
+        )
         name = PurePosixPath(document.name).stem + ending
         read = file_reader(path)
         assert read
@@ -67,7 +69,11 @@ def sheet_as_list(document: Document, settings: Sequence[Setting] = ()) -> Advan
         return Advance(verdict=Verdict(Outcome.INCOMPLETE, f"the file gave no rows: {error}"))
     records = file.batch.records
     if not records:
-        return Advance(verdict=Verdict(Outcome.EMPTY, "the site's file has no rows", 0, 0, code=Reason.NO_RESULTS))
+        return Advance(
+            verdict=Verdict(
+                Outcome.EMPTY, "the site's file has no rows", 0, 0, code=Reason.NO_RESULTS
+            )
+        )
     reason = "the site answered with a file, and states no total"
     verdict = Verdict(Outcome.UNVERIFIED, reason, None, len(records), code=Reason.FROM_FILE)
     if why := ignored_in_file(records, settings):

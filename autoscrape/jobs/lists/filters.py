@@ -7,8 +7,8 @@ from datetime import date
 from autoscrape.drivers.entry import words_of
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
-from autoscrape.plan.settings import Setting
 from autoscrape.page.lists.rows import Row
+from autoscrape.plan.settings import Setting
 from autoscrape.records.model import Record, cell_text
 from autoscrape.text.phrases import ALL
 from autoscrape.text.words import fold, letters

@@ -50,7 +50,9 @@ class SiteExport:
     settings: Sequence[Setting] = ()
     was_pressed: bool = False
 
-    def completed(self, end: Advance, views: Sequence[ListView], *, can_split: bool = False) -> Advance:
+    def completed(
+        self, end: Advance, views: Sequence[ListView], *, can_split: bool = False
+    ) -> Advance:
         """A list's last advance, with the export if one is needed. `views` may offer it.
 
         Where the search `can_split`, its parts give everything as pages, for any template. So the
@@ -134,7 +136,9 @@ class SiteExport:
             if view.listing:
                 reader = reader or ListReader.learn([(view.page, view.listing)])
                 rows |= {row.key: row for row in reader.records(view.page, view.listing)}
-        return list(rows.values()), {c.name for c in reader.columns if c.is_link} if reader else set()
+        return list(rows.values()), {
+            c.name for c in reader.columns if c.is_link
+        } if reader else set()
 
     def _fault(
         self,

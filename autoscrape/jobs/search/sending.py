@@ -54,7 +54,9 @@ class Sender:
         self._form = form
         self._shape: str | None = None  # of the last list of results
 
-    def search(self, task: Task, visitor: Visitor, can_split: Callable[[Verdict], bool]) -> Iterator[Advance]:
+    def search(
+        self, task: Task, visitor: Visitor, can_split: Callable[[Verdict], bool]
+    ) -> Iterator[Advance]:
         query = Query.of(task)
         entry = self._form.entry(query.all_settings)
         walk = ListWalk(self._plan, self._run, task, visitor, "result", entry.settings)
@@ -70,7 +72,9 @@ class Sender:
 
         before, view = send()
         files = [visitor.capture(document, "document") for document in view.page.documents]
-        sheet = sheet_on(view.page) if self._plan.then or not is_fresh(view.listing, before) else None
+        sheet = (
+            sheet_on(view.page) if self._plan.then or not is_fresh(view.listing, before) else None
+        )
         end = sheet_as_list(sheet, entry.settings) if sheet and not self._plan.template else None
         if pictures or files:
             yield Advance([*pictures, *files])
@@ -90,8 +94,16 @@ class Sender:
         elif view.listing:
             yield Advance([visitor.capture(view.page, "form")])
         export = SiteExport(self._plan, self._run, task, walk.tally, visitor, entry.settings)
-        end = export.completed(walk.end(verdict), [walk.last or view, view], can_split=can_split(verdict))
-        if not (walk.turned or export.was_pressed or section.pressed or self._plan.then or self._plan.result_page_links):
+        end = export.completed(
+            walk.end(verdict), [walk.last or view, view], can_split=can_split(verdict)
+        )
+        if not (
+            walk.turned
+            or export.was_pressed
+            or section.pressed
+            or self._plan.then
+            or self._plan.result_page_links
+        ):
             visitor.memory["open form"] = _OpenForm(query.form, entry.settings, before)
         yield end
 

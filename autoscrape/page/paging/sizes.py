@@ -4,19 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from urllib.parse import parse_qsl, urlsplit
 
 from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.forms.fields import Field
 from autoscrape.page.forms.form import forms
-from autoscrape.page.furniture import common_ancestor, is_small, name_of, outwards, text_around, words_of
+from autoscrape.page.furniture import (
+    common_ancestor,
+    is_small,
+    name_of,
+    outwards,
+    text_around,
+    words_of,
+)
 from autoscrape.page.lists.listing import Listing
 from autoscrape.page.page import Element, Page
 from autoscrape.page.paging.numbering import is_named_pager
 from autoscrape.page.paging.pager_parts import pager_parts
-from autoscrape.text.phrases import Phrases, plain
+from autoscrape.text.phrases import Phrases
 from autoscrape.text.words import fold
 
 ALL_ROWS = 10**9  # the size that "All" stands for
@@ -32,7 +38,7 @@ _PER_PAGE = Phrases(
 _OF_ROWS = Phrases(
     r"\b(?:show\w*|display\w*|view|list|rows?|results?|records?|entries|items|hits|lines|limit"
     r"|length|size|\w*zeigen?|anzahl|treffer|ergebnisse|eintrage|zeilen|afficher|lignes|resultats"
-    r"|entrees|elements|mostra\w*|ver|filas|resultados|regist\w+|exibir|linhas|visualizza|righe"
+    r"|entrees|elements|mostra\w*|ver|filas|resultados|registr?os|exibir|linhas|visualizza|righe"
     r"|risultati|toon|rijen|resultaten|pokaz|wynikow|visa|vis|zobrazit|показ\w+|записей|строк)\b"
 )
 _OTHER_UNITS = Phrases(
@@ -117,10 +123,11 @@ def _drop_down(menu: Field, rows: int) -> SizeControl | None:
         control = SizeControl(opener=face, label=fold(menu.label))
         if not size_in(chosen):
             return None
-    words = " ".join([*menu.labels, chosen, words_of(menu.name), name_of(menu.element)])
+    captions = menu.captions or menu.surroundings
+    words = " ".join([*captions, chosen, words_of(menu.name), name_of(menu.element)])
     if _PER_PAGE.are_in(words):
         return control
-    if _OTHER_UNITS.are_in(" ".join(menu.captions)):
+    if _OTHER_UNITS.are_in(" ".join(captions)):
         return None
     fits = size_in(chosen) == rows
     worded = _OF_ROWS.are_in(words) or _PER_PAGE.are_in(text_around(page, face))
