@@ -1,7 +1,7 @@
 """The rows and columns of a page, found again in a file that may spell its values otherwise."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from autoscrape.values.numbers import read_number
 
 _MOSTLY = 0.9  # of a column's values: a page may cut a few of them short
 _LONGEST_DATE = 40  # characters
+_Column = list[frozenset[Hashable]]  # what each row's cell may mean
 _Places = dict[Hashable, set[int]]  # the file's records that have a value, by its meaning
 
 
@@ -22,7 +23,9 @@ class Counterparts:
     places: list[set[int]]  # for each of the page's rows, the records that it may be
 
 
-def counterparts(rows: Sequence[Record], records: Sequence[Record]) -> Counterparts:
+def counterparts(
+    rows: Sequence[Record], records: Sequence[Record], links: Container[str] = ()
+) -> Counterparts:
     """The most telling column goes first, and each further one must agree with it row by row."""
     cells = {
         name: [_meanings(cell_text(row.values.get(name))) for row in rows]
@@ -46,7 +49,9 @@ def counterparts(rows: Sequence[Record], records: Sequence[Record]) -> Counterpa
             places = [
                 new or old for new, old in zip(found[best], places or found[best], strict=True)
             ]
-    places = places or [set() for _ in rows]
+    telling = [cells[name] for name in cells if name not in links and len(set(cells[name])) > 1]
+    if not places or not _tell_rows_apart([cells[name] for name in paired], telling):
+        places = [set() for _ in rows]
     columns: dict[str, str] = {}
     lacking = []
     for name in cells:
@@ -62,10 +67,16 @@ def counterparts(rows: Sequence[Record], records: Sequence[Record]) -> Counterpa
     return Counterparts(columns, lacking, places)
 
 
+def _tell_rows_apart(paired: list[_Column], telling: list[_Column]) -> bool:
+    """Other records may share a town or a running number with the rows, but not most values."""
+    kinds = [len(set(zip(*columns, strict=True))) for columns in (paired, telling)]
+    return kinds[0] >= kinds[1] * _MOSTLY and sum(c in paired for c in telling) * 2 >= len(telling)
+
+
 @lru_cache(maxsize=2**16)
 def _meanings(text: str) -> frozenset[Hashable]:
     """What "$1,200.00" has in common with "1200", and "03/04/2020" with "2020-03-04"."""
-    found: set[Hashable] = {letters(text)} - {""}
+    found: set[Hashable] = set(filter(None, [letters(text)]))
     if any(map(str.isdigit, text)) and len(text) <= _LONGEST_DATE:
         if number := read_number(text):
             found |= set(number.by_way.values())
@@ -84,9 +95,7 @@ def _fields(records: Sequence[Record], wanted: set[Hashable]) -> dict[str, _Plac
     return fields
 
 
-def _narrowed(
-    column: list[frozenset[Hashable]], values: _Places, places: list[set[int]] | None
-) -> list[set[int]]:
+def _narrowed(column: _Column, values: _Places, places: list[set[int]] | None) -> list[set[int]]:
     """For each row, those of its `places` at which the field has the row's value."""
     with_value = {
         cell: set[int]().union(*(values.get(m, ()) for m in cell)) for cell in set(column)

@@ -40,7 +40,9 @@ class Reason(StrEnum):
     BLANK_PAGE = "blank_page"
     NO_RESULTS = "no_results"
     USER_LIMIT = "user_limit"
+    FROM_FILE = "from_file"  # the rows are those of the site's export, or of a sheet that it sent
     # What is missing:
+    UNFIT_FILE = "unfit_file"  # that file lacks a column of the pages, or ignores the search
     SHORT_OF_TOTAL = "short_of_total"  # fewer rows than the site states, and no other fault
     SHORT_OF_PAGES = "short_of_pages"
     REPEATED_ROWS = "repeated_rows"  # they may stand in the place of others

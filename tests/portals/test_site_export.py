@@ -167,7 +167,8 @@ def test_whole_pages_need_no_export(site, scrape_http):
 
 def test_a_menu_that_writes_the_file_by_script(site, scrape, exported):
     offer = '<button onclick="menu()">Export</button><span id="formats"></span>' + script("""
-        const menu = () => formats.innerHTML = "<button>PDF</button><button onclick=save()>CSV</button>";
+        const menu = () => formats.innerHTML = "<button>PDF</button>" +
+          "<button onclick=save()>CSV</button>";
         async function save() {
           const href = URL.createObjectURL(await (await fetch("/export?last=Smith")).blob());
           Object.assign(document.createElement("a"), {href, download: "list.csv"}).click() }""")

@@ -28,6 +28,7 @@ from autoscrape.text.words import fold
 _MOST_CONTROLS = 2  # another format seldom does better than the first
 _MOST_FOOTNOTES = 5  # lines under the table, such as "Generated on ..."
 _ROUND = 100  # a count of rows that a cap explains better than chance
+_CHANCE_TWINS = 0.05  # the share of rows that may be alike, where the pages showed no such pair
 _MOST_FAILURES = 3  # in a row, after which the run's other lists leave the export alone
 _FAILURES = "failed exports"
 _SHORT = (
@@ -92,7 +93,7 @@ class SiteExport:
         rows, links = self._rows_seen()
         total = None if self.tally.approximate else _total(verdict)
         records = _without_footnotes(file.batch.records, total)
-        found = counterparts(rows, records)
+        found = counterparts(rows, records, links)
         shown = found.columns if rows else None
         facts = file_facts(Source.EXPORT, file.batch.headers, shown) | {ROWS: len(records)}
         table = export_table(file.batch, len(records), shown)
@@ -155,10 +156,11 @@ class SiteExport:
             return f"lacks {absent:,} of the {counted(len(rows), 'row')} that the pages showed"
         if len(records) < max(1, verdict.rows or 0) + (total is None and verdict.capped):
             return f"has only {count}"
-        if ignored_in_file(records, self.settings):
-            return "has rows that do not fit the search"
+        repeats = len(records) - len({record.key for record in records})
+        if repeats > len(records) * _CHANCE_TWINS and len(rows) == verdict.rows != 0:
+            return f"has {counted(repeats, 'repeat')}, which may stand in the place of other rows"
         proofs = list(self._proofs(rows, records, found, total))
-        if False in proofs:
+        if False in proofs or ignored_in_file(records, self.settings):
             return "has rows that do not fit the search"
         # Were the search ignored, other rows would stand among those that the pages showed.
         leads = bool(rows) and all(min(places) < (verdict.rows or 0) for places in found.places)
@@ -178,7 +180,7 @@ class SiteExport:
                 yield None
             else:
                 # Beside an equal total, a few rows that were found in some other way prove nothing.
-                yield (share >= (0.5 if total else 0.98)) or (False if rows else None)
+                yield (share >= (0.9 if total else 0.98)) or (False if rows else None)
 
 
 def _falls_short(verdict: Verdict, view: ListView) -> bool:

@@ -60,6 +60,7 @@ class ListWalk:
             **task.progress, seen=set(run.records(task.id) if task.progress.get("saved") else ())
         )
         self.turned = False
+        self.last: ListView | None = None  # where it ended
         self._plan = plan
         self._role = role
         self._settings = settings
@@ -91,6 +92,7 @@ class ListWalk:
             if not tally.another_pass(ending, scrolled=self.scrolled):
                 break
             view = reopen()
+        self.last = last
         self._visitor.driver.confirm(last.page, ending.name)
         verdict = tally.verdict(ending, self._plan.cap)
         if not self._wording and (period := period_control(last.page)):

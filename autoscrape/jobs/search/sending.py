@@ -1,6 +1,6 @@
 """Sending one search, and handing its answer to the walk through a list."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 
 from autoscrape.drivers.entry import Entry
@@ -55,7 +55,7 @@ class Sender:
         self._shape: str | None = None  # of the last list of results
 
     def search(
-        self, task: Task, visitor: Visitor, can_split: Callable[[Verdict], bool]
+        self, task: Task, visitor: Visitor, ways_to_split: Callable[[Verdict], Sized]
     ) -> Iterator[Advance]:
         query = Query.of(task)
         entry = self._form.entry(query.all_settings)
@@ -95,7 +95,7 @@ class Sender:
             yield Advance([visitor.capture(view.page, "form")])
         export = SiteExport(self._plan, self._run, task, walk.tally, visitor, entry.settings)
         end = export.completed(
-            walk.end(verdict), [walk.last or view, view], can_split=can_split(verdict)
+            walk.end(verdict), [walk.last or view, view], can_split=bool(ways_to_split(verdict))
         )
         if not (
             walk.turned

@@ -7,6 +7,7 @@ from autoscrape.errors import Ambiguous, AutoScrapeError, NotOnPage
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.lists.walk import abandoned
 from autoscrape.jobs.search.finding import FormFinder
+from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.search.sending import Sender
 from autoscrape.jobs.search.wholes import joint_verdicts
 from autoscrape.jobs.sweep.scope import GivenScope, Scope
@@ -49,7 +50,8 @@ class SweepJob(Job):
             case _ if task.kind == "page":
                 yield self._finder.look(task, visitor)
             case _:
-                advances = self._sender.search(task, visitor, partial(self.splitter.can_cut, task))
+                ways = partial(self.scope.ways, Query.of(task))
+                advances = self._sender.search(task, visitor, ways)
                 yield from self.splitter.watch(task, advances)
 
     def give_up(self, task: Task, error: AutoScrapeError) -> Advance:
