@@ -10,6 +10,7 @@ import typer
 
 from autoscrape.cli.help import Command
 from autoscrape.errors import AutoScrapeError
+from autoscrape.memory import collect_seldom
 from autoscrape.text.messages import printable
 
 # Each is the function `command` in the module of its name, imported only when it is run.
@@ -51,6 +52,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a site's letters
+    collect_seldom()
     try:
         _dispatch(arguments)
     except AutoScrapeError as error:

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -145,7 +145,7 @@ def _spooled(
                 names.update(dict.fromkeys(record))
         for name in names if typed else ():
             held.setdefault(name, set()).update({type(record.get(name)) for record in batch})
-        ascii = ascii and _as_json(batch).isascii()
+        ascii = ascii and _are_ascii(batch)
         pickle.dump(batch, spool)
         length, batches = length + len(batch), batches + 1
     names = dict.fromkeys(first) | names  # only now, since reading the records may add to `first`
@@ -156,6 +156,14 @@ def _spooled(
     )
     types = [formats.common_type(held.get(name, set())) for name in columns]
     return formats.Grid(columns, rows, length, ascii and "".join(columns).isascii(), types)
+
+
+def _are_ascii(records: list[Values]) -> bool:
+    values = list(chain.from_iterable(map(dict.values, records)))
+    try:
+        return all(map(str.isascii, values))
+    except TypeError:  # there are lists or numbers too
+        return _as_json(values).isascii()
 
 
 class _Terminal:

@@ -18,6 +18,7 @@ from autoscrape.records.model import cell_text
 SQLITE_TABLE = "records"
 
 _STARTS_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_NEEDS_CARE = re.compile(r"[;\t]|\0[\s=+\-@＝＋－＠]")  # in a row whose cells each follow a NUL
 _HARMLESS = re.compile(r"[-+][$€£]?\d[\d,.]*%?|[-+]?\.\d+|[-+]\d[\d.]*[eE][-+]?\d+|-+")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SHEET_ROWS = 2**20 - 1  # below the header
@@ -69,6 +70,12 @@ def write_csv(table: Grid, out: IO[str]) -> None:
     quoting_writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     header = [table.columns] if table.columns else []
     for row in chain(header, chain.from_iterable(table.batches)):
+        try:
+            if not _NEEDS_CARE.search("\0" + "\0".join(row)):
+                writer.writerow(row)
+                continue
+        except TypeError:  # not all its cells are texts
+            pass
         cells = list(map(defused, row))
         joined = "".join(cells)
         (quoting_writer if ";" in joined or "\t" in joined else writer).writerow(cells)

@@ -11,6 +11,7 @@ _SCHEMA = """CREATE TABLE rows (name TEXT, once BLOB UNIQUE, record TEXT);
     CREATE INDEX by_name ON rows (name);
     CREATE TABLE ids (id BLOB PRIMARY KEY, times INTEGER) WITHOUT ROWID;"""
 _TIMES = "INSERT INTO ids VALUES (?, 1) ON CONFLICT DO UPDATE SET times = times + 1 RETURNING times"
+_IDS_IN_MEMORY = 100_000  # about 10 MB; those of a longer table are counted on disk
 _ID_BYTES = 7
 
 
@@ -20,6 +21,7 @@ class SideTables:
     def __init__(self) -> None:
         self.lengths: Counter[str] = Counter()  # by name
         self._db = scratch_database(_SCHEMA)
+        self._times: dict[bytes, int] = {}
 
     def rows(self, name: str) -> Iterator[Values]:
         found = self._db.execute("SELECT record FROM rows WHERE name = ? ORDER BY rowid", [name])
@@ -28,7 +30,10 @@ class SideTables:
     def row_id(self, *identity: object) -> str:
         """The same for the same record in any run. Twins are numbered."""
         key = digest(identity)[:_ID_BYTES]
-        (times,) = self._db.execute(_TIMES, [key]).fetchone()
+        if key in self._times or len(self._times) < _IDS_IN_MEMORY:
+            times = self._times[key] = self._times.get(key, 0) + 1
+        else:
+            (times,) = self._db.execute(_TIMES, [key]).fetchone()
         # A letter first, or a spreadsheet would take some ids for numbers.
         return f"r{key.hex()}" + f"-{times}" * (times > 1)
 

@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from autoscrape.errors import AutoScrapeError, Refused
+from autoscrape.memory import collect_seldom
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -138,6 +139,7 @@ class Workers:
 
 def serve() -> None:
     """A child's life: answer calls until the parent closes the pipe."""
+    collect_seldom()
     while True:
         try:
             function, arguments, seconds = pickle.load(sys.stdin.buffer)

@@ -46,7 +46,7 @@ _HIDING_STYLE = re.compile(r"(?:^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidd
 # <if>, since a predicate in a `match` takes time that grows with the square of the siblings.
 _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
   <output method="text" encoding="utf-8"/>
-  <template match="/"><for-each select="*"><apply-templates/></for-each></template>
+  <template match="/"><for-each select="EACH"><apply-templates/>MARK</for-each></template>
   <template match="{"|".join(_UNSEEN)}"/>
   <template match="*"><if test="SHOWN"><apply-templates/></if></template>
   <template match="{"|".join(sorted(BLOCKS))}">
@@ -55,14 +55,20 @@ _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/X
 </stylesheet>"""
 
 
+_AFTER_CHILD = "\ufdd0"  # a noncharacter, which Unicode sets aside for such private marks
+
+
+def _text_reader(with_closed: bool, by_child: bool) -> etree.XSLT:
+    sheet = _TEXT_STYLESHEET.replace("SHOWN", f"not(@{HIDDEN})" + f" or @{CLOSED}" * with_closed)
+    each, mark = ("*/*", _AFTER_CHILD) if by_child else ("*", "")
+    return etree.XSLT(etree.XML(sheet.replace("EACH", each).replace("MARK", mark)))
+
+
 class _Tools(threading.local):
     """lxml's stylesheets and XPaths serve one thread at a time."""
 
     def __init__(self) -> None:
-        self.text, self.opened_text = (
-            etree.XSLT(etree.XML(_TEXT_STYLESHEET.replace("SHOWN", test)))
-            for test in (f"not(@{HIDDEN})", f"not(@{HIDDEN}) or @{CLOSED}")
-        )
+        self.text = functools.cache(_text_reader)
         self.xpath = functools.lru_cache(maxsize=256)(etree.XPath)
 
 
@@ -155,11 +161,15 @@ class Page:
         return clean(self._raw_text(element) if len(element) else element.text or "")
 
     def lines_of(self, element: Element) -> list[str]:
-        parts = self._raw_text(element).split("\u2029")
-        return [line for part in parts if part and (line := clean(part))]
+        return _lines(self._raw_text(element))
 
-    def _raw_text(self, element: Element) -> str:
-        return str((_tools.opened_text if self.closed else _tools.text)(element))
+    def lines_of_children(self, parent: Element) -> list[list[str]]:
+        """As `lines_of` for each child, in one pass."""
+        texts = self._raw_text(parent, by_child=True).split(_AFTER_CHILD)[:-1]
+        return list(map(_lines, texts) if len(texts) == len(parent) else map(self.lines_of, parent))
+
+    def _raw_text(self, element: Element, *, by_child: bool = False) -> str:
+        return str(_tools.text(bool(self.closed), by_child)(element))
 
     def with_panels_open(self) -> "Page":
         """Another view of the same tree, in which the elements marked as closed are shown."""
@@ -175,6 +185,10 @@ class Page:
         hidden = (e for e in having(self.tree, HIDDEN) if not (self.closed and CLOSED in e.attrib))
         roots = [*self.tree.iter(*_UNSEEN), *hidden]
         return frozenset(inner for root in roots for inner in root.iter())
+
+
+def _lines(text: str) -> list[str]:
+    return [line for part in text.split("\u2029") if part and (line := clean(part))]
 
 
 def read_page(path: Path) -> bytes:

@@ -70,5 +70,6 @@ def as_list(value: Any) -> list[Any]:
 
 
 def unused_name(name: str, taken: Container[str]) -> str:
-    numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(each for each in numbered if each not in taken)
+    if name not in taken:
+        return name
+    return next(each for number in count(2) if (each := f"{name} {number}") not in taken)

@@ -13,7 +13,7 @@ from autoscrape.page.lists.header_words import header_words
 from autoscrape.page.lists.pairs import DIGIT, are_pairs
 from autoscrape.page.lists.rows import HEADINGS, Row, frames_list, leads_up
 from autoscrape.page.lists.table_body import in_turns, records_in
-from autoscrape.page.page import Element, Page, having
+from autoscrape.page.page import HIDDEN, Element, Page, having
 from autoscrape.text.phrases import Phrases
 
 _GRID_ROLES = frozenset({"grid", "table", "treegrid"})
@@ -74,13 +74,19 @@ def announced_rows(container: Element) -> int:
 
 def _html_rows(page: Page, table: Element) -> list[Row]:
     rows = []
-    for group in (group for group in table if group.tag != "tfoot"):
-        elements = list(filter(page.visible, group.iter("tr") if group.tag == "tr" else group))
-        own = [[c for c in e.iterchildren("td", "th") if page.visible(c)] for e in elements]
+    for group in (group for group in table if group.tag != "tfoot" and page.visible(group)):
+        is_row = group.tag == "tr"  # only a script puts a row directly into a table
+        texts = [page.lines_of(group)] if is_row else page.lines_of_children(group)
+        shown = list(zip([group] if is_row else group, texts, strict=True))
+        own = [[c for c in e if c.tag in ("td", "th")] for e, _ in shown]
+        if group.xpath(f"boolean(*/@{HIDDEN}) or boolean(*/*/@{HIDDEN})"):
+            pairs = zip(shown, own, strict=True)
+            own = [list(filter(page.visible, cells)) for (e, _), cells in pairs if page.visible(e)]
+            shown = [(element, lines) for element, lines in shown if page.visible(element)]
         merged = group.xpath("boolean(tr/*/@rowspan) or boolean(tr/*/@colspan)")
         seen: Iterable[Sequence[Element | None]] = laid_out(own, size_of) if merged else own
-        for element, cells, columns in zip(elements, own, seen, strict=True):
-            if element.tag == "tr" and (lines := page.lines_of(element)):
+        for (element, lines), cells, columns in zip(shown, own, seen, strict=True):
+            if lines and element.tag == "tr":
                 rows.append(Row([element], lines, cells, columns))
     return rows
 

@@ -10,11 +10,11 @@ from autoscrape.page.lists.rows import Row
 from autoscrape.page.page import Element, Page
 from autoscrape.records.html.cards import Cards, Shown
 from autoscrape.records.html.filling import Filling, Place, column_name
-from autoscrape.records.html.fragments import Fragment, fragments_of, joined
+from autoscrape.records.html.fragments import Fragment, fragments_of, joined, plain_text
 from autoscrape.records.html.links import LinkColumns
 from autoscrape.records.model import unused_name
 from autoscrape.text.phrases import Phrases
-from autoscrape.text.words import clean, fold
+from autoscrape.text.words import fold
 
 _ACTIONS = Phrases(r"(?:select|actions?|options|view|open|details?|edit|more|show|expand)")
 _PLAIN_LINKS = LinkColumns()
@@ -50,24 +50,36 @@ class Cells:
 
     def fill(self, page: Page, listing: Listing, row: Row, filling: Filling) -> None:
         values, is_traced = filling.values, filling.places is not None
-        for name, title, cell in _named_cells(listing, row):
-            if not len(cell) and not is_traced and "title" not in cell.attrib:
-                text = clean(cell.text or "")
-                if text != self.captions.get(name) and (text or title):
-                    values[name] = [text] if text and name in self.lists else text
+        names = _names(tuple(listing.titles), len(row.columns))
+        for (name, title), cell in zip(names, row.columns, strict=False):
+            if cell is None:
                 continue
-            fragments = _less_header(fragments_of(page, [cell]), title)
-            text = joined(fragments)
-            is_caption = name in self.captions and text in ("", self.captions[name])
-            if text and name in self.lists:
-                self._fill_list(name, fragments, filling)
-            elif not is_caption and (text or title):
-                filling.put(name, text, _place(cell, fragments) if is_traced else None)
-            if links := _links(fragments):
+            links: list[Element] = []
+            text = None if is_traced or name in self.lists else plain_text(cell, links)
+            if text is None or (len(cell) and title and text.lower().startswith(title.lower())):
+                links = self._fill_cell(page, name, title, cell, filling)
+            elif (text or title) and not self._is_caption(name, text):
+                values[name] = text
+            if links:
                 caption = "" if title else column_name(self.captions.get(name, ""))
                 self.links.get(name, _PLAIN_LINKS).fill(page, links, caption or name, filling)
         if len(row.elements) > 1 and (rest := _rest(row)):
             self.below.fill(Shown(page, rest), filling)
+
+    def _is_caption(self, name: str, text: str) -> bool:
+        return name in self.captions and text in ("", self.captions[name])
+
+    def _fill_cell(
+        self, page: Page, name: str, title: str, cell: Element, filling: Filling
+    ) -> list[Element]:
+        """Returns its links."""
+        fragments = _less_header(fragments_of(page, [cell]), title)
+        text = joined(fragments)
+        if text and name in self.lists:
+            self._fill_list(name, fragments, filling)
+        elif (text or title) and not self._is_caption(name, text):
+            filling.put(name, text, None if filling.places is None else _place(cell, fragments))
+        return _links(fragments)
 
     def _fill_list(self, name: str, fragments: list[Fragment], filling: Filling) -> None:
         texts = [text for item in _items(fragments) or [fragments] if (text := joined(item))]

@@ -43,10 +43,11 @@ class Filling:
             self.places[name] = place
 
     def put_links(self, name: str, links: list[Element], *, several: bool) -> None:
-        written = list(dict.fromkeys(link.get("href", "") for link in links))
+        written = {link.get("href", ""): None for link in links}
         self.addresses.update(written)
         found = [(self.base and urls.resolve(self.base, href)) or href for href in written]
-        self.put(name, found if several or len(found) > 1 else found[0], Place(links[0], "href"))
+        place = None if self.places is None else Place(links[0], "href")
+        self.put(name, found if several or len(found) > 1 else found[0], place)
 
 
 def column_name(title: str) -> str:

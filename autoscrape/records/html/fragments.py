@@ -7,7 +7,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from autoscrape.page.lists.header_words import is_lettered_icon
-from autoscrape.page.page import BLOCKS, CHECKED, OFFSCREEN, Element, Page
+from autoscrape.page.page import BLOCKS, CHECKED, CLICKABLE, OFFSCREEN, REF, Element, Page
 from autoscrape.text.words import clean
 
 # From a record's element, or from the parent of its several elements, down to an inner one.
@@ -19,6 +19,12 @@ _GAP_IN_PRE = re.compile(r"\s*\n\s*|\s{3,}|(?<=\d)\s\s|\s\s(?=\d)|\t")
 _ICON_CLASS = re.compile(r"(?:^|\s)(?:fa|bi|glyphicon|icon|mdi|ti|ion)-([a-z][a-z-]+)\s*$")
 _SPACER = re.compile(r"spacer|blank|pixel|clear|trans|shim|bullet|^(?:dot|1x1|s)$", re.IGNORECASE)
 _LEAVES = frozenset({"img", "input", "select", "svg", "textarea"})
+_PLAIN_TAGS = frozenset({"a", "b", "br", "div", "em", "font", "i", "p", "span", "strong", "time"})
+_PLAIN_ATTRIBUTES = frozenset(
+    """align class color content datatype datetime face href hreflang id name onclick property
+    rel size style target title type""".split()  # noqa: SIM905
+).union([REF, CLICKABLE])
+_BREAK = "\0"  # no tree holds one
 
 
 @dataclass(slots=True)
@@ -84,6 +90,34 @@ def fragments_of(
         elif loose:
             add(element.tail, top, element)
     return found
+
+
+def plain_text(cell: Element, links: list[Element]) -> str | None:
+    """What `joined` would give for a cell that is only words and links, as most are; else None.
+
+    Its links are added to `links`.
+    """
+    text = _plain(cell, links) if cell.get("aria-checked") is None else None
+    if text is None or "…" in text or ".." in text:
+        return None
+    if _BREAK not in text:
+        return clean(text)
+    return "\n".join(filter(None, map(clean, text.split(_BREAK))))
+
+
+def _plain(element: Element, links: list[Element]) -> str | None:
+    text = element.text or ""
+    for child in element:
+        tag, names = child.tag, child.keys()
+        if tag not in _PLAIN_TAGS or (names and not _PLAIN_ATTRIBUTES.issuperset(names)):
+            return None
+        if tag == "a" and leads_somewhere(child):
+            links.append(child)
+        inner = _plain(child, links) if len(child) else child.text or ""
+        if inner is None or (tag in ("i", "span") and (not inner or is_lettered_icon(child))):
+            return None
+        text += (f"{_BREAK}{inner}{_BREAK}" if tag in BLOCKS else inner) + (child.tail or "")
+    return text
 
 
 def leads_somewhere(link: Element) -> bool:

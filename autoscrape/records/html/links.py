@@ -41,6 +41,10 @@ class LinkColumns:
     def fill(self, page: Page, links: list[Element], name: str, filling: Filling) -> None:
         if self.repeats:
             links = [link for link in links if link.get("href") not in filling.addresses]
+        if len(links) == 1 and not self.captions:
+            title = unused_name(f"{name} URL", filling.values)
+            filling.put_links(title, links, several=self.several)
+            return
         columns: dict[str, list[Element]] = {}
         for number, link in enumerate(_distinct(links) if len(links) > 1 else links):
             if self.captions:
