@@ -14,7 +14,7 @@ _WHY = {
     Doubt.EITHER_WAY: '"{example}" can be read in two ways',
     Doubt.BOTH_WAYS: "its {kind}s are written in two ways",
     Doubt.NO_CENTURY: '"{example}" has no century',
-    Doubt.MAY_BE_CODE: '"{example}" may be a code',
+    Doubt.MAY_BE_CODE: '"{example}" may be no amount',
 }
 
 

@@ -21,6 +21,10 @@ _NAMES_A_CODE = re.compile(
     r"|section|tract|plz|cep|cp|nif|siren|siret|telefon|tel[eé]fono|\w*nummer|\w*zeichen)$"
     r"|^(?:id|nr|nº|n[uú]m[eé]ro(?! de \w+s$)|c[oó]digo|codice|code|zip)\b"
 )
+_NAMES_A_TIME = re.compile(
+    r"\b(?:time|starts?|ends?|(?:uhr)?zeit|beginn|tijd|ora|hora|heure)\b", re.I
+)
+_CLOCK = re.compile(r"[012]?\d\.[0-5]\d")
 _CODE_DIGITS = 9  # so many in every value, and never a separator: no count looks like that
 _GIVE_UP = 200  # values that do not fit, past which a column of mostly such is plainly text
 
@@ -186,7 +190,9 @@ class ColumnEvidence:
         is_amount = Sign.AMOUNT in signs
         # Items 1.1 and 1.10 of an agenda are not one number.
         is_outline = tally.kind == "number" and not is_amount and len(self._places) > 1
+        clock = _NAMES_A_TIME.search(self._header) and _CLOCK.fullmatch(tally.one_way)
         examples = (
+            (Doubt.MAY_BE_CODE, clock and clock[0]),
             (Doubt.MISFIT, tally.misfit),
             (Doubt.BOTH_WAYS, tally.by_way[tally.ways[0]] < tally.fits and tally.one_way),
             (Doubt.NO_CENTURY, signs.get(Sign.NO_CENTURY)),

@@ -118,6 +118,16 @@ def test_the_language_decides_what_the_values_do_not(locale, domain, number, day
     assert values("03/04/2020", locale=locale, domain=domain) == [day]
 
 
+def test_a_time_with_a_point_is_no_number():
+    assert values("10.30|14.00", "Start time") == ["10.30", "14.00"]
+
+
+def test_every_hour_of_the_day_comes_back():
+    moments = [datetime(2020, 4, 25, hour, hour + 1, 59) for hour in range(24)]
+    for spelling in ("%m/%d/%Y %I:%M:%S %p", "%d.%m.%Y %H:%M:%S", "%Y-%m-%dT%H:%M:%S"):
+        assert values([moment.strftime(spelling) for moment in moments]) == moments
+
+
 def test_what_a_type_cannot_hold_stands_beside_it():
     assert typed("$5.50|€7|N/A")[1] == [
         {"Value": 5.5, "Value unit": "$", "Value text": ""},
