@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from urllib.parse import unquote
 
 from lxml import etree
@@ -19,6 +19,9 @@ from autoscrape.page import urls
 from autoscrape.page.markup import as_dom, close_empty, decode, is_xml, tag, tree_of
 from autoscrape.page.style_sheets import in_media, unseen_by
 from autoscrape.text.words import clean
+
+if TYPE_CHECKING:
+    from autoscrape.page.reply import Reply
 
 Element: TypeAlias = etree._Element
 T = TypeVar("T")
@@ -101,6 +104,8 @@ class Page:
     sent: str = ""  # the markup as the server wrote it, where `html` is the DOM made of that
     closed: "Page | None" = None  # the page as it was found, if this is it with its panels open
     folder: Path | None = None  # of a loose file, whose style sheets may lie there too
+    replies: tuple["Reply", ...] = ()  # the JSON that its scripts have received, oldest first
+    painted: frozenset[str] = frozenset()  # the texts that they have drawn on a canvas
     readings: dict[object, Any] = field(default_factory=dict, repr=False, init=False)  # a cache
 
     @classmethod

@@ -52,7 +52,7 @@ class Queue:
         with self._changed:
             if advance.captures and self.full:
                 return False
-            self.saved += sum(not capture.replaces for capture in advance.captures)
+            self.saved += sum(not c.replaces and c.role != "evidence" for c in advance.captures)
         self._run.commit(task, advance)
         if task.kind == "page" and any(capture.role == "form" for capture in advance.captures):
             self.on_form()

@@ -23,6 +23,8 @@ SOURCE = "source"
 SHOWN = "shown"  # the page's column for each field that it showed; without it, all are exported
 ROWS = "rows"  # how many records an export has, before any footnotes
 UNSHOWN = "unshown"  # the names of the other fields
+REQUEST = "request"  # for JSON: the method and any body, less tokens. Its address is the file's.
+LIST = "list"  # for JSON: the shape of the list in it
 
 
 def file_facts(

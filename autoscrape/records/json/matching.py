@@ -52,9 +52,11 @@ def shown_fields(rows: Sequence[str], pairs: dict[int, Record]) -> list[str]:
     return [name for name in filled if seen[name] > filled[name] * 0.7]
 
 
-def fields_among(texts: frozenset[str], records: Sequence[Record]) -> int:
-    """How many fields of the first records have their values among these texts."""
-    sample = records[:_SAMPLE]
+def fields_among(
+    texts: frozenset[str], records: Sequence[Record], *, everywhere: bool = False
+) -> int:
+    """How many fields have values among these texts: in the first records, or `everywhere`."""
+    sample = records if everywhere else records[:_SAMPLE]
     found = {
         (name, text)
         for record in sample
