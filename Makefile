@@ -45,6 +45,7 @@ lint: $(VENV)/installed-dev
 test: setup lint $(GRID_JAR)
 	command -v java >/dev/null || { $(APT) default-jre-headless; }
 	command -v chromedriver >/dev/null || { $(APT) chromium-driver; }
+	command -v certutil >/dev/null || { $(APT) libnss3-tools; }
 	SELENIUM_JAR=$(abspath $(GRID_JAR)) $(BIN)/pytest --quiet --numprocesses 3 --dist loadgroup
 
 # The folder of labelled data sets; without it, extraction is left out.

@@ -29,6 +29,18 @@ class TooLarge(Refused):
     """The page or document is past one of our limits."""
 
 
+class RedirectLoop(Refused):
+    """The redirects have no end."""
+
+
+class Unreadable(Refused):
+    """Our HTTP client rejects the certificate or answer of `url`; a browser may accept it."""
+
+    def __init__(self, message: str, url: str = "") -> None:
+        super().__init__(message)
+        self.url = url
+
+
 class Forbidden(Refused):
     """robots.txt does not allow this page."""
 

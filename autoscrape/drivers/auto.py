@@ -20,9 +20,10 @@ from autoscrape.drivers.http import get
 from autoscrape.drivers.likeness import TIME_TO_RENDER, Likeness, has_script, without_arguments
 from autoscrape.drivers.plain import entered, submission
 from autoscrape.drivers.response import Response, response_behind
-from autoscrape.errors import Ambiguous, Diverged, NoRoom, NotOnPage, TryAgain
+from autoscrape.errors import Ambiguous, Diverged, NoRoom, NotOnPage, TryAgain, Unreadable
 from autoscrape.page import urls
 from autoscrape.page.forms.native import is_checked
+from autoscrape.page.forms.purpose import purpose
 from autoscrape.page.forms.submission import Request, request_for, same_request
 from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Element, Page
@@ -65,6 +66,7 @@ class AutoDriver(Driver):
         )
         self._kinds: dict[object, _Kind] = {}
         self._kind_by_page: WeakKeyDictionary[Page, _Kind] = WeakKeyDictionary()
+        self._dropped: dict[str, _Kind] = {}  # by origin, a kind that HTTP last got no answer to
         self._task = 0
         self._sent_by_browser = False  # whether the last form was
         self._steady_forms: dict[str, tuple[object, Page | None]] = {}
@@ -98,7 +100,9 @@ class AutoDriver(Driver):
             # A field or option that is not in the HTML may be added by a script. The browser
             # then fills in the form, and reports it if it is missing there too.
             with contextlib.suppress(NotOnPage, Ambiguous):
-                request, manner = submission(page, entry), _manner(entered(page, entry))
+                # What fails over HTTP is sent again, which only a search can bear.
+                if purpose(entry.form(page), entry.fields(page)) == "search":
+                    request, manner = submission(page, entry), _manner(entered(page, entry))
 
         def in_browser() -> Page:
             self._sent_by_browser = True
@@ -109,6 +113,9 @@ class AutoDriver(Driver):
 
     def fill(self, page: Page, entry: Entry) -> Page:
         return self._browser.fill(page, entry)
+
+    def for_steps(self) -> Driver:
+        return self._browser
 
     def scroll(self, page: Page, rows: Sequence[Element], until: Until) -> Page | None:
         return self._browser.scroll(page, rows, until)
@@ -180,6 +187,8 @@ class AutoDriver(Driver):
     ) -> Page:
         if request is None or self._browser_only:
             return in_browser()
+        if urls.origin(request.url) in self._rules.browser_only:
+            return in_browser()
         name = (action, request.method, _address_shape(request.url))
         if name not in self._kinds and len(self._kinds) >= _MOST_KINDS:
             return in_browser()
@@ -187,14 +196,37 @@ class AutoDriver(Driver):
         page = None
         if kind.proven and self._browser.can_replay:
             self._browser.keep_alive()
-            referrer = source.url if source else None
-            response = self._browser.client().send(request, source=referrer, headers=headers)
+            response = self._over_http(kind, request, source, headers)
             page = self._judge(kind, response, beside)
         if page is None:
             page = in_browser()
             self._try_out(kind, request, page)
         self._kind_by_page[page] = kind
         return page
+
+    def _over_http(
+        self, kind: _Kind, request: Request, source: Page | None, headers: Mapping[str, str] | None
+    ) -> Response:
+        """If the fault may be our client's, the task's next try is in the browser.
+
+        It is not just this request that is repeated: the site may have turned its page already.
+        """
+        origin, client = urls.origin(request.url), self._browser.client()
+        try:
+            response = client.send(request, source=source.url if source else None, headers=headers)
+        except Unreadable as error:
+            kind.needs_browser, kind.proven = True, False
+            self._rules.browser_only.add(urls.origin(error.url))
+            raise TryAgain(f"Only a browser may be able to read {error.url}.", 0) from None
+        except TryAgain:
+            # One lost answer is bad luck, and calls for going slower. Two are a pattern.
+            if origin in self._dropped:
+                self._rules.browser_only.add(origin)
+            self._dropped[origin] = kind
+            raise
+        if self._dropped.get(origin) is kind:
+            del self._dropped[origin]
+        return response
 
     def _try_out(self, kind: _Kind, ours: Request, rendered: Page) -> None:
         """After the browser has fetched a page, decide whether HTTP may fetch its kind."""

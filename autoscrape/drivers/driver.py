@@ -5,15 +5,20 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from autoscrape.drivers.entry import Entry
+from autoscrape.drivers.response import Response
 from autoscrape.page.page import Element, Page
 from autoscrape.plan.logins import Login
 
 # The evidence that an action has had its effect.
 Until = Callable[[Page], bool]
+# Gets a small file, such as robots.txt, by its address.
+Fetch = Callable[[str], Response]
 
 
 class Rules(Protocol):
     """Where and when a request may go. All workers share one."""
+
+    browser_only: set[str]  # origins that our HTTP client cannot read
 
     def admit(self, url: str, address: str | None = None) -> None:
         """Raise Refused for a place that no site may lead us to."""
@@ -23,8 +28,8 @@ class Rules(Protocol):
     def login_for(self, url: str) -> Login | None:
         """The user name and password given in a start address of this same origin, if any."""
 
-    def obey_robots(self, url: str) -> None:
-        """Raise Forbidden if robots.txt rules the page out."""
+    def obey_robots(self, url: str, in_browser: Fetch | None = None) -> None:
+        """Raise Forbidden if robots.txt rules the page out. A browser reads it if HTTP cannot."""
 
     def delay_at(self, url: str) -> float:
         """The seconds that are kept between two pages of this host."""
@@ -58,6 +63,10 @@ class Driver(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def for_steps(self) -> "Driver":
+        """The driver for what must never be sent twice, such as a log-in."""
+        return self
 
     def scroll(self, page: Page, rows: Sequence[Element], until: Until) -> Page | None:
         """Scroll past these rows. None if nothing moved."""

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from autoscrape import limits
-from autoscrape.errors import CutOff, Refused, TooLarge, TryAgain, Unreachable
+from autoscrape.drivers.causes import in_plain_words
+from autoscrape.errors import CutOff, RedirectLoop, TooLarge, TryAgain, Unreachable, Unreadable
 from autoscrape.page import urls
 from autoscrape.text.messages import site_answered
 
@@ -12,8 +13,18 @@ AGENT = "AutoScrape/2.0"
 
 
 def unreachable(url: str, detail: str) -> Unreachable:
-    message = f"Cannot reach {urls.origin(url)} ({detail}). Check the address and the connection."
+    cause = in_plain_words(detail)
+    message = f"Cannot reach {urls.origin(url)}: {cause}. Check the address and the connection."
     return Unreachable(message, url=url)
+
+
+def unreadable(url: str, detail: str) -> Unreadable:
+    return Unreadable(f"Cannot read {url}: {in_plain_words(detail)}.", url)
+
+
+def failed_in_browser(url: str, cause: str) -> Unreadable | Unreachable:
+    about_certificate = "CERT" in cause.upper() or "SEC_ERROR" in cause
+    return bad_certificate(url, cause) if about_certificate else unreachable(url, cause)
 
 
 def too_slow(url: str, seconds: float) -> TryAgain:
@@ -28,14 +39,15 @@ def too_large(what: str, most: int) -> TooLarge:
     return TooLarge(f"The {what} is larger than the limit of {most >> 20} MiB.")
 
 
-def too_many_redirects(url: str) -> Refused:
-    return Refused(f"More than {limits.REDIRECTS} redirects, ending at {url}.")
+def too_many_redirects(url: str) -> RedirectLoop:
+    return RedirectLoop(f"More than {limits.REDIRECTS} redirects, ending at {url}.")
 
 
-def bad_certificate(url: str, detail: str) -> Refused:
-    return Refused(
-        f"The certificate of {urls.hostname(url)} cannot be trusted ({detail}). If you are sure "
-        "of the site, add --ignore-certificate-errors; the run will record that."
+def bad_certificate(url: str, detail: str) -> Unreadable:
+    return Unreadable(
+        f"The certificate of {urls.hostname(url)} cannot be trusted: {in_plain_words(detail)}. If "
+        "you are sure of the site, add --ignore-certificate-errors; the run will record that.",
+        url,
     )
 
 

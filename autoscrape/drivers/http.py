@@ -1,14 +1,13 @@
 """Plain HTTP, with one visitor's cookies."""
 
 import math
-import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from urllib.request import getproxies_environment
 
-import certifi
 import pycurl
 
 from autoscrape import limits
@@ -19,18 +18,28 @@ from autoscrape.drivers.faults import (
     AGENT,
     bad_certificate,
     cut_off,
+    passing_fault,
     too_many_redirects,
     too_slow,
     unreachable,
+    unreadable,
 )
-from autoscrape.drivers.response import REDIRECTS, Body, Response
-from autoscrape.errors import Refused
+from autoscrape.drivers.response import REDIRECTS, Body, Response, header_text
+from autoscrape.drivers.trust import trust_options
+from autoscrape.errors import AutoScrapeError, Refused
 from autoscrape.page import urls
 from autoscrape.page.forms.submission import Request
 from autoscrape.plan.logins import basic_auth
 from autoscrape.plan.plan import Plan
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_THIS_COMPUTER = "localhost,127.0.0.0/8,::1"
+_MALFORMED = (
+    pycurl.E_UNSUPPORTED_PROTOCOL,  # the answer does not begin with a status line
+    pycurl.E_FTP_WEIRD_SERVER_REPLY,  # despite its name, also a faulty HTTP header
+    pycurl.E_BAD_CONTENT_ENCODING,
+    100,  # a header is too long; pycurl has no name for it
+)
 
 
 class Client:
@@ -50,7 +59,7 @@ class Client:
             pycurl.ACCEPT_ENCODING: "",
             pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
             pycurl.NOSIGNAL: True,
-            pycurl.CAINFO: os.environ.get("SSL_CERT_FILE") or certifi.where(),
+            **trust_options(),
             pycurl.SSL_VERIFYPEER: not plan.ignore_certificate_errors,
             pycurl.SSL_VERIFYHOST: 0 if plan.ignore_certificate_errors else 2,
             pycurl.CONNECTTIMEOUT_MS: int(plan.page_timeout * 1000),
@@ -63,6 +72,9 @@ class Client:
         }
         if plan.proxy:
             options |= {pycurl.PROXY: plan.proxy, pycurl.NOPROXY: ""}
+        elif plan.backend != "requests" and (exempt := getproxies_environment().get("no")) != "*":
+            # The browser goes to this computer directly, whatever http_proxy says.
+            options[pycurl.NOPROXY] = f"{_THIS_COMPUTER},{exempt or ''}".encode()
         for option, value in options.items():
             self._curl.setopt(option, value)
 
@@ -134,18 +146,29 @@ class Client:
                 curl.perform()
         except pycurl.error as error:
             body.discard()
-            raise self._obstacle or self._fault(*error.args) from None
+            # "Too many requests" is to be obeyed, however badly it is worded.
+            if not passing_fault(request.url, curl.getinfo(pycurl.RESPONSE_CODE), None):
+                raise self._obstacle or self._fault(*error.args) from None
+            body = Body(self._headers, self._scratch)
         body.close()
         return Response(request.url, curl.getinfo(pycurl.RESPONSE_CODE), self._headers, body)
 
-    def _fault(self, code: int, detail: str) -> Exception:
-        if code == pycurl.E_PEER_FAILED_VERIFICATION:
-            return bad_certificate(self._url, detail)
+    def _fault(self, code: int, detail: str) -> AutoScrapeError:
+        if address := self._curl.getinfo(pycurl.PRIMARY_IP):
+            # A failed handshake must not hand the browser an address that we would have refused.
+            self._rules.admit(self._url, address)
         if code == pycurl.E_PARTIAL_FILE:
             return cut_off(self._url)
         if code == pycurl.E_OPERATION_TIMEDOUT:
             return too_slow(self._url, self._plan.page_timeout)
-        return unreachable(self._url, detail)
+        error: AutoScrapeError
+        if code == pycurl.E_PEER_FAILED_VERIFICATION:
+            error = bad_certificate(self._url, detail)
+        else:
+            error = (unreadable if code in _MALFORMED else unreachable)(self._url, detail)
+        if self._plan.backend == "requests" and code != pycurl.E_COULDNT_CONNECT:
+            error.args = (f"{error} If a browser can open the site, use --backend auto.",)
+        return error
 
     # libcurl calls these. They cannot raise, so each keeps its reason and returns "stop".
 
@@ -159,9 +182,9 @@ class Client:
         return pycurl.PREREQFUNC_OK
 
     def _on_header(self, line: bytes) -> None:
-        name, colon, value = line.decode(errors="replace").partition(":")
-        if colon and name.lower() != "set-cookie":
-            self._headers[name.lower()] = value.strip()
+        raw_name, colon, value = line.partition(b":")
+        if colon and (name := raw_name.decode("latin-1").lower()) != "set-cookie":
+            self._headers[name] = header_text(name, value.strip())
 
     def _on_data(self, chunk: bytes) -> int:
         try:

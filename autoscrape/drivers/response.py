@@ -1,13 +1,14 @@
 """What a server sent, and whether it is a page or a document: judged by content, not by name."""
 
 import re
+import string
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path
 from typing import IO
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import filetype
 from w3lib.encoding import html_to_unicode
@@ -82,6 +83,16 @@ class Body:
 def by_name(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
     """With names in lower case, and without cookies, which belong to the visitor and not a page."""
     return {name.lower(): value for name, value in headers if name.lower() != "set-cookie"}
+
+
+def header_text(name: str, value: bytes) -> str:
+    """As a browser reads it. An address keeps its very bytes, whichever encoding they are in."""
+    if name == "location":
+        return quote(value, safe=f"{string.punctuation} \t")
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        return value.decode("cp1252", "replace")
 
 
 def _is_page(headers: dict[str, str], head: bytes) -> bool:

@@ -171,11 +171,12 @@ class Visitor:
         def changed(now: Page) -> bool:
             return now.text != page.text
 
+        driver = self.driver.for_steps()
         if not move.settings:
-            return self.driver.press(page, find_control(page, move.button or "").element, changed)
+            return driver.press(page, find_control(page, move.button or "").element, changed)
         if move.button or always_send:
-            return self.driver.submit(page, move, changed)
-        return self.driver.fill(page, move)
+            return driver.submit(page, move, changed)
+        return driver.fill(page, move)
 
     def _let_person_log_in(self, page: Page) -> Page:
         if not (self._plan.show_browser and is_login_wall(page)):

@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
@@ -13,9 +14,11 @@ from urllib.request import getproxies
 
 from protego import Protego
 
+from autoscrape.drivers.driver import Fetch
 from autoscrape.drivers.faults import passing_fault
 from autoscrape.drivers.http import Client, get
-from autoscrape.errors import Blocked, Forbidden, Refused
+from autoscrape.drivers.response import Response
+from autoscrape.errors import Blocked, Forbidden, RedirectLoop, Refused, TryAgain, Unreadable
 from autoscrape.limits import LONGEST_WAIT
 from autoscrape.page import urls
 from autoscrape.plan.logins import Login, login_in
@@ -27,6 +30,8 @@ _ROBOTS_LIFE = 24 * 3600
 _ROBOTS_CHARACTERS = 2**20
 _MOST_BRAKING = 2.0
 _EASING = 0.9  # of the braking that remains after each request
+_AFTER_NO_ANSWER = 0.5  # seconds, as before any first retry
+_NOT_FOR_PROGRAMS = (403, 406)  # how servers that answer only browsers turn others away
 
 
 class Stopped(BaseException):
@@ -43,7 +48,8 @@ class _Host:
 
 @dataclass
 class _Robots:
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    # While its browser reads the file, a worker may be asked about a further page of the site.
+    lock: threading.RLock = field(default_factory=threading.RLock)
     rules: Protego | None = None
     expires: float = 0.0
 
@@ -54,6 +60,7 @@ class Politeness:
     ) -> None:
         """`delay` gives the delay at this moment, for jobs in which it changes."""
         self.stopping = threading.Event()
+        self.browser_only: set[str] = set()
         self._plan = plan
         self._scratch = scratch
         self._delay = delay or (lambda: plan.delay)
@@ -81,10 +88,10 @@ class Politeness:
     def login_for(self, url: str) -> Login | None:
         return self._logins.get(urls.origin(url))
 
-    def obey_robots(self, url: str) -> None:
+    def obey_robots(self, url: str, in_browser: Fetch | None = None) -> None:
         if self._plan.ignore_robots:
             return
-        rules = self._rules_at(urls.origin(url))
+        rules = self._rules_at(urls.origin(url), in_browser)
         if rules and not rules.can_fetch(url, _ROBOT_NAME):
             raise Forbidden(
                 f"robots.txt forbids {url}. If you have the right to it, add --ignore-robots."
@@ -131,22 +138,21 @@ class Politeness:
     def _host(self, name: str) -> _Host:
         return self._hosts.get(name) or self._hosts.setdefault(name, _Host())
 
-    def _rules_at(self, origin: str) -> Protego | None:
+    def _rules_at(self, origin: str, in_browser: Fetch | None) -> Protego | None:
         robots = self._robots.get(origin) or self._robots.setdefault(origin, _Robots())
         if time.monotonic() >= robots.expires:
             with robots.lock:
                 if time.monotonic() >= robots.expires:
-                    robots.rules = self._fetch_rules(origin)
+                    robots.rules = self._fetch_rules(origin, in_browser)
                     robots.expires = time.monotonic() + _ROBOTS_LIFE
         return robots.rules
 
-    def _fetch_rules(self, origin: str) -> Protego | None:
-        """By RFC 9309, a 4xx allows everything, and a failure nothing: the error goes on up."""
-        client = Client(self._plan, self, self._scratch)
+    def _fetch_rules(self, origin: str, in_browser: Fetch | None) -> Protego | None:
+        """By RFC 9309, a 4xx or a redirect loop allows everything, and a failure nothing."""
         try:
-            response = client.send(get(f"{origin}/robots.txt"), is_page=False)
-        finally:
-            client.close()
+            response = self._fetch_file(f"{origin}/robots.txt", in_browser)
+        except RedirectLoop:
+            return None
         fault = passing_fault(response.url, response.status, response.headers.get("retry-after"))
         if fault and response.status >= 500:
             advice = "Until it can be read, nothing is allowed; --ignore-robots skips it."
@@ -156,6 +162,31 @@ class Politeness:
         rules = Protego.parse(response.text()[:_ROBOTS_CHARACTERS])
         self._host(urls.hostname(origin)).crawl_delay = rules.crawl_delay(_ROBOT_NAME) or 0.0
         return rules
+
+    def _fetch_file(self, url: str, in_browser: Fetch | None) -> Response:
+        try:
+            with closing(Client(self._plan, self, self._scratch)) as client:
+                response = client.send(get(url), is_page=False)
+        except (Unreadable, TryAgain) as error:
+            if not in_browser:
+                raise
+            if isinstance(error, TryAgain):
+                self.slow_down(url, _AFTER_NO_ANSWER)
+            return self._ask_browser(url, in_browser)
+        if in_browser and response.status in _NOT_FOR_PROGRAMS:
+            with suppress(Refused, TryAgain):  # the rules that it may hold are for us too
+                return self._ask_browser(url, in_browser)
+        return response
+
+    def _ask_browser(self, url: str, in_browser: Fetch) -> Response:
+        self.pace(url)  # for the request that has just failed
+        self.pace(url)
+        response = in_browser(url)
+        if response.status not in _NOT_FOR_PROGRAMS:
+            self.browser_only.add(urls.origin(url))
+        # A name that only the browser's proxy knows is on the internet.
+        self._met_public = self._met_public or not _addresses(urls.hostname(url))
+        return response
 
 
 _is_global = lru_cache(maxsize=4096)(attrgetter("is_global"))

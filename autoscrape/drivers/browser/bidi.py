@@ -10,8 +10,8 @@ from autoscrape.drivers.browser.session import Arrival, Frame, Session, page_scr
 from autoscrape.drivers.browser.traffic import Download, Traffic
 from autoscrape.drivers.browser.wire import Message, Rejected, Wire
 from autoscrape.drivers.cookies import Cookie
-from autoscrape.drivers.faults import AGENT
-from autoscrape.drivers.response import by_name
+from autoscrape.drivers.faults import AGENT, failed_in_browser, too_many_redirects
+from autoscrape.drivers.response import Body, Response, by_name
 from autoscrape.errors import TryAgain
 from autoscrape.page.forms.submission import Request
 from autoscrape.plan.plan import Plan
@@ -35,6 +35,7 @@ class Bidi(Session):
         super().__init__(plan, traffic, scratch)
         self.wire = Wire(wire_url, self._on_event)
         self._local = local
+        self._set_aside: dict[str, Traffic] = {}  # by window that only fetches a file
         self.windows += (
             w["context"] for w in self.wire.call("browsingContext.getTree")["contexts"]
         )
@@ -62,6 +63,33 @@ class Bidi(Session):
             self.wire.call(
                 "browsingContext.navigate", {"context": window, "url": url}, None, timeout
             )
+
+    def fetch(self, url: str, timeout: float) -> Response:
+        """BiDi hands over no bytes, so this is the text that the window shows."""
+        window = self.new_window()
+        self.windows.remove(window)
+        self.traffic.end(window)
+        traffic = self._set_aside[window] = Traffic(self.traffic.rules)
+        where = {"context": window, "url": url, "wait": "interactive"}
+        try:
+            self.wire.call("browsingContext.navigate", where, None, timeout)
+            text = self.evaluate(Frame(window, window), "document.body.textContent", timeout)
+        except Rejected as error:
+            # An error status without a body fails the navigation, and is an answer all the same.
+            if window not in self.arrivals or self.arrivals[window].status < 400:
+                if "REDIRECT" in str(error):
+                    raise too_many_redirects(url) from None
+                raise traffic.obstacle or failed_in_browser(url, str(error)) from None
+            text = ""
+        finally:
+            with contextlib.suppress(Rejected):
+                self.wire.call("browsingContext.close", {"context": window})
+            del self._set_aside[window]
+            arrival = self.arrivals.pop(window, Arrival(200, {}))
+        body = Body({}, self.scratch)
+        body.data += (text or "").encode()
+        headers = arrival.headers | {"content-type": "text/plain; charset=utf-8"}
+        return Response(url, arrival.status, headers, body)
 
     def new_window(self) -> str:
         window: str = self.wire.call("browsingContext.create", {"type": "window"})["context"]
@@ -115,11 +143,13 @@ class Bidi(Session):
         self.wire.call("input.performActions", {"context": context, "actions": [source]})
 
     def _on_event(self, event: Message) -> None:
-        about, traffic = event["params"], self.traffic
+        about = event["params"]
         context = about.get("context")
+        traffic = self._set_aside.get(context, self.traffic)
         match event["method"].partition(".")[2]:
             case "beforeRequestSent":
-                self._on_request(about)
+                with self.wire.off_the_clock():
+                    self._on_request(about, traffic)
             case "authRequired" if about["isBlocked"]:
                 self._on_challenge(about)
             case "responseStarted":
@@ -158,8 +188,8 @@ class Bidi(Session):
                 file = Path(about["filepath"]) if self._local and about.get("filepath") else None
                 traffic.download_ended(about["url"], file, whole=about["status"] == "complete")
 
-    def _on_request(self, about: Message) -> None:
-        sent, traffic, context = about["request"], self.traffic, about["context"]
+    def _on_request(self, about: Message, traffic: Traffic) -> None:
+        sent, context = about["request"], about["context"]
         allowed = True
         if about["navigation"] and sent["url"].startswith("http"):
             whole_page = context in self.windows
@@ -187,7 +217,7 @@ class Bidi(Session):
     def _on_response(self, about: Message) -> None:
         response, context = about["response"], about["context"]
         headers = by_name((h["name"], h["value"]["value"]) for h in response["headers"])
-        if about["navigation"] and context in self.windows:
+        if about["navigation"] and (context in self.windows or context in self._set_aside):
             self.arrivals[context] = Arrival(response["status"], headers)
             if response["status"] in (204, 205):
                 self.traffic.end(f"page {context}")

@@ -12,9 +12,10 @@ from autoscrape.drivers.browser.session import Frame, Session, page_script
 from autoscrape.drivers.browser.traffic import Download, Traffic
 from autoscrape.drivers.browser.wire import Message, Rejected, Wire
 from autoscrape.drivers.cookies import Cookie
-from autoscrape.drivers.faults import AGENT, too_large
+from autoscrape.drivers.faults import AGENT, failed_in_browser, too_large
 from autoscrape.drivers.flow import Flow
-from autoscrape.drivers.response import by_name
+from autoscrape.drivers.http import follow, get
+from autoscrape.drivers.response import Response, by_name
 from autoscrape.errors import BrowserLost, TryAgain
 from autoscrape.page import urls
 from autoscrape.plan.plan import Plan
@@ -44,6 +45,7 @@ class DevTools(Session):
         self._sites: dict[str, str] = {}  # by session, the address on show
         self._page_requests: dict[str, str] = {}  # the latest, and its window
         self._done_without: list[str] = []  # patterns of addresses
+        self._unwatched: set[str] = set()  # sessions of the windows that only fetch a file
         self._interception = Interception(self, plan)
         self.user_agent = f"{self.wire.call('Browser.getVersion')['userAgent']} {AGENT}"
         self._interception.enable()
@@ -68,6 +70,9 @@ class DevTools(Session):
     def navigate(self, window: str, url: str, referrer: str | None, timeout: float) -> None:
         where = {"url": url} | ({"referrer": referrer} if referrer else {})
         self.wire.call("Page.navigate", where, self._session(window), timeout)
+
+    def fetch(self, url: str, timeout: float) -> Response:
+        return follow(get(url), lambda hop: self._fetch_once(hop.url, timeout))
 
     def new_window(self) -> str:
         window: str = self.wire.call("Target.createTarget", {"url": "about:blank"})["targetId"]
@@ -129,6 +134,21 @@ class DevTools(Session):
             how = {"clip": clip, "captureBeyondViewport": True}
         return base64.b64decode(self.wire.call("Page.captureScreenshot", how, session)["data"])
 
+    def _fetch_once(self, url: str, timeout: float) -> Response:
+        self.traffic.rules.admit(url)
+        window, answers = self.new_window(), self._interception.set_aside
+        self.windows.remove(window)
+        self._unwatched.add(session := self._session(window))
+        answers[window] = None
+        try:
+            cause = self.wire.call("Page.navigate", {"url": url}, session, timeout).get("errorText")
+        finally:
+            self.wire.send("Target.closeTarget", {"targetId": window})
+            answer = answers.pop(window)
+        if isinstance(answer, Response):
+            return answer
+        raise answer or failed_in_browser(url, cause or "")
+
     def _await_setup(self, window: str) -> None:
         """Wait until a new window has our script and listeners, or its first page has neither."""
         self.evaluate(Frame(window, window), "''", 30)
@@ -180,6 +200,7 @@ class DevTools(Session):
     def _detach(self, target: str) -> None:
         session = self._sessions.pop(target, "")
         self._sites.pop(session, None)
+        self._unwatched.discard(session)
         self.arrivals.pop(target, None)
         if target in self.windows:
             self.windows.remove(target)
@@ -188,6 +209,8 @@ class DevTools(Session):
 
     def _on_event(self, event: Message) -> None:
         about, session, traffic = event["params"], event.get("sessionId", ""), self.traffic
+        if session in self._unwatched:
+            return
         match event["method"]:
             case "Fetch.requestPaused" | "Fetch.authRequired":
                 if about["frameId"] in self.windows and about["resourceType"] == "Document":

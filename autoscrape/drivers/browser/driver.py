@@ -14,10 +14,12 @@ from autoscrape.drivers.browser.wire import Overdue, Rejected
 from autoscrape.drivers.cookies import Cookie
 from autoscrape.drivers.driver import Driver, Rules, Until
 from autoscrape.drivers.entry import Entry
+from autoscrape.drivers.faults import cut_off, too_slow
 from autoscrape.drivers.http import Client, get
 from autoscrape.drivers.response import Response, ServedPage, response_behind
 from autoscrape.drivers.styles import Styles
 from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain, UsageError
+from autoscrape.page import urls
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.forms.choices import closer, same_element
 from autoscrape.page.forms.submission import applying_button
@@ -60,7 +62,7 @@ class BrowserDriver(Driver):
         self._lent: set[Cookie] | None = None  # the cookies as the HTTP client was given them
         # For a page that was no longer open and had to be shown again: how it then looked.
         self._shown_again: WeakKeyDictionary[Page, Page] = WeakKeyDictionary()
-        self._styles = Styles(lambda url: self.client().send(get(url), is_page=False))
+        self._styles = Styles(self._style_sheet)
 
     @property
     def can_replay(self) -> bool:
@@ -241,8 +243,21 @@ class BrowserDriver(Driver):
             gone = [cookie for cookie in self._lent if cookie.place not in places]
             tab.session.change_cookies(list(now - self._lent), gone)
             self._lent = None
-        self.traffic = tab.session.traffic = Traffic(self._rules, **about)
+        self.traffic = tab.session.traffic = Traffic(self._rules, self._fetch, **about)
         return tab
+
+    def _fetch(self, url: str) -> Response:
+        try:
+            return self._tab().session.fetch(url, self._plan.page_timeout)
+        except Overdue:
+            raise too_slow(url, self._plan.page_timeout) from None
+        except Rejected:
+            raise cut_off(url) from None
+
+    def _style_sheet(self, url: str) -> Response:
+        if urls.origin(url) in self._rules.browser_only:
+            return self._fetch(url)
+        return self.client().send(get(url), is_page=False)
 
     def _take_turn(self, page: Page) -> Tab:
         """Keep the pace before a press, since a request that its script makes cannot be held up."""

@@ -31,6 +31,8 @@ class Interception:
         self._session = session
         self._timeout = plan.page_timeout
         self._wants_media = plan.load_images
+        # By window, the answer to a request whose bytes are wanted, and not to be shown.
+        self.set_aside: dict[str, Response | AutoScrapeError | OSError | None] = {}
         self._hops = 0
         self._private_origins: set[str] = set()
 
@@ -45,10 +47,9 @@ class Interception:
         self._session.wire.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
 
     def handle(self, paused: Message) -> None:
-        wire, began = self._session.wire, time.monotonic()
-        excused = wire.excused
-        method, params = self._decide(paused)
-        wire.excused = excused + time.monotonic() - began
+        wire = self._session.wire
+        with wire.off_the_clock():
+            method, params = self._decide(paused)
         if method == "failRequest":
             self._session.traffic.end(f"page {paused['frameId']}")
         wire.send(f"Fetch.{method}", {"requestId": paused["requestId"], **params})
@@ -60,16 +61,30 @@ class Interception:
             unwanted = paused["resourceType"] == "Media" and not self._wants_media
             return ("failRequest", {"errorReason": "BlockedByClient"}) if unwanted else _GO_ON
         whole_page = paused["frameId"] in self._session.windows
+        is_aside = paused["frameId"] in self.set_aside
+        if is_aside and "responseStatusCode" not in paused:
+            return _GO_ON
         if "responseStatusCode" not in paused and "responseErrorReason" not in paused:
             return self._on_request(paused, whole_page)
         try:
-            return self._on_response(paused, whole_page)
+            return self._keep(paused) if is_aside else self._on_response(paused, whole_page)
         except (Rejected, Overdue):
             error: AutoScrapeError | OSError = cut_off(paused["request"]["url"])
         except (AutoScrapeError, OSError) as refusal:
             error = refusal
         if whole_page:
             self._session.traffic.obstacle = error
+        if is_aside:
+            self.set_aside[paused["frameId"]] = error
+        return _STAY
+
+    def _keep(self, paused: Message) -> tuple[str, Message]:
+        status = paused["responseStatusCode"]
+        headers = by_name((h["name"], h["value"]) for h in paused["responseHeaders"])
+        body = self._read(paused, headers) if status == 200 else Body({}, self._session.scratch)
+        self.set_aside[paused["frameId"]] = Response(
+            paused["request"]["url"], status, headers, body
+        )
         return _STAY
 
     def _on_request(self, paused: Message, whole_page: bool) -> tuple[str, Message]:

@@ -74,6 +74,10 @@ class Session(ABC):
     def navigate(self, window: str, url: str, referrer: str | None, timeout: float) -> None: ...
 
     @abstractmethod
+    def fetch(self, url: str, timeout: float) -> Response:
+        """A small text file, through a window of its own. The action under way notices nothing."""
+
+    @abstractmethod
     def new_window(self) -> str: ...
 
     @abstractmethod

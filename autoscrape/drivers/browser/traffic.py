@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autoscrape.drivers.driver import Rules
-from autoscrape.drivers.faults import bad_certificate, passing_fault, unreachable
+from autoscrape.drivers.driver import Fetch, Rules
+from autoscrape.drivers.faults import failed_in_browser, passing_fault
 from autoscrape.drivers.flow import Flow
 from autoscrape.drivers.response import Response
 from autoscrape.errors import AutoScrapeError, TryAgain
@@ -28,6 +28,7 @@ class Download:
 @dataclass
 class Traffic:
     rules: Rules
+    fetch: Fetch | None = None  # for a robots.txt that only the browser can read
     paced: bool = False  # the action has waited its turn, which covers its first request
     pressed: bool = False  # the action is a press, so "Continue?" is answered yes
     headers: Mapping[str, str] = field(default_factory=dict)  # for the page asked for
@@ -71,7 +72,7 @@ class Traffic:
         try:
             self.rules.admit(request.url)
             if whole_page:
-                self.rules.obey_robots(request.url)
+                self.rules.obey_robots(request.url, self.fetch)
             if whole_page and not redirected:
                 if not self.paced:
                     self.rules.pace(request.url)
@@ -83,9 +84,7 @@ class Traffic:
         return True
 
     def page_failed(self, url: str, cause: str) -> None:
-        about_certificate = "CERT" in cause.upper() or "SEC_ERROR" in cause
-        error = bad_certificate(url, cause) if about_certificate else unreachable(url, cause)
-        self.obstacle = self.obstacle or error
+        self.obstacle = self.obstacle or failed_in_browser(url, cause)
 
     def data_arrived(self, url: str, status: int, retry_after: str | None) -> None:
         self.fetched_data = True

@@ -4,14 +4,17 @@ import contextlib
 import json
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import websocket
 
 from autoscrape.errors import BrowserLost
+from autoscrape.plan.logins import login_header, without_login
 
 Message = dict[str, Any]
+# http_proxy is for sites. The library heeds a list of exempt hosts only if it is given a proxy.
+_NO_PROXY: dict[str, Any] = {"http_proxy_host": "unused.invalid", "http_no_proxy": ["*"]}
 
 
 class Rejected(Exception):
@@ -28,7 +31,12 @@ class Wire:
     def __init__(self, url: str, on_event: Callable[[Message], None]) -> None:
         try:
             self._socket = websocket.create_connection(
-                url, 30, suppress_origin=True, skip_utf8_validation=True, http_no_proxy=["*"]
+                without_login(url),
+                30,
+                header=login_header(url),
+                suppress_origin=True,
+                skip_utf8_validation=True,
+                **_NO_PROXY,
             )
         except (OSError, websocket.WebSocketException) as error:
             cause = str(error).partition(" -+-+-")[0]
@@ -37,10 +45,17 @@ class Wire:
         self._last_id = 0
         self._replies: dict[int, Message | None] = {}
         self._sessions: dict[int, str | None] = {}  # of the calls that wait
-        self.excused = 0.0  # time spent on events, such as a long download, which no wait counts
+        self._excused = 0.0
 
     def clock(self) -> float:
-        return time.monotonic() - self.excused
+        return time.monotonic() - self._excused
+
+    @contextlib.contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        """For time spent on an event, such as a long download, which no wait is to count."""
+        excused, began = self._excused, time.monotonic()
+        yield
+        self._excused = excused + time.monotonic() - began
 
     def send(self, method: str, params: Message | None = None, session: str | None = None) -> int:
         self._last_id += 1
