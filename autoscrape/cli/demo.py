@@ -1,6 +1,5 @@
 """`autoscrape demo`"""
 
-import shlex
 import time
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from autoscrape import demo
 from autoscrape.cli.console import say
 from autoscrape.cli.main import main
 from autoscrape.demo import tour
+from autoscrape.text.commands import for_shell
 
 SERVING_PORT = 8765
 
@@ -37,7 +37,7 @@ def command(
             while True:
                 time.sleep(3600)
         for purpose, arguments in tour.steps(portal):
-            say(f"\n# {purpose}\n$ autoscrape {shlex.join(arguments)}")
+            say(f"\n# {purpose}\n$ autoscrape {for_shell(*arguments)}")
             _run(arguments)
     say(f"\nThe records are in {tour.CSV}. To try more on this portal: autoscrape demo --serve")
 

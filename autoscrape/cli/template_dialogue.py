@@ -1,6 +1,5 @@
 """What `autoscrape template` asks and shows. All of it goes to standard error."""
 
-import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from autoscrape.store.run import is_run
 from autoscrape.templates.builder import Template
 from autoscrape.templates.builder.build import check_name
 from autoscrape.templates.builder.spots import nearest
+from autoscrape.text.commands import for_shell
 from autoscrape.text.messages import printable
 from autoscrape.text.words import clean
 
@@ -106,5 +106,5 @@ def _run_around(source: str) -> str:
 
 def next_step(output: Path, sources: Sequence[str]) -> str:
     sources = list(dict.fromkeys(map(_run_around, sources)))
-    named = shlex.join([str(output), *sources[:3]]) + " ..." * (len(sources) > 3)
+    named = for_shell(output, *sources[:3]) + " ..." * (len(sources) > 3)
     return f"Saved {output}. Next: autoscrape extract {named} -o records.csv"

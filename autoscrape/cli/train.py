@@ -1,6 +1,5 @@
 """`autoscrape train`"""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from typer import Argument, Option
 from autoscrape.cli.console import say, show
 from autoscrape.errors import UsageError
 from autoscrape.export.files import replacing
+from autoscrape.text.commands import for_shell
 from autoscrape.topic.choose import require_extra
 from autoscrape.topic.pairs import COLUMNS, read_pairs
 from autoscrape.topic.siamese import Variant
@@ -57,5 +57,5 @@ def command(
         )
         network.save(file)
     show(f"Best epoch, on {len(checks)} pairs held out: {fit}")
-    model = shlex.quote(str(output))
+    model = for_shell(output)
     say(f"Crawl with it: autoscrape URL --topic TEXT --scorer ae-slstm --scorer-model {model}")

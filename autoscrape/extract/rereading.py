@@ -13,6 +13,7 @@ from autoscrape.export.formats import SQLITE_TABLE, restored
 from autoscrape.plan.typed import read_text
 from autoscrape.records.model import Values
 from autoscrape.records.sheets import sheet_batch
+from autoscrape.store.disks import sqlite_address
 
 
 def read_records(path: Path) -> Iterator[Values]:
@@ -46,7 +47,7 @@ def _sheet(path: Path) -> Iterator[Values]:
 
 
 def _sqlite(path: Path) -> Iterator[Values]:
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+    with closing(sqlite3.connect(f"{sqlite_address(path.resolve())}?mode=ro", uri=True)) as db:
         db.row_factory = sqlite3.Row
         yield from (_with_lists(dict(row)) for row in db.execute(f"SELECT * FROM {SQLITE_TABLE}"))
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -21,6 +20,7 @@ from autoscrape.plan.secret_words import (
 )
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sweeps import file_values
+from autoscrape.text.commands import for_shell
 
 IsSecret = Callable[[str], bool]
 
@@ -74,7 +74,7 @@ def command_line(plan: Plan, secret: IsSecret | None = None) -> str:
     for name, value in options.items():
         for one in value if isinstance(value, list) else [value]:
             words += [flag_of(name)] if one is True else [flag_of(name), str(one)]
-    return shlex.join(words)
+    return for_shell(*words)
 
 
 def identity(plan: Plan) -> str:

@@ -1,6 +1,5 @@
 """A run's verdict: what it got, what is missing, and what to do about it."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from autoscrape.store.caps import likely_capped
 from autoscrape.store.data_files import SOURCE, UNSHOWN, Source
 from autoscrape.store.model import FOLDERS, MISSING, NO_FORM, UNRENDERED, Outcome, Task
 from autoscrape.store.run import Run
+from autoscrape.text.commands import for_shell
 from autoscrape.text.messages import counted, quoted
 from autoscrape.topic.harvest import Harvest, harvest
 
@@ -69,7 +69,7 @@ class Summary:
             t.kind == "limit" and t.verdict.outcome in MISSING for t in self.tasks
         ):
             return "repeat the command with --maxdepth -1, or a higher number"
-        return f"autoscrape retry {shlex.quote(self.source)}" if self.missing else None
+        return f"autoscrape retry {for_shell(self.source)}" if self.missing else None
 
     @property
     def exit_code(self) -> int:
@@ -90,7 +90,7 @@ class Summary:
         named = (*_NOTEWORTHY, Outcome.UNVERIFIED)
         due = sum(c.get(o, 0) for c in (self.searches, self.others) for o in named)
         if (unlisted := due - sum(task.verdict.outcome in named for task in self.tasks)) > 0:
-            yield f"  and {unlisted:,} more: autoscrape status {shlex.quote(self.source)} --all"
+            yield f"  and {unlisted:,} more: autoscrape status {for_shell(self.source)} --all"
         if self.harvest:
             share = f"{self.harvest.relevant:,} of {counted(self.harvest.scored, 'page')}"
             yield f"Estimated harvest rate: {self.harvest.rate:.2f} ({share}). The best:"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autoscrape.errors import AutoScrapeError
 from autoscrape.store.connection import Index
+from autoscrape.store.disks import is_on_network, sqlite_address
 from autoscrape.store.migration import migrate
 
 NAME = "index.sqlite"
@@ -90,7 +91,9 @@ def connect(folder: Path, *, write: bool) -> Index:
         if write:
             db = _open(path, "mode=rwc")
         else:
-            db = _open(path, "mode=ro") if _is_readable_in_place(path) else _private_copy(path)
+            # In a network folder, a reader may have to undo what a killed run left half done.
+            how = "mode=rw" if is_on_network(folder) else "mode=ro"
+            db = _open(path, how) if _is_readable_in_place(path) else _private_copy(path)
         db.row_factory = sqlite3.Row
         version = _version(db)
         if version > FORMAT:
@@ -99,9 +102,9 @@ def connect(folder: Path, *, write: bool) -> Index:
                 "Upgrade AutoScrape."
             )
         if write:
-            db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY"
-            )
+            # WAL needs memory that all readers share, which a network folder cannot give.
+            journal = "DELETE" if is_on_network(folder) else "WAL; PRAGMA synchronous = NORMAL"
+            db.executescript(f"PRAGMA journal_mode = {journal}; PRAGMA temp_store = MEMORY")
         elif version == 0:
             raise AutoScrapeError(f"{folder} holds no run yet. Run the scrape first.")
         if version == 0:
@@ -138,16 +141,17 @@ def _private_copy(path: Path) -> Index:
         while copied != (changed := path.stat().st_mtime_ns):
             copied = changed
             shutil.copyfile(path, copy)
-            Path(f"{copy}-wal").unlink(missing_ok=True)
-            with suppress(FileNotFoundError):
-                shutil.copyfile(f"{path}-wal", f"{copy}-wal")
+            for log in ("wal", "journal"):
+                Path(f"{copy}-{log}").unlink(missing_ok=True)
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(f"{path}-{log}", f"{copy}-{log}")
         with closing(_open(copy, "mode=rw")) as source:
             source.backup(db)
     return db
 
 
 def _open(path: Path, how: str) -> Index:
-    address = f"{path.resolve().as_uri()}?{how}"
+    address = f"{sqlite_address(path.resolve())}?{how}"
     return sqlite3.connect(address, uri=True, check_same_thread=False, timeout=30, factory=Index)
 
 

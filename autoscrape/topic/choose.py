@@ -10,6 +10,7 @@ from autoscrape.page.page import Page
 from autoscrape.plan.checks import flag_of
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.typed import read_text
+from autoscrape.text.commands import install_command
 from autoscrape.topic.reading import GIST, gist
 from autoscrape.topic.scorers.embedding import EmbeddingScorer
 from autoscrape.topic.scorers.paired import PairedScorer
@@ -21,9 +22,14 @@ from autoscrape.topic.words import words
 
 log = logging.getLogger(__name__)
 
+# By extra: each module, and the package to install for it.
 _EXTRAS = {
-    "topic": ("onnxruntime", "tokenizers", "huggingface_hub"),
-    "train": ("autograd", "rdflib", "sklearn"),
+    "topic": {
+        "onnxruntime": "onnxruntime",
+        "tokenizers": "tokenizers",
+        "huggingface_hub": "huggingface-hub>=1",
+    },
+    "train": {"autograd": "autograd", "rdflib": "rdflib", "sklearn": "scikit-learn"},
 }
 _NEEDS = {
     "svm": ("relevant", "irrelevant"),
@@ -60,7 +66,11 @@ def scorer_for(plan: Plan) -> Scorer:
 
 def require_extra(extra: str, wanted_by: str) -> None:
     if not _installed(extra):
-        raise UsageError(f"{wanted_by} needs more libraries: pip install 'autoscrape[{extra}]'")
+        raise UsageError(f"{wanted_by} needs more libraries: {_how_to_install(extra)}")
+
+
+def _how_to_install(extra: str) -> str:
+    return install_command(*_EXTRAS[extra].values())
 
 
 def _installed(extra: str) -> bool:
@@ -74,8 +84,8 @@ def _default(plan: Plan) -> str:
     if plan.scorer_model or _installed("topic"):
         return "embedding"
     log.warning(
-        "Scoring by TF-IDF, which knows only the topic's own words. To score by meaning: "
-        "pip install 'autoscrape[topic]'"
+        "Scoring by TF-IDF, which knows only the topic's own words. To score by meaning: %s",
+        _how_to_install("topic"),
     )
     return "tfidf"
 

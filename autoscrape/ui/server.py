@@ -1,5 +1,6 @@
 """What every page of the workbench shares: who may ask, and how errors are told."""
 
+import mimetypes
 import secrets
 from pathlib import Path
 
@@ -12,6 +13,13 @@ from autoscrape.ui import showing
 from autoscrape.ui.folder import Outside
 
 _MOST_BYTES = 50 * 2**20
+# Python asks Windows' registry, where other programs may have entered these as plain text.
+_FILE_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".svg": "image/svg+xml",
+}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
@@ -28,6 +36,8 @@ _HEADERS = {
 
 def application(routes: Blueprint, token: str, port: int) -> Flask:
     """Every address starts with the token. A cookie would go to every other port as well."""
+    for ending, kind in _FILE_TYPES.items():
+        mimetypes.add_type(kind, ending)
     app = Flask(__name__, static_url_path=f"/{token}/static")
     app.config["MAX_CONTENT_LENGTH"] = _MOST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]

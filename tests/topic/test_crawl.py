@@ -105,7 +105,7 @@ def test_without_the_extra_the_run_says_that_it_uses_tfidf(scrape_http, town, mo
     assert "TF-IDF" in result.err
     asked = scrape_http(town, "--topic", "water", "--scorer", "embedding")
     assert asked.code == 2
-    assert "autoscrape[topic]" in asked.err
+    assert "-m pip install onnxruntime" in asked.err
 
 
 def test_the_svm_learns_from_examples_what_the_topic_does_not_say(scrape_http, town, examples):
