@@ -46,7 +46,7 @@ class Forbidden(Refused):
 
 
 class NothingThere(Refused):
-    """A tab that was opened in case it held more records holds none, so nothing is missing."""
+    """A link or tab brought nothing new. Where it was only tried in case, nothing is missing."""
 
 
 class Blocked(AutoScrapeError):

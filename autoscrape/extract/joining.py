@@ -10,6 +10,7 @@ from rapidfuzz.fuzz import token_set_ratio
 from autoscrape.records.model import PROVENANCE, Record, Values, as_list, cell_text
 from autoscrape.records.scratch import scratch_database
 from autoscrape.store.model import SavedPage
+from autoscrape.store.tabs import TAB
 from autoscrape.text.words import key
 
 _SCHEMA = """CREATE TABLE opened (
@@ -30,6 +31,7 @@ class Opened:
         """It `merges` a row's detail pages into one record, unless a template says what one is."""
         self._row_columns, self._merges = row_columns, merges
         self._db = scratch_database(_SCHEMA)
+        self._tabs: dict[int | None, str] = {}  # by id; their records join the first page's
         self.split: set[int] = set()  # searches whose rows are read from their parts instead
 
     def close(self) -> None:
@@ -43,10 +45,14 @@ class Opened:
             page.url,
             json.dumps([(r.values, r.children) for r in records]),
         )
-        self._db.execute(
+        if TAB in page.facts and not records:
+            return
+        added = self._db.execute(
             "INSERT INTO opened VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
             (_SPLIT if page.owner in self.split else page.owner, page.position, *row, *about),
         )
+        if TAB in page.facts:
+            self._tabs[added.lastrowid] = page.facts[TAB]
 
     def joined(self, page: SavedPage, row: Record) -> list[Record]:
         """What a row gains: once, or once for each record that its detail pages gave."""
@@ -55,18 +61,30 @@ class Opened:
         documents = [(file, url) for *_, role, file, url, _ in found if role == "document"]
         gains = [
             Record(
-                self._renamed(values, row) | {"_detail_file": file, "_detail_url": url},
+                self._renamed(self._set_apart(values, number, found), row)
+                | {"_detail_file": file, "_detail_url": url},
                 children=lists,
             )
-            for *_, role, file, url, records in found
+            for number, *_, role, file, url, records in found
             if role == "detail"
             for values, lists in json.loads(records) or [({}, {})]
         ]
-        gains = [reduce(_merged, gains)] if self._merges and gains else gains or [Record({})]
+        tabs = sum(number in self._tabs for number, *_ in found)
+        is_one = self._merges or len(gains) == tabs + 1
+        gains = [reduce(_merged, gains)] if is_one and gains else gains or [Record({})]
         for gain in gains:
             gain.values["_documents"] = [file for file, _ in documents]
             gain.documents = documents
         return gains
+
+    def _set_apart(self, values: Values, number: int, found: list[tuple[Any, ...]]) -> Values:
+        """A label that a further tab uses for another value gains the tab's name."""
+        tab, first = self._tabs.get(number), found[0][-1]
+        if tab is None or not (records := json.loads(first)):
+            return values
+        held, lists = records[0]
+        clashes = {name for name in values if held.get(name, values[name]) != values[name]}
+        return {f"{tab} {n}" if n in clashes - lists.keys() else n: v for n, v in values.items()}
 
     def _renamed(self, values: Values, row: Record) -> Values:
         """An automatic table does not give a value again that the row has under that name."""
@@ -107,13 +125,23 @@ def _merged(first: Record, other: Record) -> Record:
     for name, value in other.values.items():
         held = first.values.setdefault(name, value)
         if name in other.children and name in first.children:
-            if other.children[name] != first.children[name]:
-                first.values[name] = held + value
-                first.children[name] += other.children[name]
+            known = _already_there(first.children[name], other.children[name])
+            first.values[name] = held + value[known:]
+            first.children[name] += other.children[name][known:]
         elif held != value and name not in PROVENANCE and value not in as_list(held):
             first.values[name] = [*as_list(held), *as_list(value)]
     first.children = other.children | first.children
     return first
+
+
+def _already_there(held: list[Values], more: list[Values]) -> int:
+    """How many of its first items were shown before: a list may stand still, grow or scroll."""
+    for start in (place for place, item in enumerate(held) if [item] == more[:1]):
+        shared = min(len(held) - start, len(more))
+        # One item that ends a page and begins the next is two items alike.
+        if held[start : start + shared] == more[:shared] and (shared > 1 or start == 0):
+            return shared
+    return 0
 
 
 def detail_column(name: str, row_columns: Sequence[str]) -> str:

@@ -59,6 +59,8 @@ class Ledger:
         report, saved = self.report, page.saved
         role, count = saved.role if saved else _LOOSE, len(batch.records)
         report.pages += 1
+        if page.tab and not count:
+            return  # a template need not read every tab of a record
         if source := page.file_source:
             role = "result"
             report.files += 1

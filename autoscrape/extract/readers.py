@@ -10,11 +10,14 @@ from typing import Any
 from autoscrape.errors import NotOnPage, Refused
 from autoscrape.extract.options import Options
 from autoscrape.extract.sources import SourcePage, check_source, sample_of
+from autoscrape.extract.tabs import TabReaders
 from autoscrape.extract.workers import Workers
 from autoscrape.page.lists.listing import main_listing
+from autoscrape.page.lists.panels import opened
 from autoscrape.page.page import Page
 from autoscrape.records.file_types import file_reader
 from autoscrape.records.html.facts import OTHER_TEXT
+from autoscrape.records.html.filling import Filling
 from autoscrape.records.html.reader import HtmlReader
 from autoscrape.records.json.in_pages import json_shown
 from autoscrape.records.json.parsing import parse
@@ -75,6 +78,7 @@ class AutomaticReader(Reader):
         self.html, self.columns = html, html.columns
         self._sample = sample or {}  # parsed already, so they need no worker
         self._behind: HtmlReader | None = None
+        self._tabs = TabReaders({})
         self._site_words: set[str] = set()
 
     @classmethod
@@ -95,10 +99,15 @@ class AutomaticReader(Reader):
         """Joined to its row, a detail page is one record, whatever lists it shows."""
         if not (sample := _first_sample(sources, details=True)):
             return cls(HtmlReader())
-        pages, behind = list(sample.values()), _usual_shape(sample)
+        pages = [page for source, page in sample.items() if not source.tab] or [*sample.values()]
+        behind = _usual_shape(sample)
         reader = cls(HtmlReader.of_single_records(pages, behind), sample)
         if not joined and not reader.html.has_facts:
             return cls(HtmlReader.learn(pages), sample)
+        reader._tabs = TabReaders(sample, behind)
+        known = {column.name: column for column in (*reader._tabs.columns, *reader.columns)}
+        names = dict.fromkeys([*reader.names, *known])
+        reader.columns = [known[name] for name in names]
         if joined and behind and any(main_listing(page, behind) for page in pages):
             with suppress(NotOnPage):
                 reader._behind = cls.of_lists(sources).html
@@ -122,9 +131,16 @@ class AutomaticReader(Reader):
     def _batch(self, source: SourcePage, page: Page, raw_links: bool, chosen: str) -> Batch:
         if not source.is_detail and (text := json_shown(page)):
             return batch_of(parse(text), chosen or None)
+        base = "" if raw_links else page.base
+        if source.tab:
+            return self._tabs.read(source.tab, page, base)
         if source.is_single_hit and self.html.main and not chosen:
             return self._single_hit(page, raw_links)
         batch = self.html.read(page, None if chosen else source.shape, raw_links=raw_links)
+        if source.is_detail and self.html.facts and not batch.records:
+            # A later page of a record's list need not repeat its labels.
+            rest = self.html.fill_page(opened(page), Filling(base))
+            batch.records = [Record(rest.values, children=rest.children)] if rest.children else []
         if self._behind and source.saved and (origin := source.saved.row):
             # A button may reveal more of a record in the list itself.
             listed = self._behind.read(page, source.shape, raw_links=raw_links).records

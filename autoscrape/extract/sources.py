@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, groupby
 from pathlib import Path
-from typing import TypeVar
 
 from autoscrape.errors import Refused, UsageError
 from autoscrape.page.page import Page
@@ -17,10 +16,11 @@ from autoscrape.sampling import spread
 from autoscrape.store.data_files import SHOWN, SOURCE, Source
 from autoscrape.store.model import HIDDEN_ROWS, Outcome, SavedPage
 from autoscrape.store.run import Run, is_run, split_source
-
-T = TypeVar("T")
+from autoscrape.store.tabs import TAB
 
 _SAMPLE = 30
+_FEWEST = 8  # pages of one tab, to tell its labels from its values
+_MOST_TABS = 12
 _SAMPLE_BYTES = 6_000_000  # a page in memory is many times its size
 _PAGE_ENDINGS = frozenset(
     {".html", ".htm", ".xhtml", ".shtml", ".asp", ".aspx", ".php", ".jsp", ".cfm", ".cgi", ".do"}
@@ -43,6 +43,10 @@ class SourcePage:
     @property
     def is_detail(self) -> bool:
         return self.saved is not None and self.saved.role == "detail"
+
+    @property
+    def tab(self) -> str | None:
+        return self.saved.facts.get(TAB) if self.saved else None
 
     @property
     def file_source(self) -> Source | None:
@@ -115,16 +119,18 @@ def sample_of(source: str | Path, *, details: bool) -> dict[SourcePage, Page]:
     return sample
 
 
-def _spread(items: Iterable[T]) -> list[T]:
-    """The first item and others at even steps, without holding them all."""
-    chosen: list[T] = []
-    step = 1
-    for number, item in enumerate(items):
-        if number % step == 0:
-            chosen.append(item)
-        if len(chosen) > _SAMPLE:
-            chosen, step = chosen[::2], step * 2
-    return chosen
+def _spread(pages: Iterable[SourcePage]) -> list[SourcePage]:
+    """For each tab of a record, its first page and others at even steps, without holding all."""
+    chosen: dict[str | None, list[SourcePage]] = defaultdict(list)
+    seen, steps = Counter[str | None](), Counter[str | None]()
+    for page in pages:
+        tab = page.tab if page.tab in chosen or len(chosen) < _MOST_TABS else None
+        if seen[tab] % 2 ** steps[tab] == 0:
+            chosen[tab].append(page)
+        if len(chosen[tab]) > max(_SAMPLE // len(chosen), _FEWEST):
+            chosen[tab], steps[tab] = chosen[tab][::2], steps[tab] + 1
+        seen[tab] += 1
+    return list(chain.from_iterable(chosen.values()))
 
 
 def counted_shape(source: str | Path) -> str | None:

@@ -1,7 +1,9 @@
-"""What the index says of a search whose results are divided among tabs."""
+"""What the index says of results and records that are divided among tabs."""
 
 from autoscrape.store.model import Task
 from autoscrape.store.run import Run
+
+TAB = "tab"  # among a detail page's facts: the further tab of its record that it shows
 
 
 def tabs_note(search_key: str) -> str:

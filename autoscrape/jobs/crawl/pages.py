@@ -5,7 +5,7 @@ from collections.abc import Callable
 from autoscrape.errors import AutoScrapeError, Forbidden, Refused, TooLarge, Unreachable
 from autoscrape.jobs.crawl.depths import holder_of, saved_for
 from autoscrape.jobs.job import failure
-from autoscrape.jobs.lists.details import names_document, not_the_document
+from autoscrape.jobs.lists.record import names_document, not_the_document
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
 from autoscrape.page.page import Page

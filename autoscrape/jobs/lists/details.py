@@ -1,40 +1,24 @@
 """What a result's row leads to: its detail page, and its documents."""
 
-import re
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
-from urllib.parse import urlsplit
 
-from autoscrape.errors import CutOff, Forgotten, Refused, TryAgain
+from autoscrape.errors import CutOff, Refused, TryAgain
 from autoscrape.jobs.job import failure
+from autoscrape.jobs.lists.inner import InnerWalk
+from autoscrape.jobs.lists.onward import NextFinder
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
+from autoscrape.jobs.lists.record import RecordPages, usable
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
-from autoscrape.page.acting import acts
-from autoscrape.page.controls import Control, Wording, controls
-from autoscrape.page.lists.listing import listings
-from autoscrape.page.notices import trouble
+from autoscrape.page.controls import Control, Wording
 from autoscrape.page.page import Page
-from autoscrape.page.paging.pager import next_in_list, pager_links
+from autoscrape.page.paging.pager import pager_links
 from autoscrape.store.model import DONE, Advance, Capture, Origin, Outcome, Task, Verdict
 from autoscrape.store.run import Run
-from autoscrape.text.messages import site_answered, site_says
 
-_DOCUMENT_NAME = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[ts]|rtf|csv|zip|tiff?)$", re.IGNORECASE)
-_DOCUMENT_WORDS = re.compile(r"\b(pdf|download|herunterladen|télécharger|descargar)\b", re.I)
-_DOCUMENT_ADDRESS = re.compile(
-    r"(get|view|show|open|fetch)\W?(doc|file|image|blob)|download|attachment|pdf|\.ashx", re.I
-)
 _BACK_OFF = (0.5, 1.0)
-
-
-def names_document(url: str | None) -> bool:
-    return bool(url and _DOCUMENT_NAME.search(urlsplit(url).path))
-
-
-def not_the_document(url: str) -> str:
-    return f"{url} is named like a document, but the site sent a web page."
 
 
 @dataclass(frozen=True)
@@ -48,7 +32,13 @@ class Details:
     """Opens each page's links before the next page, while the site still remembers the list."""
 
     def __init__(
-        self, wording: Wording, run: Run, owner: Task, tally: Tally, visitor: Visitor
+        self,
+        wording: Wording,
+        run: Run,
+        owner: Task,
+        tally: Tally,
+        visitor: Visitor,
+        new_walk: Callable[[NextFinder], InnerWalk],
     ) -> None:
         self._tally = tally
         self._tried: set[str] = set()
@@ -56,6 +46,7 @@ class Details:
         self._run = run
         self._owner = owner
         self._visitor = visitor
+        self._new_walk = new_walk
 
     def fetch(self, view: ListView, position: int) -> Generator[Advance, None, ListView]:
         """Returns the list as it stands afterwards."""
@@ -115,7 +106,7 @@ class Details:
         return links
 
     def _matching(self, page: Page) -> list[Control]:
-        found = [c for c in _usable(page) if self._wording.is_in(c.names)]
+        found = [c for c in usable(page) if self._wording.is_in(c.names)]
         holders = {outer for control in found for outer in control.element.iterancestors()}
         return [control for control in found if control.element not in holders]
 
@@ -124,7 +115,10 @@ class Details:
         waits = list(_BACK_OFF)
         while True:
             try:
-                self._fetch_one(link, captures)
+                record = RecordPages(
+                    link.control, self._wording, self._visitor, self._new_walk, captures
+                )
+                record.fetch(direct=link.direct)
                 return DONE
             except Refused as error:
                 return failure(error)
@@ -135,65 +129,3 @@ class Details:
                     return failure(error)
                 self._visitor.pause(waits.pop(0))
                 captures.clear()
-
-    def _fetch_one(self, link: _Link, captures: list[Capture]) -> None:
-        results = link.control.page
-        page = self._follow(link.control, link.direct, captures)
-        if page is None:
-            return
-        furniture = {(control.name, control.href) for control in controls(results)}
-        fetched, read = {page.url}, {other.keys for other in listings(results)}
-        while page:
-            for control in filter(self._offers_document, _usable(page)):
-                if (control.name, control.href) not in furniture and control.url not in fetched:
-                    fetched.add(control.url or page.url)
-                    self._follow(control, is_plain_link(control), captures)
-            view = ListView.first(page, before=results)
-            if view.keys in read or not view.has_more:
-                return
-            read.add(view.keys)
-            if not (onward := next_in_list(page)):
-                raise Refused(f'{page.url} says "{view.says.quote}", and no next page was found.')
-            page = self._follow(onward, is_plain_link(onward), captures)
-
-    def _offers_document(self, control: Control) -> bool:
-        """On a detail page, --result-page-links counts only where it spells out the link's name.
-
-        A pattern, such as one for case numbers, was meant for the rows of the list.
-        """
-        return (
-            self._wording.spells_out(control.names)
-            or names_document(control.url)
-            or "download" in control.element.attrib
-            or bool(_DOCUMENT_WORDS.search(control.name))
-            or bool(_DOCUMENT_ADDRESS.search(control.href or control.element.get("onclick", "")))
-        )
-
-    def _follow(self, control: Control, direct: bool, captures: list[Capture]) -> Page | None:
-        """Capture what a link brings. Returns it if it is a page."""
-        visitor, origin = self._visitor, control.page
-        if direct and control.url:
-            page = visitor.open(control.url, beside=origin)
-        else:
-            page = visitor.press(origin, control.element, lambda now: now.text != origin.text)
-        if page.status >= 400:
-            raise Refused(site_answered(page.status, page.url))
-        if words := trouble.session_lost(page):
-            raise Forgotten(site_says(words))
-        shows_something = bool(page.text) and page.text != origin.text
-        if page.documents and not (shows_something and page.url != origin.url):
-            shows_something = False
-        elif words := trouble.complaint(page) or next(iter(page.alerts), None):
-            raise TryAgain(f'The site says "{words}" at {page.url}.')
-        elif not shows_something:
-            raise Refused(f'Pressing "{control.name}" brought nothing.')
-        elif names_document(control.url) and not page.documents:
-            raise Refused(not_the_document(control.url or ""))
-        if shows_something:
-            captures.append(visitor.capture(page, "detail"))
-        captures += (visitor.capture(document, "document") for document in page.documents)
-        return page if shows_something else None
-
-
-def _usable(page: Page) -> list[Control]:
-    return [c for c in controls(page) if c.visible and not c.disabled and not acts(c)]

@@ -1,35 +1,42 @@
 """The way from a page of a list to the next: a control, a box for its number, or a calendar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.jobs.lists.paging import ListView, turn
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording
+from autoscrape.page.lists.listing import listings
+from autoscrape.page.paging.owners import next_of, owner_of
 from autoscrape.page.paging.page_box import PageBox, page_box
 from autoscrape.page.paging.pager import next_control
 from autoscrape.page.paging.periods import period_control, turns_period
+from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
+from autoscrape.records.html.headings import name_of_list
 
 # Gives the next control of a list's page, whose number it is told.
 NextFinder = Callable[[ListView, int], Control | None]
-EMPTY_PERIODS = 12  # in a row, after which a calendar is over; a council may pause for a summer
+_MOST_LISTS = 5
+_EMPTY_PERIODS = 12  # in a row, after which a calendar is over; a council may pause for a summer
 
 
 class Onward:
-    def __init__(self, visitor: Visitor, typed: str | None, finder: NextFinder | None) -> None:
-        """`typed` are the user's words for Next. A `finder` replaces the usual choice of it."""
-        self.wording = Wording(typed) if typed else None
+    def __init__(self, visitor: Visitor, plan: Plan, finder: NextFinder | None) -> None:
+        """A `finder` replaces the usual choice of the next control."""
+        self.wording = Wording(plan.next_match) if plan.next_match else None
+        self._is_named = plan.list is not None
         self._visitor = visitor
         self._finder = finder
         self._fullest = 0
+        self._had_own = False
 
     def control(self, view: ListView, number: int) -> Control | None:
         self._fullest = max(self._fullest, len(view.records))
         if self._finder:
             found = self._finder(view, number)
         else:
-            found = next_control(view.page, self.wording, number)
+            found = self._of_own_list(view, next_control(view.page, self.wording, number))
         if found or self.wording:
             return found or self._period(view)
         box = page_box(view.page) if view.listing else None
@@ -45,7 +52,7 @@ class Onward:
 
     def past_empty_periods(self, last: ListView, view: ListView) -> ListView:
         """A month without events is not the end of a calendar."""
-        for _ in range(EMPTY_PERIODS):
+        for _ in range(_EMPTY_PERIODS):
             if view.listing or view.page.status >= 400 or not (control := self._period(view)):
                 break
             text = view.page.text
@@ -57,6 +64,30 @@ class Onward:
 
     def is_calendar(self, control: Control) -> bool:
         return self.wording is not None and turns_period(control)
+
+    def hints(self, last: ListView) -> Iterator[str]:
+        """How to get what else the last page offers, which nobody asked for."""
+        page = last.page
+        if not self.wording and (period := period_control(page)):
+            yield f'to go on from here, add --next-match "{period.name}"'
+        others = [each for each in listings(page)[:_MOST_LISTS] if each is not last.listing]
+        for other in others if last.listing else ():
+            if other.headers and next_of(page, other) and (name := name_of_list(page, other)):
+                yield f'the list "{name}" has further pages; to take it, add --list "{name}"'
+
+    def _of_own_list(self, view: ListView, found: Control | None) -> Control | None:
+        """A page with several lists may have a pager for each."""
+        if not (found and view.listing) or self.wording or len(listings(view.page)) < 2:
+            return found
+        owner = owner_of(found)
+        if owner is None or owner.shape == view.listing.shape:
+            self._had_own = True
+            return found
+        # A short list between the results and their pager, such as a key, does not own it.
+        is_theirs = self._is_named or (bool(owner.headers) and self._had_own)
+        own = next_of(view.page, view.listing)
+        self._had_own |= own is not None
+        return own or (None if is_theirs else found)
 
     def _period(self, view: ListView) -> Control | None:
         return period_control(view.page, self.wording) if self.wording else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, NothingThere, Refused, TryAgain
 from autoscrape.jobs.job import failure
@@ -28,7 +29,6 @@ from autoscrape.page.notices.voice import new_words
 from autoscrape.page.page import Page
 from autoscrape.page.paging import addresses
 from autoscrape.page.paging.pager import highest_page, next_control, pager_links, show_all_link
-from autoscrape.page.paging.periods import period_control
 from autoscrape.page.paging.turns import Turn, turn_of
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
@@ -65,13 +65,15 @@ class ListWalk:
         self._role = role
         self._settings = settings
         self._visitor = visitor
-        self._onward = Onward(visitor, plan.next_match, finder)
+        self._onward = Onward(visitor, plan, finder)
         self._wording = self._onward.wording
         self.scrolled = False
         self._page_size = PageSize(plan, run, self.tally, visitor, settings)
         self._details = None
         if plan.result_page_links:
-            self._details = Details(Wording(plan.result_page_links), run, task, self.tally, visitor)
+            links = Wording(plan.result_page_links)
+            inner = partial(inner_walk, replace(plan, next_match=None), run, visitor, "detail")
+            self._details = Details(links, run, task, self.tally, visitor, inner)
 
     def through(
         self, view: ListView, reopen: Callable[[], ListView]
@@ -95,8 +97,7 @@ class ListWalk:
         self.last = last
         self._visitor.driver.confirm(last.page, ending.name)
         verdict = tally.verdict(ending, self._plan.cap)
-        if not self._wording and (period := period_control(last.page)):
-            hint = f'to go on from here, add --next-match "{period.name}"'
+        for hint in self._onward.hints(last) if self._role == "result" else ():
             verdict = replace(verdict, reason=f"{verdict.reason}; {hint}")
         gap = self._gap(last, ending)
         if gap and verdict.outcome == Outcome.INCOMPLETE:

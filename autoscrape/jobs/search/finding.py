@@ -9,7 +9,7 @@ from autoscrape.drivers.entry import Entry
 from autoscrape.errors import NotOnPage
 from autoscrape.jobs.crawl.links import LinkChoice
 from autoscrape.jobs.crawl.pages import PageTasks
-from autoscrape.jobs.lists.details import names_document
+from autoscrape.jobs.lists.record import names_document
 from autoscrape.jobs.search.form import SearchForm
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls

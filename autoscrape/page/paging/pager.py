@@ -58,7 +58,12 @@ def next_in_list(page: Page, wording: Wording | None = None) -> Control | None:
     if wording is not None:
         control = _worded(page, wording, None)
         return control if control and _stays_in_list(control) else None
-    return next(filter(_stays_in_list, _ways_forward(page, None, _stays_in_list)), None)
+    return next(ways_in_lists(page), None)
+
+
+def ways_in_lists(page: Page) -> Iterator[Control]:
+    """Every control that would turn a page of one of its lists, the surest first."""
+    return filter(_stays_in_list, _ways_forward(page, None, _stays_in_list))
 
 
 def show_all_link(page: Page) -> Control | None:

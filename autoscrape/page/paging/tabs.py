@@ -23,6 +23,7 @@ _BAR_NAME = re.compile(
     r"\b(?:tabs?|tab ?(?:list|strip|bar|nav|menu)|pills)\b(?! (?:pane|cont|body))"
 )
 _COUNTED = re.compile(r"(.{2,60}?) ?[(\[](\d[\d,.]*)[)\]]")
+_QUOTED = re.compile(r"""['"]#?([\w-]+)['"]""")
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
 # Such tabs show the same records in another way, or no records.
 _NO_PART = Phrases(
@@ -173,7 +174,8 @@ def _bar(holder: Element, found: list[Control]) -> Bar | None:
     here = urls.canonical(page.url)
     marked = [tab for tab in tabs if any(map(is_marked, _wrapped(tab.control.element)))]
     marked = marked or [t for t in tabs if t.control.url and urls.canonical(t.control.url) == here]
-    is_unlinked = sum(len(page.text_of(item)) > 1 for item in holder) > len(tabs)
+    names = [page.text_of(item) for item in holder]
+    is_unlinked = sum(1 < len(name) <= _LONGEST_NAME for name in names) > len(tabs)
     current = marked[0] if marked else None if is_unlinked else tabs[0]
     others = [tab for tab in tabs if tab is not current]
     return Bar(holder, current, others) if others else None
@@ -198,6 +200,7 @@ def _brings_more(tab: Tab) -> bool:
     if control.url and not urls.same_site(page.url, control.url):
         return False
     names = {control.element.get(key, "").rpartition("#")[2] for key in _POINTERS}
+    names.update(_QUOTED.findall(f"{control.href} {control.element.get('onclick')}"))
     panel = next((e for e in having(page.tree, "id") if e.get("id") in names - {""}), None)
     if panel is None or page.visible(panel):
         return True

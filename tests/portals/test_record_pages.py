@@ -1,0 +1,166 @@
+"""A record that is spread over tabs, and over the pages of its own lists."""
+
+import csv
+
+import pytest
+
+from tests.support import pages
+from tests.support.pages import link, on_page, page, script, showing, table
+from tests.support.records import records
+from tests.support.site import Response
+
+ROWS = records(3)
+DETAILS = ("--result-page-links", "Details", "--export", "rows.csv")
+ENTRIES = range(1, 26)
+
+
+def read(path, *columns):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return [tuple(row[name] for name in columns) for row in csv.DictReader(file)]
+
+
+def register(site, body):
+    site.route("/case")(lambda request: body(request, ROWS[int(request.get("id")) - 1]))
+    return site.add("/", page(table(ROWS, lambda row: link(f"/case?id={row.number}", "Details"))))
+
+
+def facts(**values):
+    return (
+        "<dl>" + "".join(f"<dt>{n}</dt><dd>{value}</dd>" for n, value in values.items()) + "</dl>"
+    )
+
+
+def paged(request, row, name, head, parameter="page", *, stated=False, entries=ENTRIES):
+    number = int(request.get(parameter) or 1)
+    cells = (f"<tr><td>{name} {row.number}.{n}<td>Clerk {n}" for n in on_page(entries, number))
+    onward = link(request.url(**{parameter: number + 1}), "Next") * (number * 10 < len(entries))
+    return (
+        f"<h2>{name}</h2>{showing(ENTRIES, number) * stated}<table><tr><th>{head}<th>By"
+        f'{"".join(cells)}</table><div class="pager">{onward}</div>'
+    )
+
+
+def entries_of(name):
+    return [(f"{name} {row.number}.{n}",) for row in ROWS for n in ENTRIES]
+
+
+def test_tabs_join_their_row_and_a_tab_may_have_pages(site, scrape_http, tmp_path):
+    def body(request, row):
+        panels = {
+            "Summary": pages.detail(row),
+            "Dates": facts(File=f"D{row.number}", Decided=f"June {row.number}"),
+            "Docket": paged(request, row, "Docket", "Entry"),
+        }
+        current = request.get("tab") or "Summary"
+        item = '<li class="{}"><a href="/case?id={}&tab={name}">{name}</a>'.format
+        bar = "".join(item("active" * (n == current), row.number, name=n) for n in panels)
+        menu = f'<ul class="tabs"><li>{link("/", "Cases")}<li>{link("/judges", "Judges")}</ul>'
+        return page(f'{menu}<ul class="tabs">{bar}</ul>{panels[current]}')
+
+    result = scrape_http(register(site, body), *DETAILS)
+
+    assert (result.code, len(site.requests("/case")), site.requests("/judges")) == (0, 15, [])
+    assert read(tmp_path / "rows.csv", "File", "Dates File", "Decided") == [
+        (row.detail_token, f"D{row.number}", f"June {row.number}") for row in ROWS
+    ]
+    assert read(tmp_path / "rows.docket.csv", "Entry") == entries_of("Docket")
+
+
+def test_tabs_that_fetch_their_panels_by_script(site, scrape, tmp_path):
+    site.route("/dates")(lambda r: facts(Heard=f"May {r.get('id')}", Decided=f"June {r.get('id')}"))
+    code = """async function dates() {
+        panel.innerHTML = await (await fetch('/dates' + location.search)).text() }"""
+    bar = '<button role="tab">Summary</button><button role="tab" onclick="dates()">Dates</button>'
+
+    def body(_, row):
+        return page(f'<div>{bar}</div><div id="panel">{pages.detail(row)}</div>{script(code)}')
+
+    assert scrape(register(site, body), *DETAILS).code == 0
+    assert read(tmp_path / "rows.csv", "File", "Decided") == [
+        (row.detail_token, f"June {row.number}") for row in ROWS
+    ]
+
+
+def test_each_list_of_a_record_is_walked_by_its_own_pager(site, scrape_http, tmp_path):
+    def body(request, row):
+        lists = paged(request, row, "Docket", "Entry") + paged(request, row, "Fees", "Fee", "fpage")
+        return page(pages.detail(row) + lists)
+
+    assert scrape_http(register(site, body), *DETAILS).code == 0
+    assert read(tmp_path / "rows.docket.csv", "Entry") == entries_of("Docket")
+    assert read(tmp_path / "rows.fees.csv", "Fee") == entries_of("Fees")
+
+
+@pytest.mark.parametrize(("times", "code"), [(1, 0), (99, 3)])
+def test_a_later_page_of_a_record_that_fails(site, scrape_http, tmp_path, times, code):
+    faults = [Response(page("<p>Not found.</p>"), 404)] * times
+
+    def body(request, row):
+        if faults and (row.number, request.page) == (2, 3):
+            return faults.pop()
+        return page(pages.detail(row) + paged(request, row, "Docket", "Entry", stated=True))
+
+    assert scrape_http(register(site, body), *DETAILS).code == code
+    assert len(read(tmp_path / "rows.docket.csv", "Entry")) == 75 - 5 * bool(code)
+
+
+@pytest.mark.parametrize("onward", ["/case?id={}", "/case?id=1&start={}"])
+def test_a_next_that_leads_to_the_next_record_adds_nothing(site, scrape_http, tmp_path, onward):
+    def body(request, row):
+        row = ROWS[int(request.get("start") or row.number) - 1]
+        following = link(onward.format(row.number + 1), "Next") * (row.number < 3)
+        docket = paged(request, row, "Docket", "Entry", entries=ENTRIES[:6])
+        return page(pages.detail(row) + docket + following)
+
+    assert scrape_http(register(site, body), *DETAILS).code == 0
+    assert read(tmp_path / "rows.csv", "File") == [(row.detail_token,) for row in ROWS]
+    assert len(read(tmp_path / "rows.docket.csv", "Entry")) == 18
+
+
+@pytest.mark.parametrize(("options", "name"), [((), "Docket"), (("--list", "Fees"), "Fees")])
+def test_of_two_paged_lists_one_is_taken_and_the_other_named(
+    site, scrape_http, tmp_path, options, name
+):
+    row = ROWS[0]
+    site.route("/")(
+        lambda r: page(
+            paged(r, row, "Docket", "Entry") + paged(r, row, "Fees", "Entry no", "fpage")
+        )
+    )
+
+    result = scrape_http(site.url, "--export", "rows.csv", *options)
+
+    assert (result.code, result.verdict.rows, len(site.requests())) == (0, 25, 3)
+    assert f"{name} 1.25" in (tmp_path / "rows.csv").read_text("utf-8")
+    assert "has further pages" in result.err
+
+
+@pytest.mark.parametrize("template", [None, '<dl><dt @text=="File"/><dd @text:File/></dl>'])
+def test_every_tab_of_many_records_is_read_even_without_labels(
+    site, scrape_http, cli, tmp_path, template
+):
+    rows = records(40)
+
+    @site.route("/case")
+    def case(request):
+        row, current = rows[int(request.get("id")) - 1], request.get("tab") or "Summary"
+        item = '<li class="{}"><a href="/case?id={}&tab={name}">{name}</a>'.format
+        bar = "".join(item("on" * (n == current), row.number, name=n) for n in ("Summary", "Notes"))
+        notes = f"<h2>Notes</h2><p>The hearing took {row.number + 1} hours.</p>"
+        return page(
+            f'<ul class="tabs">{bar}</ul>{notes if current == "Notes" else pages.detail(row)}'
+        )
+
+    url = site.add("/", page(table(rows, lambda row: link(f"/case?id={row.number}", "Details"))))
+    (tmp_path / "file.hext").write_text(template or "")
+
+    scrape_http(url, "--result-page-links", "Details")
+    result = cli(
+        "extract", "auto", "out", "--details", "file.hext" if template else "auto", "-o", "rows.csv"
+    )
+
+    assert result.code == 0
+    assert read(tmp_path / "rows.csv", "File") == [(row.detail_token,) for row in rows]
+    assert (tmp_path / "rows.csv").read_text("utf-8").count("The hearing took") == 40 * (
+        not template
+    )
