@@ -24,6 +24,7 @@ class Entry:
     button: str | None = None
     button_xpath: str | None = None
     natural_click: bool = False
+    in_utf8: bool = False  # whatever the page's own encoding is
     labels: tuple[str, ...] = ()  # of further fields that the form is known to have
     on_filled: Callable[[Page], None] | None = None  # sees the form just before it is sent
 

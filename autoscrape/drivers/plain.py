@@ -1,6 +1,7 @@
 """Links and plain forms, worked without a browser."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Protocol
 
 from autoscrape.drivers.driver import Driver, Until
@@ -85,6 +86,7 @@ def entered(page: Page, entry: Entry) -> dict[Element, str | bool]:
 
 
 def submission(page: Page, entry: Entry) -> Request | None:
+    page = replace(page, encoding="utf-8") if entry.in_utf8 else page
     button = entry.submitter(page)
     pressed = entry.form(page).element if button is None else button
     return request_for(page, pressed, entered(page, entry))

@@ -11,7 +11,7 @@ from typing import IO
 from urllib.parse import quote, unquote, urlsplit
 
 import filetype
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
 
 from autoscrape import limits
 from autoscrape.drivers.faults import too_large
@@ -95,6 +95,13 @@ def header_text(name: str, value: bytes) -> str:
         return value.decode("cp1252", "replace")
 
 
+def _likely_encoding(data: bytes) -> str:
+    """Text in an older encoding is seldom valid as UTF-8. Plain ASCII is read as browsers do."""
+    text = data.decode(errors="replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return "utf-8" if text.count("\ufffd") * 3 < beyond_ascii else "cp1252"
+
+
 def _is_page(headers: dict[str, str], head: bytes) -> bool:
     kind = headers.get("content-type", "").lower()
     attached = headers.get("content-disposition", "").lower().startswith("attachment")
@@ -121,6 +128,12 @@ class Response:
     def text(self) -> str:
         return html_to_unicode(self.headers.get("content-type"), self.content())[1]
 
+    def unstated_encoding(self) -> str | None:
+        """The likely encoding of a page that states none."""
+        data = self.content()
+        stated = http_content_type_encoding(self.headers.get("content-type"))
+        return None if stated or html_body_declared_encoding(data) else _likely_encoding(data)
+
     def document(self, via: str) -> Document | None:
         if not self.body.path or self.status >= 300:
             return None
@@ -135,7 +148,9 @@ class Response:
             document = self.document(via)
             documents = (document,) if document else ()
             return Page(self.url, "", "", via, self.status, self.headers, documents=documents)
-        encoding, markup = html_to_unicode(self.headers.get("content-type"), self.content())
+        likely = self.unstated_encoding()
+        kind = f"text/html; charset={likely}" if likely else self.headers.get("content-type")
+        encoding, markup = html_to_unicode(kind, self.content())
         dom = as_dom(markup)
         page = ServedPage(
             self.url, dom, dom, via, self.status, self.headers, encoding, sent=markup, response=self

@@ -48,6 +48,7 @@ class Reason(StrEnum):
     REPEATED_ROWS = "repeated_rows"  # they may stand in the place of others
     CUT_OFF = "cut_off"
     UNFETCHED = "unfetched"  # details, tabs or rows that are known to be there
+    UNSENDABLE = "unsendable"  # the form's encoding lacks a letter of the term
     CAP_NOTICE = "cap_notice"
     AT_CAP = "at_cap"
     OVER_CAP = "over_cap"  # by its stated total, so only its first page was read

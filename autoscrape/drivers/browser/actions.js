@@ -156,6 +156,14 @@ const actions = {
     actions.nextFrame();
   },
 
+  sendInUtf8(element) {
+    const form = element.closest('form');
+    if (!form || form.acceptCharset) return;
+    form.acceptCharset = 'utf-8';
+    // For this once: a form that sends to a frame stays open for the next search.
+    form.addEventListener('formdata', () => setTimeout(() => form.removeAttribute('accept-charset')), { once: true });
+  },
+
   whyInvalid(element) {
     const form = element.form ?? element.closest('form');
     const field = form && !form.noValidate && [...form.elements].find((f) => f.willValidate && !f.validity.valid);

@@ -113,6 +113,8 @@ class BrowserDriver(Driver):
     @_recovering
     def submit(self, page: Page, entry: Entry, until: Until) -> Page:
         page = self._live(page)
+        if entry.in_utf8:
+            self._begin().do("sendInUtf8", entry.form(page).element)
         if entry.settings and entry.submitter(page) is None:
             self._rules.pace(page.url)  # such a form searches as it is typed in
         for number, setting in enumerate(entry.settings, 1):

@@ -174,6 +174,8 @@ class Interception:
         headers.pop("content-disposition", None)
         if "html" not in headers.get("content-type", ""):
             headers["content-type"] = "text/html"
+        if response.unstated_encoding() == "utf-8":  # which the browser would garble
+            headers["content-type"] += "; charset=utf-8"
         return "fulfillRequest", {
             "responseCode": response.status,
             "responsePhrase": "OK",

@@ -20,6 +20,7 @@ from autoscrape.page.notices.voice import asserts, new_words, sentences
 from autoscrape.page.page import Page
 from autoscrape.page.paging.alphabet import other_letters
 from autoscrape.page.paging.pager import next_control
+from autoscrape.plan.settings import Setting
 from autoscrape.store.model import Outcome, Reason, Verdict
 from autoscrape.text.messages import site_says
 from autoscrape.text.phrases import DENIAL, INABILITY, MISS
@@ -77,6 +78,18 @@ def answer_to(entry: Entry, before: Page, page: Page, like: str | None) -> ListV
 
 def no_results(before: Page, view: ListView, entry: Entry, tally: Tally) -> Verdict | None:
     """The verdict on an answer that has no pages to walk through; None if it has."""
+    verdict = _verdict_without_pages(before, view, entry)
+    if verdict and verdict.outcome == Outcome.EMPTY and tally.saved:
+        raise TryAgain("The site found nothing for a search that had results before.")
+    return verdict
+
+
+def found_nothing(before: Page, view: ListView, entry: Entry) -> bool:
+    verdict = _verdict_without_pages(before, view, entry)
+    return verdict is not None and verdict.outcome == Outcome.EMPTY
+
+
+def _verdict_without_pages(before: Page, view: ListView, entry: Entry) -> Verdict | None:
     verdict = _without_rows(before, view, entry)
     if verdict is None and (words := _denial_beside(before, view, entry)):
         reason = (
@@ -94,8 +107,6 @@ def no_results(before: Page, view: ListView, entry: Entry, tally: Tally) -> Verd
         message = _message(before, view.page, entry)
         if DENIAL.are_in(message) and not INABILITY.are_in(message):
             verdict = _empty(f'the site says "{message}"')
-    if verdict and verdict.outcome == Outcome.EMPTY and tally.saved:
-        raise TryAgain("The site found nothing for a search that had results before.")
     return verdict
 
 
@@ -206,8 +217,12 @@ def _echoes(
 
 
 def typed_words(before: Page, entry: Entry, shortest: int = 2) -> Iterator[str]:
+    typed = map(words_of, typed_settings(before, entry))
+    return (words for words in typed if len(words) >= shortest)
+
+
+def typed_settings(before: Page, entry: Entry) -> Iterator[Setting]:
     for setting in entry.settings:
         with suppress(NotOnPage, Ambiguous):
-            words = words_of(setting)
-            if len(words) >= shortest and entry.field(before, setting).kind == "text":
-                yield words
+            if entry.field(before, setting).kind == "text":
+                yield setting

@@ -9,6 +9,7 @@ from autoscrape.jobs.lists.files import sheet_as_list, sheet_on
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.site_export import SiteExport
 from autoscrape.jobs.lists.walk import ListWalk, raise_complaint
+from autoscrape.jobs.search.accents import Accents
 from autoscrape.jobs.search.answers import (
     answer_to,
     answered,
@@ -52,6 +53,7 @@ class Sender:
         self._plan = plan
         self._run = run
         self._form = form
+        self._accents = Accents()
         self._shape: str | None = None  # of the last list of results
 
     def search(
@@ -65,12 +67,12 @@ class Sender:
         if self._plan.save_screenshots or self._plan.full_page_screenshots:
             entry = replace(entry, on_filled=lambda p: pictures.append(visitor.capture(p, "form")))
 
-        def send() -> tuple[Page, ListView]:
+        def send(entry: Entry) -> tuple[Page, ListView]:
             before, after = self._send(query.form, entry, visitor)
             after, like = section.reached(after, self._shape)
             return before, answer_to(entry, before, after, like)
 
-        before, view = send()
+        before, view = self._accents.search(entry, send)
         files = [visitor.capture(document, "document") for document in view.page.documents]
         sheet = (
             sheet_on(view.page) if self._plan.then or not is_fresh(view.listing, before) else None
@@ -87,10 +89,11 @@ class Sender:
         verdict = no_results(before, view, entry, walk.tally)
         if verdict is None:
             self._shape = view.listing.shape if view.listing and not query.tab else self._shape
-            verdict = yield from walk.through(view, lambda: send()[1])
+            verdict = yield from walk.through(view, lambda: self._accents.search(entry, send)[1])
             verdict = with_remark(verdict, before, view, entry)
         elif verdict.outcome == Outcome.EMPTY:
             visitor.driver.confirm(view.page, verdict.outcome)
+            verdict = self._accents.checked(verdict, before, view, entry)
         elif view.listing:
             yield Advance([visitor.capture(view.page, "form")])
         export = SiteExport(self._plan, self._run, task, walk.tally, visitor, entry.settings)

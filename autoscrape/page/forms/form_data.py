@@ -11,7 +11,7 @@ import webencodings
 from webencodings.labels import LABELS
 
 from autoscrape.page.forms import native
-from autoscrape.page.page import Element
+from autoscrape.page.page import Element, Page
 
 Values = Mapping[Element, str | bool]
 Entry = tuple[str, str | None]  # a name and its value; None is a file field left empty
@@ -91,6 +91,10 @@ def _standard_spelling(encoding: webencodings.Encoding) -> str:
     return (
         name.upper() if in_capitals else {"shift_jis": "Shift_JIS", "big5": "Big5"}.get(name, name)
     )
+
+
+def encoding_for(form: Element, page: Page) -> webencodings.Encoding:
+    return encoding_named(*form.get("accept-charset", "").replace(",", " ").split(), page.encoding)
 
 
 def encoding_named(*names: str) -> webencodings.Encoding:

@@ -168,9 +168,7 @@ def _request(
     url = _address(page, action) if action else page.url.partition("#")[0]
     if not url or method == "dialog":
         return None
-    encoding = form_data.encoding_named(
-        *form.get("accept-charset", "").replace(",", " ").split(), page.encoding
-    )
+    encoding = form_data.encoding_for(form, page)
     entries = list(form_data.entries_of(_members(page, form), button, values, encoding))
     if method != "post":
         return Request("GET", f"{url.partition('?')[0]}?{form_data.urlencoded(entries, encoding)}")
