@@ -15,7 +15,7 @@ from autoscrape.values.date_words import WORD, languages, speakers, vocabulary
 from autoscrape.values.written_date import DatePart, WrittenDate
 
 _PART = re.compile(
-    r"(?P<I>\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?+"
+    r"(?P<I>\d{4}-\d\d-\d\d[T .]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?+"
     r"(?![:\d]|\s?[aApP]\.?[mM]))"
     r"|(?P<D>(?<![\d.])\d{1,4}(?P<mark>[./-]) ?\d\d?(?P=mark) ?(?:\d{4}|\d\d?)(?![\d:]|\.\d)"
     r"|(?:\d{4} ?[年년] ?)?\d\d? ?[月월] ?\d\d? ?[日일]|\d\d? tháng \d\d?\D{1,5}\d{4}"

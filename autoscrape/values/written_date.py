@@ -50,6 +50,10 @@ class WrittenDate:
         return bool(set(self.kinds) & set("ITp"))
 
     @property
+    def has_year(self) -> bool:
+        return self.kinds == "MY" or (not self.relative and bool(self._year_month_day("DMY")[0]))
+
+    @property
     def has_century(self) -> bool:
         return any(re.search(r"\d{4}", part.value) for part in self.parts if part.kind in "IDY")
 

@@ -222,6 +222,19 @@ def test_without_counts_a_later_run_reads_each_threads_last_page(site, crawl, po
     assert held(posts()) == forum.expected
 
 
+def test_without_counts_a_thread_with_an_unread_post_is_incomplete(site, crawl):
+    forum, answer = Forum(BARE, site), site.routes["/*"]
+    remark = """<section><h5><b class="username">dee</b> 9 May 2021</h5><div class="message">It has
+        been late every day for a month now, and nobody says why.</div></section></body>"""
+    odd = forum.html(forum.threads[2])
+    site.routes["/*"] = lambda request: (
+        odd.replace("</body>", remark) if (page := answer(request)) == odd else page
+    )
+    result = crawl(forum.url())
+    short = [task for task in result.tasks("thread") if task.verdict.outcome == Outcome.INCOMPLETE]
+    assert (result.code, [task.label for task in short]) == (3, [forum.url(forum.threads[2])])
+
+
 def test_refetch_sees_an_edited_post(forum, crawl, posts):
     crawl(forum.url())
     forum.threads[0].posts[0].text = "Changed my mind entirely."

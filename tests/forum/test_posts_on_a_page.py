@@ -1,8 +1,10 @@
 import random
+import re
+from datetime import datetime
 
 import pytest
 
-from autoscrape.forum.reading.posts import Habits, find_posts, thread_title
+from autoscrape.forum.reading.posts import Habits, find_posts, read_posts, thread_title
 from autoscrape.page.page import Page
 from tests.support.forum_styles import STYLES
 from tests.support.forums import POSTS_A_PAGE, Forum, Thread
@@ -78,6 +80,10 @@ def test_text_and_author_are_told_apart_in_any_markup(template):
     [
         "From: {name}<br>Date: {date}",
         "{name} says:<br>{date}",
+        "<cite>{name}</cite> Says:<br>{date}",
+        "<b>{name} Says:</b><br>{date}",
+        '<a href="//{id}.example/">{name} Says:</a><br>{date}',
+        "<h4>{name} Said...</h4>{date}",
         "On {date}, {name} wrote:",
         "{name} schrieb am {date}:",
         "Posted on {date} by {name}",
@@ -152,6 +158,83 @@ def test_an_opening_post_that_is_built_unlike_its_replies_is_found():
     opening = """<section><header><h1>Ferry</h1><a class="asker" href="/user/{id}">{name}</a>
         <time>{date}</time></header><div class="question-body">{text}</div></section>"""
     assert said(read(thread(POST, first=opening))) == ALL
+
+
+RENAMED = re.sub(r'class="(\w+)"', r'class="dark-\1"', POST)
+WRAPPED = f'<section class="shade"><div>{POST}</div></section>'
+
+
+@pytest.mark.parametrize("other", [RENAMED, WRAPPED], ids=["classes", "wrappers"])
+@pytest.mark.parametrize("which", ["second fourth", "first", "fourth", "first second fourth"])
+def test_posts_in_two_looks_are_all_found(other, which):
+    assert said(read(thread(POST, **dict.fromkeys(which.split(), other)))) == ALL
+
+
+def test_a_long_block_of_code_and_a_trail_do_not_outweigh_a_short_thread():
+    log = [f"2021-03-{day:02d} 08:00 user bob: pump stopped" for day in range(1, 29)]
+    code = "".join(f'<div class="line"><code>{line}</code></div>' for line in log)
+    trail = "".join(
+        f'<li><a href="/f/{n}">Part {n} of town</a> {n} May 2020</li>' for n in (1, 2, 3)
+    )
+    coded = POST.replace("{text}", f'{{text}}<div class="codebox">{code}</div>')
+    posts = read(f"<ul>{trail}</ul>" + thread(POST, second=coded, third="", fourth=""))
+    assert said(posts) == [ALL[0], ("Bo Li", "\n".join([TEXTS[1], *log]))]
+
+
+def test_an_opening_post_and_its_only_reply_are_both_found():
+    opening = """<article><h1>Ferry</h1><div class="entry-content">{text}</div><footer>{date} by
+        <a class="author" href="/user/{id}">{name}</a> <span>Filed under Transport</span></footer>
+        </article>"""
+    assert said(read(thread(POST, first=opening, third="", fourth=""))) == ALL[:2]
+
+
+def test_the_byline_of_a_thread_is_no_post():
+    head = """<div><h1>Ferry</h1><p>Started by <a href="/user/0">ann</a>, 1 May 2021</p>
+        <div class="message">This thread is closed to further replies.</div></div>"""
+    found = read_posts(Page(URL, f"<body>{head}<div>{thread(POST)}</div></body>"))
+    assert (said(found.posts), found.missed) == (ALL, 0)
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        '<span title="{date}">1 month ago</span>',
+        '<span title="{date}">May {n}</span>',
+        '<abbr title="{date}">May {n} at 10:1{n}</abbr>',
+        '<a title="{date}" href="#p{n}"><span>May {n}</span></a>',
+        '<span title="{date}">{n}mo</span>',
+        '<time datetime="2021-05-0{n}T10:1{n}">May {n}</time>',
+        '<time title="{date}">last month</time>',
+        '<span class="timeago" title="2021-05-0{n}T10:1{n}:00"></span>',
+    ],
+)
+def test_the_exact_date_behind_a_vague_one_is_taken(shown):
+    dates = [
+        post.when.iso(datetime(2024, 6, 1)) for post in read(thread(POST.replace("{date}", shown)))
+    ]
+    assert dates == [f"2021-05-0{n}T10:1{n}:00" for n in (1, 2, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "<ol><li>{0}<ol><li>{1}<ol><li>{2}</li></ol></li></ol></li><li>{3}</li></ol>",
+        '{0}<div class="children">{1}<div class="children">{2}</div></div>{3}',
+        '<div>{0}</div><div class="level-1">{1}</div><div class="level-2">{2}</div><div>{3}</div>',
+        '<div>{0}</div><div style="margin-left: 2em">{1}</div>'
+        '<div style="margin-left: 4em">{2}</div><div>{3}</div>',
+    ],
+)
+def test_a_reply_in_a_tree_has_its_parent(tree):
+    posts = read(tree.format(*thread(POST + "\0").split("\0")))
+    assert said(posts) == ALL
+    assert [post.parent for post in posts] == [None, 0, 1, None]
+
+
+def test_in_a_flat_thread_only_a_link_makes_a_parent():
+    answering = POST.replace("{date}", '{date} in reply to <a href="#p2">2</a>')
+    posts = read(thread(POST, second=WRAPPED, fourth=answering))
+    assert [post.parent for post in posts] == [None, None, None, 1]
 
 
 def test_a_hidden_spoiler_is_text_and_a_script_is_not():

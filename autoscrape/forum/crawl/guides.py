@@ -13,8 +13,7 @@ from autoscrape.forum.reading.configured import (
 )
 from autoscrape.forum.reading.crumbs import pages_above
 from autoscrape.forum.reading.flipping import next_page
-from autoscrape.forum.reading.post import Post
-from autoscrape.forum.reading.posts import Habits, find_posts
+from autoscrape.forum.reading.posts import Habits, PagePosts, read_posts
 from autoscrape.forum.reading.rows import (
     IndexRow,
     TitleList,
@@ -45,8 +44,8 @@ class ByXPaths:
         rows = configured_rows(page, self.rules)
         return BoardContents(threads=[row for row in rows if urls.same_site(row.url, page.url)])
 
-    def posts(self, page: Page) -> list[Post]:
-        return configured_posts(page, self.rules)
+    def posts(self, page: Page) -> PagePosts:
+        return PagePosts(configured_posts(page, self.rules))
 
     def following(self, page: Page, first: str, number: int, kind: str) -> str | None:
         section = self.rules.posts if kind == "thread" else self.rules.threads
@@ -120,9 +119,9 @@ class ByPatterns:
             and not acts(control)
         )
 
-    def posts(self, page: Page) -> list[Post]:
+    def posts(self, page: Page) -> PagePosts:
         self.habits.learn(page)
-        return find_posts(page, self.habits)
+        return read_posts(page, self.habits)
 
     def following(self, page: Page, first: str, number: int, kind: str) -> Control | None:
         control = next_page(page, first, number, self.plan.is_page)

@@ -24,6 +24,7 @@ class Bookmark:
     position: int = 0  # pages held
     first: str = ""  # the opening post
     blank: str = ""  # the address of a page on which no post could be made out
+    partial: str = ""  # and of one with a dated, authored text that is in no post
     title: str = ""
     boards: list[list[str]] = field(default_factory=list)
     held: list[list[int]] = field(default_factory=list)  # the runs and tasks that saved its pages
@@ -61,7 +62,8 @@ def _read_on(task: Task, mark: Bookmark, turner: PageTurner, run: Run) -> Iterat
     # Some forums repeat the opening post at the top of every page.
     seen = {mark.first} if start > 1 else set()
     for leaf in turner.leaves(task, mark.url, start):
-        posts = identities(turner.guide.posts(leaf.page))
+        found = turner.guide.posts(leaf.page)
+        posts = identities(found.posts)
         new = [post for post in posts if post not in seen]
         if leaf.number == start > 1 and new[:1] != [mark.opener]:
             mark.opener = ""
@@ -80,6 +82,7 @@ def _read_on(task: Task, mark: Bookmark, turner: PageTurner, run: Run) -> Iterat
             mark.url, mark.number, mark.before = leaf.url, leaf.number, mark.posts
             mark.opener = new[0]
         seen.update(new)
+        mark.partial = leaf.page.url if found.missed else mark.partial
         mark.posts, mark.position = mark.posts + len(new), leaf.number
         if [run.number, task.id] not in mark.held:
             mark.held.append([run.number, task.id])

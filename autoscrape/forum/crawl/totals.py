@@ -69,8 +69,9 @@ def judge(
     replies = measure_of([(t.data["counts"], t.verdict.rows or 0, 1) for t in read], _REPLIES)
     verdicts = {t.id: _verdict(t.verdict, replies, t.data["counts"], "posts") for t in read}
     for thread in read:
-        if thread.progress["blank"] and verdicts[thread.id].outcome == Outcome.UNVERIFIED:
-            reason = f"no posts could be made out on {thread.progress['blank']}"
+        blank, partial = thread.progress["blank"], thread.progress.get("partial")
+        if (blank or partial) and verdicts[thread.id].outcome == Outcome.UNVERIFIED:
+            reason = f"{'no' if blank else 'not all'} posts could be made out on {blank or partial}"
             verdicts[thread.id] = Verdict(Outcome.INCOMPLETE, reason, rows=thread.verdict.rows)
     posts: Counter[str] = Counter()
     own: Counter[str] = Counter()

@@ -152,6 +152,7 @@ def _record(entry: PlacedPost) -> dict[str, Any]:
         "author_url": post.author_url,
         "thread_url": thread.url or None,
         "board": thread.boards[-1].title if thread.boards else None,
+        **({"parent": entry.parent} if entry.parent else {}),
         **{name: value.text for name, value in more.items() if value.text},
         "_file": str(entry.page.path),
         **({"_fetched_at": entry.page.fetched_at.isoformat()} if entry.page.url else {}),
@@ -181,6 +182,14 @@ def _report(
         report.missing(f"Only {count} of the {thread.posts} crawled posts were read: {thread.url}")
     if unlisted := collected.short_threads[20:]:
         report.missing(f"Posts are also missing from {counted(len(unlisted), 'more thread')}.")
+    for page, count in collected.partly_read[:20]:
+        report.missing(
+            f"{counted(count, 'text')} with a date and an author went unread: {page.path}"
+        )
+    if others := collected.partly_read[20:]:
+        report.missing(f"Such texts also went unread on {counted(len(others), 'more page')}.")
+    if collected.partly_read:
+        report.lines.append("If they are posts, give their XPaths with --config.")
     for line in collected.unreadable:
         report.missing(f"Not read: {line}")
     if not wanted.real_names:

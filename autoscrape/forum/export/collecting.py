@@ -15,7 +15,7 @@ from autoscrape.forum.reading.addresses import stated_address, without_paging
 from autoscrape.forum.reading.configured import configured_posts
 from autoscrape.forum.reading.fields import in_order
 from autoscrape.forum.reading.post import Post, identities
-from autoscrape.forum.reading.posts import Habits, find_posts, thread_title
+from autoscrape.forum.reading.posts import Habits, PagePosts, read_posts, thread_title
 from autoscrape.page import urls
 from autoscrape.page.page import Page
 from autoscrape.text.messages import cause_of
@@ -36,6 +36,8 @@ class PlacedPost:
     site: str
     base: str  # what its links are relative to, where they are left as written
     page: ThreadPage
+    parent: int | None = None  # the position of the post that it answers
+    parent_url: str | None = None
 
 
 @dataclass
@@ -51,6 +53,7 @@ class CollectedPosts:
     def __init__(self, date_order: str | None = None) -> None:
         self.pages = 0
         self.without_posts: list[ThreadPage] = []
+        self.partly_read: list[tuple[ThreadPage, int]] = []  # with how many posts were missed
         self.unreadable: list[str] = []
         self.guessed_orders: dict[str, str] = {}  # by an example of the dates that it decided
         self.people: dict[str, None] = {}
@@ -61,6 +64,7 @@ class CollectedPosts:
         self._crawled: dict[str, Thread] = {}
         self._counts: Counter[str] = Counter()
         self._seen: set[int] = set()
+        self._answered: dict[int, int] = {}  # the position of each post that has a reply
         self._endings: Counter[int] = Counter()
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._spooled = 0
@@ -93,11 +97,14 @@ class CollectedPosts:
         positions: Counter[tuple[str, str]] = Counter()
         for _ in range(self._spooled):
             source, thread, site, base, posts = pickle.load(self._spool)
-            for post in posts:
+            for post, key, parent in posts:
                 positions[thread.url, thread.title] += 1
                 date = self._date(post, source.fetched_at, self._sites[site or _folder(source)])
                 position = positions[thread.url, thread.title]
-                yield PlacedPost(self._unsigned(post), date, position, thread, site, base, source)
+                if key in self._answered:
+                    self._answered[key] = position
+                place = (position, thread, site, base, source, self._answered.get(parent))
+                yield PlacedPost(self._unsigned(post), date, *place)
 
     def _load(self, source: ThreadPage) -> Page | None:
         try:
@@ -113,9 +120,14 @@ class CollectedPosts:
     def _read(self, source: ThreadPage, page: Page) -> None:
         origin = _origin(page)
         site = self._sites[origin or _folder(source)]
-        posts = (
-            configured_posts(page, source.rules) if source.rules else find_posts(page, site.habits)
-        )
+        if source.rules:
+            found = PagePosts(configured_posts(page, source.rules))
+        else:
+            found = read_posts(page, site.habits)
+        posts = found.posts
+        # Where the crawl got as many posts as the forum states, the rest is something else.
+        if found.missed and not (source.thread and source.thread.verified):
+            self.partly_read.append((source, found.missed))
         self.pages += 1
         if source.thread:
             self._crawled[source.thread.url] = source.thread
@@ -127,7 +139,13 @@ class CollectedPosts:
         keys = [
             hash((origin, thread.title, source.thread and thread.url, x)) for x in identities(posts)
         ]
-        new = [post for post, key in zip(posts, keys, strict=True) if key not in self._seen]
+        placed = [
+            (post, key, None if post.parent is None else keys[post.parent])
+            for post, key in zip(posts, keys, strict=True)
+            if key not in self._seen
+        ]
+        new = [post for post, _, _ in placed]
+        self._answered.update((parent, 0) for _, _, parent in placed if parent is not None)
         self._seen.update(keys)
         base = page.base or stated_address(page)
         site.locale = site.locale or page.locale
@@ -135,7 +153,7 @@ class CollectedPosts:
         self._endings.update(hash((post.author, post.ending)) for post in new if post.ending)
         self._note_people(new, thread, base)
         pickle.dump(
-            (replace(source, rules=None, thread=None), thread, origin, base, new), self._spool
+            (replace(source, rules=None, thread=None), thread, origin, base, placed), self._spool
         )
         self._spooled += 1
 

@@ -12,6 +12,8 @@ def with_full_addresses(entries: Iterable[PlacedPost]) -> Iterator[PlacedPost]:
     """A first post often shares its thread's address, so each gets a #fragment of its own."""
     threads: dict[tuple[str, str], Thread] = {}
     taken: set[int] = set()
+    in_thread: dict[int, str | None] = {}  # the addresses so far, by position
+    last = None
     for entry in entries:
         post, file = entry.post, entry.page.path.absolute().as_uri()
         base, key = entry.base or file, (entry.thread.url, entry.thread.title)
@@ -25,7 +27,10 @@ def with_full_addresses(entries: Iterable[PlacedPost]) -> Iterator[PlacedPost]:
             author_url=post.author_url and _joined(base, post.author_url),
         )
         site = f"{entry.site}/" if entry.site else file.rpartition("/")[0] + "/"
-        yield replace(entry, post=post, thread=threads[key], site=site)
+        in_thread, last = in_thread if key == last else {}, key
+        in_thread[entry.position] = post.url
+        parent = in_thread.get(entry.parent or 0)
+        yield replace(entry, post=post, thread=threads[key], site=site, parent_url=parent)
 
 
 def _thread(thread: Thread, url: str) -> Thread:

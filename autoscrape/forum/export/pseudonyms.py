@@ -84,7 +84,13 @@ class Pseudonyms:
             when=post.when and replace(post.when, text=self._date_text(post.when.text)),
             more=self._values(post.more, site),
         )
-        return replace(entry, post=hidden, thread=self._thread[1], site=site and self.address(site))
+        return replace(
+            entry,
+            post=hidden,
+            thread=self._thread[1],
+            site=site and self.address(site),
+            parent_url=entry.parent_url and self.address(entry.parent_url),
+        )
 
     def text(self, text: str, site: str) -> str:
         """Known names, @handles, e-mail addresses, and links to this site or that hold a name."""

@@ -65,6 +65,8 @@ def _post(entry: PlacedPost) -> Facts:
     ]
     if post.author:
         facts.append(("sioc:has_creator", _account(entry)))
+    if entry.parent_url:
+        facts.append(("sioc:reply_of", iri(entry.parent_url)))
     if entry.date or post.when:
         created = moment(entry.date) if entry.date else literal(post.when.text if post.when else "")
         facts.append(("dcterms:created", created))

@@ -8,7 +8,7 @@ from pathlib import Path
 from autoscrape.extract.sources import pages_in
 from autoscrape.forum.reading.configured import ForumXPaths
 from autoscrape.forum.reading.post import Value
-from autoscrape.store.model import SavedPage, Task
+from autoscrape.store.model import Outcome, SavedPage, Task
 from autoscrape.store.run import Run, is_run
 
 
@@ -25,6 +25,7 @@ class Thread:
     boards: tuple[Board, ...] = ()  # the highest first
     more: dict[str, Value] = field(default_factory=dict)
     posts: int = 0  # how many the crawl counted
+    verified: bool = False  # that is the number which the forum states
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ def _thread(task: Task) -> Thread:
         tuple(Board(*board) for board in task.progress.get("boards") or data["boards"]),
         {predicate: Value(*value) for predicate, value in data.get("more", {}).items()},
         task.progress["posts"],
+        task.verdict.stated is not None and task.verdict.outcome == Outcome.COMPLETE,
     )
 
 

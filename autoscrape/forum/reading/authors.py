@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from autoscrape.forum.reading.addresses import PROFILE, address_of
 from autoscrape.forum.reading.flow import LETTER, FlowPiece, TextFlow, lines, naming, step
-from autoscrape.forum.reading.layout import PostBox, Slots, Trail, follow, locate
+from autoscrape.forum.reading.layout import PostBox, Slots, Trail, follow, locate, parts
 from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page.furniture import outwards
 from autoscrape.page.markup import tag
@@ -29,13 +29,13 @@ _BY = "by|von|par|por|door|przez|от|автор|author|autor|auteur|name|from(?
 _INTRODUCES = re.compile(rf"(?:^|\s)(?:{_BY}|di|da|av|af|od):?$", re.IGNORECASE)
 _ADDRESSES = re.compile(r"(?:\b(?:to|an|auf|à)|[→⇒]|回复):?$", re.IGNORECASE)
 _WROTE = "says|said|wrote|writes|replied|schrieb|sagt|a écrit|escribió|ha scritto|schreef|napisał"
-_WRITES = re.compile(rf"\b(?:{_WROTE})\b")
+_WRITES = re.compile(rf"\b(?:{_WROTE})\b", re.IGNORECASE)
 _DATE = "\0"  # stands for the date in a byline
 _BYLINES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?:\S+ ){{0,4}}?(?:{_BY}):? ([^\0]+?)(?:[ ,]+(?:on|at|am|le|el|op))?[ :]*(?:\0.*)?",
-        rf"(?:.*\0\W*)?([^\0]+?) (?:{_WROTE})(?::|(?: \w+)? \0.*)",
+        rf"(?:.*\0\W*)?([^\0]+?) (?:{_WROTE})(?: ?:|\.\.\.|…|:?(?: \w+)? \0.*)?",
         r"([^\0]+?)[,»·•|(–—-] ?\0.*",
     )
 ]
@@ -46,6 +46,7 @@ _QUOTING = re.compile(
 )
 _UNREGISTERED = re.compile(r" [(\[](?:not verified|unregistered|guest|gast|invité)[)\]]$", re.I)
 _LONGEST_NAME = 50
+_SURELY_A_NAME = 1.5  # points, for a name with no others to compare it to
 
 
 def name_in(flow: TextFlow, element: Element) -> str:
@@ -62,7 +63,7 @@ def name_in(flow: TextFlow, element: Element) -> str:
     stamp = stamps(flow.page).get(pieces[0].block)
     if stamp and any(flow.pieces[n] in pieces for n in stamp.pieces):
         name = name.replace(stamp.when.text, _DATE) if stamp.when.text in name else ""
-    if pieces[0].link is None and " " in name and len(name) < 120:
+    if (pieces[0].link is None or _WRITES.search(name)) and " " in name and len(name) < 120:
         bylines = (found[1] for byline in _BYLINES if (found := byline.fullmatch(name)))
         name = next(bylines, name).rstrip(" ,»·•|(–—-")
     name = _UNREGISTERED.sub("", name.removeprefix("@"))
@@ -89,10 +90,11 @@ def quoted_names(pieces: list[FlowPiece]) -> Iterator[str]:
 
 def author_trail(flow: TextFlow, found: Slots, count: int) -> tuple[Trail | None, float]:
     """The slot that holds names, and how sure that is, from 0 to 1."""
+    named = {trail: [*found[trail].values(), *_guests(flow, found, trail)] for trail in found}
     scores = {
-        trail: _as_author(flow, list(elements.values()), count)
-        for trail, elements in found.items()
-        if len(elements) >= 0.4 * count and _is_innermost(flow, next(iter(elements.values())))
+        trail: _as_author(flow, elements, count)
+        for trail, elements in named.items()
+        if len(elements) >= 0.4 * count and _is_innermost(flow, elements[0])
     }
     # Of two that are as good, the name comes before the rank.
     ranked = {trail: score - 0.01 * n for n, (trail, score) in enumerate(scores.items())}
@@ -100,7 +102,28 @@ def author_trail(flow: TextFlow, found: Slots, count: int) -> tuple[Trail | None
     return (best, min(scores[best] / 5, 1)) if best and scores[best] >= 1 else (None, 0)
 
 
+def _guests(flow: TextFlow, found: Slots, trail: Trail) -> list[Element]:
+    """What holds plain words in the posts that lack the link at the end of a trail."""
+    linked = found[trail]
+    around = found.get(trail[:-1], {}) if next(iter(linked.values())).tag == "a" else {}
+    firsts = (flow.inside(element)[:1] for n, element in around.items() if n not in linked)
+    return [piece.owner for first in firsts for piece in first if piece.link is None]
+
+
 def author_in(
+    flow: TextFlow, box: PostBox, trail: Trail | None, body: Element | None
+) -> Element | None:
+    """The name at the end of the trail or, in a post that has none there, its likeliest name."""
+    usual = _along(flow, box, trail, body)
+    if not trail or body is None or (usual is not None and name_in(flow, usual)):
+        return usual
+    ahead = (e for _, e in takewhile(lambda part: part[1] is not body, parts(flow, box)))
+    scores = {e: _as_author(flow, [e], 1) for e in ahead if _is_innermost(flow, e)}
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best is not None and scores[best] >= _SURELY_A_NAME else usual
+
+
+def _along(
     flow: TextFlow, box: PostBox, trail: Trail | None, body: Element | None
 ) -> Element | None:
     """A guest has plain words where a member has a link, and staff may have a wrapper more."""
@@ -173,7 +196,7 @@ def _as_author(flow: TextFlow, elements: list[Element], count: int) -> float:
     sample, names = worded[:8], {name for name, _ in named}
     score = sum(_signs_of_a_name(flow, *pair) for pair in sample) / len(sample)
     if len(named) > 1:
-        targets = {element.get("href", name) for name, element in named}
+        targets = {element.get("href") or "" for _, element in named} - {""}
         score += 1.5 if len(names) > 1 else 0
         score += 0.5 if 1 < len(names) < len(named) else 0
         # One name, one profile. "Reply" has many addresses, and a subject one for each post.
@@ -192,6 +215,7 @@ def _signs_of_a_name(flow: TextFlow, name: str, element: Element) -> float:
     nearest = own.strip() or next(filter(None, around), "")
     label = _words_before(flow, name, start)
     introduced = _INTRODUCES.search(label) or _WRITES.search(piece.text[:120])
+    called = "name" in nearest or element.get("itemprop") == "author"
     bold = piece.owner.tag in ("b", "strong") or piece.block.tag in ("h3", "h4", "h5", "dt")
     signs = (
         (2, PERSON.search(nearest) or "name" in nearest),
@@ -204,7 +228,8 @@ def _signs_of_a_name(flow: TextFlow, name: str, element: Element) -> float:
         (1.5, introduced),
         (-3, not introduced and (label.endswith(":") or _ADDRESSES.search(label))),
         (-7, any(map(_OF_OTHERS.search, (own, *around[:2])))),
-        (-3, _NOT_A_NAME.search(nearest) and "name" not in nearest and not PROFILE.search(href)),
+        (-3, _NOT_A_NAME.search(nearest) and not called and not PROFILE.search(href)),
+        (-7, _WRITES.fullmatch(name)),
         (-2, name.count(" ") > 2 or ": " in name),
         (-2, name[0] in ".,:;(" or re.search(r"\d [a-z]{4}", name)),
         (1, name in _pictured(element)),

@@ -188,7 +188,7 @@ def _owners(page: Page, anchors: list[Element]) -> dict[Element, int]:
     if len(anchors) < 2:
         return {}
     flow = flow_of(page)
-    bounds = bounds_of(flow, (), anchors)
+    bounds = max(bounds_of(flow, (), anchors), key=lambda option: option.climb)
     numbers = {anchor: number for number, anchor in enumerate(anchors)}
     owners = {}
     for box in bounds.boxes(flow, anchors):

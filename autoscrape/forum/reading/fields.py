@@ -1,5 +1,6 @@
 """Which part of a post is its text and which its date, judged across posts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -13,6 +14,7 @@ from autoscrape.page.lists.rows import HEADINGS
 from autoscrape.page.page import BLOCKS, Element
 
 _PROSE = HEADINGS | {"p", "ul", "ol", "pre", "blockquote", "div"}
+_INSET = re.compile(r"quot|code|highlight|syntax|spoiler")
 _NEVER_BODY = frozenset({"a", "b", "i", "u", "em", "strong", "code", "pre", "ul", "ol", "li"})
 
 
@@ -79,7 +81,9 @@ def _is_all_of_it(
         plain = step(element) in _PROSE or element.tag not in BLOCKS or step(element) == step(first)
         if plain and element.tag not in ("td", "tr") and not _has_stamp(element, dated):
             loose += weight(element)
-    apart = named and first.tag in BLOCKS and "quot" not in naming(first)
+    apart = (
+        named and first.tag in BLOCKS and first.tag != "pre" and not _INSET.search(naming(first))
+    )
     labelled = apart and any(_has_stamp(e, dated) for e in rows[0] if e not in taken)
     return loose <= kept * (1 if labelled else 0.1 if apart else 0.01)
 

@@ -1,8 +1,8 @@
 """Where a forum's template puts each post, and the text, author and date within it.
 
 It is worked out from what the posts of one page have in common, and then holds for the site.
-Posts are found outwards from a mark that each has, its date or its author's name. `page.lists`
-compares siblings instead, and misses posts that are nested in each other or built very differently.
+A post is a row of one of the page's `listings`, or is found outwards from a mark that each has, its
+date or its author's name. The marks also find posts that are nested or built very differently.
 A step is an element's tag and class, as `flow.step` gives it: "div.post".
 """
 
@@ -13,7 +13,10 @@ from itertools import islice, pairwise, takewhile
 from statistics import median_low
 
 from autoscrape.forum.reading.flow import TextFlow, step
+from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page.furniture import outwards
+from autoscrape.page.lists.around import resemblance
+from autoscrape.page.lists.kinds import classes, likeness
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
@@ -23,15 +26,18 @@ Trail = tuple[Place, ...]  # from a box down to one of its parts
 Slots = dict[Trail, dict[int, Element]]  # what takes each place, by the number of the post
 Ancestry = tuple[str, ...]  # the steps of an element and of its nearest ancestors
 
+ALIKE = 0.6  # the share of their tags that two posts have in common, though their texts differ
+
 
 @dataclass(frozen=True)
 class PostBounds:
     """How to get from a post's mark to the whole post."""
 
-    ancestry: Ancestry  # of the marks
-    climb: int  # levels from a mark up to the post's main element
+    ancestry: Ancestry = ()  # of the marks
+    climb: int = 0  # levels from a mark up to the post's main element
     before: int = 0  # earlier siblings of that element that belong to the post
     after: frozenset[str] = frozenset()  # the steps of later siblings that do
+    shape: str = ""  # in place of all that, the shape of the listing whose rows are the posts
 
     def boxes(self, flow: TextFlow, marked: Iterable[Element]) -> list[PostBox]:
         roots = _ancestors(marked, self.climb)
@@ -63,22 +69,39 @@ def _name_or_column(element: Element) -> str:
     )
 
 
-def bounds_of(flow: TextFlow, ancestry: Ancestry, marked: Sequence[Element]) -> PostBounds:
-    """A post is the largest element that holds one mark, with the siblings that always go along."""
+def bounds_of(flow: TextFlow, ancestry: Ancestry, marked: Sequence[Element]) -> list[PostBounds]:
+    """A post is the largest element that holds one mark, or what is in it where only some are."""
     holders: dict[Element, list[Element]] = defaultdict(list)
     for element in marked:
         for ancestor in takewhile(lambda a: len(holders[a]) < 2, element.iterancestors()):
             holders[ancestor].append(element)
-    alone = median_low(_levels(e, lambda a: len(holders[a]) == 1) for e in marked)
+    alone = sorted(_levels(e, lambda a: len(holders[a]) == 1) for e in marked)
     # Where replies are nested in their parent, a post holds other marks too, after its own.
     leading = min(_levels(e, lambda a: holders[a][0] is e) for e in marked)  # noqa: B023
-    climb = max(alone, leading)
-    roots = _ancestors(marked, climb)
-    gaps = [
-        [e for e in takewhile(lambda e: e is not other, root.itersiblings()) if e in flow.extent]  # noqa: B023
-        for root, other in pairwise(roots)
-        if root.getparent() is other.getparent()
-    ]
+    usual, low = (max(alone[(len(alone) - 1) // part], leading) for part in (2, 5))
+    # A lone reply has the list of replies to itself, and that is no part of it.
+    mixed = len({root.tag for root in _ancestors(marked, low)}) > 1
+    climbs = dict.fromkeys((low - 1, usual, low) if mixed else (usual, low))
+    return [_with_siblings(flow, ancestry, climb, _ancestors(marked, climb)) for climb in climbs]
+
+
+def _with_siblings(
+    flow: TextFlow, ancestry: Ancestry, climb: int, roots: list[Element]
+) -> PostBounds:
+    """Those that always go along with a post's main element belong to the post."""
+    if not roots:
+        return PostBounds(ancestry, climb)
+    alike, dated = resemblance(roots[:2], by_class=False), stamps(flow.page)
+
+    def is_post(element: Element) -> bool:
+        """Where posts alternate between two looks, the marks may be of every other one."""
+        return any(e in dated for e in islice(element.iter(), 200)) and alike(element) > ALIKE
+
+    def between(root: Element, other: Element) -> list[Element]:
+        run = takewhile(lambda e: e is not other and not is_post(e), root.itersiblings())
+        return [element for element in run if element in flow.extent]
+
+    gaps = [between(a, b) for a, b in pairwise(roots) if a.getparent() is b.getparent()]
     room = median_low(map(len, gaps)) if gaps else 0
     after = _usual_run([_beside(flow, root, room, back=False) for root in roots])
     before = _usual_run([_beside(flow, root, room - after, back=True) for root in roots])
@@ -95,13 +118,16 @@ def places(siblings: Iterable[Element], *, top: bool = False) -> Iterator[tuple[
         yield (name, seen[name]), element
 
 
-def parts(flow: TextFlow, box: PostBox, body: Element | None) -> Iterator[tuple[Trail, Element]]:
-    """Every element of a post that is not within its text, in document order."""
+def parts(
+    flow: TextFlow, box: PostBox, *left_out: Element | None
+) -> Iterator[tuple[Trail, Element]]:
+    """Every element of a post, in document order, less some such as its text and all in them."""
+    skipped = set(left_out)
     waiting: list[tuple[Trail, Element]] = [((p,), e) for p, e in places(box, top=True)]
     waiting.reverse()
     while waiting:
         trail, element = waiting.pop()
-        if element is not body:
+        if element not in skipped:
             yield trail, element
             if len(element) and len(trail) < 20:
                 waiting += [((*trail, p), e) for p, e in places(flow.children(element))][::-1]
@@ -111,7 +137,8 @@ def slots(flow: TextFlow, boxes: Sequence[PostBox], bodies: Sequence[Element | N
     found: Slots = defaultdict(dict)
     alike: Slots = defaultdict(dict)
     for number, (box, body) in enumerate(zip(boxes, bodies, strict=True)):
-        for trail, element in parts(flow, box, body):
+        replies = (other[0] for other in boxes if other is not box)
+        for trail, element in parts(flow, box, body, *replies):
             found[trail][number] = element
             alike[_ending(trail)].setdefault(number, element)
     for trail, exact in found.items():
@@ -142,6 +169,24 @@ def locate(flow: TextFlow, box: PostBox, trail: Trail) -> Element | None:
     ending = _ending(trail)
     others = (e for other, e in parts(flow, box, None) if other[-len(ending) :] == ending)
     return next(others, None) if ending else None
+
+
+def counterpart(flow: TextFlow, model: PostBox, part: Element, box: PostBox) -> Element | None:
+    """What stands in a box where `part` does in the model, by its classes or else by its place."""
+    way = [part, *part.iterancestors()]
+    climb = next(n for n, element in enumerate(way) if element in model)
+    found, theirs, ours = None, model, box
+    for wanted in way[climb::-1]:
+        place = [e for e in theirs if e.tag == wanted.tag].index(wanted)
+        fits = {
+            e: (likeness(classes(e), classes(wanted)), -abs(n - place))
+            for n, e in enumerate(e for e in ours if e.tag == wanted.tag)
+        }
+        if not fits:
+            return None
+        found = max(fits, key=fits.__getitem__)
+        theirs, ours = flow.children(wanted), flow.children(found)
+    return found
 
 
 def _ending(trail: Trail) -> Trail:

@@ -40,6 +40,7 @@ class Post:
     ending: str = ""  # last lines set apart: a signature, if the author's other posts have them
     mentions: tuple[tuple[str, str], ...] = ()  # names that it quotes or links to, with profiles
     more: dict[str, Value] = field(default_factory=dict)
+    parent: int | None = None  # the place on its page of the post that it answers
 
 
 def identities(posts: Sequence[Post]) -> list[str]:
@@ -61,7 +62,7 @@ def identities(posts: Sequence[Post]) -> list[str]:
 def read_post(flow: TextFlow, box: PostBox, layout: PostLayout) -> Post | None:
     body = locate(flow, box, layout.body) if layout.body else None
     author = author_in(flow, box, layout.author, body)
-    stamp = _stamp(flow, box, layout, body)
+    stamp = stamp_in(flow, box, layout, body)
     pieces = _text(flow, box if body is None else [body], author, stamp)
     if not pieces and (author is None or stamp is None):
         return None
@@ -83,7 +84,7 @@ def title_links(flow: TextFlow, box: PostBox, layout: PostLayout) -> Iterator[El
     start, end = flow.extent[box[0]][0], flow.extent[box[-1]][1]
     named_at = end if author is None else flow.extent[author][0]
     name = None if author is None else name_in(flow, author)
-    anchors = _anchors(box)
+    anchors = anchors_of(box)
     dated = stamps(flow.page)
     for number in range(start, min(end, start + 12)):
         piece = flow.pieces[number]
@@ -123,7 +124,9 @@ def _names_post(href: str, anchors: list[str]) -> bool:
     return any(number in numbers for anchor in own for number in re.findall(r"\d+", anchor))
 
 
-def _stamp(flow: TextFlow, box: PostBox, layout: PostLayout, body: Element | None) -> Stamp | None:
+def stamp_in(
+    flow: TextFlow, box: PostBox, layout: PostLayout, body: Element | None
+) -> Stamp | None:
     if not layout.date:
         return None
     dated = stamps(flow.page)
@@ -149,7 +152,15 @@ def _text(
             whole = [n for n in near if flow.pieces[n].line == line]
             short = sum(len(flow.pieces[n].text.strip()) for n in whole) < 120
             left_out.update(whole if short else label)
-    return [p for n, p in enumerate(flow.pieces[start:end], start) if p.worth and n not in left_out]
+    own = [p for n, p in enumerate(flow.pieces[start:end], start) if p.worth and n not in left_out]
+    while own and _is_button(own[-1]):
+        own.pop()
+    return own
+
+
+def _is_button(piece: FlowPiece) -> bool:
+    acts = piece.link is not None and _ACTION.search(naming(piece.link))
+    return bool(acts) and piece.text.strip().isalpha()
 
 
 def _ending(flow: TextFlow, pieces: list[FlowPiece], body: Element | None) -> list[FlowPiece]:
@@ -182,7 +193,7 @@ def _mentions(flow: TextFlow, pieces: list[FlowPiece]) -> tuple[tuple[str, str],
     return tuple(found)
 
 
-def _anchors(box: PostBox) -> list[str]:
+def anchors_of(box: PostBox) -> list[str]:
     """The names by which an address can point at the post; an empty anchor may precede it."""
     before = [e for e in islice(box[0].itersiblings(preceding=True), 1) if e.tag == "a"]
     inside = (e for part in (*before, *box) for e in islice(part.iter(), 80))
@@ -195,7 +206,7 @@ def _anchors(box: PostBox) -> list[str]:
 def _permalink(
     flow: TextFlow, box: PostBox, body: Element | None, stamp: Stamp | None
 ) -> str | None:
-    anchors = _anchors(box)
+    anchors = anchors_of(box)
     own = set(re.findall(r"\d+", anchors[0])) if anchors else set()
     dating = flow.pieces[stamp.pieces.start].link if stamp and stamp.pieces else None
     quoted = set() if body is None else set(body.iter("a"))

@@ -9,6 +9,7 @@ from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page.page import Element, Page, once
 
 _COUNT = re.compile(r"\W*(?:[^\W\d]+\W+){0,2}\d[\d\W]*[kKM]?(?:\W+[^\W\d]+)?[^\w.!?]*")
+_SENTENCE = re.compile(r"[.!?…](?:\s|$)|[。！？]|(?:[^\s,]+ ){5}|\w{25}")
 _LABEL_LINE = 120
 _LINK, _LABEL = 0.2, 0.05
 
@@ -48,6 +49,12 @@ class Prose:
         """The letters that can be nothing else."""
         start, end = self._extent[element]
         return self._written[end] - self._written[start]
+
+
+def has_sentence(flow: TextFlow, element: Element) -> bool:
+    """Whether some of its words are more than a label, a link or the page's title."""
+    own = (piece.text.strip() for piece in flow.inside(element) if piece.link is None)
+    return any(_SENTENCE.search(text) for text in own if text not in flow.page.title)
 
 
 def _joins(flow: TextFlow, number: int) -> bool:

@@ -9,6 +9,7 @@ from itertools import groupby
 from autoscrape.forum.reading.flow import FlowPiece, TextFlow, flow_of, naming
 from autoscrape.page.furniture import outwards
 from autoscrape.page.lists.pairs import DIGIT
+from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, Element, Page, once, select
 from autoscrape.text.words import clean
 from autoscrape.values.dates import find_date, stated_moment
@@ -16,6 +17,8 @@ from autoscrape.values.written_date import WrittenDate
 
 _LONGEST_LINE = 220
 _DATED = re.compile(r"date\b|\btime(?: ?stamp| ?ago)?\b|\bdatum\b")
+_QUOTE = re.compile(r"quote|\bzitat|\bcitation")
+_SENTENCE = re.compile(r"(?:\b[^\W\d]+,? ){8}.*(?<![ap]\.m)[.!?]$")
 _NO_DATE = re.compile(r"(?:\bversion|copyright|©)\W*$", re.IGNORECASE)
 _NOT_POSTING = re.compile(
     r"join|regist|since|\bseit\b|anmeld|mitglied|inscri|iscri|dołącz|регистр|注册|登録|birth"
@@ -53,13 +56,19 @@ def stamps(page: Page) -> dict[Element, Stamp]:
     """The likeliest stamp of each block that has any, in document order."""
     flow = flow_of(page)
     found = [*_marked(flow), *_written(flow)]
-    read = {stamp.block for stamp in found}
-    found += (stamp for stamp in _unreadable(flow) if stamp.block not in read)
+    for doubtful in (_titled, _unreadable):
+        read = {stamp.block for stamp in found}
+        found += (stamp for stamp in doubtful(flow) if stamp.block not in read)
     best: dict[Element, Stamp] = {}
     for stamp in sorted(found, key=lambda stamp: stamp.pieces.start):
         if stamp.block not in best or (best[stamp.block].aside and not stamp.aside):
             best[stamp.block] = stamp
     return best
+
+
+def is_quoted(stamp: Stamp) -> bool:
+    """Whether it dates a quotation, and so some other post."""
+    return any(_QUOTE.search(f"{tag(e)} {naming(e)}") for e in outwards(stamp.block, 3))
 
 
 def _unreadable(flow: TextFlow) -> Iterator[Stamp]:
@@ -71,6 +80,24 @@ def _unreadable(flow: TextFlow) -> Iterator[Stamp]:
             yield Stamp(when, piece.block, own, own, _is_aside(flow, piece.owner, own, ""))
 
 
+def _titled(flow: TextFlow) -> Iterator[Stamp]:
+    """A date in a tooltip, over "3d", a time of day, or a gap that a script is meant to fill."""
+    for element in select(flow.page.tree, "//*[@title][not(self::img or */*)]"):
+        title = element.get("title", "")
+        if element in flow.extent and len(title) < 80 and DIGIT.search(title):
+            text = flow.text(element)
+            if not text or (len(text) < 16 and DIGIT.search(text)):
+                when = _when(flow, text, None, [element])
+                if when.exact or (when.date and when.date.has_clock and when.date.has_year):
+                    yield _stamp_of(flow, element, when, title[:30])
+
+
+def _stamp_of(flow: TextFlow, element: Element, when: When, label: str = "") -> Stamp:
+    block = next((e for e in element.iterancestors() if e.tag in BLOCKS), element)
+    own = range(*flow.extent[element])
+    return Stamp(when, block, own, own, _is_aside(flow, element, own, label))
+
+
 def _marked(flow: TextFlow) -> list[Stamp]:
     """<time> elements, whatever they show: a script may be meant to fill them."""
     found = []
@@ -79,9 +106,7 @@ def _marked(flow: TextFlow) -> list[Stamp]:
             text = flow.text(element)
             when = _when(flow, text, find_date(text, flow.language), [element])
             if when.exact or when.date or (element.tag == "time" and text):
-                block = next((e for e in element.iterancestors() if e.tag in BLOCKS), element)
-                own = range(*flow.extent[element])
-                found.append(Stamp(when, block, own, own, _is_aside(flow, element, own, "")))
+                found.append(_stamp_of(flow, element, when))
     return found
 
 
@@ -119,6 +144,8 @@ def _read(flow: TextFlow, line: range) -> Stamp | None:
     first, last = (sum(at <= place for at in starts) - 1 for place in (date.start, date.end - 1))
     own = range(line.start + first, line.start + last + 1)
     owner = pieces[first].owner
+    if owner.tag in ("code", "samp") or _SENTENCE.search(clean(pieces[first].text)):
+        return None  # somebody's own words
     shown = text[date.start : date.end + text[date.end - 2 :].startswith(".m.")]
     holders = [e for e in outwards(owner, 2) if _within(flow, e, own)]
     when = _when(flow, shown.replace(" | ", " ").replace(" ,", ","), date, holders)
@@ -141,9 +168,13 @@ def _when(flow: TextFlow, shown: str, date: WrittenDate | None, holders: list[El
     ]
     for value in values:
         full = find_date(value, flow.language) if len(value) < 80 else None
-        if full and not full.relative and (not date or date.relative or not date.has_clock):
+        if full and not full.relative and (not date or _exactness(full) > _exactness(date)):
             date = full
     return When(shown or next(iter(values), ""), date, stated_moment(values))
+
+
+def _exactness(date: WrittenDate) -> tuple[bool, ...]:
+    return not date.relative, date.has_year, date.has_clock, date.has_century
 
 
 def _is_aside(flow: TextFlow, owner: Element, line: range, label: str) -> bool:

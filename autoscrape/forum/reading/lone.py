@@ -1,0 +1,83 @@
+"""A post with nothing to compare it to: a thread's only one, or one that is built like no other."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from autoscrape.forum.reading.candidates import is_posts
+from autoscrape.forum.reading.crumbs import crumbs
+from autoscrape.forum.reading.flow import PROMISING, TextFlow
+from autoscrape.forum.reading.judging import FoundPosts, holds_labels, judge
+from autoscrape.forum.reading.layout import PostBounds, PostBox, locate
+from autoscrape.forum.reading.post import read_post
+from autoscrape.forum.reading.prose import has_sentence, prose_of
+from autoscrape.page.furniture import is_dormant
+from autoscrape.page.markup import tag
+from autoscrape.page.page import Element
+
+_NEAR = 25  # pieces of text between a lone post and its date
+
+
+def lone_post(flow: TextFlow, block: Element, room: range, *, only: bool) -> FoundPosts | None:
+    """The smallest post around a date, within these pieces. `only` if the page has no other."""
+    plain = None
+    for box in _widening(flow, block, room):
+        # Under the heading of a page that has posts, links are the thread's tags and no titles.
+        heads = not only and any(e in flow.extent for part in box for e in part.iter("h1"))
+        option = judge(flow, PostBounds(), [box], may_list=not heads)
+        if option and _is_convincing(flow, option, opening=not only):
+            # Words beside a byline, such as "Filed under", yield to an element named as a text.
+            if is_named(flow, locate(flow, box, option.layout.body)):
+                return option
+            plain = plain or option
+    return plain
+
+
+def is_named(flow: TextFlow, body: Element | None) -> bool:
+    return body is not None and any(piece.worth >= PROMISING for piece in flow.inside(body))
+
+
+def _widening(flow: TextFlow, block: Element, room: range) -> Iterator[PostBox]:
+    """Ever more of the page around a date, stopping short of other posts."""
+    for parent in islice(block.iterancestors(), 8):
+        if parent.tag == "html" or parent.tag == "nav":
+            return
+        box, rest = [], [parent]
+        while rest:
+            element = rest.pop()
+            start, end = flow.extent[element]
+            if room.start <= start < end <= room.stop:
+                box.append(element)
+            elif start < room.stop and room.start < end:
+                rest += reversed(flow.children(element))
+        if box:
+            yield box
+        if box != [parent]:
+            return
+
+
+def _is_convincing(flow: TextFlow, option: FoundPosts, *, opening: bool) -> bool:
+    """A heading with a byline is no post: there must be text, in an element of its own."""
+    layout, box = option.layout, option.boxes[0]
+    body = locate(flow, box, layout.body) if layout.body else None
+    if body is None or re.fullmatch(r"h\d|head\w*", tag(body)):
+        return False
+    if (label := body.getprevious()) is not None and label.tag in ("th", "dt"):
+        return False
+    if is_dormant(flow.page, body) or not is_posts(flow.page, option):
+        return False
+    post = read_post(flow, box, layout)
+    block = locate(flow, box, layout.date) if layout.date else None
+    if not post or block is None or post.text == flow.page.title:
+        return False
+    (start, end), (first, last) = flow.extent[body], flow.extent[block]
+    if max(start - last, first - end) > _NEAR:
+        return False
+    author = locate(flow, box, layout.author) if layout.author else None
+    if set(crumbs(flow.page)) & {author, *body.iter("a")}:
+        return False
+    apart = is_named(flow, body) and not holds_labels(flow, [box], [body])
+    if not (apart or has_sentence(flow, body)):
+        return False  # a row of labels
+    enough = 2 if apart else 40 if opening else 12
+    return min(prose_of(flow.page).written(body), len(post.text)) >= enough
