@@ -27,6 +27,7 @@ from autoscrape.page.forms.purpose import purpose
 from autoscrape.page.forms.submission import Request, request_for, same_request
 from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Element, Page
+from autoscrape.page.reply import Reply
 from autoscrape.plan.plan import Plan
 
 log = logging.getLogger(__name__)
@@ -142,6 +143,9 @@ class AutoDriver(Driver):
 
     def screenshot(self, page: Page) -> bytes | None:
         return self._browser.screenshot(page)
+
+    def ask(self, page: Page, request: Request, headers: Mapping[str, str]) -> Reply:
+        return self._browser.ask(page, request, headers)
 
     def styles(self, page: Page) -> str:
         return self._browser.styles(page)

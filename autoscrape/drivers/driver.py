@@ -6,7 +6,9 @@ from typing import Protocol
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.drivers.response import Response
+from autoscrape.page.forms.submission import Request
 from autoscrape.page.page import Element, Page
+from autoscrape.page.reply import Reply
 from autoscrape.plan.logins import Login
 
 # The evidence that an action has had its effect.
@@ -57,6 +59,10 @@ class Driver(ABC):
     @abstractmethod
     def fill(self, page: Page, entry: Entry) -> Page:
         """Fill in a form without sending it."""
+
+    @abstractmethod
+    def ask(self, page: Page, request: Request, headers: Mapping[str, str]) -> Reply:
+        """Send a request as this page's script would, under the rules for a page."""
 
     @abstractmethod
     def styles(self, page: Page) -> str: ...

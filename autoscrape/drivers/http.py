@@ -94,7 +94,9 @@ class Client:
                 self._rules.obey_robots(hop.url)
                 if hop is request:
                     self._rules.pace(hop.url)
-            return self._exchange(hop, self._header_lines(hop, source, headers or {}))
+            # They may hold a token, which a redirect must not take to another site.
+            own = headers if urls.origin(hop.url) == urls.origin(request.url) else None
+            return self._exchange(hop, self._header_lines(hop, source, own or {}))
 
         return follow(request, ask)
 

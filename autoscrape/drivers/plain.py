@@ -14,6 +14,7 @@ from autoscrape.errors import Refused
 from autoscrape.page.controls import Control
 from autoscrape.page.forms.submission import Request, request_for
 from autoscrape.page.page import Element, Page
+from autoscrape.page.reply import Reply
 
 
 class Source(Protocol):
@@ -55,6 +56,11 @@ class PlainDriver(Driver):
     def fill(self, page: Page, entry: Entry) -> Page:
         entered(page, entry)
         return page
+
+    def ask(self, page: Page, request: Request, headers: Mapping[str, str]) -> Reply:
+        return self._source.send(request, source=page.url, headers=headers).reply(
+            request, self._via
+        )
 
     def styles(self, page: Page) -> str:
         return self._styles.of(page)

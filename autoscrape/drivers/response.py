@@ -16,8 +16,10 @@ from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_co
 from autoscrape import limits
 from autoscrape.drivers.faults import too_large
 from autoscrape.drivers.flow import Flow
+from autoscrape.page.forms.submission import Request
 from autoscrape.page.markup import as_dom
 from autoscrape.page.page import Document, Page
+from autoscrape.page.reply import Reply
 
 REDIRECTS = (301, 302, 303, 307, 308)
 _OPENS_AS_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I)
@@ -133,6 +135,14 @@ class Response:
         data = self.content()
         stated = http_content_type_encoding(self.headers.get("content-type"))
         return None if stated or html_body_declared_encoding(data) else _likely_encoding(data)
+
+    def reply(self, request: Request, via: str) -> Reply:
+        if self.body.size > limits.PAGE_BYTES:
+            self.body.discard()
+            raise too_large("reply", limits.PAGE_BYTES)
+        reply = Reply(request, self.content(), via, self.status, self.headers)
+        self.body.discard()
+        return reply
 
     def document(self, via: str) -> Document | None:
         if not self.body.path or self.status >= 300:

@@ -24,7 +24,7 @@ from autoscrape.records.json.parsing import parse
 from autoscrape.records.json.reader import batch_of
 from autoscrape.records.model import Batch, Column, Record
 from autoscrape.records.shown import as_shown, export_table
-from autoscrape.store.data_files import ROWS
+from autoscrape.store.data_files import LIST, ROWS
 from autoscrape.templates.reading import read_page
 from autoscrape.templates.syntax import Outline
 
@@ -179,8 +179,8 @@ def _read(
 ) -> Batch:
     try:
         rows = source.saved.facts.get(ROWS) if source.saved else None
-        # The shape of a list that has an export is that of its pages.
-        if read_file := file_reader(source.path, None if rows else chosen or source.shape):
+        like = source.saved.facts.get(LIST) if source.saved else None
+        if read_file := file_reader(source.path, None if rows else chosen or like):
             batch = read_file(source.path)
             batch = export_table(batch, rows, source.shown) if rows else batch
             return as_shown(batch, source.shown, all_fields=all_fields) if source.shown else batch

@@ -14,6 +14,7 @@ from autoscrape.extract.options import Options
 from autoscrape.extract.readers import Reader
 from autoscrape.extract.sources import SourcePage, pages_of
 from autoscrape.extract.swept import Swept
+from autoscrape.extract.unshown import UnshownFields
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.records.scratch import Seen
 from autoscrape.store.model import Outcome, SavedPage
@@ -53,9 +54,14 @@ class RunRecords:
                 opened = stack.enter_context(closing(Opened(reader.names, merges=merges)))
                 self._gather(opened)
             crawled = stack.enter_context(closing(CrawledDocuments(run, reader.link_columns)))
+            unshown = UnshownFields(run) if reader.template is None else None
             for page, read in ledger.read(self._pages(), rows=bool(repeats or opened)):
                 assert page.saved
                 batch = echoes.left_out(page.saved, read) if echoes else read
+                if unshown and options.all_fields:
+                    unshown.add_to(batch, page.saved)
+                elif unshown:
+                    batch.withheld += unshown.names(page.saved)
                 ledger.enter(page, batch)
                 self._carry_headings(page, batch)
                 if repeats or opened or self._swept.columns:

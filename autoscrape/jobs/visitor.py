@@ -20,10 +20,12 @@ from autoscrape.jobs.flaws import Flaw, Flaws
 from autoscrape.jobs.steps import Entrance, Gate, asks_for_password, can_make, is_login_wall, moves
 from autoscrape.page import urls
 from autoscrape.page.forms.finding import find_control
+from autoscrape.page.forms.submission import Request
 from autoscrape.page.lists.hidden_rows import hidden_rows
 from autoscrape.page.marks import marks_of
 from autoscrape.page.notices import trouble
 from autoscrape.page.page import Document, Element, Page
+from autoscrape.page.reply import Reply
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
 from autoscrape.plan.settings import Setting
@@ -69,6 +71,14 @@ class Visitor:
 
     def submit(self, page: Page, entry: Entry, until: Until) -> Page:
         return self._answer(self.driver.submit(page, entry, until), self._plan.form_submit_wait)
+
+    def ask(self, page: Page, request: Request, headers: Mapping[str, str]) -> Reply:
+        reply = self.driver.ask(page, request, headers)
+        where = request.url.partition("?")[0]  # its parameters may hold a token
+        log.debug("HTTP %d (%s): %s", reply.status, reply.via, self.secrets.hide(where))
+        if fault := passing_fault(where, reply.status, reply.headers.get("retry-after")):
+            raise fault
+        return reply
 
     def take_steps(self, page: Page, steps: Sequence[str]) -> Page:
         for move in moves(steps):

@@ -8,10 +8,10 @@ import pytest
 import autoscrape
 from autoscrape.errors import Refused
 from autoscrape.records.json.finding import main_list
-from autoscrape.records.json.matching import paired, shown_fields
+from autoscrape.records.json.matching import paired
 from autoscrape.records.json.parsing import parse
 from autoscrape.records.json.reader import batch_of, json_batch
-from autoscrape.records.json.statements import error_in, said_of
+from autoscrape.records.json.statements import said_of
 
 ROWS = [{"id": "A1", "town": "Ashby"}, {"id": "B2", "town": "Brill"}]
 FACETS = [{"value": n, "count": n, "label": n} for n in range(30)]
@@ -126,12 +126,6 @@ def test_the_total_is_that_of_the_search(beside, headers, total):
     assert said_of(main_list(value), value, headers).total == total
 
 
-def test_an_empty_error_is_none():
-    assert error_in({"errors": [], "error": None, "success": True}) is None
-    assert error_in({"errors": [{"message": "Timed out"}], "data": None}) == "Timed out"
-    assert error_in({"name": "Error", "message": "Timed out"}) == "Timed out"
-
-
 def test_rows_are_paired_with_their_records_in_any_order():
     people = [
         {"no": 7, "name": f"<b>Lee {n}x</b>", "town": "Ashby", "ssn": f"9{n}1"} for n in range(5)
@@ -140,4 +134,3 @@ def test_rows_are_paired_with_their_records_in_any_order():
     rows = [f"Lee {n}x Ashby View" for n in (3, 1)]
     pairs = paired(rows, records)
     assert [record.number for record in pairs.values()] == [4, 2]
-    assert shown_fields(rows, pairs) == ["name", "town"]

@@ -219,8 +219,11 @@ async function run(request) {
   const state = await settle(request.settle, request.forChange);
   if (state.working && !request.forChange) giveUpOnRequests();
   if (!request.report) return stringify({ result });
+  const heard = await Promise.all(family().map((member) => member.overheard()));
   return stringify({
     result,
+    replies: heard.map((news) => news.replies).join(''),
+    painted: heard.map((news) => news.painted).join(''),
     ...state,
     ...snapshot(request.asFrame),
     exchanges: family().flatMap((member) => [...member.exchanges()]),
@@ -239,6 +242,7 @@ Object.defineProperty(document, Symbol.for('autoscrape'), {
     state,
     exchanges,
     begin,
+    overheard,
     clickable,
     shadows,
     element: (ref) => elements.get(ref),

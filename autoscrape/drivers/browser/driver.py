@@ -22,9 +22,10 @@ from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain, UsageEr
 from autoscrape.page import urls
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.forms.choices import closer, same_element
-from autoscrape.page.forms.submission import applying_button
+from autoscrape.page.forms.submission import Request, applying_button
 from autoscrape.page.lists.listing import listings, main_listing
 from autoscrape.page.page import REF, Element, Page
+from autoscrape.page.reply import Reply
 from autoscrape.plan.plan import Plan
 
 _SCROLL_SILENCE = 0.6  # some pages look at their scroll position on a timer
@@ -200,6 +201,10 @@ class BrowserDriver(Driver):
         self._live(page)
         tab = self._tab()
         return tab.session.screenshot(tab.window, full_page=self._plan.full_page_screenshots)
+
+    def ask(self, page: Page, request: Request, headers: Mapping[str, str]) -> Reply:
+        self.keep_alive()
+        return self.client().send(request, source=page.url, headers=headers).reply(request, "http")
 
     def styles(self, page: Page) -> str:
         return self._styles.of(page)

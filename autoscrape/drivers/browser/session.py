@@ -20,7 +20,8 @@ HANDLE = "document[Symbol.for('autoscrape')]"
 @cache
 def page_script() -> str:
     parts = (
-        files(__package__).joinpath(f"{name}.js") for name in ("activity", "snapshot", "actions")
+        files(__package__).joinpath(f"{name}.js")
+        for name in ("activity", "replies", "snapshot", "actions")
     )
     source = "\n".join(part.read_text(encoding="utf-8") for part in parts)
     return f"() => {{ if ({HANDLE}) return;\n{source}\n}}"

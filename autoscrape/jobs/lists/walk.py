@@ -19,6 +19,9 @@ from autoscrape.jobs.lists.paging import (
     turn,
 )
 from autoscrape.jobs.lists.tally import Tally
+from autoscrape.jobs.replies.beside import RepliesBeside
+from autoscrape.jobs.replies.view import ReplyView
+from autoscrape.jobs.replies.walk import ReplyWalk
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.lists.panels import opened
@@ -69,6 +72,7 @@ class ListWalk:
         self._wording = self._onward.wording
         self.scrolled = False
         self._page_size = PageSize(plan, run, self.tally, visitor, settings)
+        self.replies = RepliesBeside(plan, self.tally, visitor, settings)
         self._details = None
         if plan.result_page_links:
             links = Wording(plan.result_page_links)
@@ -99,10 +103,15 @@ class ListWalk:
         verdict = tally.verdict(ending, self._plan.cap)
         for hint in self._onward.hints(last) if self._role == "result" else ():
             verdict = replace(verdict, reason=f"{verdict.reason}; {hint}")
-        gap = self._gap(last, ending)
+        gap = self._gap(last, ending) or self.replies.gap(ending)
         if gap and verdict.outcome == Outcome.INCOMPLETE:
             return replace(verdict, reason=f"{verdict.reason}; {gap}", code=Reason.UNFETCHED)
         return tally.judged(Outcome.INCOMPLETE, Reason.UNFETCHED, gap) if gap else verdict
+
+    def through_json(self, first: ReplyView) -> Iterator[Advance]:
+        """The whole task, for a list whose rows are in no page."""
+        walk = ReplyWalk(self._plan, self.tally, self._visitor, first, self._settings)
+        yield self.end((yield from walk.through()))
 
     def end(self, verdict: Verdict) -> Advance:
         """The last advance of the list's task. An incomplete one keeps its counts for a retry."""
@@ -196,7 +205,8 @@ class ListWalk:
             capture.replaces = grown
             texts = [record.text for record in view.records] or view.page.lines
             records = {key: text for key, text in zip(view.keys, texts, strict=True) if key in new}
-            yield Advance([capture], records=records, progress=tally.progress())
+            replies = self.replies.captures(view) if self._role == "result" else []
+            yield Advance([capture, *replies], records=records, progress=tally.progress())
         return bool(new)
 
     def _regain(self, first: ListView) -> Generator[Advance, None, tuple[int, ListView]]:

@@ -11,6 +11,7 @@ from autoscrape.jobs.lists.files import sheet_as_list, sheet_on
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.site_export import SiteExport
 from autoscrape.jobs.lists.walk import ListWalk, abandoned, raise_complaint
+from autoscrape.jobs.replies.choosing import list_in_json
 from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.search.sections import Section, letters_left
 from autoscrape.jobs.search.wholes import joint_verdicts
@@ -56,6 +57,8 @@ class ListJob(CrawlJob):
         return Advance(tasks=[walk], notes={NO_FORM: True}, verdict=DONE)
 
     def _is_list(self, page: Page) -> bool:
+        if list_in_json(ListView.first(page)):
+            return True
         if page.documents and not page.text:
             return sheet_on(page) is not None
         view = ListView.first(page)
@@ -89,6 +92,9 @@ class ListJob(CrawlJob):
             return view
 
         view = first_page()
+        if in_json := list_in_json(view):
+            yield from walk.through_json(in_json)
+            return
         if sheet := None if view.page.text else sheet_on(view.page):
             end = sheet_as_list(sheet)
             yield Advance([visitor.capture(sheet, "document")])
@@ -110,7 +116,8 @@ class ListJob(CrawlJob):
                 "If it has a search form, fill it with --fill."
             )
         export = SiteExport(self.plan, self.run, task, walk.tally, visitor)
-        yield export.completed(walk.end(section.with_remark(verdict)), [walk.last or view, view])
+        end = walk.replies.completed(walk.end(section.with_remark(verdict)))
+        yield export.completed(end, [walk.last or view, view])
 
 
 def _says_empty(view: ListView) -> str | None:

@@ -9,6 +9,7 @@ from autoscrape.jobs.lists.files import sheet_as_list, sheet_on
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.site_export import SiteExport
 from autoscrape.jobs.lists.walk import ListWalk, raise_complaint
+from autoscrape.jobs.replies.choosing import list_in_json
 from autoscrape.jobs.search.accents import Accents
 from autoscrape.jobs.search.answers import (
     answer_to,
@@ -73,6 +74,10 @@ class Sender:
             return before, answer_to(entry, before, after, like)
 
         before, view = self._accents.search(entry, send)
+        if in_json := list_in_json(view, before, entry):
+            yield Advance(pictures)
+            yield from walk.through_json(in_json)
+            return
         files = [visitor.capture(document, "document") for document in view.page.documents]
         sheet = (
             sheet_on(view.page) if self._plan.then or not is_fresh(view.listing, before) else None
@@ -97,9 +102,9 @@ class Sender:
         elif view.listing:
             yield Advance([visitor.capture(view.page, "form")])
         export = SiteExport(self._plan, self._run, task, walk.tally, visitor, entry.settings)
-        end = export.completed(
-            walk.end(verdict), [walk.last or view, view], can_split=bool(ways_to_split(verdict))
-        )
+        end, can_split = walk.end(verdict), bool(ways_to_split(verdict))
+        end = end if can_split else walk.replies.completed(end)
+        end = export.completed(end, [walk.last or view, view], can_split=can_split)
         if not (
             walk.turned
             or export.was_pressed

@@ -1,4 +1,4 @@
-"""Which records of a reply a page shows, and which of their fields."""
+"""Which records of a reply a page shows."""
 
 import html
 import re
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from autoscrape.records.model import Record, cell_text
-from autoscrape.text.words import letters, words
+from autoscrape.text.words import words
 
 _TAG = re.compile(r"<[^<>]*>")
 _SAMPLE = 20
@@ -35,21 +35,6 @@ def paired(rows: Sequence[str], records: Sequence[Record]) -> dict[int, Record]:
             pairs[index] = records[ranked[0]]
             taken.add(ranked[0])
     return pairs
-
-
-def shown_fields(rows: Sequence[str], pairs: dict[int, Record]) -> list[str]:
-    """The fields whose values mostly stand in their rows."""
-    filled, seen = Counter[str](), Counter[str]()
-    for index, record in list(pairs.items())[:_SAMPLE]:
-        row = words(rows[index])
-        runs = {"".join(row[i:j]) for i in range(len(row)) for j in range(i + 1, i + 5)}
-        whole = "".join(row)
-        for name, value in record.values.items():
-            if text := letters(_shown(cell_text(value))):
-                filled[name] += 1
-                # "7" is in many a row by chance, unless it is a word of its own.
-                seen[name] += text in runs or (len(text) > 7 and text in whole)
-    return [name for name in filled if seen[name] > filled[name] * 0.7]
 
 
 def fields_among(

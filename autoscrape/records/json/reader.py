@@ -5,9 +5,9 @@ from pathlib import Path
 
 from autoscrape.errors import Refused
 from autoscrape.page.lists.listing import key_of
+from autoscrape.page.notices.failures import error_in
 from autoscrape.records.json.finding import SHAPE, JsonList, lists_in, main_list
 from autoscrape.records.json.parsing import Json, parse, read_text, written
-from autoscrape.records.json.statements import error_in
 from autoscrape.records.model import PROVENANCE, Batch, Record, Values, cell_text, unused_name
 from autoscrape.text.messages import quoted
 
@@ -31,7 +31,7 @@ def batch_of(value: Json, like: str | None = None) -> Batch:
     if like and not main and not like.startswith(SHAPE):
         names = quoted(found.name for found in lists_in(value))
         raise Refused(f'It has no list "{like}". Its lists are: {names or "none"}.')
-    if not (main and main.items) and (error := error_in(value)):
+    if not (main and main.items) and (error := error_in(written(value))):
         raise Refused(f'It holds no records, only the error "{error}".')
     if main is None:
         return _batch([] if like or not value else records_of(JsonList((), [value])))

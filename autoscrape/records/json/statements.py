@@ -1,4 +1,4 @@
-"""What a JSON reply says beside its records: their total, whether there are more, an error."""
+"""What a JSON reply says beside its records: their total, and whether there are more."""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from autoscrape.records.json.finding import JsonList
 from autoscrape.records.json.parsing import Json, Place, members, plain_name, value_at, whole_number
-from autoscrape.text.words import clean
 
 # Each in the order of trust. DataTables' recordsTotal is the whole table, before the search.
 _TOTALS = """recordsfiltered itotaldisplayrecords filteredtablerowscount filteredcount totalfiltered
@@ -32,7 +31,6 @@ _ABOUT = frozenset(
     """cursor cursors hydraview info links meta metadata next page pageinfo pager pagination
     paging properties query responsemetadata searchinfo searchinformation total""".split()  # noqa: SIM905
 )
-_MESSAGES = ("message", "msg", "errormessage", "detail", "description", "info", "value", "title")
 _NEXT_IN_HEADER = re.compile(r'<([^<>]*)>[^<]*?\brel="?(?:[\w ]* )?next\b')
 _RANGE_IN_HEADER = re.compile(r"\d+-\d+/(\d+)")
 _IS_LINK = re.compile(r"https?://|[/?]\S*[=/?]|[\w./]+\?\S*=")
@@ -128,27 +126,3 @@ def _more(known: dict[str, Json], *, goes_on: bool) -> bool | None:
     # A link or a cursor promises nothing: many servers give one with the last records too.
     nexts = [known[name] for name in (*_LINKS, *_CURSORS[:-1]) if name in known and name != "after"]
     return False if nexts and not any(nexts) and not goes_on else None
-
-
-def error_in(value: Json) -> str | None:
-    """The words of a reply that reports a failure, whatever its HTTP status."""
-    if not isinstance(value, dict):
-        return None
-    known = {plain_name(name): inner for name, inner in value.items()}
-    for name in ("error", "errors", "odataerror", "errormessage", "exception", "fault"):
-        if known.get(name) and known[name] not in ("0", "false", "none", "None"):
-            return _words(known[name]) or _words(value) or name
-    states = (str(known.get(name)).lower() for name in ("status", "name", "type", "result"))
-    failed = any(state in ("error", "fail", "failed", "failure") for state in states)
-    if failed or known.get("success") is False or known.get("ok") is False:
-        return _words(value) or "it failed"
-    return None
-
-
-def _words(error: Json) -> str:
-    if isinstance(error, list):
-        return _words(error[0]) if error else ""
-    if isinstance(error, dict):
-        known = {plain_name(name): inner for name, inner in error.items()}
-        return next(filter(None, (_words(known.get(name)) for name in _MESSAGES)), "")
-    return clean(error)[:200] if isinstance(error, str) else ""
