@@ -103,3 +103,17 @@ def test_links_amid_sentences_and_coloured_code_stay_in_their_text():
     texts = [value for name, value in rows[1].items() if not name.endswith("URL")]
     assert [texts[0], texts[2:]] == ["Part 1", ["if x"]]
     assert "read rule 0 and then rule 1 and then rule 2 before" in texts[1]
+
+
+@pytest.mark.parametrize(
+    ("box", "fact"), [("table", "<tr><th>{}<td>{}"), ("dl", "<dt>{}</dt><dd>{}</dd>")]
+)
+def test_a_blank_last_fact_does_not_take_the_paragraph_after_it(box, fact):
+    notes = ["", "Appeal lodged", "", "Second visit"]
+    facts = ({"Permit": f"P-{n}", "Fee": f"${n}", "Notes": note} for n, note in enumerate(notes))
+    boxes = ("".join(fact.format(*pair) for pair in each.items()) for each in facts)
+    pages = [Page("", f"<{box}>{inside}</{box}><p>On file with the clerk.</p>") for inside in boxes]
+
+    reader = HtmlReader.of_single_records(pages)
+
+    assert [reader.read(page).records[0].values.get("Notes", "") for page in pages] == notes

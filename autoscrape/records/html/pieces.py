@@ -278,6 +278,8 @@ def _end_of_value(parts: list[Piece], at: int, is_label: list[bool]) -> int:
     if first == stop:
         return stop
     value = parts[first]
+    if first > at and _is_left_blank(label, value):
+        return first
     shared = sum(a is b for a, b in zip(label.chain, value.chain, strict=False))
     own = value.chain[shared : shared + 1]
     if own and (own[0].tag in BLOCKS or given_name(own[0])):
@@ -293,6 +295,15 @@ def _end_of_value(parts: list[Piece], at: int, is_label: list[bool]) -> int:
             for p in parts[first:stop]
         )
     return first + max(next((n for n, is_in in enumerate(inside) if not is_in), stop - first), 1)
+
+
+def _is_left_blank(label: Piece, following: Piece) -> bool:
+    """The last label of a table has a cell for its value, so what follows the table is not that."""
+    cell = next((e for e in reversed(label.chain) if e.tag in ("th", "td", "dt")), None)
+    if cell is None or next(cell.itersiblings("td", "dd"), None) is None:
+        return False
+    box = next(cell.iterancestors("table", "dl"), None)
+    return all(outer is not box for outer in following.fragments[0].chain[-1].iterancestors())
 
 
 def _outer(part: Piece, depth: int) -> object:
