@@ -52,3 +52,4 @@ test: setup lint $(GRID_JAR)
 SHARED ?= $(wildcard ../shared)
 bench: setup $(VENV)/installed-bench
 	$(BIN)/python -m bench.speed $(if $(SHARED),--shared $(SHARED))
+	$(BIN)/python -m bench.page_size

@@ -112,6 +112,9 @@ class AutoDriver(Driver):
         self._sent_by_browser = False
         return self._fetch(("submit", manner), request, in_browser, source=page)
 
+    def download(self, page: Page, element: Element) -> Page:
+        return self._browser.download(page, element)
+
     def fill(self, page: Page, entry: Entry) -> Page:
         return self._browser.fill(page, entry)
 

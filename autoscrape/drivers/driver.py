@@ -17,6 +17,10 @@ Until = Callable[[Page], bool]
 Fetch = Callable[[str], Response]
 
 
+def has_documents(page: Page) -> bool:
+    return bool(page.documents)
+
+
 class Rules(Protocol):
     """Where and when a request may go. All workers share one."""
 
@@ -73,6 +77,10 @@ class Driver(ABC):
     def for_steps(self) -> "Driver":
         """The driver for what must never be sent twice, such as a log-in."""
         return self
+
+    def download(self, page: Page, element: Element) -> Page:
+        """Press for a file that the user did not ask for, and agree to no cost or mail."""
+        return self.press(page, element, has_documents)
 
     def scroll(self, page: Page, rows: Sequence[Element], until: Until) -> Page | None:
         """Scroll past these rows. None if nothing moved."""

@@ -69,6 +69,9 @@ class Visitor:
     def press(self, page: Page, element: Element, until: Until) -> Page:
         return self._answer(self.driver.press(page, element, until))
 
+    def download(self, page: Page, element: Element) -> Page:
+        return self._answer(self.driver.download(page, element))
+
     def submit(self, page: Page, entry: Entry, until: Until) -> Page:
         return self._answer(self.driver.submit(page, entry, until), self._plan.form_submit_wait)
 

@@ -58,6 +58,11 @@ def export_controls(page: Page, listing: Listing | None) -> list[Control]:
     return sorted(found, key=ranks.__getitem__)
 
 
+def names_export(text: str) -> bool:
+    words = bare_words(text)
+    return any(kind.find(words) for kind in (_EXPORT, _DOWNLOAD, *_FORMATS))
+
+
 def commits_user(text: str) -> bool:
     """Whether words speak of paying, or of mail to be sent."""
     return bool(_COMMITS_TO.find(bare_words(text)) or _PRICE.search(text))

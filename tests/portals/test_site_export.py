@@ -176,6 +176,13 @@ def test_a_menu_that_writes_the_file_by_script(site, scrape, exported):
     assert licences(exported()) == tokens(SMITHS)
 
 
+def test_a_question_about_a_fee_is_answered_no(site, scrape):
+    ask = 'const save = () => confirm("This costs $25. Go on?") && location.assign("/export")'
+    url = serve(site, offer='<button onclick="save()">Export CSV</button>' + script(ask))
+    assert scrape(url, *SEARCH).code == 3
+    assert not site.requests("/export")
+
+
 @pytest.mark.parametrize("way", ["requests", "auto"])
 def test_submit_makes_the_file_the_table(site, scrape, exported, way):
     serve(site)

@@ -12,7 +12,7 @@ from autoscrape.drivers.browser.tab import Tab
 from autoscrape.drivers.browser.traffic import Traffic
 from autoscrape.drivers.browser.wire import Overdue, Rejected
 from autoscrape.drivers.cookies import Cookie
-from autoscrape.drivers.driver import Driver, Rules, Until
+from autoscrape.drivers.driver import Driver, Rules, Until, has_documents
 from autoscrape.drivers.entry import Entry
 from autoscrape.drivers.faults import cut_off, too_slow
 from autoscrape.drivers.http import Client, get
@@ -98,11 +98,15 @@ class BrowserDriver(Driver):
         return tab.go(response.url, None)
 
     @_recovering
-    def press(self, page: Page, element: Element, until: Until) -> Page:
+    def press(self, page: Page, element: Element, until: Until, *, wary: bool = False) -> Page:
         live = self._live(page)
         element = element if live is page else _counterpart(Control(page, element), live)
         self._take_turn(live)
+        self.traffic.wary = wary
         return self._click(element, until, natural=False)
+
+    def download(self, page: Page, element: Element) -> Page:
+        return self.press(page, element, has_documents, wary=True)
 
     @_recovering
     def fill(self, page: Page, entry: Entry) -> Page:

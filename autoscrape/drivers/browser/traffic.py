@@ -10,6 +10,7 @@ from autoscrape.drivers.faults import failed_in_browser, passing_fault
 from autoscrape.drivers.flow import Flow
 from autoscrape.drivers.response import Response
 from autoscrape.errors import AutoScrapeError, TryAgain
+from autoscrape.page.export_controls import commits_user
 from autoscrape.page.forms.submission import Request
 from autoscrape.page.page import Document
 
@@ -31,6 +32,7 @@ class Traffic:
     fetch: Fetch | None = None  # for a robots.txt that only the browser can read
     paced: bool = False  # the action has waited its turn, which covers its first request
     pressed: bool = False  # the action is a press, so "Continue?" is answered yes
+    wary: bool = False  # unless it speaks of a cost or of mail
     headers: Mapping[str, str] = field(default_factory=dict)  # for the page asked for
     prepared: Response | None = None  # stands in for the page asked for
 
@@ -94,7 +96,8 @@ class Traffic:
         """Note what an alert says. A question is answered yes only if our press brought it up."""
         if kind == "alert":
             self.alerts.append(message)
-        return kind in ("alert", "beforeunload") or self.pressed
+        agrees = self.pressed and not (self.wary and commits_user(message))
+        return kind in ("alert", "beforeunload") or agrees
 
     def script_failed(self) -> None:
         if self.pressed and self.fetched_data:

@@ -126,7 +126,7 @@ class SiteExport:
     def _press(self, control: Control) -> Page:
         if control.url and is_plain_link(control):
             return self.visitor.open(control.url, beside=control.page)
-        return self.visitor.press(control.page, control.element, lambda page: bool(page.documents))
+        return self.visitor.download(control.page, control.element)
 
     def _rows_seen(self) -> tuple[list[Record], set[str]]:
         """The rows of the list's saved pages, and the names of the columns that are links."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 
+from autoscrape.drivers.driver import Until, has_documents
 from autoscrape.drivers.entry import Entry
 from autoscrape.errors import Forgotten
 from autoscrape.jobs.lists.files import sheet_as_list, sheet_on
@@ -23,6 +24,7 @@ from autoscrape.jobs.search.form import SearchForm, holds_one_value
 from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.search.sections import Section
 from autoscrape.jobs.visitor import Visitor
+from autoscrape.page.export_controls import names_export
 from autoscrape.page.notices.statements import statements
 from autoscrape.page.page import Page
 from autoscrape.plan.plan import Plan
@@ -55,6 +57,7 @@ class Sender:
         self._run = run
         self._form = form
         self._accents = Accents()
+        self._exports = names_export(plan.submit or "")
         self._shape: str | None = None  # of the last list of results
 
     def search(
@@ -79,9 +82,8 @@ class Sender:
             yield from walk.through_json(in_json)
             return
         files = [visitor.capture(document, "document") for document in view.page.documents]
-        sheet = (
-            sheet_on(view.page) if self._plan.then or not is_fresh(view.listing, before) else None
-        )
+        is_asked_for = self._exports or self._plan.then or not is_fresh(view.listing, before)
+        sheet = sheet_on(view.page) if is_asked_for else None
         end = sheet_as_list(sheet, entry.settings) if sheet and not self._plan.template else None
         if pictures or files:
             yield Advance([*pictures, *files])
@@ -115,6 +117,10 @@ class Sender:
             visitor.memory["open form"] = _OpenForm(query.form, entry.settings, before)
         yield end
 
+    def _answered(self, before: Page) -> Until:
+        """Rows that the fields brought up by themselves are no answer to "Export"."""
+        return has_documents if self._exports else answered(before)
+
     def _send(self, url: str, entry: Entry, visitor: Visitor) -> tuple[Page, Page]:
         """The form's page, and what the search turned it into."""
         kept = visitor.memory.pop("open form", None)
@@ -122,7 +128,7 @@ class Sender:
             before = visitor.driver.still_shows(kept.page)
             if before and entry.is_on(before):
                 afresh = self._form.afresh(url, entry, before)
-                after = visitor.submit(before, afresh, answered(before))
+                after = visitor.submit(before, afresh, self._answered(before))
                 if not may_be_left_over(before, after):
                     return before, after
         found_at, before = visitor.memory.pop("unused form", ("", None))
@@ -134,7 +140,9 @@ class Sender:
             raise_complaint(before)
             raise Forgotten(f"The form is no longer at {url}.")
         visitor.note_passwords(before, entry)
-        after = visitor.submit(before, self._form.afresh(url, entry, before), answered(before))
+        after = visitor.submit(
+            before, self._form.afresh(url, entry, before), self._answered(before)
+        )
         if self._plan.then and not statements(after).empty and not after.alerts:
             after = visitor.take_steps(after, self._plan.then)
         return before, after
