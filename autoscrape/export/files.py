@@ -17,6 +17,7 @@ from typing import IO, Any
 from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.export import formats
 from autoscrape.records.model import Values
+from autoscrape.text.commands import install_command
 from autoscrape.text.messages import printable, quoted
 from autoscrape.text.words import words
 
@@ -114,7 +115,7 @@ def choose_format(target: Path | None, format: str | None = None) -> str:
     if name in _BINARY and not target:
         raise UsageError(f"The {name} format needs a file. Add -o records.{name}.")
     if name == "parquet" and not find_spec("pyarrow"):
-        raise UsageError('Parquet needs an extra: pip install "autoscrape[parquet]".')
+        raise UsageError(f"Parquet needs a further library: {install_command('pyarrow')}")
     if target and target.is_dir():
         raise UsageError(f"{target} is a folder. Name a file, such as {target / 'records.csv'}.")
     return name

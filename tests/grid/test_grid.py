@@ -124,14 +124,16 @@ def test_a_sweep_survives_the_loss_of_a_node(grid, site, scrape):
         busy = [node for node in grid.nodes if alive(node) and node.children()]
         if (request.get("last"), request.page) == ("Name005", 2) and not killed:
             killed.append(busy[0])
-            kill([busy[0], *busy[0].children(recursive=True)])
+            killed.extend(busy[0].children(recursive=True))
+            kill([busy[0]])
         return listing(request, named(request, rows))
 
     url = site.add("/", page(form()))
 
     result = scrape(url, "--each", "Last name=Name{000..011}", *grid.options)
 
-    assert killed
+    assert len(killed) > 2
+    assert not any(map(alive, killed))  # the script has ended the node's browser
     assert result.code == 0
     assert sorted(result.tokens) == tokens(rows)
     assert [verdict.outcome for verdict in result.verdicts] == [Outcome.COMPLETE] * 12

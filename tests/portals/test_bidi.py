@@ -8,6 +8,7 @@ from tests.support import pages
 from tests.support.pages import link, page
 from tests.support.records import records
 from tests.support.searches import SMITH
+from tests.support.site import Response
 
 ROWS = records(12)
 
@@ -46,3 +47,14 @@ def test_robots_txt_holds(site, scrape):
     result = scrape(pages.web(site, {"/": ["/open", "/private"], "/open": [], "/private": []}))
 
     assert result.crawled == site.paths() == ["/", "/open"]
+
+
+def test_robots_txt_holds_when_only_the_browser_can_read_it(site, scrape):
+    odd = {"Content-Encoding": "UTF-8"}
+    site.add("/robots.txt", Response("User-agent: *\nDisallow: /private", 200, "text/plain", odd))
+    site.add("/private", page(""))
+
+    result = scrape(site.add("/", page(link("/private", "Private"))))
+
+    assert result.crawled == ["/"]
+    assert not site.requests("/private")
