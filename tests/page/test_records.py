@@ -360,3 +360,12 @@ def test_a_badly_nested_table_has_the_rows_that_a_browser_shows(layout):
     listing = main_listing(Page("http://x.test/", layout(range(5)), via="http"))
     assert permits(listing) == [[f"P-{n}"] for n in range(5)]
     assert listing.headers == ["Permit", "Holder", "Town"]
+
+
+def test_sections_that_each_hold_a_table_are_not_the_records():
+    rows = "".join(f"<tr><td>Entry {n}<td>Clerk {n}" for n in range(10))
+    section = "<section><h2>{0}</h2><table><tr><th>{0}<th>By{1}</table><p>Updated</p></section>"
+
+    listing = main_listing(Page("", "".join(section.format(n, rows) for n in ("Docket", "Fees"))))
+
+    assert (listing.headers, len(listing.records)) == (["Docket", "By"], 10)

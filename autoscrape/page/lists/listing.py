@@ -20,6 +20,7 @@ from autoscrape.text.phrases import Phrases
 
 _COUNTER_HEADER = Phrases(r"\W*(?:|n[or°º]|row|line|rank|s[lr]?\W*no|lp|lfd\W*nr)\W*")
 COUNTER = re.compile(r"#?(\d{1,7})(?:[.)]?$|[.)] )")
+_MOST_SECTIONS = 4
 _COLUMNS = "columns "
 
 
@@ -50,7 +51,17 @@ def listings(page: Page) -> list[Listing]:
     found = find_lists(opened(page))
     if len(found) > 1:
         found.sort(key=lambda run: -score(page, run))
-    return [_listing(run.table) for run in found]
+    ranked = [_listing(run.table) for run in found]
+    return sorted(ranked, key=lambda listing: _is_layout(listing, ranked))
+
+
+def _is_layout(listing: Listing, others: list[Listing]) -> bool:
+    """A few like boxes, of which one holds a whole table of records, are the page's sections."""
+    if len(listing.records) > _MOST_SECTIONS:
+        return False
+    boxes = {element for row in listing.records for element in row.elements}
+    tables = (other for other in others if other.headers and len(other.records) > _MOST_SECTIONS)
+    return any(not boxes.isdisjoint((t.container, *t.container.iterancestors())) for t in tables)
 
 
 def main_listing(page: Page, like: str | None = None) -> Listing | None:
