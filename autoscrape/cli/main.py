@@ -3,7 +3,9 @@
 import importlib
 import io
 import os
+import signal
 import sys
+import threading
 from difflib import get_close_matches
 
 import typer
@@ -53,6 +55,7 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a site's letters
     collect_seldom()
+    _treat_ending_as_interrupt()
     try:
         _dispatch(arguments)
     except AutoScrapeError as error:
@@ -63,6 +66,15 @@ def main(arguments: list[str] | None = None) -> None:
     except BrokenPipeError:
         # The reader of our output, such as `head`, has gone; Python would complain at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _treat_ending_as_interrupt() -> None:
+    """Being told to end is the same as Ctrl-C: browsers and half-written files must go too."""
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # The terminal was closed. Under `nohup` that is ignored, and stays so.
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+            signal.signal(signal.SIGHUP, signal.default_int_handler)
 
 
 def _dispatch(arguments: list[str]) -> None:

@@ -1,7 +1,5 @@
 """What the commands that run a plan share: its searches, progress, verdict and exit code."""
 
-import signal
-import threading
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -54,9 +52,6 @@ def carry_out(plan: Plan, *, plan_file: Path | None = None, **how: Any) -> NoRet
 
 def run_in_view(plan: Plan, **how: Any) -> Summary:
     """`run_plan`, with its progress and its verdict on standard error."""
-    if threading.current_thread() is threading.main_thread():
-        # Being told to end is the same as Ctrl-C: the browsers must go too.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Progress(plan) as progress:
         try:
             summary = run_plan(plan, watch=progress.show, confirm=progress.ask, **how)

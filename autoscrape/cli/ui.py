@@ -1,7 +1,6 @@
 """`autoscrape ui`."""
 
 import contextlib
-import signal
 import time
 from pathlib import Path
 from typing import Annotated, Any
@@ -41,8 +40,6 @@ def command(
         folder.expanduser().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(f"Cannot work in {folder}: {error.strerror}. Name a folder.") from None
-    # Being told to end is the same as Ctrl-C: the runs' browsers must go too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.chdir(folder.expanduser()), workbench(port, typed_options(options)) as address:
         say(f"The workbench keeps its runs in {Path.cwd()}. Ctrl-C closes it. Its address:")
         print(address, flush=True)

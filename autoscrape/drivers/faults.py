@@ -35,6 +35,14 @@ def cut_off(url: str) -> CutOff:
     return CutOff(f"{url} broke off before its end.")
 
 
+def empty_answer(url: str) -> TryAgain:
+    return TryAgain(f"The site sent an empty answer for {url}.")
+
+
+def site_failed(url: str, words: str) -> TryAgain:
+    return TryAgain(f'The site says "{words}" at {url}.')
+
+
 def too_large(what: str, most: int) -> TooLarge:
     return TooLarge(f"The {what} is larger than the limit of {most >> 20} MiB.")
 

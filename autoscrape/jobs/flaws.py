@@ -9,7 +9,7 @@ import zipfile
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from autoscrape.drivers.faults import cut_off
+from autoscrape.drivers.faults import cut_off, empty_answer, site_failed
 from autoscrape.drivers.response import response_behind
 from autoscrape.errors import TryAgain
 from autoscrape.page.lists.listing import main_listing
@@ -71,7 +71,7 @@ class Flaws:
         if not words:
             return None
         is_certain = has_little_else(page, words, self._last_sound)
-        return Flaw(_says(words, page.url), None if is_certain else words)
+        return Flaw(site_failed(page.url, words), None if is_certain else words)
 
     def _in_markup(self, page: Page) -> Flaw | None:
         response = response_behind(page)
@@ -106,7 +106,7 @@ class Flaws:
             tail = file.read()
         kind = page.headers.get("content-type", "")
         if not head.strip():
-            return Flaw(_empty(url), None if document.name.lower().endswith(".pdf") else url)
+            return Flaw(empty_answer(url), None if document.name.lower().endswith(".pdf") else url)
         if head.startswith(b"%PDF"):
             pdfs = (urlsplit(url).netloc, "pdf")
             if b"%%EOF" in tail:
@@ -123,7 +123,7 @@ class Flaws:
         is_text = size < LONGEST_ERROR and b"\0" not in head
         if is_text and (words := error_in(head.decode(errors="replace"))):
             is_certain = is_outage(words) or not url.endswith((".json", ".txt"))
-            return Flaw(_says(words, url), None if is_certain else url)
+            return Flaw(site_failed(url, words), None if is_certain else url)
         return None
 
 
@@ -132,11 +132,11 @@ def _without_content(page: Page) -> Flaw | None:
     if not response or len(response.body.data) > LONGEST_ERROR:
         return None
     if page.text.startswith("{") and (words := error_in(page.text)):
-        return Flaw(_says(words, page.url))
+        return Flaw(site_failed(page.url, words))
     if page.text or next(page.tree.iter(*_NOT_TEXT), None) is not None:
         return None
     may_be_empty = page.headers.get("content-type", "").startswith(_MAY_BE_EMPTY)
-    return Flaw(_empty(page.url), page.url if may_be_empty or page.title else None)
+    return Flaw(empty_answer(page.url), page.url if may_be_empty or page.title else None)
 
 
 def _should_end_like(model: Page, page: Page, ending: Ending) -> bool:
@@ -144,11 +144,3 @@ def _should_end_like(model: Page, page: Page, ending: Ending) -> bool:
     if main_listing(model):
         return bool(ending.inside or main_listing(page))
     return bool(ending.inside) and not main_listing(page)
-
-
-def _empty(url: str) -> TryAgain:
-    return TryAgain(f"The site sent an empty answer for {url}.")
-
-
-def _says(words: str, url: str) -> TryAgain:
-    return TryAgain(f'The site says "{words}" at {url}.')

@@ -78,6 +78,23 @@ def test_a_list_may_call_its_end_an_error(site, scrape, last):
     assert (result.code, result.tokens) == (0, tokens(ROWS))
 
 
+def test_an_empty_answer_ends_a_list_only_if_it_comes_twice(site, scrape):
+    @site.route("/more")
+    def more(request):
+        is_hiccup = len(site.requests("/more")) == 1
+        return "" if is_hiccup else pages.table_rows(pages.on_page(ROWS, request.page))
+
+    button = """<button onclick="fetch('/more?page=' + ++shown).then((r) => r.text()).then((rows) =>
+      rows ? document.querySelector('tbody').innerHTML += rows : this.remove())"
+      >Load more</button>"""
+    site.add("/results", page(pages.table(ROWS[:10]) + button + script("var shown = 1")))
+
+    result = scrape(site.add("/", page(form())), *SMITH)
+
+    assert (result.code, result.tokens) == (0, tokens(ROWS))
+    assert [request.page for request in site.requests("/more")] == [2, 2, 2, 3, 4, 4]
+
+
 @pytest.mark.parametrize("opening", ["", "<div><center><font>"], ids=["minified", "careless"])
 def test_a_site_that_never_closes_its_pages_is_asked_twice_at_most_once(site, scrape_http, opening):
     site.route("/results")(lambda r: f"<html><body>{opening}{pages.results(r, ROWS, total=False)}")

@@ -11,7 +11,7 @@ from tests.support.pages import form, link, links, page, script
 from tests.support.records import records
 from tests.support.site import Response
 
-LATE = 0.8  # seconds; the tests make the browser's patience shorter than this
+LATE = 0.6  # seconds; the tests make the browser's patience shorter than this
 _CRASH = "Warning: mysqli_connect(): (HY000/1040): Too many connections in /www/db.php on line 12"
 _JSON_ERROR = json.dumps({"error": {"message": "upstream timed out"}})
 

@@ -151,6 +151,8 @@ const actions = {
     return 'moved';
   },
 
+  askAgain: (_, key) => replyAgain(key),
+
   toFoot() {
     document.scrollingElement?.scrollTo({ top: document.scrollingElement.scrollHeight, behavior: 'instant' });
     actions.nextFrame();

@@ -178,8 +178,10 @@ function tracked(promise, request = { at: now(), polls: inBackground }) {
 
 const requestOf = new WeakMap(); // by response
 const readText = Response.prototype.text;
+const plainFetch = window.fetch.bind(window);
 wrap(window, 'fetch', (original, self, args) => {
   const request = newRequest(args[0]?.url ?? args[0], args[1]?.body);
+  request.asked = args;
   const answer = original.apply(window, args).then((response) => {
     requestOf.set(response, request);
     noteHead(request, response.status, response.headers.get('content-type'));
@@ -200,13 +202,19 @@ wrap(Document.prototype, 'startViewTransition', (original, self, args) => {
   tracked(transition.updateCallbackDone).catch(() => {});
   return transition;
 });
-const addresses = new WeakMap();
+const prepared = new WeakMap();
 wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
-  addresses.set(self, args[1]);
+  prepared.set(self, { method: args[0], address: args[1], headers: [] });
+  return original.apply(self, args);
+});
+wrap(XMLHttpRequest.prototype, 'setRequestHeader', (original, self, args) => {
+  prepared.get(self)?.headers.push(args);
   return original.apply(self, args);
 });
 wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
-  const request = newRequest(addresses.get(self), args[0]);
+  const { address, method, headers } = prepared.get(self) ?? {};
+  const request = newRequest(address, args[0]);
+  request.asked = [address, { method, headers, body: args[0] || undefined }];
   const release = hold(request);
   const listening = new AbortController();
   const on = (type, listener) => listen.call(self, type, listener, { capture: true, signal: listening.signal });
@@ -231,6 +239,16 @@ wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
     throw error;
   }
 });
+
+// The start of what a request brings when it is sent again. The page does not hear of it.
+function replyAgain(key) {
+  const request = ended.findLast((each) => each.key === key);
+  if (!request) return '';
+  return plainFetch(...request.asked)
+    .then((response) => (response.ok ? readText.call(response) : ''))
+    .then((text) => text.trim().slice(0, 100), () => '');
+}
+
 const socketOf = new WeakMap();
 function watchSocket(source) {
   const socket = { ...exchangeWith(source.url), heard: false };
@@ -330,7 +348,7 @@ const isOfAction = (exchange) => exchange.at >= action.at && !exchange.polls;
 function exchanges() {
   const all = new Set([...ended, ...requests, ...sockets]);
   return [...all].filter((each) => each.url && isOfAction(each)).map((each) => {
-    const { at, polls, ...facts } = each;
+    const { at, polls, asked, ...facts } = each;
     return { ...facts, age: (now() - at) / 1000, is_socket: sockets.has(each), is_open: requests.has(each) || sockets.has(each) };
   });
 }

@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from autoscrape.drivers.faults import cut_off, passing_fault
-from autoscrape.errors import TryAgain
+from autoscrape.drivers.faults import cut_off, empty_answer, passing_fault, site_failed
+from autoscrape.errors import CutOff, TryAgain
 from autoscrape.page import urls
 from autoscrape.page.lists.listing import record_elements, shows_results
 from autoscrape.page.lists.pairs import shows_one_record
@@ -34,6 +34,7 @@ _IS_CHAT = re.compile(rf"\b(?:{_CHAT})\b")
 _PAGING = re.compile(
     r"""\b(?:page\w*|offset|start\w*|skip|from)"?[=:/] ?"?\d{1,7}\b|cursor"?[=:]"""
 )
+_NUMBER_SENT = re.compile(r"""(?:=|":) ?"?\d""")
 _DATA = re.compile(r"search|results?|records?|rows|items|list\b|data|query|details?|graphql|json")
 
 
@@ -125,8 +126,21 @@ class Exchanges:
             is_answer = (
                 not now.arrived and is_own(exchange.url, now.page) and not exchange.runs_beside
             )
-            if is_answer or self._brings_content(exchange, now.page):
+            is_half_drawn = exchange.drew and isinstance(fault, CutOff)
+            if is_answer or is_half_drawn or self._brings_content(exchange, now.page):
                 return fault
+        return None
+
+    def in_doubt(self, exchanges: list[Exchange], now: Moment) -> Exchange | None:
+        """A request for more that brought nothing: the list's end, or a server's hiccup."""
+        page = now.page
+        for exchange in exchanges:
+            if exchange.status != 200 or exchange.reply is None or not is_void(exchange.reply):
+                continue
+            is_ours = is_own(exchange.url, page) and not exchange.runs_beside
+            counts_on = is_ours and _NUMBER_SENT.search(exchange.key) and shows_results(page)
+            if counts_on or self._brings_content(exchange, page):
+                return exchange
         return None
 
     def _is_worth_a_wait(self, exchange: Exchange, now: Moment) -> bool:
@@ -159,6 +173,10 @@ class Exchanges:
         )
 
 
+def is_void(reply: str) -> bool:
+    return reply.strip() in ("", "{}", "null")
+
+
 def _fault_of(exchange: Exchange, page: Page) -> TryAgain | None:
     url, reply = exchange.url, exchange.reply
     if exchange.broke:
@@ -167,12 +185,12 @@ def _fault_of(exchange: Exchange, page: Page) -> TryAgain | None:
         return passing_fault(url, exchange.status, None)
     tail = exchange.tail.strip()
     if "json" in exchange.type and reply is not None and not tail:
-        return TryAgain(f"The site sent an empty answer for {url}.")
+        return empty_answer(url)
     if reply and (words := error_in(reply)):
         # Where the page has made an answer of it, only the server's own failure is one.
         is_told = page.alerts or _says_none(page) or trouble.complaint(page)
         is_fault = is_outage(words) or not (is_told or words == reply)
-        return TryAgain(f'The site says "{words}" at {url}.') if is_fault else None
+        return site_failed(url, words) if is_fault else None
     if exchange.type.endswith("json") and tail and (reply or "{").lstrip()[:1] in "[{":
         return None if tail[-1] in "]}" else cut_off(url)
     is_markup = "html" in exchange.type and "</t" in tail and tail[-1] not in "]}|"

@@ -3,10 +3,11 @@
 import logging
 import re
 from collections import Counter
+from collections.abc import Callable
 
-from autoscrape.drivers.browser.exchanges import Exchange, Exchanges, Moment, is_own
+from autoscrape.drivers.browser.exchanges import Exchange, Exchanges, Moment, is_own, is_void
 from autoscrape.drivers.browser.session import Session
-from autoscrape.drivers.faults import too_slow
+from autoscrape.drivers.faults import empty_answer, too_slow
 from autoscrape.errors import TryAgain
 from autoscrape.page.notices import trouble
 
@@ -43,6 +44,15 @@ class Outstanding:
     def failure(self, now: Moment, exchanges: list[Exchange]) -> TryAgain | None:
         fault = self._exchanges.failure(exchanges, now)
         return fault and (self._session.traffic.fault or fault)  # which knows of Retry-After
+
+    def check_empty_answer(
+        self, now: Moment, exchanges: list[Exchange], ask_again: Callable[[str], str]
+    ) -> None:
+        """Raise if a request that brought nothing brings something when it is sent once more."""
+        if empty := self._exchanges.in_doubt(exchanges, now):
+            self._session.traffic.rules.pace(empty.url)
+            if not is_void(ask_again(empty.key)):
+                raise empty_answer(empty.url)
 
     def _parts(self, now: Moment) -> list[Exchange]:
         """Scripts and frames from elsewhere are advertisements, unless the page waits for them."""

@@ -183,8 +183,13 @@ class Tab:
             answered = answered and not trouble.busy(page)
             silence = 0 if answered else ticking_silence if report["ticking"] else _SILENCE
             if not pending and clock() >= min(lively_at + silence, deadline):
+                self._outstanding.check_empty_answer(now, exchanges, self._ask_again)
                 return page
             request = {"forChange": True, "settle": _GLANCE * 1000}
+
+    def _ask_again(self, key: str) -> str:
+        request = {"action": "askAgain", "value": key}
+        return str(self._ask(Frame(self.window, self.window), request)["result"])
 
     def _look(
         self, request: Report, deadline: float, url: str, follow_popups: bool
@@ -196,9 +201,8 @@ class Tab:
             while traffic.busy and not request.get("ref"):
                 if clock() > deadline and not traffic.downloads:
                     raise _stuck(url or "The page", self._timeout)
-                if not session.wire.pump(0.05) and (
-                    slow := traffic.stalled_download(self._timeout)
-                ):
+                is_quiet = not session.wire.pump(0.05)
+                if is_quiet and (slow := traffic.stalled_download(self._timeout)):
                     raise _stuck(slow.url, self._timeout)
             if traffic.obstacle:
                 raise traffic.obstacle

@@ -10,7 +10,7 @@ from autoscrape.jobs.lists.paging import ListView, scroll, turn
 from autoscrape.jobs.steps import is_login_wall
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
-from autoscrape.page.page import SCROLLS, Page
+from autoscrape.page.page import SCROLLS, Page, having
 from autoscrape.store.model import Task
 
 
@@ -48,7 +48,7 @@ class PageTurner:
                 leaf = Leaf(self._open(address), leaf.number + 1, address)
             elif following and not isinstance(following, str):
                 leaf = _changed(leaf, turn(self.visitor, ListView.first(leaf.page), following).page)
-            elif SCROLLS in leaf.page.markup:
+            elif having(leaf.page.tree, SCROLLS):
                 leaf = _changed(
                     leaf, scroll(self.visitor, ListView.first(leaf.page), has_next=False).page
                 )
