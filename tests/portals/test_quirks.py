@@ -22,7 +22,7 @@ def test_polls_beacons_and_chat_widgets_raise_no_alarm(site, make_site, scrape, 
 
     def silence():
         site.closing.wait(60)
-        yield ""
+        yield from ()
 
     for each in (site, elsewhere):
         each.route("/poll", "/collect", "/inbox")(lambda request: Response(silence()))
