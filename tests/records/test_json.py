@@ -51,6 +51,17 @@ def test_values_stay_as_they_were_written():
     assert list(row.values()) == ["1.50", "12345678901234567890", "true", "", "?"]
 
 
+def test_arcgis_dates_are_written_as_dates():
+    fields = [{"name": "filed", "type": "esriFieldTypeDate"}]
+    times = [1678924800000, -3600000, None]
+    features = [{"attributes": {"filed": time, "no": 5}} for time in times]
+    assert [tuple(row.values()) for row in table({"fields": fields, "features": features})] == [
+        ("2023-03-16", "5"),
+        ("1969-12-31T23:00:00+00:00", "5"),
+        ("", "5"),
+    ]
+
+
 def test_objects_become_columns_and_lists_child_tables(tmp_path):
     firms = [
         {"name": "Acme", "seat": {"town": "Ashby"}, "staff": [{"name": "Ada", "age": 40}]},

@@ -10,6 +10,7 @@ from autoscrape import limits
 from autoscrape.drivers.browser.exchanges import PATIENCE, Exchange, Moment
 from autoscrape.drivers.browser.launch import Browser
 from autoscrape.drivers.browser.outstanding import Outstanding
+from autoscrape.drivers.browser.overheard import Overheard
 from autoscrape.drivers.browser.session import HANDLE, Arrival, Frame, Session, page_script
 from autoscrape.drivers.browser.wire import Overdue, Rejected
 from autoscrape.drivers.driver import Until
@@ -52,6 +53,7 @@ class Tab:
         self._opener = self.window
         self._used_frame: Frame | None = None  # Firefox sends keys to one frame, not to a window
         self._seen: dict[str, str] = {}  # by window, the document last reported
+        self._overheard: dict[str, Overheard] = {}  # by window
 
     def shows(self, page: Page) -> bool:
         """Whether the page's document is still open; if so, its window is now the one looked at."""
@@ -66,6 +68,7 @@ class Tab:
         for window in [window for window in self.session.windows if window not in keep]:
             self.session.close_window(window)
             self._seen.pop(window, None)
+            self._overheard.pop(window, None)
 
     def go(self, url: str, referrer: str | None) -> Page:
         self._known_windows = set(self.session.windows)
@@ -243,6 +246,10 @@ class Tab:
         """A frame's report, with those of the frames from other origins set into it."""
         report = self._ask(frame, request)
         self._places[report["document"]] = _Place(frame, holder)
+        heard = self._overheard.get(frame.window)
+        if not heard or (heard.document != report["document"] and not holder):
+            heard = self._overheard[frame.window] = Overheard(report["document"])
+        heard.note(report)
         self._learned = {name: report[name][-20000:] for name in self._learned}
         contents = {}
         for ref in report["frames"].split():
@@ -301,6 +308,8 @@ class Tab:
             report["encoding"],
             tuple(self.session.traffic.alerts),
             self._documents(),
+            replies=self._overheard[self.window].replies,
+            painted=self._overheard[self.window].painted,
             response=arrival.response if self.session.traffic.loaded else None,
         )
 

@@ -11,6 +11,7 @@ from autoscrape.jobs.replies.view import ReplyView
 from autoscrape.jobs.replies.walk import ReplyWalk
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.export_controls import export_controls
+from autoscrape.page.lists.tables import announced_rows
 from autoscrape.page.page import Document
 from autoscrape.page.reply import Reply
 from autoscrape.plan.plan import Plan
@@ -23,6 +24,7 @@ from autoscrape.store.model import Advance, Capture, Outcome, Reason, Verdict
 
 _MOST_NEWS = 10  # of a page's latest replies, to compare with its rows
 _ENOUGH_ROWS = 60  # to learn which field each column shows
+_MOST_HEADERS = 3
 _SHORT = (Reason.SHORT_OF_TOTAL, Reason.CAP_NOTICE, Reason.AT_CAP, Reason.UNFETCHED)
 
 
@@ -33,6 +35,8 @@ class RepliesBeside:
         self._plan, self._tally, self._visitor, self._settings = plan, tally, visitor, settings
         self._compared: WeakSet[Reply] = WeakSet()
         self._first: ReplyView | None = None
+        self._shows_all = False  # of the first reply
+        self._announced = 0  # the rows, headers included, that a grid says it has
         self._has_more = False
         self._reader: ListReader | None = None
         self._sample: dict[int, tuple[Record, Record]] = {}  # rows, each with its record
@@ -67,18 +71,14 @@ class RepliesBeside:
     def completed(self, end: Advance) -> Advance:
         """A list's last advance; with all its replies as its data, if the pages fell short."""
         plan, first, verdict = self._plan, self._first, end.verdict
-        if not (first and verdict and verdict.code in _SHORT and first.paging.is_paged):
+        if not (first and verdict and verdict.code in _SHORT):
             return end
         needs_pages = plan.template or plan.result_page_links or plan.max_pages
         if needs_pages or self._is_exported or self._lacks_column or not self._shown:
             return end
         captures: list[Capture] = []
         whole = self._walked(first, captures)
-        if (
-            whole
-            and whole.outcome in (Outcome.COMPLETE, Outcome.UNVERIFIED)
-            and (whole.rows or 0) >= max((verdict.rows or 0) + 1, verdict.stated or 0)
-        ):
+        if whole and self._is_whole(whole, verdict):
             reason = (
                 f"the pages gave only {verdict.rows}, so its rows are from the JSON behind them"
             )
@@ -87,6 +87,15 @@ class RepliesBeside:
             assert isinstance(capture.content, Document)
             capture.content.path.unlink()
         return end
+
+    def _is_whole(self, found: Verdict, short: Verdict) -> bool:
+        """The page may filter its replies, so their number of records must be known to be its."""
+        rows = found.rows or 0
+        if found.outcome not in (Outcome.COMPLETE, Outcome.UNVERIFIED) or rows <= (short.rows or 0):
+            return False
+        if short.stated and not self._tally.approximate and short.stated != short.rows:
+            return rows == short.stated
+        return self._shows_all or 0 <= self._announced - rows <= _MOST_HEADERS
 
     def _walked(self, first: ReplyView, captures: list[Capture]) -> Verdict | None:
         """Nothing is saved on the way: a list with data files is no longer read from its pages."""
@@ -123,5 +132,6 @@ class RepliesBeside:
         is_for_rows = is_all_shown or (found.paging.is_paged and (total or 0) > len(found.items))
         if view.says.total is None and total and total >= tally.rows and is_for_rows:
             tally.stated, tally.approximate = total, found.said.approximate
-        if self._first is None and tally.saved == 1:
+        if self._first is None and tally.saved == 1 and view.listing:
+            self._shows_all, self._announced = is_all_shown, announced_rows(view.listing.container)
             self._first, self._is_exported = found, bool(export_controls(view.page, view.listing))

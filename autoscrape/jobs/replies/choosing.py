@@ -23,7 +23,7 @@ from autoscrape.page.lists.listing import shows_results
 from autoscrape.page.page import Page
 from autoscrape.page.reply import Reply
 from autoscrape.records.json.in_pages import json_shown
-from autoscrape.records.json.matching import fields_among, paired
+from autoscrape.records.json.matching import painted_fields, paired, stand_in
 from autoscrape.records.json.parsing import decode, members, opens_as_json, plain_name, read_text
 from autoscrape.store.data_files import Source
 from autoscrape.text.messages import site_says
@@ -33,6 +33,7 @@ from autoscrape.values.dates import dates_in, typed_day
 _PLACES = {"geometry", "lat", "latitude", "latlng", "coordinates"}
 _MAP = re.compile(r"leaflet|mapbox|maplibre|ol-viewport|esri-view|gm-style|\bmap\b", re.IGNORECASE)
 _GRID_FIELDS = 3  # a chart paints a name and a number of each record, and a grid paints more
+_ICON_PARTS = 25
 _NO_SEARCH = Entry(())
 
 
@@ -45,9 +46,9 @@ def list_in_json(
         _raise_error(sent)
         found = ReplyView.of(page, sent)
         return found and replace(found, source=Source.ADDRESS)
-    fresh = [reply for reply in page.replies if not before or reply not in before.replies]
     if not page.replies or view.says.empty or page.status >= 400:
         return None
+    fresh = [reply for reply in page.replies if not before or reply not in before.replies]
     # The latest first: a search that runs as it is typed has answered every beginning of it.
     views = [found for reply in reversed(fresh) if (found := ReplyView.of(page, reply))]
     if view.listing and any(_is_shown(view, found) for found in views):
@@ -57,7 +58,8 @@ def list_in_json(
     if best and any(_evidence(best, view, entry)):
         # A page may state only how many rows it has loaded.
         stated = view.says.total if not view.says.approximate else None
-        return replace(best, total=stated) if stated != len(best.items) else best
+        others = tuple(found for found in answers if _is_other_part(found, best))
+        return replace(best, total=stated if stated != len(best.items) else None, others=others)
     if before and not view.listing:
         _explain(view, fresh, before, entry)
     return None
@@ -109,11 +111,20 @@ def _explain(view: ListView, fresh: list[Reply], before: Page, entry: Entry) -> 
         return
     for reply in page.replies:
         found = ReplyView.of(page, reply)
-        if found and fields_among(page.painted, found.items, everywhere=True) >= _GRID_FIELDS:
+        if (
+            found
+            and len(painted_fields(page.painted, found.items, everywhere=True)) >= _GRID_FIELDS
+        ):
             raise Refused(
                 "The page paints its rows, and picks them itself from a longer list. "
                 "Leave out the search to get that whole list."
             )
+
+
+def _is_other_part(found: ReplyView, best: ReplyView) -> bool:
+    """A map may fetch its records tile by tile, and a dashboard region by region."""
+    is_alike = found.found.shape == best.found.shape and found.fields == best.fields
+    return is_alike and not set(found.keys) <= set(best.keys)
 
 
 def _is_shown(view: ListView, found: ReplyView) -> bool:
@@ -124,7 +135,7 @@ def _is_shown(view: ListView, found: ReplyView) -> bool:
 def _evidence(found: ReplyView, view: ListView, entry: Entry) -> tuple[int, ...]:
     """What shows that the page presents these records, the strongest first."""
     page, said = view.page, found.said
-    painted = fields_among(page.painted, found.items) if page.painted else 0
+    painted = len(painted_fields(page.painted, found.items)) if page.painted else 0
     held = said.total or len(found.items)
     counted = bool(view.says.total) and view.says.total == held
     if view.listing:
@@ -135,31 +146,33 @@ def _evidence(found: ReplyView, view: ListView, entry: Entry) -> tuple[int, ...]
             return painted, counted
         if shows_results(page) or not (is_other_list or _is_on_map(found)):
             return ()
-    if fields_among(frozenset(page.lines), found.items) > 1 or _fills_menu(found):
-        return ()  # the page has them as text, as it has a single hit
-    drawn = next(page.tree.iter("canvas", "svg"), None) is not None
+    if not found.items:
+        is_answer = found.found.is_named_as_results or said.total == 0
+        return 0, 0, 0, 0, bool(entry.settings) and is_answer and _draws(page)
+    if painted < _GRID_FIELDS and stand_in(page.text, found.items):
+        return ()  # the page has them as text, as it has a single hit or the choices of a menu
     is_paged = found.paging.is_paged or said.total is not None
-    is_answer = bool(entry.settings) and found.found.is_named_as_results and not found.items
     return (
         painted if painted > 1 else 0,
         counted,
-        _is_on_map(found) and 1 + ("Point" in found.items[0].text) + found.paging.is_paged,
-        is_paged and (drawn or bool(entry.settings)) and bool(found.items or entry.settings),
-        is_answer and drawn,
+        _is_on_map(found) and 1 + ("Point" in found.items[0].text) + is_paged,
+        is_paged and _draws(page),
     )
+
+
+def _draws(page: Page) -> bool:
+    """Whether it has a canvas, a map, or a drawing with more in it than an icon has."""
+    if any(map(page.visible, page.tree.iter("canvas"))):
+        return True
+    names = (f"{e.get('class', '')} {e.get('id', '')}" for e in page.tree.iter("div"))
+    drawings = (sum(1 for _ in svg.iter()) for svg in page.tree.iter("svg"))
+    return any(map(_MAP.search, names)) or any(parts > _ICON_PARTS for parts in drawings)
 
 
 def _is_on_map(found: ReplyView) -> bool:
     item = found.found.items[0] if found.items else {}
-    if not any(at and plain_name(at[-1]) in _PLACES for at, _ in members(item)):
-        return False
-    names = (f"{e.get('class', '')} {e.get('id', '')}" for e in found.page.tree.iter("div"))
-    return next(found.page.tree.iter("canvas"), None) is not None or any(map(_MAP.search, names))
-
-
-def _fills_menu(found: ReplyView) -> bool:
-    options = frozenset(found.page.text_of(e) for e in found.page.tree.iter("option"))
-    return len(found.fields) <= _GRID_FIELDS and fields_among(options, found.items) > 0
+    has_place = any(at and plain_name(at[-1]) in _PLACES for at, _ in members(item))
+    return has_place and _draws(found.page)
 
 
 def _answers(found: ReplyView, view: ListView, before: Page | None, entry: Entry) -> bool:

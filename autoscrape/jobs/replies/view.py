@@ -52,6 +52,7 @@ class ReplyView(ListView):
     items: list[Record]
     source: Source = Source.JSON
     total: int | None = None  # where that is known from elsewhere
+    others: tuple["ReplyView", ...] = ()  # the page's further replies with records of the same kind
 
     @classmethod
     def of(cls, page: Page, reply: Reply, like: str | None = None) -> "ReplyView | None":

@@ -1,21 +1,26 @@
 """Walking through the JSON replies of one list, to the verdict that its pages would get."""
 
 from collections.abc import Generator, Mapping, Sequence
+from dataclasses import replace
 
-from autoscrape.errors import Forgotten, TryAgain
+from autoscrape.errors import Forgotten, NotOnPage, TryAgain
 from autoscrape.jobs.lists.filters import dropped_filter
 from autoscrape.jobs.lists.paging import BARREN_PAGES
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.replies.turning import Declined, Turner, recovery
-from autoscrape.jobs.replies.view import ReplyView
+from autoscrape.jobs.replies.view import ReplyView, value_of
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Wording
+from autoscrape.page.page import Page, having, select
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
+from autoscrape.records.json.finding import lists_in
+from autoscrape.records.json.matching import under_headers
 from autoscrape.records.json.parameters import parameters
-from autoscrape.records.json.parsing import plain_name
+from autoscrape.records.json.parsing import plain_name, whole_number
 from autoscrape.store.data_files import Source
 from autoscrape.store.model import Advance, Capture, Outcome, Reason, Verdict
+from autoscrape.text.messages import counted, quoted
 
 _PART_OF_MAP = {"bbox", "bounds", "geometry", "extent", "envelope", "viewport", "north", "minlat"}
 _NO_SUCH_PAGE = (204, 404, 416)
@@ -33,7 +38,10 @@ class ReplyWalk:
     ) -> None:
         """`shown` has the page's column for each field, if it names any."""
         self._plan, self._tally, self._visitor = plan, tally, visitor
-        self._first, self._settings, self._shown = first, settings, shown
+        if plan.list and first.source == Source.ADDRESS:
+            first = _named(first, plan.list)
+        self._first, self._settings = first, settings
+        self._shown = shown or under_headers(_headers(first.page), first.page.painted, first.items)
         self._turner = Turner(visitor, first, Wording(plan.next_match) if plan.next_match else None)
         self._refusal = ""  # the site's words on a reply that it would not give
         # The page is saved with the first reply, so that --max-pages cannot come between them.
@@ -163,10 +171,29 @@ class ReplyWalk:
             code = verdict.code if verdict.outcome == Outcome.INCOMPLETE else Reason.UNFETCHED
             capped = verdict.capped or verdict.outcome != Outcome.INCOMPLETE
             return tally.judged(Outcome.INCOMPLETE, code, why, capped=capped)
+        unseen = {key for other in first.others for key in other.keys} - tally.seen
+        if verdict.outcome != Outcome.INCOMPLETE and unseen and tally.rows != first.total:
+            reason = f"the page fetched {counted(len(unseen), 'more record')} by other requests"
+            return tally.judged(Outcome.INCOMPLETE, Reason.UNFETCHED, reason)
         if verdict.outcome != Outcome.INCOMPLETE and _is_part_of_map(first):
             reason = "the map asked only for the area in view, and there may be records outside it"
             return tally.judged(Outcome.INCOMPLETE, Reason.UNFETCHED, reason)
         return verdict
+
+
+def _named(first: ReplyView, name: str) -> ReplyView:
+    if named := ReplyView.of(first.page, first.reply, name):
+        return replace(named, source=first.source)
+    names = quoted(found.name for found in lists_in(value_of(first.reply)))
+    raise NotOnPage(f'The JSON has no list "{name}". Its lists are {names}.')
+
+
+def _headers(page: Page) -> list[str]:
+    """Those of a canvas; none where the grid names only the columns that are in view."""
+    cells = select(page.tree, "//th | //*[@role='columnheader']") if page.painted else []
+    names = list(dict.fromkeys(filter(None, map(page.text_of, cells))))
+    counts = (whole_number(e.get("aria-colcount")) or 0 for e in having(page.tree, "aria-colcount"))
+    return names if len(cells) >= max(counts, default=0) else []
 
 
 def _is_part_of_map(view: ReplyView) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from itertools import zip_longest
 
 from autoscrape.records.json.parsing import Json, Place, members, plain_name, value_at
@@ -40,6 +41,11 @@ class JsonList:
     @property
     def is_aside(self) -> bool:
         return any(plain_name(step) in _ASIDES for step in self.place)
+
+    @property
+    def is_protocol(self) -> bool:
+        """Whether it only names the columns, or links to other replies."""
+        return plain_name(self.name) in (*_COLUMNS, "links")
 
     @property
     def is_named_as_results(self) -> bool:
@@ -82,7 +88,7 @@ def _lists(value: Json, place: Place, beside: Json = None) -> Iterator[JsonList]
             for index, inner in enumerate(value):
                 yield from _lists(inner, (*place, index))
         elif (items := _items(value, beside)) is not None:
-            yield JsonList(place, items)
+            yield JsonList(place, _with_dates(items, beside))
     elif isinstance(value, dict):
         if items := _by_column(value) or _by_key(value):
             yield JsonList(place, items)
@@ -113,6 +119,29 @@ def _items(values: list[Json], beside: Json) -> list[dict[str, Json]] | None:
     if beside is None:
         return [value if isinstance(value, dict) else {"value": value} for value in values]
     return None
+
+
+def _with_dates(items: list[dict[str, Json]], beside: Json) -> list[dict[str, Json]]:
+    """ArcGIS sends a date as milliseconds since 1970 in UTC, and says which fields are dates."""
+    fields = value_at(beside, ("fields",))
+    typed = fields if isinstance(fields, list) else []
+    names = [f.get("name") for f in typed if value_at(f, ("type",)) == "esriFieldTypeDate"]
+
+    def dated(item: dict[str, Json]) -> dict[str, Json]:
+        own = item.get("attributes")
+        if not isinstance(own, dict):
+            return item
+        return item | {"attributes": {n: _moment(v) if n in names else v for n, v in own.items()}}
+
+    return list(map(dated, items)) if names else items
+
+
+def _moment(milliseconds: Json) -> Json:
+    try:
+        moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=milliseconds)
+    except (TypeError, OverflowError):
+        return milliseconds
+    return moment.isoformat().removesuffix("T00:00:00+00:00")
 
 
 def _column_names(beside: Json, width: int) -> list[str]:

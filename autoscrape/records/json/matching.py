@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from autoscrape.records.model import Record, cell_text
-from autoscrape.text.words import words
+from autoscrape.text.words import letters, words
 
 _TAG = re.compile(r"<[^<>]*>")
 _SAMPLE = 20
@@ -37,10 +37,10 @@ def paired(rows: Sequence[str], records: Sequence[Record]) -> dict[int, Record]:
     return pairs
 
 
-def fields_among(
+def painted_fields(
     texts: frozenset[str], records: Sequence[Record], *, everywhere: bool = False
-) -> int:
-    """How many fields have values among these texts: in the first records, or `everywhere`."""
+) -> list[str]:
+    """The fields that have values among these texts: in the first records, or `everywhere`."""
     sample = records if everywhere else records[:_SAMPLE]
     found = {
         (name, text)
@@ -49,7 +49,39 @@ def fields_among(
         if len(text := cell_text(value).strip()) > 1 and text in texts
     }
     enough = min(2, len(sample))
-    return sum(count >= enough for count in Counter(name for name, _ in found).values())
+    counts = Counter(name for name, _ in found)
+    return [
+        name
+        for name in dict.fromkeys(n for r in sample for n in r.values)
+        if counts[name] >= enough
+    ]
+
+
+def stand_in(text: str, records: Sequence[Record]) -> bool:
+    """Whether a text has what tells the first records apart, not only a town that they share."""
+    sample = records[:5]
+    columns = ([cell_text(r.values.get(name)) for r in sample] for name in sample[0].values)
+    telling = (cells for cells in columns if len(set(cells)) == len(cells))
+    found = sum(all(len(cell) > 3 and cell in text for cell in cells) for cells in telling)
+    return found >= (1 if len(sample) > 2 else 2)
+
+
+def under_headers(
+    headers: Sequence[str], painted: frozenset[str], records: Sequence[Record]
+) -> dict[str, str] | None:
+    """The header of each field that a canvas paints. None unless every header has its field."""
+    fields = list(dict.fromkeys(name for record in records for name in record.values))
+    drawn = painted_fields(painted, records)
+    shown: dict[str, str] = {}
+    for header in headers:
+        alike = [f for f in fields if set(words(header)) <= set(words(f)) and f not in shown]
+        alike = [f for f in fields if letters(f) == letters(header)] or alike
+        for field in sorted(alike, key=lambda field: field not in drawn)[:1]:
+            shown[field] = header
+    if len(shown) < len(headers):
+        # Which of the other headers a painted field stands under cannot be known.
+        shown |= {field: field for field in drawn if field not in shown}
+    return shown if len(shown) >= len(headers) > 1 else None
 
 
 def _shown(text: str) -> str:

@@ -37,7 +37,7 @@ def batch_of(value: Json, like: str | None = None) -> Batch:
         return _batch([] if like or not value else records_of(JsonList((), [value])))
     batch = _batch(records_of(main))
     for other in lists_in(value):
-        if other.items and other.place != main.place:
+        if other.items and other.place != main.place and not other.is_protocol:
             name = unused_name(other.name, batch.further | batch.unread)
             if other.is_aside:
                 batch.unread[name] = len(other.items)
