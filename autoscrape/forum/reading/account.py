@@ -33,7 +33,8 @@ from autoscrape.page.page import Element
 from autoscrape.sampling import spread
 
 _MODELS = 5  # posts differ in their optional parts, so a stray is compared with several
-_SURE = 0.4  # of its author, for a text apart from the others to count as a post
+# How sure its author must be for a text to count as a post: among the others, and apart from them.
+_LIKELY, _SURE = 0.3, 0.4
 _WEAK = 3  # the score of a post of about ten letters
 _MOST_ALONE = 60  # dates that are looked at singly, which is slow
 
@@ -118,15 +119,16 @@ class Account:
         is_common = len(lone) >= ENOUGH  # so many cannot all be chance
         for stamp, option in lone:
             at, box = stamp.pieces.start, option.boxes[0]
-            is_post = option.sure >= _SURE and not self._is_beside(box)
+            if self._heads_thread(option):
+                continue
+            beside = self._is_beside(box, stamp.block)
             within = any(start <= at < end for start, end in spans)
             # A thread's only reply has no fellows either.
             in_place = not of_many or (first < at < last and not within)
-            if self._heads_thread(option):
-                continue
-            if (option is opening and (of_many or is_post)) or (is_post and in_place):
+            is_likely = option.sure >= _LIKELY and not beside
+            if (option is opening and of_many) or (in_place and is_likely):
                 self._add(box, option.layout)
-            elif is_post or (is_common and not self._is_beside(box)):
+            elif not beside and (option.sure >= _SURE or is_common):
                 self.missed.append(stamp)
 
     def _heads_thread(self, option: FoundPosts) -> bool:
@@ -144,9 +146,10 @@ class Account:
         in_doubt = "T" not in long and is_named(flow, locate(flow, box, layout.body))
         return long.startswith(short) and not in_doubt
 
-    def _is_beside(self, box: PostBox) -> bool:
+    def _is_beside(self, box: PostBox, block: Element) -> bool:
         """Whether it is in a menu, sidebar or footer that the posts are not in."""
-        around = takewhile(lambda e: e not in self._holders, (box[0], *box[0].iterancestors()))
+        part = next((e for e in block.iterancestors() if e in box), box[0])
+        around = takewhile(lambda e: e not in self._holders, chain([part], part.iterancestors()))
         return any(map(is_furniture, around))
 
     def _lone_posts(self) -> list[tuple[Stamp, FoundPosts]]:

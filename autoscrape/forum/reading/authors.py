@@ -27,6 +27,7 @@ _CALLED = re.compile(r"name|nick|login|handle")
 _OF_OTHERS = re.compile(r"(?<!has )\b(?:likes?|liked|reactions?|thanks?|thanked|edited|reply to)\b")
 _BY = "by|von|par|por|door|przez|от|автор|author|autor|auteur|name|from(?=:)"
 _INTRODUCES = re.compile(rf"(?:^|\s)(?:{_BY}|di|da|av|af|od):?$", re.IGNORECASE)
+_ONLY_BY = re.compile(r"(?:\w+ )?(?:by|von|par|por):?", re.IGNORECASE)
 _ADDRESSES = re.compile(r"(?:\b(?:to|an|auf|à)|[→⇒]|回复):?$", re.IGNORECASE)
 _WROTE = "says|said|wrote|writes|replied|schrieb|sagt|a écrit|escribió|ha scritto|schreef|napisał"
 _WRITES = re.compile(rf"\b(?:{_WROTE})\b", re.IGNORECASE)
@@ -215,6 +216,8 @@ def _signs_of_a_name(flow: TextFlow, name: str, element: Element) -> float:
     nearest = own.strip() or next(filter(None, around), "")
     label = _words_before(flow, name, start)
     introduced = _INTRODUCES.search(label) or _WRITES.search(piece.text[:120])
+    following = flow.pieces[(end := flow.extent[element][1]) : end + 1]
+    introduced = introduced or any(_WRITES.match(after.text.strip()) for after in following)
     called = "name" in nearest or element.get("itemprop") == "author"
     bold = piece.owner.tag in ("b", "strong") or piece.block.tag in ("h3", "h4", "h5", "dt")
     signs = (
@@ -240,10 +243,14 @@ def _signs_of_a_name(flow: TextFlow, name: str, element: Element) -> float:
 
 
 def _words_before(flow: TextFlow, name: str, start: int) -> str:
-    """The end of what leads up to the name on its line."""
+    """The end of what leads up to the name: on its line, or a "by" in a box of its own."""
     line = flow.pieces[start].line
     own = " ".join(piece.text for piece in flow.pieces[start : start + 2] if piece.line == line)
-    earlier = [p.text for p in flow.pieces[max(start - 1, 0) : start] if p.line == line]
+    earlier = [
+        piece.text
+        for piece in flow.pieces[max(start - 1, 0) : start]
+        if piece.line == line or _ONLY_BY.fullmatch(piece.text.strip())
+    ]
     return clean(" ".join([*earlier, own.partition(name)[0]])[-40:])
 
 

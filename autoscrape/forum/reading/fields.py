@@ -77,15 +77,17 @@ def _is_all_of_it(
     if first.tag == "p" and not named:
         return False
     loose = sum(weight(e) - sum(map(weight, flow.children(e))) for e in holders)
-    for element in (e for row in rows for e in row if e not in taken):
+    beside_date = any(_has_stamp(e, dated) for e in rows[0] if e not in taken)
+    # Beside a byline, what has no words of its own is the template's: buttons, counts, labels.
+    counts = prose_of(flow.page).written if beside_date and first.tag in BLOCKS else weight
+    for element in (e for row in rows for e in row if e not in taken and counts(e)):
         plain = step(element) in _PROSE or element.tag not in BLOCKS or step(element) == step(first)
         if plain and element.tag not in ("td", "tr") and not _has_stamp(element, dated):
             loose += weight(element)
     apart = (
         named and first.tag in BLOCKS and first.tag != "pre" and not _INSET.search(naming(first))
     )
-    labelled = apart and any(_has_stamp(e, dated) for e in rows[0] if e not in taken)
-    return loose <= kept * (1 if labelled else 0.1 if apart else 0.01)
+    return loose <= kept * (1 if apart and beside_date else 0.1 if apart else 0.01)
 
 
 def _has_stamp(element: Element, dated: dict[Element, Stamp]) -> bool:

@@ -21,7 +21,7 @@ from autoscrape.forum.reading.layout import (
 )
 from autoscrape.forum.reading.post import title_links
 from autoscrape.forum.reading.prose import has_sentence, prose_of
-from autoscrape.forum.reading.stamps import stamps
+from autoscrape.forum.reading.stamps import is_quoted, stamps
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.page import Element
 
@@ -66,7 +66,23 @@ def judge(
     score = sum(min(sum(map(prose.weight, text)), 2000) ** 0.5 for text in texts)
     aside = any(map(is_furniture, islice(boxes[0][0].iterancestors(), 6)))
     doubt = (0.3 if aside else 1) * (0.5 if shared else 1) * (1 if layout.date else 0.5)
+    offered += _replies_within(flow, boxes, layout.date)
     return FoundPosts(layout, boxes, score * doubt * sure * len(kept) / offered, sure=sure)
+
+
+def _replies_within(flow: TextFlow, boxes: list[PostBox], date: Trail | None) -> int:
+    """How many posts the boxes have swallowed: dates like their own, deeper in a tree."""
+    own = {locate(flow, box, date) for box in boxes} if date else set()
+    kinds = {ancestry_of(e, 2) for e in own if e is not None}
+    least = min((_depth(e) for e in own if e is not None), default=0)
+    others = (s for s in stamps(flow.page).values() if not (s.block in own or is_quoted(s)))
+    alike = [s for s in others if ancestry_of(s.block, 2) in kinds and _depth(s.block) > least]
+    roots = {part for box in boxes for part in box}
+    return sum(not roots.isdisjoint(s.block.iterancestors()) for s in alike if not s.aside)
+
+
+def _depth(element: Element) -> int:
+    return sum(1 for _ in element.iterancestors())
 
 
 def with_text(
