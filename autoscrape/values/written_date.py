@@ -140,23 +140,23 @@ class WrittenDate:
         passed = (int(month), int(day)) <= (tomorrow.month, tomorrow.day)
         return datetime(tomorrow.year - (not passed), int(month), int(day))
 
-    def _ago(self, now: datetime) -> dict[str, int]:
+    def _ago(self, now: datetime) -> dict[str, float]:
         """How many of each unit: {"year": 1, "month": 2}."""
         if named := self._first("r"):
             return {named[1]: named[0]}
         if (weekday := self._first("W")) is not None:
             return {"day": (now.weekday() - weekday) % 7 or 7}
-        ago, count = {}, 1
+        ago, count = {}, 1.0
         for part in self.parts:
             if part.kind in "nc":
-                count = int(part.value)
+                count = float(part.value)
             elif part.kind == "u":
                 ago[part.value] = count
         return ago
 
     def _counted_back(self, now: datetime) -> datetime:
         ago = self._ago(now)
-        months = (now.year - ago.pop("year", 0)) * 12 + now.month - 1 - ago.pop("month", 0)
+        months = round((now.year - ago.pop("year", 0)) * 12 + now.month - 1 - ago.pop("month", 0))
         year, month = months // 12, months % 12 + 1
         then = now.replace(year, month, min(now.day, monthrange(year, month)[1]))
         return then - timedelta(**{f"{unit}s": count for unit, count in ago.items()})

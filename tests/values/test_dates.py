@@ -177,3 +177,10 @@ def test_dates_in_figures_and_plain_words_load_no_word_lists():
 assert has_date("Lee 03/04/2020 open") and is_date("2020-03-04") and not is_date("Ann Lee")
 assert "dateparser" not in sys.modules"""
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "day"), [("2.50 years ago", "2021-12-15"), ("200 days ago", "2023-11-28")]
+)
+def test_a_long_or_broken_number_of_units_is_counted_back_whole(text, day):
+    assert find_date(text).iso(datetime(2024, 6, 15)) == day
