@@ -215,9 +215,10 @@ def _signs_of_a_name(flow: TextFlow, name: str, element: Element) -> float:
     href = unquote(element.get("href", "")).lower()
     nearest = own.strip() or next(filter(None, around), "")
     label = _words_before(flow, name, start)
-    introduced = _INTRODUCES.search(label) or _WRITES.search(piece.text[:120])
-    following = flow.pieces[(end := flow.extent[element][1]) : end + 1]
-    introduced = introduced or any(_WRITES.match(after.text.strip()) for after in following)
+    end = flow.extent[element][1]
+    after = "".join(following.text for following in flow.pieces[end : end + 1])
+    writes = _WRITES.search(piece.text[:120]) or _WRITES.match(after.strip())
+    introduced = _INTRODUCES.search(label) or writes
     called = "name" in nearest or element.get("itemprop") == "author"
     bold = piece.owner.tag in ("b", "strong") or piece.block.tag in ("h3", "h4", "h5", "dt")
     signs = (
