@@ -11,6 +11,7 @@ from types import ModuleType
 from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.templates.fallbacks import ELSE
 from autoscrape.templates.rule import Clause, Rule
+from autoscrape.text.commands import install_command
 
 _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 _REGEX = r"/(?:\\.|[^/\\])*/"
@@ -72,8 +73,9 @@ def load_hext() -> ModuleType:
         import hext
     except ImportError:
         raise AutoScrapeError(
-            "Templates need Hext, which is not installed. On Linux or macOS, run `pip install "
-            "hext`. Hext has no Windows build: there, `autoscrape extract auto` gives the table "
+            "Templates need Hext, which is not installed. On Linux or macOS, run "
+            f"`{install_command('hext')}`. Hext has no Windows build: there, "
+            "`autoscrape extract auto` gives the table "
             "without a template, and WSL runs templates. The saved pages need no second scrape."
         ) from None
     module: ModuleType = hext

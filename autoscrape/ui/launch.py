@@ -72,7 +72,8 @@ def pick(
     with _serving(routes, 0) as address:
         print(f"Pick the columns at {address}", file=sys.stderr, flush=True)
         open_browser(address)
-        done.wait()
+        while not done.wait(0.2):  # on Windows, Ctrl-C cannot end a wait that has no limit
+            pass
     return text
 
 
