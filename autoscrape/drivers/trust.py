@@ -7,8 +7,6 @@ from pathlib import Path
 import certifi
 import pycurl
 
-_NATIVE_CA = 1 << 4  # libcurl's CURLSSLOPT_NATIVE_CA, which only recent releases of pycurl name
-
 
 def trust_options() -> dict[int, object]:
     """SSL_CERT_FILE replaces both lists. No file is named: libcurl takes few letters in a path."""
@@ -20,5 +18,5 @@ def trust_options() -> dict[int, object]:
     if system.capath:
         options[pycurl.CAPATH] = os.fsencode(system.capath)
     if not chosen:
-        options[pycurl.SSL_OPTIONS] = _NATIVE_CA  # where the list is not a file
+        options[pycurl.SSL_OPTIONS] = pycurl.SSLOPT_NATIVE_CA  # where the list is not a file
     return options
