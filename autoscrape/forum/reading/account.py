@@ -23,7 +23,7 @@ from autoscrape.forum.reading.layout import (
     locate,
     parts,
 )
-from autoscrape.forum.reading.lone import is_named, lone_post
+from autoscrape.forum.reading.lone import Judged, is_named, lone_post
 from autoscrape.forum.reading.post import read_post, stamp_in
 from autoscrape.forum.reading.stamps import Stamp, is_quoted, stamps
 from autoscrape.page.furniture import is_furniture, outwards
@@ -155,11 +155,14 @@ class Account:
     def _lone_posts(self) -> list[tuple[Stamp, FoundPosts]]:
         """No two overlap: the smaller is kept, as the larger may have spread over its neighbour."""
         flow, found = self._flow, []
+        judged: Judged = {}
         outside = (s for s in self._left_over() if s.block not in self._holders)
         for stamp in islice(outside, _MOST_ALONE if self.posts else MOST_TRIED):
             start = self._walls[bisect_right(self._walls, stamp.pieces.start) - 1]
             stop = self._walls[bisect_left(self._walls, stamp.pieces.stop)]
-            if option := lone_post(flow, stamp.block, range(start, stop), only=not self.posts):
+            if option := lone_post(
+                flow, stamp.block, range(start, stop), judged, only=not self.posts
+            ):
                 found.append((_span(flow, option.boxes[0]), stamp, option))
         kept: list[tuple[Stamp, FoundPosts]] = []
         covered: set[int] = set()

@@ -27,12 +27,18 @@ def _all_options(page: Page) -> list[FoundPosts]:
     dated = _options(flow, list(stamps(page)))
     only_lists = all(option.is_list for option in dated)
     named = _options(flow, _people(flow)) if only_lists else ()
-    return [*dated, *named, *_listed(flow)]
+    return [*dated, *named, *_listed(flow, [*dated, *named], undated=only_lists)]
 
 
-def _listed(flow: TextFlow) -> list[FoundPosts]:
-    lists = ((each.shape, boxes_of(flow, each)) for each in listings(flow.page)[:MOST_TRIED])
-    options = (judge(flow, PostBounds(shape=shape), boxes) for shape, boxes in lists if boxes[1:])
+def _listed(flow: TextFlow, known: list[FoundPosts], *, undated: bool) -> list[FoundPosts]:
+    """The page's lists that are not known already: those with a date, or `undated` ones too."""
+    dated, options = stamps(flow.page), []
+    for listing in listings(flow.page)[:MOST_TRIED]:
+        boxes = boxes_of(flow, listing)
+        if len(boxes) > 1 and all(boxes != option.boxes for option in known):
+            inner = (e for box in boxes[:ENOUGH] for part in box for e in part.iter())
+            if undated or any(e in dated for e in inner):
+                options.append(judge(flow, PostBounds(shape=listing.shape), boxes))
     return list(filter(None, options))
 
 

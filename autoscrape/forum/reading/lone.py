@@ -15,17 +15,24 @@ from autoscrape.page.furniture import is_dormant
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
+Judged = dict[tuple[Element, ...], FoundPosts | None]  # many dates widen to the same boxes
+
 _NEAR = 25  # pieces of text between a lone post and its date
 
 
-def lone_post(flow: TextFlow, block: Element, room: range, *, only: bool) -> FoundPosts | None:
+def lone_post(
+    flow: TextFlow, block: Element, room: range, judged: Judged, *, only: bool
+) -> FoundPosts | None:
     """The smallest post around a date, within these pieces. `only` if the page has no other."""
     plain = None
     for box in _widening(flow, block, room):
-        # Under the heading of a page that has posts, links are the thread's tags and no titles.
-        heads = not only and any(e in flow.extent for part in box for e in part.iter("h1"))
-        option = judge(flow, PostBounds(), [box], may_list=not heads)
-        if option and _is_convincing(flow, option, opening=not only):
+        if tuple(box) not in judged:
+            # Under the heading of a page that has posts, links are its tags and no titles.
+            heads = not only and any(e in flow.extent for part in box for e in part.iter("h1"))
+            option = judge(flow, PostBounds(), [box], may_list=not heads)
+            convinces = option and _is_convincing(flow, option, opening=not only)
+            judged[tuple(box)] = option if convinces else None
+        if option := judged[tuple(box)]:
             # Words beside a byline, such as "Filed under", yield to an element named as a text.
             if is_named(flow, locate(flow, box, option.layout.body)):
                 return option
