@@ -154,6 +154,25 @@ def test_replies_nested_in_their_parents_are_posts_of_their_own():
     assert said(read(thread(opened) + "</div></div>" * 4)) == ALL
 
 
+@pytest.mark.parametrize(
+    "opened",
+    [
+        '<li><b>{name}</b> <small>{date}</small><br>{text}<br><a href="#">Reply</a><ul>',
+        '<li><div class="by">{name} on {date}</div><p>{text}</p><a href="#c{n}">Link</a> / '
+        '<a href="#">Reply</a><form><label>Comment</label><textarea></textarea></form><ul>',
+    ],
+)
+def test_a_text_with_no_element_of_its_own_leaves_out_its_replies_and_buttons(opened):
+    posts = read(f"<ul>{thread(opened, second=opened + '</ul></li>')}</ul>")
+    assert said(posts) == ALL
+    assert [post.parent for post in posts] == [None, 0, 0, 2]
+
+
+def test_a_link_that_ends_a_sentence_is_no_button():
+    linking = POST.replace("{text}", 'Here is the <a href="/minutes">link</a>')
+    assert read(thread(POST, second=linking))[1].text == "Here is the link"
+
+
 def test_an_opening_post_that_is_built_unlike_its_replies_is_found():
     opening = """<section><header><h1>Ferry</h1><a class="asker" href="/user/{id}">{name}</a>
         <time>{date}</time></header><div class="question-body">{text}</div></section>"""

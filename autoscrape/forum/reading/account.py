@@ -22,6 +22,7 @@ from autoscrape.forum.reading.layout import (
     counterpart,
     locate,
     parts,
+    span_of,
 )
 from autoscrape.forum.reading.lone import Judged, is_named, lone_post
 from autoscrape.forum.reading.post import read_post, stamp_in
@@ -72,7 +73,7 @@ class Account:
         for element in own:
             line = chain([element], element.iterancestors())
             self._holders.update(list(takewhile(lambda e: e not in self._holders, line)))
-        for wall in (*_span(flow, box), *(n for element in own for n in flow.extent[element])):
+        for wall in (*span_of(flow, box), *(n for element in own for n in flow.extent[element])):
             insort(self._walls, wall)
 
     def _left_over(self) -> Iterator[Stamp]:
@@ -111,7 +112,7 @@ class Account:
 
     def _add_lone_posts(self, *, of_many: bool) -> None:
         """One may open the thread, and any may stand between its posts. The rest are missed."""
-        spans = [_span(self._flow, box) for box, _ in self.posts]
+        spans = [span_of(self._flow, box) for box, _ in self.posts]
         first, last = min(spans)[0], max(end for _, end in spans)
         lone = self._lone_posts()
         before = [option for stamp, option in lone if stamp.pieces.start < first]
@@ -134,7 +135,7 @@ class Account:
     def _heads_thread(self, option: FoundPosts) -> bool:
         """Whether its byline is only the thread's, which repeats that of the first post."""
         flow, box, layout = self._flow, option.boxes[0], option.layout
-        first = min(self.posts, key=lambda post: _span(flow, post[0]))
+        first = min(self.posts, key=lambda post: span_of(flow, post[0]))
         one, other = read_post(flow, box, layout), read_post(flow, *first)
         if not (one and other and one.when and other.when) or one.author != other.author:
             return False
@@ -163,7 +164,7 @@ class Account:
             if option := lone_post(
                 flow, stamp.block, range(start, stop), judged, only=not self.posts
             ):
-                found.append((_span(flow, option.boxes[0]), stamp, option))
+                found.append((span_of(flow, option.boxes[0]), stamp, option))
         kept: list[tuple[Stamp, FoundPosts]] = []
         covered: set[int] = set()
         for span, stamp, option in sorted(found, key=lambda each: each[0][1] - each[0][0]):
@@ -177,10 +178,6 @@ def _is_weak(flow: TextFlow, found: FoundPosts) -> bool:
     """A few words each, in no element named as a text: perhaps a trail, or a table of links."""
     body = locate(flow, found.boxes[0], found.layout.body)
     return 0 < found.score < _WEAK * len(found.boxes) and not is_named(flow, body)
-
-
-def _span(flow: TextFlow, box: PostBox) -> tuple[int, int]:
-    return flow.extent[box[0]][0], flow.extent[box[-1]][1]
 
 
 def _box_like(flow: TextFlow, model: PostBox, dated: Element, block: Element) -> PostBox | None:

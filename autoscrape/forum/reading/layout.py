@@ -109,6 +109,10 @@ def _with_siblings(
     return PostBounds(ancestry, climb, before, followers if after else frozenset())
 
 
+def span_of(flow: TextFlow, box: PostBox) -> tuple[int, int]:
+    return flow.extent[box[0]][0], flow.extent[box[-1]][1]
+
+
 def places(siblings: Iterable[Element], *, top: bool = False) -> Iterator[tuple[Place, Element]]:
     """At the `top` of a box only tags count, as classes there often alternate from post to post."""
     seen: dict[str, int] = {}

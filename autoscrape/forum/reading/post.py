@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from itertools import islice
+from itertools import groupby, islice
 
 from autoscrape.forum.reading.addresses import PROFILE, address_of, without_session
 from autoscrape.forum.reading.authors import author_in, name_in, profile_of, quoted_names
 from autoscrape.forum.reading.flow import FlowPiece, TextFlow, lines, naming
-from autoscrape.forum.reading.layout import PostBox, PostLayout, locate, parts
+from autoscrape.forum.reading.layout import PostBox, PostLayout, locate, parts, span_of
 from autoscrape.forum.reading.stamps import Stamp, When, stamps
 from autoscrape.page import urls
 from autoscrape.page.markup import tag
@@ -18,6 +18,8 @@ from autoscrape.page.page import Element
 
 _ACTION = re.compile(r"quot|repl[yi]|report|edit|delet|like|react|share|bookmark|log_?in", re.I)
 _PERMALINK = re.compile(r"perma|post ?(?:count|num)|link to|\banchor", re.IGNORECASE)
+_BUTTON = re.compile(r"reply|quote|(?:perma)?link", re.IGNORECASE)
+_DIVIDERS = frozenset("|/·•-")
 _RULE = re.compile(r"[-_=—–~*]{2,}")
 _TITLE = re.compile(r"title|subject|\b(?:topic|thread|discussion|forum|board) (?:link|name)")
 
@@ -59,11 +61,14 @@ def identities(posts: Sequence[Post]) -> list[str]:
     return found
 
 
-def read_post(flow: TextFlow, box: PostBox, layout: PostLayout) -> Post | None:
+def read_post(
+    flow: TextFlow, box: PostBox, layout: PostLayout, replies: Sequence[PostBox] = ()
+) -> Post | None:
+    """The `replies` are nested in its box, and perhaps in the element of its text."""
     body = locate(flow, box, layout.body) if layout.body else None
     author = author_in(flow, box, layout.author, body)
     stamp = stamp_in(flow, box, layout, body)
-    pieces = _text(flow, box if body is None else [body], author, stamp)
+    pieces = _text(flow, box if body is None else [body], author, stamp, replies)
     if not pieces and (author is None or stamp is None):
         return None
     name = name_in(flow, author) if author is not None else ""
@@ -138,13 +143,17 @@ def stamp_in(
 
 
 def _text(
-    flow: TextFlow, holders: list[Element], author: Element | None, stamp: Stamp | None
+    flow: TextFlow,
+    holders: list[Element],
+    author: Element | None,
+    stamp: Stamp | None,
+    replies: Sequence[PostBox],
 ) -> list[FlowPiece]:
     """Their words, less signatures, buttons, and the lines that name the author and the date."""
     start, end = flow.extent[holders[0]][0], flow.extent[holders[-1]][1]
     labels = [stamp.pieces] if stamp else []
     labels += [] if author is None else [range(*flow.extent[author])[:6]]
-    left_out: set[int] = set()
+    left_out = {n for box in replies for n in range(*span_of(flow, box))}
     for label in labels:
         if label and start <= label.start < end:
             line = flow.pieces[label.start].line
@@ -153,14 +162,26 @@ def _text(
             short = sum(len(flow.pieces[n].text.strip()) for n in whole) < 120
             left_out.update(whole if short else label)
     own = [p for n, p in enumerate(flow.pieces[start:end], start) if p.worth and n not in left_out]
-    while own and _is_button(own[-1]):
-        own.pop()
-    return own
+    return own[: len(own) - _buttons_ending(own)]
+
+
+def _buttons_ending(pieces: list[FlowPiece]) -> int:
+    """How many pieces make up last lines of links such as "Reply", or of a form's labels."""
+    count = 0
+    for _, run in groupby(reversed(pieces), key=lambda piece: piece.line):
+        line = list(run)
+        worded = [piece for piece in line if piece.text.strip() not in _DIVIDERS]
+        if not worded or not all(map(_is_button, worded)):
+            break
+        count += len(line)
+    return count
 
 
 def _is_button(piece: FlowPiece) -> bool:
-    acts = piece.link is not None and _ACTION.search(naming(piece.link))
-    return bool(acts) and piece.text.strip().isalpha()
+    words, link = piece.text.strip(), piece.link
+    if link is None:
+        return piece.owner.tag == "label"
+    return bool(_BUTTON.fullmatch(words) or (words.isalpha() and _ACTION.search(naming(link))))
 
 
 def _ending(flow: TextFlow, pieces: list[FlowPiece], body: Element | None) -> list[FlowPiece]:

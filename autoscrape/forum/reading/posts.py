@@ -11,7 +11,7 @@ from autoscrape.forum.reading.flow import TextFlow, flow_of
 from autoscrape.forum.reading.judging import FoundPosts, lists_pages, with_text
 from autoscrape.forum.reading.layout import PostLayout, follow
 from autoscrape.forum.reading.post import Post, read_post
-from autoscrape.forum.reading.replies import parents_of
+from autoscrape.forum.reading.replies import nested_in, parents_of
 from autoscrape.page.page import Page
 from autoscrape.text.words import clean
 
@@ -65,7 +65,12 @@ def read_posts(page: Page, habits: Habits | None = None) -> PagePosts:
         if known and (not option or len(known.boxes) >= len(option.boxes)):
             option = known
     account = Account(flow, option)
-    read = [(post, *found) for found in account.posts if (post := read_post(flow, *found))]
+    nested = nested_in([box for box, _ in account.posts])
+    read = [
+        (post, box, layout)
+        for box, layout in account.posts
+        if (post := read_post(flow, box, layout, nested[box[0]]))
+    ]
     set_apart = bool(read) and not (option and read[0][2].bounds == option.layout.bounds)
     parents = parents_of(flow, [box for _, box, _ in read], opening=set_apart)
     posts = [replace(each[0], parent=parent) for each, parent in zip(read, parents, strict=True)]

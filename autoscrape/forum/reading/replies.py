@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from autoscrape.forum.reading.flow import TextFlow, naming
 from autoscrape.forum.reading.layout import PostBox
@@ -15,6 +16,16 @@ _BRANCH = re.compile(r"child|\breplies\b|\bindent|\bnested\b|\bsub ?(?:comment|p
 _LEVEL = re.compile(r"(?<![a-z])(?:depth|level|indent|lvl)[-_]?(\d{1,3})\b")
 _MARGIN = re.compile(r"(?:margin|padding)-(?:left|inline-start): ?(\d{1,4}(?:\.\d+)?)")
 _LONGEST_CHAIN = 6  # beyond this, posts that are each inside the last have an unclosed tag
+
+
+def nested_in(boxes: Sequence[PostBox]) -> dict[Element, list[PostBox]]:
+    """The boxes that stand directly within each box, by its first element."""
+    owners = {part: box[0] for box in boxes for part in box}
+    found: dict[Element, list[PostBox]] = {box[0]: [] for box in boxes}
+    for box in boxes:
+        for owner in islice((owners[e] for e in box[0].iterancestors() if e in owners), 1):
+            found[owner].append(box)
+    return found
 
 
 def parents_of(flow: TextFlow, boxes: Sequence[PostBox], opening: int) -> list[int | None]:
