@@ -61,6 +61,21 @@ def test_pages_are_read_without_the_script_of_a_dead_host(site, make_site, scrap
     assert "read without it" in result.err
 
 
+def test_a_blank_page_waits_for_its_socket_past_the_greeting(site, scrape):
+    def messages():
+        yield ""
+        site.closing.wait(1)
+        yield pages.table(ROWS)
+        site.closing.wait(5)
+
+    site.route("/ws")(lambda request: socket(request, messages()))
+    drawing = "new WebSocket(`ws://${location.host}/ws`).onmessage = (m) => app.innerHTML = m.data"
+    apology = f"<noscript>{'This application needs JavaScript. ' * 20}</noscript>"
+    url = site.add("/", f'<html><body>{apology}<div id="app"></div>{script(drawing)}</body></html>')
+
+    assert scrape(url).tokens == tokens(ROWS)
+
+
 @pytest.mark.parametrize("last", [{"success": False}, {"error": "No more results"}])
 def test_a_list_may_call_its_end_an_error(site, scrape, last):
     @site.route("/more")

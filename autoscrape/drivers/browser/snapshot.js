@@ -143,6 +143,8 @@ function snapshot(asFrame) {
     let { shown, cursor } = context;
     if (name === 'option') {
       marks += ` as-checked="${+node.selected}"`;
+    } else if (name === 'noscript') {
+      marks += ' as-hidden'; // Chromium does not draw it, though its style says "inline"
     } else if (shown && name !== 'area') {
       const style = context.view.getComputedStyle(node);
       shown = style.display !== 'none' && style.visibility === 'visible';
