@@ -36,6 +36,15 @@ def names_document(url: str | None) -> bool:
     return bool(url and _DOCUMENT_NAME.search(urlsplit(url).path))
 
 
+def promises_document(control: Control) -> bool:
+    return (
+        names_document(control.url)
+        or "download" in control.element.attrib
+        or bool(_DOCUMENT_WORDS.search(control.name))
+        or bool(_DOCUMENT_ADDRESS.search(control.href or control.element.get("onclick", "")))
+    )
+
+
 def not_the_document(url: str) -> str:
     return f"{url} is named like a document, but the site sent a web page."
 
@@ -152,13 +161,7 @@ class RecordPages:
 
         A pattern, such as one for case numbers, was meant for the rows of the list.
         """
-        return (
-            self._wording.spells_out(control.names)
-            or names_document(control.url)
-            or "download" in control.element.attrib
-            or bool(_DOCUMENT_WORDS.search(control.name))
-            or bool(_DOCUMENT_ADDRESS.search(control.href or control.element.get("onclick", "")))
-        )
+        return self._wording.spells_out(control.names) or promises_document(control)
 
     def _open(self, control: Control, *, direct: bool) -> Page:
         origin = control.page

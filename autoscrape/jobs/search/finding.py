@@ -9,7 +9,7 @@ from autoscrape.drivers.entry import Entry
 from autoscrape.errors import NotOnPage
 from autoscrape.jobs.crawl.links import LinkChoice
 from autoscrape.jobs.crawl.pages import PageTasks
-from autoscrape.jobs.lists.record import names_document
+from autoscrape.jobs.lists.record import promises_document
 from autoscrape.jobs.search.form import SearchForm
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
@@ -95,7 +95,7 @@ class FormFinder:
     def _links(self, task: Task, page: Page) -> Iterator[Task]:
         words = Wording(self._plan.form_match or "")
         for key, control in self._choice.on(page).items():
-            if names_document(control.url) or "download" in control.element.attrib:
+            if promises_document(control):
                 continue
             likely = words.is_in(control.names) or _LEADS_TO_SEARCH.search(control.name)
             priority = 4 * self._choice.goes_first(control) + 2 * bool(likely) - task.depth - 10
