@@ -200,6 +200,21 @@ def test_a_long_block_of_code_and_a_trail_do_not_outweigh_a_short_thread():
     assert said(posts) == [ALL[0], ("Bo Li", "\n".join([TEXTS[1], *log]))]
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        '<h1>Ferry</h1><p>By <a href="/user/{id}">{name}</a> on {date}</p><p>{text}</p><p>Why?</p>',
+        '<h2><a href="/t/7">Ferry</a></h2><div>in <a href="/f/2">Transport</a> by '
+        '<a href="/user/{id}">{name}</a>, {date}</div><div class="desc">{text}<br>Why?</div>',
+    ],
+)
+def test_an_opening_post_may_be_bare_paragraphs_or_stand_under_links(opening):
+    posts = read(
+        f"<div>{thread(POST, first=opening + '<div>')}</div></div>", "<title>Ferry</title>"
+    )
+    assert said(posts) == [("ann", f"{TEXTS[0]}\nWhy?"), *ALL[1:]]
+
+
 def test_an_opening_post_and_its_only_reply_are_both_found():
     opening = """<article><h1>Ferry</h1><div class="entry-content">{text}</div><footer>{date} by
         <a class="author" href="/user/{id}">{name}</a> <span>Filed under Transport</span></footer>

@@ -24,7 +24,7 @@ from autoscrape.forum.reading.layout import (
     parts,
     span_of,
 )
-from autoscrape.forum.reading.lone import Judged, is_named, lone_post
+from autoscrape.forum.reading.lone import Judged, has_heading, is_named, lone_post
 from autoscrape.forum.reading.post import read_post, stamp_in
 from autoscrape.forum.reading.stamps import Stamp, is_quoted, stamps
 from autoscrape.page.furniture import is_furniture, outwards
@@ -151,7 +151,7 @@ class Account:
         """Whether it is in a menu, sidebar or footer that the posts are not in."""
         part = next((e for e in block.iterancestors() if e in box), box[0])
         around = takewhile(lambda e: e not in self._holders, chain([part], part.iterancestors()))
-        return any(map(is_furniture, around))
+        return any(is_furniture(e) and not has_heading(self._flow, [e]) for e in around)
 
     def _lone_posts(self) -> list[tuple[Stamp, FoundPosts]]:
         """No two overlap: the smaller is kept, as the larger may have spread over its neighbour."""

@@ -28,7 +28,7 @@ def lone_post(
     for box in _widening(flow, block, room):
         if tuple(box) not in judged:
             # Under the heading of a page that has posts, links are its tags and no titles.
-            heads = not only and any(e in flow.extent for part in box for e in part.iter("h1"))
+            heads = not only and has_heading(flow, box)
             option = judge(flow, PostBounds(), [box], may_list=not heads)
             convinces = option and _is_convincing(flow, option, opening=not only)
             judged[tuple(box)] = option if convinces else None
@@ -38,6 +38,12 @@ def lone_post(
                 return option
             plain = plain or option
     return plain
+
+
+def has_heading(flow: TextFlow, box: PostBox) -> bool:
+    """Whether the page's own heading is in it."""
+    headings = (e for part in box for e in part.iter("h1", "h2") if e in flow.extent)
+    return any(e.tag == "h1" or "" < flow.text(e) in flow.page.title for e in headings)
 
 
 def is_named(flow: TextFlow, body: Element | None) -> bool:
@@ -63,10 +69,22 @@ def _widening(flow: TextFlow, block: Element, room: range) -> Iterator[PostBox]:
             return
 
 
+def _is_loose_text(flow: TextFlow, option: FoundPosts) -> bool:
+    """Whether it is the page's heading and a byline, and then bare paragraphs."""
+    box, layout = option.boxes[0], option.layout
+    byline = locate(flow, box, layout.date) if layout.date else None
+    if byline is None or not has_heading(flow, box):
+        return False
+    later = (e for e in box if flow.extent[e][0] >= flow.extent[byline][1])
+    return any(e.tag == "p" and has_sentence(flow, e) for e in later)
+
+
 def _is_convincing(flow: TextFlow, option: FoundPosts, *, opening: bool) -> bool:
     """A heading with a byline is no post: there must be text, in an element of its own."""
     layout, box = option.layout, option.boxes[0]
     body = locate(flow, box, layout.body) if layout.body else None
+    if opening and len(box) > 1 and not layout.body:
+        return _is_loose_text(flow, option)
     if body is None or re.fullmatch(r"h\d|head\w*", tag(body)):
         return False
     if (label := body.getprevious()) is not None and label.tag in ("th", "dt"):

@@ -112,6 +112,7 @@ def title_links(flow: TextFlow, box: PostBox, layout: PostLayout) -> Iterator[El
                 _is_title(link, piece, is_author=is_author) or (number < named_at and not is_author)
             )
             and not _names_post(href, anchors)
+            and not _is_page_heading(flow, piece)
         ):
             yield link
 
@@ -161,8 +162,14 @@ def _text(
             whole = [n for n in near if flow.pieces[n].line == line]
             short = sum(len(flow.pieces[n].text.strip()) for n in whole) < 120
             left_out.update(whole if short else label)
+    while len(holders) > 1 and start < end and _is_page_heading(flow, flow.pieces[start]):
+        start += 1
     own = [p for n, p in enumerate(flow.pieces[start:end], start) if p.worth and n not in left_out]
     return own[: len(own) - _buttons_ending(own)]
+
+
+def _is_page_heading(flow: TextFlow, piece: FlowPiece) -> bool:
+    return piece.block.tag in ("h1", "h2") and piece.text.strip() in flow.page.title
 
 
 def _buttons_ending(pieces: list[FlowPiece]) -> int:
