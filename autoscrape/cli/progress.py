@@ -68,7 +68,7 @@ class Progress(logging.Handler):
         counts = run.counts()
         if not self._bar and not counts.pages and now < self._next_line + _BETWEEN_LINES:
             return
-        searching = self._plan.searches
+        searching = self._plan.searches or bool(counts.searches)
         tasks = (
             [*counts.searches.items()]
             if searching

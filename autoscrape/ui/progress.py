@@ -9,7 +9,7 @@ from autoscrape.plan.checks import plan_as_stored
 from autoscrape.plan.plan_file import plan_toml, with_paths
 from autoscrape.plan.sharing import command_line
 from autoscrape.run.summary import summarise, task_as_json
-from autoscrape.store.model import MISSING, Outcome, Task
+from autoscrape.store.model import MISSING, NO_FORM, Outcome, Task
 from autoscrape.store.run import Run
 from autoscrape.ui.runs import Effort
 
@@ -24,7 +24,7 @@ def headline(run: Run, effort: Effort | None) -> dict[str, Any]:
         "source": str(run),
         "url": plan.get("urls", [""])[0],
         "asked": list(filter(None, asked)),
-        "searching": plan_as_stored(plan).searches,
+        "searching": plan_as_stored(plan).searches or not summary.has_form,
         "conclusion": summary.conclusion,
         "started": run.started_at,
         "going": effort is not None and not effort.over.is_set(),
@@ -37,7 +37,7 @@ def in_full(run: Run, effort: Effort | None, only: Outcome | None) -> dict[str, 
     latest = run.latest_page()
     here = f"{Path.cwd()}{os.sep}"
     plan = plan_as_stored(with_paths(run.plan, lambda path: path.removeprefix(here)))
-    tasks = _tasks(run, plan.searches, only)
+    tasks = _tasks(run, plan.searches or bool(run.note(NO_FORM)), only)
     return headline(run, effort) | {
         "doing": effort and effort.latest,
         "latest": latest and {"file": latest.path.as_posix(), "url": latest.url},

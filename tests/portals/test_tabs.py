@@ -16,6 +16,7 @@ BARS = {
     "roles": ('<div role="tablist">{}</div>', '<a role="tab" href="{href}">{name}</a>'),
     "classes": ('<ul class="nav nav-tabs">{}</ul>', '<li class="{on}"><a href="{href}">{name}</a>'),
     "counts": ('<p class="tabs">{}</p>', '<a class="{on}" href="{href}">{name} ({count})</a> '),
+    "plain": ("<p>{}</p>", '<a class="{on}" href="{href}">{name}</a> | '),
     "cells": ("<table><tr>{}</table>", '<td class="tab {on}"><a href="{href}">{name}</a>'),
 }
 

@@ -22,6 +22,7 @@ from autoscrape.text.words import figures
 _BAR_NAME = re.compile(
     r"\b(?:tabs?|tab ?(?:list|strip|bar|nav|menu)|pills)\b(?! (?:pane|cont|body))"
 )
+_NAMES_TAB = re.compile(r"[?&;](?:\w*tab(?:_?(?:id|name|index))?|panel?)=([^&#]*)", re.IGNORECASE)
 _COUNTED = re.compile(r"(.{2,60}?) ?[(\[](\d[\d,.]*)[)\]]")
 _QUOTED = re.compile(r"""['"]#?([\w-]+)['"]""")
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
@@ -36,6 +37,7 @@ _NO_PART = Phrases(
 _TOOL = Phrases(r"edit|view source|bearbeiten|modifier|editar|modifica|bewerken")
 _PAGING = set(Turn) - {Turn.NUMBER}  # a year is a number too
 _LONGEST_NAME = 60
+_MOST_TABS = 20
 _NEAR = 5  # levels from a bar up to what also holds its list
 
 
@@ -141,6 +143,8 @@ def _bar_around(element: Element) -> Element | None:
     """What holds the tabs of which a control is one, if it is one."""
     wrapped = _wrapped(element)
     holder = wrapped[-1].getparent()
+    if holder is not None and _names_a_tab(element, holder):
+        return holder
     for part in () if holder is None else (*wrapped, *outwards(holder, 1)):
         toggles = "tab" in (part.get("data-toggle"), part.get("data-bs-toggle"))
         if toggles or part.get("role") in ("tab", "tablist"):
@@ -152,6 +156,19 @@ def _bar_around(element: Element) -> Element | None:
         ):
             return holder
     return None
+
+
+def _names_a_tab(link: Element, holder: Element) -> bool:
+    """Whether it is one of a row of plain links whose addresses each name a tab of their own.
+
+    The links of a pager or a header all carry along the one tab that is open.
+    """
+    if not _NAMES_TAB.search(link.get("href", "")) or len(holder) > _MOST_TABS:
+        return False
+    named = [_NAMES_TAB.search(each.get("href", "")) for each in holder.iter("a")]
+    tabs = {found[1] for found in named if found}
+    is_beside_open = len(holder) == 2 and holder.find(".//b") is not None
+    return len(tabs) == len(named) and (len(tabs) > 1 or is_beside_open)
 
 
 def _wrapped(element: Element) -> list[Element]:
