@@ -216,3 +216,13 @@ def test_a_sweep_takes_an_export_that_reads_as_its_pages_do(site, scrape_http, e
     result = scrape_http(url, "--each", "Last name={Smi,Smith,Jon}", *SEARCH[2:])
     assert (result.code, len(site.requests("/results"))) == (0, 3)
     assert sorted(licences(exported())) == sorted(tokens(ROWS))
+
+
+@pytest.mark.parametrize(("in_file", "code", "rows"), [(73, 0, 73), (40, 3, 12)])
+def test_a_grid_that_holds_only_its_first_rows(site, scrape_http, exported, in_file, code, rows):
+    grid = table(SMITHS[:12]).replace("<table", '<table role="grid" aria-rowcount="74"')
+    site.add("/all", as_csv(lines(SMITHS[:in_file])))
+
+    result = scrape_http(site.add("/", page(grid + link("/all", "Export CSV"))), *SEARCH[2:])
+
+    assert (result.code, licences(exported())) == (code, tokens(SMITHS[:rows]))

@@ -9,9 +9,11 @@ from autoscrape.jobs.lists.files import DataFile
 from autoscrape.jobs.lists.filters import ignored_in_file
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
 from autoscrape.jobs.lists.tally import Tally
+from autoscrape.jobs.lists.walk import MOST_HEADERS
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control
 from autoscrape.page.export_controls import export_controls
+from autoscrape.page.lists.tables import announced_rows
 from autoscrape.page.page import Document, Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
@@ -50,6 +52,7 @@ class SiteExport:
     visitor: Visitor
     settings: Sequence[Setting] = ()
     was_pressed: bool = False
+    _fewest: int = 0
 
     def completed(
         self, end: Advance, views: Sequence[ListView], *, can_split: bool = False
@@ -69,7 +72,7 @@ class SiteExport:
         offers = next(filter(None, (export_controls(v.page, v.listing) for v in views)), [])
         if not offers:
             return end
-        self.was_pressed = True
+        self.was_pressed, self._fewest = True, _announced(views[0])
         captures, faults = list[Capture](), list[str]()
         for control in offers[:_MOST_CONTROLS]:
             try:
@@ -154,7 +157,9 @@ class SiteExport:
             return f"has {count} where the site states {total:,}"
         if absent := sum(not places for places in found.places):
             return f"lacks {absent:,} of the {counted(len(rows), 'row')} that the pages showed"
-        if len(records) < max(1, verdict.rows or 0) + (total is None and verdict.capped):
+        if len(records) < max(1, verdict.rows or 0, self._fewest) + (
+            total is None and verdict.capped
+        ):
             return f"has only {count}"
         repeats = len(records) - len({record.key for record in records})
         if repeats > len(records) * _CHANCE_TWINS and len(rows) == verdict.rows != 0:
@@ -187,11 +192,18 @@ def _falls_short(verdict: Verdict, view: ListView) -> bool:
     rows = verdict.rows or 0
     if verdict.outcome not in (Outcome.INCOMPLETE, Outcome.UNVERIFIED):
         return False
+    if verdict.outcome == Outcome.INCOMPLETE and rows < _announced(view):
+        return True  # a grid that is painted has only its first rows in the page
     if verdict.code in _SHORT or rows < (verdict.stated or 0):
         return True
     if not rows:
         return next(view.page.tree.iter("canvas"), None) is not None
     return verdict.stated is None and verdict.outcome == Outcome.UNVERIFIED and rows % _ROUND == 0
+
+
+def _announced(view: ListView) -> int:
+    """The fewest rows that a grid's count of itself allows."""
+    return announced_rows(view.listing.container) - MOST_HEADERS if view.listing else 0
 
 
 def _total(verdict: Verdict) -> int | None:
