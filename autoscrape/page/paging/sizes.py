@@ -156,7 +156,13 @@ def _rows_of_links(page: Page, found: list[Control], rows: int) -> Iterator[Size
             # A lone button that names the present size opens a list of the others.
             (size, first), *others = links.items()
             opens = not (others or first.url) and size < 2 * rows
-            yield SizeControl(opener=first.element) if opens else SizeControl(sizes)
+            yield SizeControl(opener=_face(first)) if opens else SizeControl(sizes)
+
+
+def _face(control: Control) -> Element:
+    """The part that a pointer would meet. A press there reaches every handler around it."""
+    parts = (e for e in control.element.iter("div", "span") if control.page.text_of(e))
+    return [control.element, *parts][-1]
 
 
 def _asks_for(link: Control, size: int) -> bool:
