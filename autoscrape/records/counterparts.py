@@ -62,8 +62,8 @@ def counterparts(
             columns[paired.get(name) or named[0]] = name
         elif parts := [f for f in free if _is_part(name, f, rows, records, places)]:
             columns |= {field: f"{name} {field}" if len(parts) > 1 else name for field in parts}
-        else:
-            lacking.append(name)
+        elif cells[name] not in telling or all(cells[name] != cells[other] for other in paired):
+            lacking.append(name)  # unless it only says again what another column does
     return Counterparts(columns, lacking, places)
 
 

@@ -134,6 +134,10 @@ def test_a_column_that_the_export_lacks_is_missing(site, scrape_http):
     assert '"More"' in result.verdict.reason
 
 
+def test_a_column_that_repeats_another_is_not_missing(site, scrape_http):
+    assert scrape_http(serve(site, cell=lambda row: row.token), *SEARCH).code == 0
+
+
 @pytest.mark.parametrize("answer", [Response("Oops", 500), page("<p>Log in first.</p>")])
 def test_an_export_that_fails_loses_nothing(site, scrape_http, answer):
     result = scrape_http(serve(site, lambda _: answer), *SEARCH)

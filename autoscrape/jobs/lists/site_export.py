@@ -67,7 +67,8 @@ class SiteExport:
         failures = self.run.note(_FAILURES, 0)
         if plan.template or plan.result_page_links or (can_split and not plan.export):
             return end
-        if failures >= _MOST_FAILURES or not _falls_short(verdict, views[0]):
+        is_hopeless = failures >= _MOST_FAILURES and not self.task.progress  # a retry tries again
+        if is_hopeless or not _falls_short(verdict, views[0]):
             return end
         offers = next(filter(None, (export_controls(v.page, v.listing) for v in views)), [])
         if not offers:

@@ -136,7 +136,8 @@ def _drop_down(menu: Field, rows: int) -> SizeControl | None:
 
 def _rows_of_links(page: Page, found: list[Control], rows: int) -> Iterator[SizeControl]:
     """Links or buttons side by side, or in a menu that is closed."""
-    numbers = {e for row in pager_parts(page).numbers for e in row.element.iter()}
+    turns = (link for row in pager_parts(page).numbers for link in row.links.values())
+    numbers = {e for link in turns for e in outwards(link.element, 1)}
     groups: dict[Element, dict[int, Control]] = defaultdict(dict)
     for control in found:
         size = size_in(control.text)
