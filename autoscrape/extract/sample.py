@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from autoscrape.errors import Refused, UsageError
@@ -64,12 +65,15 @@ class Sample:
         values = list(values)
         # Parsing is slow, and a page that shows a value has its longest plain word in its markup.
         words = [max(re.findall("[a-z]+|[0-9]+", v.lower()), key=len, default="") for v in values]
-        unread = (page for page in self._all if page.path not in self._loaded)
-        likely = (page for page in unread if _has_words(page.path, words))
-        for candidates in (self._loaded.items(), _load(likely)):
-            for path, page in candidates:
+        for are_details in (False, True):  # what a list shows is meant from there
+            kind = {page.path: page for page in self._all if page.is_detail == are_details}
+            loaded = {path: page for path, page in self._loaded.items() if path in kind}
+            likely = (
+                p for path, p in kind.items() if path not in loaded and _has_words(path, words)
+            )
+            for path, page in chain(loaded.items(), _load(likely)):
                 if self.shows(page, values):
-                    self._loaded = {path: page, **self._loaded}
+                    self._loaded = {path: page, **(self._loaded if are_details else loaded)}
                     return True
         return False
 

@@ -117,3 +117,19 @@ def test_a_blank_last_fact_does_not_take_the_paragraph_after_it(box, fact):
     reader = HtmlReader.of_single_records(pages)
 
     assert [reader.read(page).records[0].values.get("Notes", "") for page in pages] == notes
+
+
+def test_a_list_among_the_pages_of_single_records_is_a_table_of_its_own():
+    def facts(n):
+        pairs = {"Name": f"Smith {n}", "Town": f"Ely {n}", "Fee": f"${n}", "Ward": f"W{n}"}
+        charges = "".join(f"<tr><td>C{n}{k}<td>Open" for k in range(2))
+        shown = "".join(f"<dt>{label}<dd>{value}" for label, value in pairs.items())
+        return Page("", f"<dl>{shown}</dl><table><tr><th>Charge<th>State{charges}</table>")
+
+    rows = "".join(f"<tr><td>L{n}<td>Smith {n}" for n in range(4))
+    index = Page("", f"<h2>Licences</h2><table><tr><th>No<th>Holder{rows}</table>")
+    reader = HtmlReader.learn([index, *map(facts, range(4))])
+    assert reader.read(facts(1)).records[0].values["Town"] == "Ely 1"
+    assert [r.values["No"] for r in reader.read(index).further["Licences"]] == [
+        f"L{n}" for n in range(4)
+    ]

@@ -42,7 +42,10 @@ class HtmlReader:
                     "Found no list of records, and no labels with values. Give the values of one "
                     'record to `autoscrape template`: --field "name=Ada Lovelace".'
                 )
-            return cls.of_single_records(described)
+            reader = cls.of_single_records(described)
+            rest = [page for page in pages if page not in described]
+            reader._learn_others(rest, set(reader.others), [n for n, _ in reader.others.values()])
+            return reader
         main = ListReader.learn(found)
         reader = cls(main, columns=main.columns)
         reader._learn_others(pages, {listing.shape for _, listing in found})
@@ -67,18 +70,17 @@ class HtmlReader:
     def read(self, page: Page, shape: str | None = None, *, raw_links: bool = False) -> Batch:
         """`shape` is that of the list which the run counted on this page."""
         page, base = opened(page), "" if raw_links else page.base
-        if self.main is None:
-            if self.facts is None:
-                return Batch([])
+        if self.facts:
             filling = self.fill_page(page, Filling(base))
-            is_record = self.facts.is_one_of_them(filling)
-            return Batch([Record(filling.values, children=filling.children)] if is_record else [])
-        listing = (shape and main_listing(page, shape)) or main_listing(page, self.main.shape)
-        batch = (
-            Batch(self.main.records(page, listing, base), listing.headers) if listing else Batch([])
-        )
+            if self.facts.is_one_of_them(filling):
+                return Batch([Record(filling.values, children=filling.children)])
+        listing, batch = None, Batch([])
+        if self.main:
+            listing = (shape and main_listing(page, shape)) or main_listing(page, self.main.shape)
+        if self.main and listing:
+            batch = Batch(self.main.records(page, listing, base), listing.headers)
         taken = {row.elements[0] for row in listing.records} if listing else set()
-        for other in listings(page):
+        for other in (each for each in listings(page) if each.shape not in self.standing):
             if taken.isdisjoint(e for row in other.records for e in row.elements):
                 if known := self.others.get(other.shape):
                     batch.further.setdefault(known[0], []).extend(
