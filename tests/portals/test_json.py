@@ -292,3 +292,21 @@ def test_a_table_that_stops_short_is_completed_in_its_own_columns(site, scrape, 
     assert [{name: cell for name, cell in row.items() if name[0] != "_"} for row in table()] == [
         {"Licence": row["licence"], "Holder": row["holder"]["name"]} for row in ROWS
     ]
+
+
+@pytest.mark.parametrize(
+    ("exported", "outcome"), [(130, Outcome.COMPLETE), (129, Outcome.INCOMPLETE)]
+)
+def test_a_canvas_that_tells_screen_readers_its_size_is_exported(
+    site, scrape_http, table, exported, outcome
+):
+    cells = [(row["licence"], row["holder"]["name"], row["town"]) for row in ROWS]
+    in_view = "".join(f"<tr><td>{licence}<td>{name}" for licence, name, _ in cells[:8])
+    grid = '<table aria-rowcount="131" aria-colcount="3"><thead><tr><th>Licence<th>Holder<tbody>'
+    lines = [("Licence", "Holder", "Town"), *cells[:exported]]
+    site.add("/all.csv", Response("\n".join(map(",".join, lines)), type="text/csv"))
+    body = f'<canvas>{grid}{in_view}</table></canvas><a href="/all.csv">Export CSV</a>'
+
+    assert scrape_http(site.add("/", page(body)), *EXPORT).verdict.outcome == outcome
+    if outcome == Outcome.COMPLETE:
+        assert [tuple(row.values())[:3] for row in table()] == cells

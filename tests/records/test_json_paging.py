@@ -52,6 +52,7 @@ def following(request, beside=None):
         ("/a?start=2020&limit=10&page=1", {}, "/a?start=2020&limit=10&page=2"),
         ("/a?cursor=", {"next_cursor": "a/b="}, "/a?cursor=a%2Fb%3D"),
         ("/a?q=x", {"next": "http://inner:8000/a?q=x&page=2"}, "/a?q=x&page=2"),
+        ("/proxied/a", {"next_url": "http://inner/a?_next=9"}, "/proxied/a?_next=9"),
         ("/a?q=x&page=1", {"next": "/a?page=2"}, "/a?q=x&page=2"),
         ("/x/FeatureServer/0/query?f=json", {}, "/x/FeatureServer/0/query?f=json&resultOffset=10"),
         ("/resource/abcd-1234.json", {}, "/resource/abcd-1234.json?$offset=10"),

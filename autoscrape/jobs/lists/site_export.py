@@ -9,11 +9,10 @@ from autoscrape.jobs.lists.files import DataFile
 from autoscrape.jobs.lists.filters import ignored_in_file
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
 from autoscrape.jobs.lists.tally import Tally
-from autoscrape.jobs.lists.walk import MOST_HEADERS
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control
 from autoscrape.page.export_controls import export_controls
-from autoscrape.page.lists.tables import announced_rows
+from autoscrape.page.lists.announced import Announced
 from autoscrape.page.page import Document, Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
@@ -52,7 +51,6 @@ class SiteExport:
     visitor: Visitor
     settings: Sequence[Setting] = ()
     was_pressed: bool = False
-    _fewest: int = 0
 
     def completed(
         self, end: Advance, views: Sequence[ListView], *, can_split: bool = False
@@ -73,12 +71,12 @@ class SiteExport:
         offers = next(filter(None, (export_controls(v.page, v.listing) for v in views)), [])
         if not offers:
             return end
-        self.was_pressed, self._fewest = True, _announced(views[0])
+        self.was_pressed = True
         captures, faults = list[Capture](), list[str]()
         for control in offers[:_MOST_CONTROLS]:
             try:
                 document = self._download(control)
-                advance = self._judged(end, DataFile.read(document), exact=can_split)
+                advance = self._judged(end, DataFile.read(document), views[0], exact=can_split)
             except (TryAgain, Refused, Blocked) as error:
                 faults.append(f'"{control.name}" gave no table: {str(error).rstrip(".")}')
                 continue
@@ -90,15 +88,21 @@ class SiteExport:
         notes = {_FAILURES: failures + 1}
         return replace(end, captures=captures, notes=notes, verdict=replace(verdict, reason=reason))
 
-    def _judged(self, end: Advance, file: DataFile, *, exact: bool = False) -> Advance:
+    def _judged(
+        self, end: Advance, file: DataFile, view: ListView, *, exact: bool = False
+    ) -> Advance:
         """With the file as the list's data; or as evidence only, and the reason in the verdict."""
         verdict = end.verdict
         assert verdict
         rows, links = self._rows_seen()
         total = None if self.tally.approximate else _total(verdict)
+        grid = Announced.by(view.listing)
+        if total is None and _is_partly_in_view(verdict, view):
+            count = len(file.batch.records)
+            total = count if count in grid.totals else grid.totals[0]
         records = _without_footnotes(file.batch.records, total)
         found = counterparts(rows, records, links)
-        shown = found.columns if rows else None
+        shown = grid.with_columns_out_of_view(found.columns, file.batch.headers) if rows else None
         facts = file_facts(Source.EXPORT, file.batch.headers, shown) | {ROWS: len(records)}
         table = export_table(file.batch, len(records), shown)
         table = as_shown(table, shown) if shown else table
@@ -158,9 +162,7 @@ class SiteExport:
             return f"has {count} where the site states {total:,}"
         if absent := sum(not places for places in found.places):
             return f"lacks {absent:,} of the {counted(len(rows), 'row')} that the pages showed"
-        if len(records) < max(1, verdict.rows or 0, self._fewest) + (
-            total is None and verdict.capped
-        ):
+        if len(records) < max(1, verdict.rows or 0) + (total is None and verdict.capped):
             return f"has only {count}"
         repeats = len(records) - len({record.key for record in records})
         if repeats > len(records) * _CHANCE_TWINS and len(rows) == verdict.rows != 0:
@@ -193,18 +195,17 @@ def _falls_short(verdict: Verdict, view: ListView) -> bool:
     rows = verdict.rows or 0
     if verdict.outcome not in (Outcome.INCOMPLETE, Outcome.UNVERIFIED):
         return False
-    if verdict.outcome == Outcome.INCOMPLETE and rows < _announced(view):
-        return True  # a grid that is painted has only its first rows in the page
-    if verdict.code in _SHORT or rows < (verdict.stated or 0):
+    if verdict.code in _SHORT or rows < (verdict.stated or 0) or _is_partly_in_view(verdict, view):
         return True
     if not rows:
         return next(view.page.tree.iter("canvas"), None) is not None
     return verdict.stated is None and verdict.outcome == Outcome.UNVERIFIED and rows % _ROUND == 0
 
 
-def _announced(view: ListView) -> int:
-    """The fewest rows that a grid's count of itself allows."""
-    return announced_rows(view.listing.container) - MOST_HEADERS if view.listing else 0
+def _is_partly_in_view(verdict: Verdict, view: ListView) -> bool:
+    """A grid that is painted has only its first rows in the page."""
+    totals = Announced.by(view.listing).totals
+    return verdict.outcome == Outcome.INCOMPLETE and (verdict.rows or 0) < min(totals, default=0)
 
 
 def _total(verdict: Verdict) -> int | None:

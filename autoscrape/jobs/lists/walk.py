@@ -41,7 +41,7 @@ from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted, site_answered, site_says
 from autoscrape.text.phrases import DENIAL, Phrases
 
-MOST_HEADERS = 3
+_MOST_HEADERS = 3
 _ENDS = Phrases(r"\b(?:end|ende|fin|fine|fim|einde|last|that's all|all \w+ (?:shown|loaded))\b")
 
 
@@ -294,7 +294,7 @@ class ListWalk:
         announced = announced_rows(last.listing.container) if last.listing else 0
         if (
             tally.stated is None
-            and announced > tally.rows + MOST_HEADERS
+            and announced > tally.rows + _MOST_HEADERS
             and ending != Reason.USER_LIMIT
         ):
             return f"the grid has about {announced} rows, and would not scroll to the rest"

@@ -11,7 +11,7 @@ from autoscrape.jobs.replies.view import ReplyView
 from autoscrape.jobs.replies.walk import ReplyWalk
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.export_controls import export_controls
-from autoscrape.page.lists.tables import announced_rows
+from autoscrape.page.lists.announced import Announced
 from autoscrape.page.page import Document
 from autoscrape.page.reply import Reply
 from autoscrape.plan.plan import Plan
@@ -24,7 +24,6 @@ from autoscrape.store.model import Advance, Capture, Outcome, Reason, Verdict
 
 _MOST_NEWS = 10  # of a page's latest replies, to compare with its rows
 _ENOUGH_ROWS = 60  # to learn which field each column shows
-_MOST_HEADERS = 3
 _SHORT = (Reason.SHORT_OF_TOTAL, Reason.CAP_NOTICE, Reason.AT_CAP, Reason.UNFETCHED)
 
 
@@ -36,7 +35,7 @@ class RepliesBeside:
         self._compared: WeakSet[Reply] = WeakSet()
         self._first: ReplyView | None = None
         self._shows_all = False  # of the first reply
-        self._announced = 0  # the rows, headers included, that a grid says it has
+        self._announced = Announced()
         self._has_more = False
         self._reader: ListReader | None = None
         self._sample: dict[int, tuple[Record, Record]] = {}  # rows, each with its record
@@ -95,7 +94,7 @@ class RepliesBeside:
             return False
         if short.stated and not self._tally.approximate and short.stated != short.rows:
             return rows == short.stated
-        return self._shows_all or 0 <= self._announced - rows <= _MOST_HEADERS
+        return self._shows_all or rows in self._announced.totals
 
     def _walked(self, first: ReplyView, captures: list[Capture]) -> Verdict | None:
         """Nothing is saved on the way: a list with data files is no longer read from its pages."""
@@ -119,7 +118,8 @@ class RepliesBeside:
         rows, records = zip(*self._sample.values(), strict=True)
         links = {column.name for column in self._reader.columns if column.is_link}
         found = counterparts(rows, records, links)
-        self._shown = found.columns
+        fields = list(dict.fromkeys(name for record in records for name in record.values))
+        self._shown = Announced.by(view.listing).with_columns_out_of_view(found.columns, fields)
         self._lacks_column = any(
             len({cell_text(row.values.get(name)) for row in rows}) > 1
             for name in set(found.lacking) - links
@@ -132,6 +132,6 @@ class RepliesBeside:
         is_for_rows = is_all_shown or (found.paging.is_paged and (total or 0) > len(found.items))
         if view.says.total is None and total and total >= tally.rows and is_for_rows:
             tally.stated, tally.approximate = total, found.said.approximate
-        if self._first is None and tally.saved == 1 and view.listing:
-            self._shows_all, self._announced = is_all_shown, announced_rows(view.listing.container)
+        if self._first is None and tally.saved == 1:
+            self._shows_all, self._announced = is_all_shown, Announced.by(view.listing)
             self._first, self._is_exported = found, bool(export_controls(view.page, view.listing))

@@ -200,7 +200,7 @@ def _by_link(request: Request, said: Said, _: int) -> Request | None:
     if not url:
         return None
     ours, theirs = urlsplit(request.url), urlsplit(url)
-    if ours.path == theirs.path:
+    if ours.path.endswith(theirs.path):
         # A server behind a proxy often writes its own inner address into the link.
         url = ours._replace(query=theirs.query).geturl()
     return Request("GET", url) if urls.same_site(url, request.url) else None
