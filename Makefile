@@ -48,8 +48,9 @@ test: setup lint $(GRID_JAR)
 	command -v certutil >/dev/null || { $(APT) libnss3-tools; }
 	SELENIUM_JAR=$(abspath $(GRID_JAR)) $(BIN)/pytest --quiet --numprocesses 3 --dist loadgroup
 
-# The folder of labelled data sets; without it, extraction is left out.
+# The folder of data sets and applications; without it, MediaWiki and extraction are left out.
 SHARED ?= $(wildcard ../shared)
 bench: setup $(VENV)/installed-bench
-	$(BIN)/python -m bench.speed $(if $(SHARED),--shared $(SHARED))
+	$(BIN)/python -m bench.speed $(if $(SHARED),--shared $(SHARED)) $(if $(RELEASE),--release $(RELEASE))
 	$(BIN)/python -m bench.page_size
+	$(if $(SHARED),$(BIN)/python -m bench.extraction $(SHARED)/data/products)

@@ -13,9 +13,11 @@ from autoscrape.drivers.browser.installed import find_browsers
 from autoscrape.plan.plan import Plan
 from autoscrape.run.politeness import DEFAULT_DELAY
 from bench import portal
-from bench.speed import OURS, PEERS, RECORD, measure
+from bench.designs import agency
+from bench.speed import OURS, PEERS, Job, measure
 
 ROWS = [row for number in range(1, 81) for row in portal.rows(number)]
+DESIGN = agency()
 SIZES = (10, 25, 100, 500)
 FEWEST = 1 + len(ROWS) // max(SIZES)  # the form, and the largest pages
 
@@ -28,11 +30,10 @@ def results(request: DemoRequest) -> str:
         '<form><input type="hidden" name="holder" value="a"><label>Rows per page '
         f'<select name="size" onchange="this.form.submit()">{options}</select></label></form>'
     )
-    cells = "".join("<tr>" + "".join(f"<td>{c}" for c in row) for row in ROWS[start : start + size])
     said = f"<p>Showing {start + 1}-{start + size} of {len(ROWS)} results</p>"
     onward = f'<a href="{request.url(page=request.page + 1)}">Next</a>' * (start + size < len(ROWS))
-    table = f"<table><thead>{portal.HEAD}<tbody>{cells}</table>"
-    return portal.page("Results", chooser + said + table + onward)
+    table = DESIGN.listing(ROWS[start : start + size])
+    return DESIGN.page("Results", chooser + said + table + onward)
 
 
 def main() -> None:
@@ -42,19 +43,23 @@ def main() -> None:
     asked: list[str] = []
 
     def answer(request: DemoRequest) -> DemoResponse:
+        if asset := DESIGN.asset(request.path):
+            headers = {"Cache-Control": "max-age=3600"}
+            return DemoResponse(asset[1], type=asset[0], headers=headers)
         asked.append(request.path)
         if request.path == "/":
-            return DemoResponse(portal.page("Search", portal.form('action="/results"', 1)))
+            return DemoResponse(DESIGN.page("Search", portal.form('action="/results"', 1)))
         return (
             DemoResponse(results(request)) if request.path == "/results" else DemoResponse("", 404)
         )
 
     def timed(*command: str | Path) -> float:
         asked.clear()
-        seconds, records, _ = measure(lambda folder: [*command, folder], RECORD)
-        if records != {row[0] for row in ROWS}:
-            sys.exit(f"{len(records)} of {len(ROWS)} records came from {command}")
-        return seconds
+        job = Job("", lambda folder: [*command, folder], "", None)
+        cost = measure(job, job.ours)
+        if cost.records != {row[0] for row in ROWS}:
+            sys.exit(f"{len(cost.records)} of {len(ROWS)} records came from {command}")
+        return cost.seconds
 
     server = Server(answer)
     with server.running():

@@ -18,7 +18,7 @@ with sync_playwright() as playwright:
     page.goto(url)
     page.get_by_label("Holder").fill("a")
     clicked = time.monotonic()
-    page.get_by_role("button", name="Search").click()
+    page.get_by_role("button", name="Find records").click()
     for number in count(1):
         page.get_by_text(f"Showing {(number - 1) * options.rows + 1}-").wait_for()
         Path(folder, f"{number}.html").write_text(page.content())
