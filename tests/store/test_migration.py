@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import tarfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -29,7 +30,8 @@ AS_ANY_USER = ["setpriv", "--bounding-set=-dac_override"] if os.getuid() == 0 el
 
 @pytest.fixture
 def unpack(cli):
-    return lambda name: shutil.unpack_archive(ARCHIVES / f"{name}.tar.xz", filter="data")
+    safely = {"filter": "data"} if hasattr(tarfile, "data_filter") else {}  # since Python 3.11.4
+    return lambda name: shutil.unpack_archive(ARCHIVES / f"{name}.tar.xz", **safely)
 
 
 def files():
