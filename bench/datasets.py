@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def load(folder: Path) -> list[dict]:
-    """Each line of labels.jsonl, with its page's bytes as `data`, and `part`."""
+    """Each line of labels.jsonl, with its page's bytes as `data`, and `part` if it has none."""
     labels = [json.loads(line) for line in (folder / "labels.jsonl").read_text().splitlines()]
     with tarfile.open(folder / "pages.tar.xz") as archive:
         pages = {Path(m.name).name: archive.extractfile(m).read() for m in archive if m.isfile()}
@@ -17,9 +17,9 @@ def load(folder: Path) -> list[dict]:
     held_out = set(sites[::3])
     return [
         {
+            "part": "held out" if label["site"] in held_out else "tuning",
             **label,
             "data": pages[label["file"]],
-            "part": "held out" if label["site"] in held_out else "tuning",
         }
         for label in labels
     ]

@@ -28,6 +28,8 @@ class Engine(NamedTuple):
     tree: bool = False
     page_size: int | None = None
     npm: str = ""
+    template: str = ""  # of a thread, where only the engine's templates are used
+    held_out: bool = False  # its pages are scored, but never looked at
 
 
 ENGINES = {
@@ -46,6 +48,15 @@ ENGINES = {
     ),
     "redmine": Engine(),
     "ikiwiki": Engine(opening=False),
+    "niji": Engine("django-niji==0.1.0", dated=False, template="niji/topic.html", held_out=True),
+    "lbforum": Engine("lbforum==2.0.1", template="lbforum/topic.html", held_out=True),
+    "fretboard": Engine(
+        "django-fretboard==1.17.6", template="fretboard/post_wrapper.html", held_out=True
+    ),
+    "tinyforum": Engine(
+        "django-tinyforum==0.0.0", template="tinyforum/post_list.html", held_out=True
+    ),
+    "aa_forum": Engine("aa-forum==3.3.1", template="aa_forum/view/forum/topic.html", held_out=True),
 }
 THEMES = [
     f"{name}-{theme}".rstrip("-") for name, each in ENGINES.items() for theme in each.themes or [""]
@@ -56,9 +67,8 @@ def render(folder, theme):
     """Runs in the engine's own Python."""
     name, *variant = theme.split("-")
     engine, threads, labels = ENGINES[name], list(made_up_threads(theme)), []
-    pages = getattr(django_engines, name, None) or getattr(other_engines, name)
     with tempfile.TemporaryDirectory() as scratch:
-        for thread, html in zip(threads, pages(scratch, threads, *variant), strict=True):
+        for thread, html in zip(threads, _pages(name, scratch, threads, variant), strict=True):
             file = f"{theme}-{len(labels) + 1}.html"
             (folder / "pages" / file).write_text(html, "utf-8")
             shown = thread.posts[not engine.opening : engine.page_size]
@@ -66,6 +76,15 @@ def render(folder, theme):
             posts = [_label(engine, thread, post) for post in shown]
             labels.append({"file": file, "site": name, "theme": theme, "url": "", "posts": posts})
     (folder / f"{theme}.json").write_text(json.dumps(labels))
+
+
+def _pages(name, scratch, threads, variant):
+    if template := ENGINES[name].template:
+        from bench.threads.django_themes import pages
+
+        return pages(template, threads, first_apart=name in ("niji", "lbforum"))
+    run = getattr(django_engines, name, None) or getattr(other_engines, name)
+    return run(scratch, threads, *variant)
 
 
 def _label(engine, thread, post):
@@ -86,7 +105,9 @@ def render_apart(folder, theme):
         venv.mkdir(parents=True, exist_ok=True)
         if engine.packages:
             subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-            subprocess.run([python, "-m", "pip", "install", *engine.packages.split()], check=True)
+            bare = "--no-deps django==5.2.* asgiref sqlparse" if engine.template else ""
+            wanted = f"{engine.packages} {bare}".split()
+            subprocess.run([python, "-m", "pip", "install", *wanted], check=True)
         if engine.npm:
             flags = ("--ignore-scripts", "--legacy-peer-deps", "--prefix", venv)
             subprocess.run(["npm", "install", *flags, *engine.npm.split()], check=True)
@@ -107,6 +128,8 @@ def main():
     labels = [
         label for path in sorted(folder.glob("*.json")) for label in json.loads(path.read_text())
     ]
+    for label in labels:
+        label["part"] = "held out" if ENGINES[label["site"]].held_out else "tuning"
     (folder / "labels.jsonl").write_text("".join(f"{json.dumps(label)}\n" for label in labels))
     with tarfile.open(folder / "pages.tar.xz", "w:xz") as archive:
         archive.add(folder / "pages", "pages")
