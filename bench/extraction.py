@@ -1,9 +1,10 @@
-"""`autoscrape extract` beside a one-process Hext loop, whole process, with equal records checked.
+"""`extract` beside a Hext loop and pandas, whole process, with equal records checked.
 
 python -m bench.extraction PRODUCTS_FOLDER [--rows 1000000]
 """
 
 import argparse
+import csv
 import json
 import resource
 import subprocess
@@ -35,6 +36,11 @@ for path in sorted(pathlib.Path(sys.argv[2]).iterdir()):
     for record in rule.extract(hext.Html(path.read_bytes().decode())):
         print(json.dumps(record))
 """
+PANDAS_LOOP = """import pandas, pathlib, sys
+pages = sorted(pathlib.Path(sys.argv[1]).iterdir())
+tables = (max(pandas.read_html(path, encoding="utf-8"), key=len) for path in pages)
+pandas.concat(tables).to_csv(sys.stdout, index=False)
+"""
 EXTRACT = [sys.executable, "-m", "autoscrape", "extract"]
 
 
@@ -56,7 +62,7 @@ def measure(command: list, output: Path) -> Cost:
             try:
                 family = [process, *process.children()]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-                code = process.wait(0.1)
+                code = process.wait(0.02)
                 break
             except (psutil.TimeoutExpired, psutil.NoSuchProcess):
                 continue
@@ -86,6 +92,51 @@ def beside_hext(name: str, pages: list[bytes], folder: Path) -> None:
         sys.exit(f"{name}: the records differ")
     print(f"{name:<16}{len(pages):>4} pages  Hext {theirs}  ours {ours}", end="")
     print(f"  {theirs.seconds / ours.seconds:.1f}x", flush=True)
+
+
+def table_pages(pages: int, rows: int, folder: Path) -> Path:
+    """Each has a menu of 260 links, a style sheet and a script around its table."""
+    links = "".join(f"<li><a href='/services/{n}'>Service {n}</a></li>" for n in range(260))
+    styles = "".join(f".part{n} a {{ margin: {n}px }}" for n in range(400))
+    head = f"<!doctype html><style>{styles}</style><script>{'count += 1;' * 1500}</script>"
+    titles = "<tr><th>Permit<th>Name<th>Status<th>Filed<th>Fee"
+    saved = Path(tempfile.mkdtemp(dir=folder))
+    for page in range(pages):
+        body = "".join(
+            f"<tr><td><a href='/permit/{n}'>P-{n}</a><td>Person {n}<td><span>Open</span>"
+            f"<td>{n % 12 + 1}/{n % 28 + 1}/2020<td>${n * 7:,}.00"
+            for n in range(page * rows, page * rows + rows)
+        )
+        html = f"{head}<nav><ul>{links}</ul></nav><main><table>{titles}{body}</table></main>"
+        (saved / f"{page:04}.html").write_text(html)
+    return saved
+
+
+def beside_pandas(pages: int, rows: int, folder: Path) -> None:
+    saved = table_pages(pages, rows, folder)
+    theirs = measure([sys.executable, "-c", PANDAS_LOOP, saved], folder / "theirs")
+    ours = measure([*EXTRACT, "auto", saved, "--format", "csv"], folder / "ours")
+    with (folder / "theirs").open() as one, (folder / "ours").open() as other:
+        pairs = zip(csv.DictReader(one), csv.DictReader(other), strict=True)
+        if not all(wanted.items() <= found.items() for wanted, found in pairs):
+            sys.exit("The automatic table differs from pandas'")
+    print(f"{pages:>4} pages of {rows:>6} rows  pandas {theirs}  ours {ours}", end="")
+    print(f"  {theirs.seconds / ours.seconds:.1f}x", flush=True)
+
+
+def other_commands(pages: int, rows: int, folder: Path) -> None:
+    saved, ours = table_pages(pages, rows, folder), EXTRACT[:-1]
+    commands = {
+        "template --auto": ["template", saved, "--auto"],
+        "template --field": ["template", saved, "--field", "permit=P-3"],
+        "diff": ["diff", saved, saved],
+    }
+    for format in ("csv", "jsonl", "xlsx", "sqlite"):
+        target = folder / f"typed.{format}"
+        commands[f"--types, {format}"] = ["extract", "auto", saved, "--types", "-o", target]
+    for name, command in commands.items():
+        cost = measure([*ours, *command], folder / "ours")
+        print(f"{pages:>4} pages of {rows:>6} rows  {name:<18}{cost}", flush=True)
 
 
 def to_csv(rows: int, folder: Path) -> None:
@@ -118,6 +169,10 @@ def main() -> None:
             beside_hext(name, pages, Path(folder))
         if options.times > 1:
             beside_hext("title and price", pages * options.times, Path(folder))
+        for size in ((1, 50), (300, 25), (200, 200), (1, 50_000)):
+            beside_pandas(*size, Path(folder))
+        for size in ((1, 50), (200, 200)):
+            other_commands(*size, Path(folder))
         for rows in (options.rows // 10, options.rows):
             to_csv(rows, Path(folder))
 

@@ -1,6 +1,6 @@
 """How the records of one list are read, on every page that shows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autoscrape.page.lists.kinds import varied
@@ -9,7 +9,7 @@ from autoscrape.page.lists.rows import Row
 from autoscrape.page.page import Page
 from autoscrape.records.html.cards import Cards, Shown
 from autoscrape.records.html.cells import Cells
-from autoscrape.records.html.filling import Filling, Place
+from autoscrape.records.html.filling import Filling
 from autoscrape.records.html.headings import Headings
 from autoscrape.records.model import Column, Record, Values
 
@@ -58,11 +58,6 @@ class ListReader:
                 Record(values, number, row.text, row.key, row.counter, linked, filling.children)
             )
         return records
-
-    def places(self, page: Page, listing: Listing) -> Iterator[dict[str, Place]]:
-        """Where each record's values stand."""
-        for row in listing.records:
-            yield self.fill(page, listing, row, Filling(places={})).places or {}
 
 
 def columns_of(fillings: Sequence[Filling]) -> list[Column]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from autoscrape.errors import NotOnPage
+from autoscrape.page.lists.kinds import varied
 from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.page import Page
 from autoscrape.records.html.filling import Filling, Place
@@ -23,8 +24,9 @@ from autoscrape.templates.builder.view import as_seen
 from autoscrape.text.messages import quoted
 
 PAGES = 30  # more tell nothing new
+_TRACED = 400  # records, among which each column has an example
 
-Places = list[dict[str, Place]]  # for each record, by column
+Places = dict[int, dict[str, Place]]  # by the number of the record, and then by column
 
 
 def auto_template(
@@ -58,19 +60,22 @@ def _listed(reader: ListReader, pages: Sequence[Page]) -> tuple[Records, Places]
     if found[0][1].container.getroottree().getroot() is not found[0][0].tree:
         raise NotOnPage(INEXPRESSIBLE)  # its rows are lines of plain text
     records = Records.of_rows(pages, [each for _, each in same])
-    return records, [places for pair in same for places in reader.places(*pair)]
+    rows = [(page, each, row) for page, each in same for row in each.records]
+    chosen = {*records.sample(), *varied(records.scopes, _TRACED)}
+    fillings = {n: reader.fill(*rows[n], Filling(places={})) for n in sorted(chosen)}
+    return records, {n: filling.places or {} for n, filling in fillings.items()}
 
 
 def _single(reader: HtmlReader, pages: Sequence[Page]) -> tuple[Records, Places]:
     own = [page for page in pages if reader.read(page).records]
     places = [reader.fill_page(page, Filling(places={})).places or {} for page in own]
-    return Records(pages, whole_pages(own).scopes, listed=False), places
+    return Records(pages, whole_pages(own).scopes, listed=False), dict(enumerate(places))
 
 
 def _one_with_each_column(places: Places) -> list[int]:
     """The fullest records come first."""
     chosen: dict[str, int] = {}
-    for number in sorted(range(len(places)), key=lambda n: -len(places[n])):
+    for number in sorted(places, key=lambda n: -len(places[n])):
         chosen = dict.fromkeys(places[number], number) | chosen
     return sorted(set(chosen.values()), key=lambda n: (-len(places[n]), n))
 
