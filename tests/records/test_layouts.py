@@ -133,3 +133,14 @@ def test_a_list_among_the_pages_of_single_records_is_a_table_of_its_own():
     assert [r.values["No"] for r in reader.read(index).further["Licences"]] == [
         f"L{n}" for n in range(4)
     ]
+
+
+def test_a_passage_of_several_siblings_is_named_as_beyond_a_template():
+    long = "The board heard the parties at length on that day, and gave its reasons in writing. "
+    html = "".join(
+        f"<h3><a href=/{n}>Case 24-{n}</a></h3>" + f"<p>{n} {long * 3}</p>" * (2 + n % 3)
+        for n in range(6)
+    )
+    page = Page("", f"<div>{html}</div>")
+    assert table_of(page.html)[2]["text"].count(long.strip()) == 12
+    assert 'cannot express "text"' in auto_template([page]).notes[0]

@@ -84,6 +84,8 @@ def _add(draft: Draft, name: str, places: dict[int, Place]) -> None:
     picks = {
         n: Pick(p.element, p.attribute, p.part, 0, p.label, p.after) for n, p in places.items()
     }
+    # A passage of several siblings stands in the parent of all records, which no rule reaches.
+    picks = {n: p for n, p in picks.items() if draft.records.holding(p.element) is not None}
     if not picks:
         return
     home = next(iter(picks))
