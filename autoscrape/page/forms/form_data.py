@@ -3,9 +3,9 @@
 import codecs
 import math
 import re
+import string
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from urllib.parse import quote_plus
 
 import webencodings
 from webencodings.labels import LABELS
@@ -16,6 +16,7 @@ from autoscrape.page.page import Element, Page
 Values = Mapping[Element, str | bool]
 Entry = tuple[str, str | None]  # a name and its value; None is a file field left empty
 
+_UNESCAPED = f"{string.ascii_letters}{string.digits}*-._ ".encode()
 _NEWLINE = re.compile(r"\r\n|\r|\n")
 _NUMBER = r"-?(\d+|\d*\.\d+)([eE][-+]?\d{1,2})?"
 # A browser discards a written value that does not suit the field's type.
@@ -116,13 +117,19 @@ def _by_python_name(name: str) -> webencodings.Encoding | None:
 
 
 def encode(text: str, encoding: webencodings.Encoding) -> bytes:
-    data: bytes = encoding.codec_info.encode(_NEWLINE.sub("\r\n", text), "xmlcharrefreplace")[0]
+    if "\n" in text or "\r" in text:
+        text = _NEWLINE.sub("\r\n", text)
+    data: bytes = encoding.codec_info.encode(text, "xmlcharrefreplace")[0]
     return data
 
 
 def urlencoded(entries: list[Entry], encoding: webencodings.Encoding) -> str:
     def escaped(text: str) -> str:
-        return quote_plus(encode(text, encoding), safe="*").replace("~", "%7E")
+        # One pass for each byte that needs it: a view state has megabytes, and only three such.
+        data = encode(text, encoding)
+        for byte in sorted(set(data.translate(None, _UNESCAPED)), key=lambda b: b != ord("%")):
+            data = data.replace(bytes([byte]), b"%%%02X" % byte)
+        return data.decode().replace(" ", "+")
 
     return "&".join(f"{escaped(name)}={escaped(value or '')}" for name, value in entries)
 
