@@ -124,6 +124,9 @@ class AutoDriver(Driver):
     def scroll(self, page: Page, rows: Sequence[Element], until: Until) -> Page | None:
         return self._browser.scroll(page, rows, until)
 
+    def grow(self, page: Page, control: Element | None, most: int, least_added: int) -> int:
+        return self._browser.grow(page, control, most, least_added)
+
     def return_to(self, page: Page) -> Page:
         return page if page.via == "http" else self._browser.return_to(page)
 

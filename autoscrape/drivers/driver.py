@@ -86,6 +86,13 @@ class Driver(ABC):
         """Scroll past these rows. None if nothing moved."""
         return None
 
+    def grow(self, page: Page, control: Element | None, most: int, least_added: int) -> int:
+        """Press a control, or else scroll on, up to `most` times with no look at the page.
+
+        It stops after a step that did anything but add `least_added` elements. Returns the steps.
+        """
+        raise NotImplementedError("Only a page in a browser grows.")
+
     def return_to(self, page: Page) -> Page:
         """Leave whatever was opened from a page, without asking the site for it again."""
         return page

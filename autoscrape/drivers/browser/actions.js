@@ -29,6 +29,29 @@ function scrollingBox(element) {
   return element.ownerDocument.scrollingElement;
 }
 
+function clickAt(element, [clientX, clientY]) {
+  const how = { ...BUBBLING, view: element.ownerDocument.defaultView, clientX, clientY, detail: 1 };
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
+    element.dispatchEvent(new (type[0] === 'p' ? PointerEvent : MouseEvent)(type, how));
+  }
+  element.dispatchEvent(new MouseEvent('click', how));
+}
+
+// Without the figures of "Show 20 more (340 left)".
+const wordingOf = (control) => `${control.getAttribute('class')} ${control.textContent} ${control.value}`.replace(/[\d,.]/g, '');
+
+const GROWING = 8000; // milliseconds for one step, after which Python's wait takes over
+const UNREPORTED_REPLIES = 50; // well below the number that is kept
+
+// Whether a step added elements, with nothing left to wait for.
+async function onlyGrows(root, leastAdded, step) {
+  const size = () => root.querySelectorAll('*').length;
+  const before = size();
+  step();
+  const { working } = await settle(GROWING, false);
+  return !working && size() - before >= leastAdded && replies.length < UNREPORTED_REPLIES;
+}
+
 const lifted = new Map(); // banners that let clicks through for a moment, with their style attribute
 
 const actions = {
@@ -38,13 +61,30 @@ const actions = {
     // A grid that draws only the rows in view must start its next page from the top.
     if (scrolledBox && scrolledBox !== document.scrollingElement) scrolledBox.scrollTop = 0;
     scrolledBox = null;
-    const view = element.ownerDocument.defaultView;
-    const [clientX, clientY] = centreOf(element);
-    const how = { ...BUBBLING, view, clientX, clientY, detail: 1 };
-    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup']) {
-      element.dispatchEvent(new (type[0] === 'p' ? PointerEvent : MouseEvent)(type, how));
-    }
-    element.dispatchEvent(new MouseEvent('click', how));
+    clickAt(element, centreOf(element));
+  },
+
+  // These two give the element for the next step, unless the page now needs a look.
+  async pressOn(control, leastAdded) {
+    const root = control.getRootNode();
+    const wording = wordingOf(control);
+    // To find its centre, the browser would have to lay out the whole list.
+    if (!(await onlyGrows(root, leastAdded, () => clickAt(control, [0, 0])))) return '';
+    // The control may have been drawn anew.
+    const likes = control.isConnected ? [control] : [...root.querySelectorAll(control.localName)];
+    const [next, ...others] = likes.filter((like) => wordingOf(like) === wording);
+    const isOff = !next?.checkVisibility({ visibilityProperty: true }) || next.closest(':disabled, [aria-disabled=true], .disabled');
+    if (isOff || others.length) return '';
+    elements.set(refOf(next), next);
+    return refOf(next);
+  },
+
+  async scrollOn(top, leastAdded) {
+    const grew = await onlyGrows(scrolledBox.getRootNode(), leastAdded, () => {
+      scrolledBox.scrollTo({ top: scrolledBox.scrollHeight, behavior: 'instant' });
+      actions.nextFrame();
+    });
+    return grew ? refOf(top) : '';
   },
 
   // Where the real pointer must go. A banner pinned over the spot lets that one click through.
@@ -217,10 +257,11 @@ async function run(request) {
   if (request.ref && !element?.isConnected) return stringify({ gone: true });
   if (request.begin) for (const member of members) member.begin();
   const result = (await actions[request.action](element, request.value)) ?? '';
-  if (!request.settle) return stringify({ result });
+  const exchanges = () => family().flatMap((member) => [...member.exchanges()]);
+  if (!request.settle) return stringify({ result, exchanges: exchanges() });
   const state = await settle(request.settle, request.forChange);
   if (state.working && !request.forChange) giveUpOnRequests();
-  if (!request.report) return stringify({ result });
+  if (!request.report) return stringify({ result, exchanges: exchanges() });
   const heard = await Promise.all(family().map((member) => member.overheard()));
   return stringify({
     result,
@@ -228,7 +269,7 @@ async function run(request) {
     painted: heard.map((news) => news.painted).join(''),
     ...state,
     ...snapshot(request.asFrame),
-    exchanges: family().flatMap((member) => [...member.exchanges()]),
+    exchanges: exchanges(),
     document: DOCUMENT,
     url: location.href,
     encoding: document.characterSet,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
+from autoscrape.drivers.browser.exchanges import went_well
 from autoscrape.drivers.browser.filling import FieldFiller, is_sent_by_enter
 from autoscrape.drivers.browser.launch import Browser, Launcher
 from autoscrape.drivers.browser.tab import Tab
@@ -160,6 +161,20 @@ class BrowserDriver(Driver):
         if tab.do("scroll", rows[0], refs) == "still":
             return None if live is page else live
         return tab.wait(until, ticking_silence=_SCROLL_SILENCE)
+
+    @_recovering
+    def grow(self, page: Page, control: Element | None, most: int, least_added: int) -> int:
+        if self._live(page) is not page:
+            raise TryAgain("The page is no longer open.", 0)
+        ref, steps = (page.tree if control is None else control).get(REF, ""), 0
+        while ref and steps < most:
+            tab, traffic = self._take_turn(page), self.traffic
+            how = "scrollOn" if control is None else "pressOn"
+            ref, steps = tab.do(how, ref, str(least_added)), steps + 1
+            is_amiss = traffic.fault or traffic.obstacle or traffic.busy or traffic.stirred
+            if is_amiss or not all(went_well(exchange, page) for exchange in tab.exchanges):
+                break
+        return steps
 
     @_recovering
     def return_to(self, page: Page) -> Page:

@@ -173,6 +173,12 @@ class Exchanges:
         )
 
 
+def went_well(exchange: Exchange, page: Page) -> bool:
+    """Whether it gives no cause to look at the page."""
+    is_beside = exchange.is_socket or exchange.runs_beside
+    return is_beside or not (exchange.is_open or _fault_of(exchange, page))
+
+
 def is_void(reply: str) -> bool:
     return reply.strip() in ("", "{}", "null")
 

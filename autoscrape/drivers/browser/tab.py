@@ -43,6 +43,7 @@ class Tab:
         self.window = session.windows[0]  # the one being looked at
         self.focused = ""  # the REF of the element that has the keyboard
         self.stirred = False  # whether the last action had any effect at all
+        self.exchanges: list[Exchange] = []  # those of the last small step
         self.calm_fields: set[object] = set()  # where real keys had no effect but the text
         self._browser = browser
         self._timeout = timeout
@@ -94,6 +95,7 @@ class Tab:
             report = self._ask(frame, request | {"settle": PATIENCE * 1000 * settle})
         except Rejected:
             raise _vanished() from None
+        self.exchanges = [Exchange(**facts) for facts in report["exchanges"]]
         return str(report["result"])
 
     def act(
