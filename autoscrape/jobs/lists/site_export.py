@@ -125,7 +125,7 @@ class SiteExport:
         page = self._press(control)
         if not page.documents and page.status < 400:
             known = {c.names for c in export_controls(control.page, None) if c.visible}
-            further = (c for c in export_controls(page, None) if c.names not in known)
+            further = (c for c in export_controls(page, None) if c.visible and c.names not in known)
             page = next(map(self._press, further), page)
         if not page.documents:
             raise Refused(f"HTTP {page.status}" if page.status >= 400 else "no file came")
