@@ -310,3 +310,17 @@ def test_a_canvas_that_tells_screen_readers_its_size_is_exported(
     assert scrape_http(site.add("/", page(body)), *EXPORT).verdict.outcome == outcome
     if outcome == Outcome.COMPLETE:
         assert [tuple(row.values())[:3] for row in table()] == cells
+
+
+def test_a_file_from_a_link_that_a_script_makes_has_not_broken_off(site, scrape, licences):
+    site.add("/all.csv", Response("\n".join(["licence", *LICENCES]), type="text/csv"))
+    code = "Object.assign(document.createElement('a'), {href: '/all.csv', download: ''}).click()"
+    button = (
+        f'<button type="button" onclick="{code}; setTimeout(() => {{}}, 300)">Export CSV</button>'
+    )
+    url = site.add("/", page(form(field("Trade", "q"), button=button)))
+
+    result = scrape(url, "--fill", "Trade=L-", "--submit", "Export CSV", *EXPORT)
+
+    assert (result.code, len(site.requests("/all.csv"))) == (0, 1), result.err
+    assert licences() == LICENCES

@@ -258,7 +258,8 @@ class DevTools(Session):
                 self._detach(about["targetId"])
             case "Inspector.targetCrashed":
                 raise BrowserLost("The page crashed its browser.")
-            case "Browser.downloadWillBegin":
+            # A link marked `download` is reported as a cancelled one after we have taken its file.
+            case "Browser.downloadWillBegin" if about["url"] != self._interception.taken:
                 traffic.downloads[about["guid"]] = Download(
                     about["url"], about["suggestedFilename"], flow=Flow()
                 )

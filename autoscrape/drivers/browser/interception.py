@@ -33,6 +33,7 @@ class Interception:
         self._wants_media = plan.load_images
         # By window, the answer to a request whose bytes are wanted, and not to be shown.
         self.set_aside: dict[str, Response | AutoScrapeError | OSError | None] = {}
+        self.taken = ""  # the address of the last document that we read in the browser's place
         self._hops = 0
         self._private_origins: set[str] = set()
 
@@ -132,6 +133,7 @@ class Interception:
             )
             if not is_decoration:
                 traffic.documents.append(document)
+                self.taken = url
         if document or status in (204, 205, 304):
             traffic.bodiless = response if whole_page else traffic.bodiless
             return _STAY
