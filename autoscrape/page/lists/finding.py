@@ -1,8 +1,9 @@
 """The walk over a page that finds its runs of records, each among the children of one element."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from autoscrape.page.furniture import is_furniture, name_of, outwards
 from autoscrape.page.lists.calendars import events_of
@@ -16,6 +17,7 @@ from autoscrape.page.lists.siblings import are_cards, children_of, repeats, rows
 from autoscrape.page.lists.tables import Table, is_table, read_table
 from autoscrape.page.lists.text_tables import is_code, read_text_table
 from autoscrape.page.page import Element, Page, select
+from autoscrape.page.recurring import recurring_parts
 
 _LIST_NAME = re.compile(r"results|records|\blist\b|\bcards\b")
 _RECORD_NAME = re.compile(r"^(?:li|article)\b|(?:card|item|result|record|hit|entry)$", re.I)
@@ -42,6 +44,10 @@ class _Walk:
             element, owner, forks = waiting.pop()
             if forks > _MOST_FORKS or is_furniture(element):
                 continue
+            is_inner = not level and element is not roots[0]
+            if is_inner and (known := self._as_on_earlier_pages(element)) is not None:
+                yield from (Run(r.table, owner if r.owner is None else r.owner) for r in known)
+                continue
             if element not in self._seen:
                 self._seen[element] = _read(self.page, element)
             tables, inside = self._seen[element]
@@ -49,6 +55,25 @@ class _Walk:
             yield from (Run(table, owner) for table in tables)
             forks += len(inside) > 1 or is_table(element)
             waiting += ((child, record, forks) for child, record in _unread(inside, tables, owner))
+
+    def _as_on_earlier_pages(self, part: Element) -> list[Run] | None:
+        """The runs in a recurring part. Its notes have them with a number for each element."""
+        notes = recurring_parts(self.page).get(part)
+        if notes is None:
+            return None
+        if find_lists not in notes:
+            runs = list(self.runs([part], 0))
+            numbers = {element: number for number, element in enumerate(part.iter())}
+            # Headers may stand outside the part, and a text table has elements of its own making.
+            is_its_own = not any(
+                run.table.headers or run.table.rows[0].cut_from is not None for run in runs
+            )
+            notes[find_lists] = [_moved(run, numbers) for run in runs] if is_its_own else None
+            return runs
+        if not (noted := notes[find_lists]):
+            return None if noted is None else []
+        elements = dict(enumerate(part.iter()))
+        return [_moved(run, elements) for run in noted]
 
     def _ungrouped(self, table: Table, siblings: list[Element], level: int) -> list[Table]:
         """The table itself; or, if its rows are groups, the records among their `siblings`."""
@@ -66,6 +91,19 @@ class _Walk:
     def _among(self, siblings: list[Element], level: int) -> list[Table]:
         runs = repeats(self.page, siblings) if siblings[1:] else ()
         return [t for rows in runs for t in self._ungrouped(Table([], [], rows), siblings, level)]
+
+
+def _moved(run: Run, to: dict[Any, Any]) -> Run:
+    """A copy, with its elements replaced."""
+
+    def moved(elements: Iterable[Element | None]) -> list[Any]:
+        return list(map(to.get, elements))
+
+    rows = [
+        Row(moved(r.elements), r.lines[:], moved(r.cells), moved(r.columns), r.band, r.lead)
+        for r in run.table.rows
+    ]
+    return Run(Table([], run.table.titles, rows), to.get(run.owner))
 
 
 def _read(page: Page, element: Element) -> tuple[list[Table], list[Element]]:

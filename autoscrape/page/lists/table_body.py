@@ -64,8 +64,10 @@ def records_in(page: Page, body: list[Row], columns: int) -> list[Row]:
 
 def in_turns(body: list[Row]) -> list[Row]:
     """The records of a table without headers whose rows of unlike builds each make one."""
+    if len(set(map(_form, body))) < 2:
+        return []
     body = [row for row in body if len(row.cells) > 1 or not frames_list(row)]
-    forms = [(len(row.cells), str([e.tag for c in row.cells[:1] for e in c[:1]])) for row in body]
+    forms = list(map(_form, body))
     counts = Counter(forms)
     leader = next((form for form in forms[:3] if counts[form] > 2), None)
     starts = [place for place, form in enumerate(forms) if form == leader]
@@ -84,6 +86,11 @@ def in_turns(body: list[Row]) -> list[Row]:
         Row([e for row in own for e in row.elements], [x for row in own for x in row.lines])
         for own in rows
     ]
+
+
+def _form(row: Row) -> tuple[int, object]:
+    """Its number of cells, and the tag that the first begins with."""
+    return len(row.cells), row.cells[0][0].tag if row.cells and len(row.cells[0]) else None
 
 
 def _frames(row: Row) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from autoscrape.page.furniture import name_of
 from autoscrape.page.lists.listing import Listing
@@ -189,7 +190,7 @@ def _with_cap(said: Statements, all_said: list[str]) -> Statements:
     for sentence in all_said:
         limit = _cap_in(sentence)
         cap = limit or cap
-        if asserts(sentence, counts.CUT_SHORT):
+        if _says_cut_short(sentence):
             capped, is_cut = sentence, True
         elif limit and not (counts.STANDING.are_in(sentence) or HEDGE.are_in(sentence)):
             capped = capped or sentence
@@ -197,6 +198,11 @@ def _with_cap(said: Statements, all_said: list[str]) -> Statements:
         capped = None
     # Beside "too many matches", a total may count only what was left after the cut.
     return replace(said, cap=cap or (said.total if is_cut else None), capped=capped)
+
+
+@lru_cache(maxsize=1024)  # most of a site's sentences stand on every page
+def _says_cut_short(sentence: str) -> bool:
+    return asserts(sentence, counts.CUT_SHORT)
 
 
 def _cap_in(sentence: str) -> int | None:
