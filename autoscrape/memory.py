@@ -1,8 +1,19 @@
-"""How often Python looks for garbage, in the processes that are ours alone."""
+"""How often Python looks for garbage."""
 
 import gc
 
+_LARGE_PAGE = 1_000_000  # characters
+
 
 def collect_seldom() -> None:
-    """A page makes many small objects and few cycles, and each search for those passes them all."""
+    """A page makes many small objects and few cycles, and each search for those passes them all.
+
+    Only for the processes that are ours alone.
+    """
     gc.set_threshold(50_000, 2, 5)
+
+
+def make_room_for(markup: str) -> None:
+    """Free the pages before a large one. Python counts objects, and a view state is only one."""
+    if len(markup) > _LARGE_PAGE:
+        gc.collect()

@@ -4,7 +4,7 @@ An element is named by its number in document order. What was typed into fields 
 """
 
 from collections.abc import Iterable, Mapping
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, count, filterfalse, groupby, pairwise
 from typing import Any
 
 from autoscrape.page.forms.native import owners
@@ -37,7 +37,7 @@ _KEPT = {
 
 def marks_of(page: Page) -> dict[str, Any]:
     """The page's marks, as JSON for `restore_marks`."""
-    numbers = {element: number for number, element in enumerate(_numbered(page.tree))}
+    numbers = dict(zip(_numbered(page.tree), count()))
     marks: dict[str, Any] = {"elements": len(numbers)}
     for name, (mark, value) in _KEPT.items():
         marked = (e for e in having(page.tree, mark) if e in numbers and e.get(mark) == value)
@@ -78,7 +78,7 @@ def copy_marks(source: Element, target: Element) -> None:
 def _numbered(tree: Element) -> list[Element]:
     """Saving a page changes the <meta> elements in its head, so those get no number."""
     changing = set(tree.iterfind("head//meta"))
-    return [element for element in tree.iter() if element not in changing]
+    return list(filterfalse(changing.__contains__, tree.iter()))
 
 
 def _packed(numbers: Iterable[int]) -> str:

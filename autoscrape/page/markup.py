@@ -15,6 +15,7 @@ from w3lib.encoding import html_body_declared_encoding, read_bom
 
 from autoscrape import limits
 from autoscrape.errors import TooLarge
+from autoscrape.memory import make_room_for
 
 _DECLARATION = re.compile(r"<meta\s[^<>]*?charset\s*=[^<>]*>", re.IGNORECASE)
 _HEAD = re.compile(r"<head(\s[^>]*)?>")
@@ -99,6 +100,7 @@ def tree_of(dom: str) -> etree._Element:
     older than today's browsers: a <table> ends an open <a>, say. So it is given every tag under
     a name that it does not know, and the real names are put back afterwards.
     """
+    make_room_for(dom)
     source = _IRREGULAR.sub(_regular, dom.encode("utf-8", "replace")).replace(b"\r", b"&#13;")
     source = source.replace(b"<", b"<x").replace(b"<x/", b"</x").replace(b"<xhtml", b"<html", 1)
     root = etree.fromstring(source.replace(b"\0", b"<"), _libxml2.parser) if source else None

@@ -64,10 +64,7 @@ class _Walk:
         if find_lists not in notes:
             runs = list(self.runs([part], 0))
             numbers = {element: number for number, element in enumerate(part.iter())}
-            # Headers may stand outside the part, and a text table has elements of its own making.
-            is_its_own = not any(
-                run.table.headers or run.table.rows[0].cut_from is not None for run in runs
-            )
+            is_its_own = all(_is_self_contained(run.table) for run in runs)
             notes[find_lists] = [_moved(run, numbers) for run in runs] if is_its_own else None
             return runs
         if not (noted := notes[find_lists]):
@@ -91,6 +88,11 @@ class _Walk:
     def _among(self, siblings: list[Element], level: int) -> list[Table]:
         runs = repeats(self.page, siblings) if siblings[1:] else ()
         return [t for rows in runs for t in self._ungrouped(Table([], [], rows), siblings, level)]
+
+
+def _is_self_contained(table: Table) -> bool:
+    """Headers and bands may be read from beside a list, and a text table's elements are made up."""
+    return not (table.headers or any(row.band or row.cut_from is not None for row in table.rows))
 
 
 def _moved(run: Run, to: dict[Any, Any]) -> Run:

@@ -53,7 +53,10 @@ def repeats(page: Page, children: list[Element]) -> Iterator[list[Row]]:
 
 def rows_of(page: Page, spans: Sequence[list[Element]]) -> list[Row]:
     """The spans that hold text, less a row of column names and a notice at either end."""
-    rows = [Row(span, lines) for span in spans if (lines := _lines(page, span))]
+    known = _lines_in_one_pass(page, spans)
+    rows = [
+        Row(span, lines) for span in spans if (lines := known.get(span[0]) or _lines(page, span))
+    ]
     if sum(row.elements[0].tag in ("br", "hr") for row in rows[:SAMPLE]) > 1:
         for row in rows:
             _add_lead(row)
@@ -81,6 +84,16 @@ def _less_prose(rows: list[Row]) -> list[Row]:
 def _is_marked(row: Row) -> bool:
     element = row.elements[0]
     return not (element.text or "").strip() or DIGIT.search(row.text[:12]) is not None
+
+
+def _lines_in_one_pass(page: Page, spans: Sequence[list[Element]]) -> dict[Element, list[str]]:
+    """For the usual list, in which each child of one element is a record."""
+    parent = spans[0][0].getparent() if len(spans) > SAMPLE else None
+    if parent is None or len(parent) != len(spans):
+        return {}
+    if any(len(span) > 1 or span[0].tag == "a" for span in spans):
+        return {}
+    return dict(zip(parent, page.lines_of_children(parent), strict=True))
 
 
 def _lines(page: Page, span: list[Element]) -> list[str]:
