@@ -21,6 +21,10 @@ class Ambiguous(AutoScrapeError):
     """The user's words match several things equally well. The message lists them."""
 
 
+class LoginFailed(AutoScrapeError):
+    """The site did not take the name and password, which must not be sent again as they are."""
+
+
 class Refused(AutoScrapeError):
     """This one page will not be fetched or read, and asking again would not help."""
 

@@ -25,7 +25,7 @@ def command(
     ] = None,
     key: Annotated[
         list[str] | None,
-        Option(metavar="COLUMN", help="What identifies a record, so edits show. Repeatable."),
+        Option(metavar="COLUMN", help='What identifies a record, or "auto". Repeatable.'),
     ] = None,
     ignore: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="A column not to compare. Repeatable.")

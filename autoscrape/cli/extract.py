@@ -39,6 +39,13 @@ def command(
     subset: Subset = False,
     types: Types = False,
     column_type: ColumnTypes = None,
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="NAME[=NEW]", help="Put this column first, or rename it too. Repeatable."),
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A column not to export. Repeatable.")
+    ] = None,
     list_name: Annotated[
         str, Option("--list", metavar="NAME", help="With auto: take this list as the main one.")
     ] = "",
@@ -98,6 +105,7 @@ def command(
     Example: autoscrape extract people.hext autoscrape-data -o people.csv
     """
     from autoscrape.extract.api import export
+    from autoscrape.extract.arranging import parse_columns
     from autoscrape.plan.column_types import parse_column_types
 
     report = export(
@@ -108,6 +116,8 @@ def command(
         subset=subset,
         types=types,
         column_types=parse_column_types(column_type or ()),
+        columns=parse_columns(column or ()),
+        leave_out=leave_out or (),
         list=list_name,
         base_url=base_url,
         workers=workers,

@@ -1,5 +1,5 @@
 """A small records portal with made-up data, for the first run and the docs."""
 
-from autoscrape.demo.portal import serve
+from autoscrape.demo.portal import SECTIONS, serve
 
-__all__ = ["serve"]
+__all__ = ["SECTIONS", "serve"]

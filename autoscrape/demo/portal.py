@@ -6,7 +6,7 @@ from autoscrape.demo import archive, candidates, contracts, freight, layout, per
 from autoscrape.demo.web import DemoRequest, DemoResponse, Server
 from autoscrape.errors import AutoScrapeError
 
-_SECTIONS = (
+SECTIONS = (
     ("/permits", "Permits", "search by applicant, type and date"),
     ("/candidates", "Campaign filings", "search by candidate"),
     ("/contracts", "Contracts", "search by vendor"),
@@ -17,7 +17,7 @@ _SECTIONS = (
 
 
 def front_page(request: DemoRequest) -> DemoResponse:
-    items = (f"<li>{layout.link(path, name)}: {about}</li>\n" for path, name, about in _SECTIONS)
+    items = (f"<li>{layout.link(path, name)}: {about}</li>\n" for path, name, about in SECTIONS)
     return layout.page("Public records", f"<ul>\n{''.join(items)}</ul>")
 
 

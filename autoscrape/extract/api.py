@@ -61,9 +61,12 @@ def dataframe(template: Source | None, *sources: Source, **options: Any) -> "Dat
 
     extraction = records(template, *sources, **options)
     rows = list(extraction)
-    columns = dict.fromkeys(chain(extraction.columns, *rows))
+    columns = dict.fromkeys(chain(extraction.arranged, *rows))
     frame = pandas.DataFrame(rows, columns=list(columns))
     for name, found in extraction.typed.tables[MAIN].types.items() if extraction.typed else ():
+        if name in options.get("leave_out", ()):
+            continue
+        name = options.get("columns", {}).get(name, name)
         dtype = "float64" if found.has_fractions else "Int64"
         values = [row.get(name) for row in rows]
         frame[name] = pandas.Series(values, dtype="M8[us]" if found.kind == "date" else dtype)
@@ -102,7 +105,7 @@ def write_all(
     def others() -> dict[str, Iterator[Values]]:
         return {name: extraction.table(name) for name in extraction.report.tables}
 
-    places = write_tables(rows, path, format, extraction.columns, others, bool(extraction.typed))
+    places = write_tables(rows, path, format, extraction.arranged, others, bool(extraction.typed))
     for name, place in places.items():
         extraction.report.tables[name] = tables.lengths[name], place
 

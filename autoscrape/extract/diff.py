@@ -12,6 +12,7 @@ from autoscrape.extract.api import AUTOMATIC, Source, can_join, reader_for
 from autoscrape.extract.changes import Change, changes
 from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.joining import detail_column
+from autoscrape.extract.keys import likely_key
 from autoscrape.extract.options import Options
 from autoscrape.extract.readers import Reader
 from autoscrape.extract.rereading import read_records
@@ -39,11 +40,10 @@ class Diff:
         column_types: Mapping[str, str] | None = None,
     ) -> None:
         self._sources = _last_two_runs(old) if new is None else (old, new)
-        self._key, self._ignore = key, ignore
-        self._counts: Counter[str] = Counter()
+        self.key, self._ignore = key, ignore
+        self.counts: Counter[str] = Counter()  # by kind of change
         self._edits: Counter[str] = Counter()  # by column
         self._reports: dict[Source, Report] = {}
-        self._sides: list[Iterator[Values]] = []
         saved = [source for source in self._sources if not _is_export(source)]
         if saved:
             # One reader reads both, or its columns could differ where the records do not.
@@ -51,26 +51,31 @@ class Diff:
             of_details = reader_for(details, saved, details=True, joined=True) if details else None
             if not (template or details) and can_join(saved):
                 of_details = _details_in_export(self._sources, reader)
-        for source in self._sources:
-            if source in saved:
-                only = "results" if template is None and is_run(source) else None
-                options = Options(
-                    only=only, subset=subset, types=types, column_types=column_types or {}
-                )
-                extraction = Extraction(reader, of_details, [source], options)
-                self._reports[source] = extraction.report
-                self._sides.append(extraction)
-            else:
-                self._sides.append(read_records(Path(source)))
+
+        def side(source: Source) -> Iterator[Values]:
+            if source not in saved:
+                return read_records(Path(source))
+            only = "results" if template is None and is_run(source) else None
+            options = Options(
+                only=only, subset=subset, types=types, column_types=column_types or {}
+            )
+            extraction = Extraction(reader, of_details, [source], options)
+            self._reports[source] = extraction.report
+            return extraction
+
+        if list(key) == [AUTOMATIC]:
+            self.key = likely_key(side(self._sources[1]))
+            self._reports.clear()
+        self._sides = list(map(side, self._sources))
 
     def __iter__(self) -> Iterator[Change]:
         doubts: list[str] | None = None
         old, new = self._sides
-        for change in changes(old, new, self._key, self._ignore):
+        for change in changes(old, new, self.key, self._ignore):
             doubts = self._doubts() if doubts is None else doubts
             unsure = doubts and change.kind == "removed"
             told = replace(change, kind="unseen") if unsure else change
-            self._counts[told.kind] += 1
+            self.counts[told.kind] += 1
             self._edits.update(told.was.keys())
             yield told
 
@@ -79,7 +84,7 @@ class Diff:
         return max((report.exit_code for report in self._reports.values()), default=0)
 
     def summary(self) -> Iterator[str]:
-        counts, doubts = self._counts, self._doubts()
+        counts, doubts = self.counts, self._doubts()
         for report in self._reports.values():
             yield from report.lines()
         gone = f"{counts['unseen']:,} unseen" if doubts else f"{counts['removed']:,} removed"
@@ -95,12 +100,12 @@ class Diff:
                 "or a spreadsheet's spelling of dates or numbers, leave it out with --ignore. "
                 "Beside a file that was exported with --types, add --types."
             )
-        if not self._key and counts["added"] and counts["removed"] + counts["unseen"]:
+        if not self.key and counts["added"] and counts["removed"] + counts["unseen"]:
             yield "With --key COLUMN, a record that was edited shows as changed."
 
     def describe(self, change: Change) -> str:
         """A change on one line, for people."""
-        named = self._key if change.was else [n for n in change.record if n not in PROVENANCE]
+        named = self.key if change.was else [n for n in change.record if n not in PROVENANCE]
         parts = [f"{name}: {text}" for name in named if (text := _shown(change.record.get(name)))]
         parts += (
             f'{name}: "{_shown(was)}" -> "{_shown(change.record.get(name))}"'

@@ -50,7 +50,7 @@ def documents(source: Source, target: Source) -> DocumentsReport:
     """Copy a run's documents into a folder or, if the target ends in .zip, into such a file."""
     report = DocumentsReport(Path(target).expanduser())
     with Run.open(source) as run:
-        saved = {(str(page.path), page.url): page for page in run.pages("document")}
+        saved = _saved_in(run)
         if run.counts().missing:
             report.missing.append(
                 f"The scrape itself is partial: `autoscrape status {run}` says what is missing."
@@ -69,6 +69,17 @@ def documents(source: Source, target: Source) -> DocumentsReport:
 
 
 Saved = dict[tuple[str, str], SavedPage]  # by file and address
+
+
+def document_rows(source: str) -> Iterator[Values]:
+    """The lines of the table that `documents` writes into a zip file."""
+    with Run.open(source) as run:
+        saved = _saved_in(run)
+    return _listed(source, saved, _Names(), lambda *_: None, DocumentsReport(Path()))
+
+
+def _saved_in(run: Run) -> Saved:
+    return {(str(page.path), page.url): page for page in run.pages("document")}
 
 
 def _to_folder(source: str, saved: Saved, report: DocumentsReport) -> None:

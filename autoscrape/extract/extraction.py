@@ -9,6 +9,7 @@ from typing import Self
 
 from autoscrape.errors import UsageError
 from autoscrape.export.report import Report
+from autoscrape.extract.arranging import Arrangement
 from autoscrape.extract.joining import detail_column
 from autoscrape.extract.ledger import Ledger
 from autoscrape.extract.options import Options
@@ -19,7 +20,7 @@ from autoscrape.extract.sources import SourcePage, check_source, pages_in
 from autoscrape.extract.typed_tables import MAIN, TypedTables
 from autoscrape.extract.workers import Workers
 from autoscrape.page import urls
-from autoscrape.records.model import Batch, Record, Values
+from autoscrape.records.model import PLACE, Batch, Record, Values
 from autoscrape.store.run import Run, is_run
 
 _OPENED = ("_detail_file", "_detail_url", "_documents")
@@ -47,6 +48,7 @@ class Extraction:
         self.report = Report(reader.name)
         self.tables = SideTables()  # whole, like the report, only at the end
         self.columns = reader.names  # in order; it grows as records bring further ones
+        self.row_columns = reader.names  # without those that details add
         self._gained = [detail_column(n, reader.names) for n in details.names] if details else []
         self._order = list(self._gained)
         self._is_automatic = reader.template is None or bool(details and details.template is None)
@@ -54,6 +56,12 @@ class Extraction:
             self.columns += self._gained
         self.typed = TypedTables(options) if options.types or options.column_types else None
         self._records = self._all_typed(self.typed) if self.typed else self._all()
+        self._arrangement = Arrangement(options.columns, options.leave_out)
+        self.arranged = list(self._arrangement.names(self.columns).values())
+        if self._arrangement:
+            self._records = self._all_arranged(self._records)
+        else:
+            self.arranged = self.columns
 
     def __iter__(self) -> Self:
         return self
@@ -68,7 +76,8 @@ class Extraction:
     def table(self, name: str) -> Iterator[Values]:
         """The rows of a table beside the main one, once that has been read."""
         rows = self.tables.rows(name)
-        return self.typed.tables[name].convert(rows) if self.typed else rows
+        rows = self.typed.tables[name].convert(rows) if self.typed else rows
+        return map(self._arrangement.beside, rows) if self._arrangement else rows
 
     def all_rows(self) -> Iterator[Values]:
         """Those of the main table, and then those of the others."""
@@ -95,6 +104,16 @@ class Extraction:
         if options.only not in (None, "results", "details"):
             raise UsageError(f'--only takes "results" or "details", not "{options.only}".')
 
+    def _all_arranged(self, rows: Generator[Values, None, None]) -> Generator[Values, None, None]:
+        seen: Values = {}
+        with closing(rows):
+            for row in rows:
+                seen |= row
+                yield self._arrangement.applied(row)
+        if seen:
+            self._arrangement.check(dict.fromkeys([*self.columns, *seen]))
+        self.arranged[:] = self._arrangement.names(self.columns).values()
+
     def _all_typed(self, typed: TypedTables) -> Generator[Values, None, None]:
         with closing(self._all()) as rows, typed.learned(rows, self.tables) as converted:
             self.report.as_text = typed.doubts()
@@ -115,7 +134,8 @@ class Extraction:
                         record.values["_document_urls"] = record.documents
                 self.tables.add_further(batch, provenance)
                 for record in batch.records:
-                    yield self._finished(record, provenance)
+                    row = self._finished(record, provenance)
+                    yield row | {PLACE: (record.number, record.text)} if options.places else row
             ledger.settle()
         report.tables = {name: (count, "") for name, count in self.tables.lengths.items() if count}
 

@@ -1,6 +1,6 @@
 """What the user asked of an extraction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autoscrape.extract.workers import SECONDS
@@ -17,6 +17,9 @@ class Options:
     types: bool = False
     column_types: Mapping[str, str] = field(default_factory=dict)  # the user's choice, by column
     document_urls: bool = False  # a column with the file and address of each of a row's documents
+    places: bool = False  # a column with each row's number and text in its page's list
+    columns: Mapping[str, str] = field(default_factory=dict)  # these come first, under new names
+    leave_out: Sequence[str] = ()
     keep_repeats: bool = False
     subset: bool = False
     raw_links: bool = False

@@ -55,7 +55,8 @@ class RunRecords:
                 self._gather(opened)
             crawled = stack.enter_context(closing(CrawledDocuments(run, reader.link_columns)))
             unshown = UnshownFields(run) if reader.template is None else None
-            for page, read in ledger.read(self._pages(), rows=bool(repeats or opened)):
+            by_row = bool(repeats or opened or options.places)
+            for page, read in ledger.read(self._pages(), rows=by_row):
                 assert page.saved
                 batch = echoes.left_out(page.saved, read) if echoes else read
                 if unshown and options.all_fields:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from autoscrape.plan.column_types import checked_choices
-from autoscrape.records.model import PROVENANCE, Values, cell_text, unused_name
+from autoscrape.records.model import PLACE, PROVENANCE, Values, cell_text, unused_name
 from autoscrape.text.words import fold
 from autoscrape.values.columns import WAYS, ColumnEvidence, ColumnType, Doubt, Unsure
 
@@ -87,7 +87,11 @@ class TypedTable:
             yield f'"{name}" stays text: {why}. --column-type {flags} converts it.'
 
     def _begin(self, name: str) -> ColumnEvidence:
-        choice = "text" if name in PROVENANCE else self._choices.get(fold(name), self._default)
+        choice = (
+            "text"
+            if name in PROVENANCE or name == PLACE
+            else self._choices.get(fold(name), self._default)
+        )
         return ColumnEvidence(name, choice, self._language)
 
 

@@ -10,9 +10,9 @@ from autoscrape.drivers.faults import passing_fault
 from autoscrape.drivers.likeness import has_script
 from autoscrape.errors import (
     Ambiguous,
-    AutoScrapeError,
     Blocked,
     Forgotten,
+    LoginFailed,
     NotOnPage,
     TryAgain,
 )
@@ -174,7 +174,7 @@ class Visitor:
                     cause = f'The site says "{news[0][:200]}"' if news else "Its form came back"
                 except TryAgain as error:
                     cause = str(error).rstrip(".")
-                self._entrance.rejection = AutoScrapeError(
+                self._entrance.rejection = LoginFailed(
                     f"The log-in at {page.url} did not succeed. {cause}. It was sent once only; "
                     "check the name and password, then run the same command again."
                 )

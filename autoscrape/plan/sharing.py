@@ -68,9 +68,9 @@ def tokens_in(plan: Plan) -> list[tuple[str, str]]:
     return [pair for url in plan.urls for pair in _QUERY_VALUE.findall(url) if is_token(*pair)]
 
 
-def command_line(plan: Plan, secret: IsSecret | None = None) -> str:
+def command_line(plan: Plan, secret: IsSecret | None = None, command: str | None = None) -> str:
     options = shareable(plan, secret)
-    words = ["autoscrape", *options.pop("urls")]
+    words = ["autoscrape", *filter(None, [command]), *options.pop("urls")]
     for name, value in options.items():
         for one in value if isinstance(value, list) else [value]:
             words += [flag_of(name)] if one is True else [flag_of(name), str(one)]

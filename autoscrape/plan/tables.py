@@ -10,10 +10,18 @@ from autoscrape.plan.dates import iso_dates
 from autoscrape.plan.settings import Setting
 from autoscrape.plan.sheets import Lines, read_sheet
 from autoscrape.text.messages import quoted
+from autoscrape.text.phrases import Phrases
 from autoscrape.text.words import fold
 
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(\d.*)""")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+
+_MOST_TITLES = 4
+# Words that head a column, and that its values do not end in. "County" alone is one.
+_LABEL = Phrases(
+    r"(?:[\w'/-]+ ){0,2}(?:(?:sur|nach|vor)?name|number|no\.?|id|code|date|keywords?|term)"
+    r"|county|city|town|state|zip|company|business|vendor|address|owner|nom|nombre|apellidos?"
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,7 @@ class SearchTable:
 
 def read_table(path: str) -> SearchTable:
     lines = _as_typed(read_sheet(path))
-    top = _header_line(lines)
+    top = header_line(lines)
     header = lines.get(top, [])
     body = {number: cells for number, cells in lines.items() if number > top and cells != header}
     if not body:
@@ -74,15 +82,27 @@ def read_list(path: str, label: str) -> list[str]:
     raise UsageError(f"{path} has no values. Write one on each line.")
 
 
-def _header_line(lines: Lines) -> int:
+def header_line(lines: Lines) -> int:
     """Titles and notes above the table fill fewer cells than its header does."""
     filled = {number: sum(map(bool, cells)) for number, cells in list(lines.items())[:200]}
     widest = max(filled, key=filled.__getitem__, default=0)
+    if filled.get(widest) == 1:
+        return _above_one_column({number: "".join(lines[number]) for number in filled})
     above = lines.get(widest - 1, [""])
     # Right below a line of labels, a wider line is a row with a stray separator.
     if sum(map(bool, above)) < 2 or above[0].endswith(":"):
         return widest
     return next(number for number, width in filled.items() if width > 1)
+
+
+def _above_one_column(cells: dict[int, str]) -> int:
+    """Here a title fills as many cells as the header, so only their words tell them apart."""
+    first, *below = list(cells)[: _MOST_TITLES + 1]
+    for number in (first, *below):
+        if _LABEL.are_all_of(fold(cells[number])):
+            return number
+    is_set_off = len(below) > 1 and below[0] > first + 1 and below[1] == below[0] + 1
+    return below[0] if is_set_off and len(cells[first].split()) > 2 else first
 
 
 def _column(body: Lines, column: int, path: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 Values = dict[str, Any]  # by column: a text, or a list of texts
 
 LIST_SEPARATOR = "; "
+PLACE = "_place"  # on request: a row's number in its page's list, and its text
 # The columns that say which record a row is, and where it is from.
 PROVENANCE = (
     "_row",

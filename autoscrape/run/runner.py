@@ -3,11 +3,12 @@
 import logging
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from autoscrape.errors import UsageError
+from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.jobs.job import Job
 from autoscrape.plan.inputs import describe, listed_searches, parse_fill
 from autoscrape.plan.logins import without_logins
@@ -21,6 +22,7 @@ from autoscrape.run.queue import Queue
 from autoscrape.run.summary import Summary, summarise
 from autoscrape.run.worker import Health, Worker
 from autoscrape.store.graph import save_graph
+from autoscrape.store.model import FAILURE, Advance
 from autoscrape.store.run import Run
 from autoscrape.store.writer import RunWriter
 
@@ -65,6 +67,7 @@ def run_plan(
         RunWriter(
             folder_of(plan), stored, identity(plan) + job_identity, number=retry, secrets=secrets
         ) as run,
+        _noting_failure(run),
     ):
         only_retries = run.resumed and run.next_task(()) is None
         if run.resumed:
@@ -115,6 +118,19 @@ def run_plan(
             run.finish()
         run.flush()
         return summarise(run)
+
+
+@contextmanager
+def _noting_failure(run: RunWriter) -> Iterator[None]:
+    """So that `status` and the workbench can still say why the run did not go on."""
+    if run.note(FAILURE):
+        run.commit(None, Advance(notes={FAILURE: None}))
+    try:
+        yield
+    except AutoScrapeError as error:
+        with suppress(AutoScrapeError):  # it may be the disk that failed
+            run.commit(None, Advance(notes={FAILURE: run.secrets.hide(str(error))}))
+        raise
 
 
 def job_for(plan: Plan, confirm: Callable[[str], bool] | None = None) -> JobMaker:

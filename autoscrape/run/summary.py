@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from autoscrape.plan.checks import plan_as_stored
 from autoscrape.store.caps import likely_capped
 from autoscrape.store.data_files import SOURCE, UNSHOWN, Source
-from autoscrape.store.model import FOLDERS, MISSING, NO_FORM, UNRENDERED, Outcome, Task
+from autoscrape.store.model import FAILURE, FOLDERS, MISSING, NO_FORM, UNRENDERED, Outcome, Task
 from autoscrape.store.run import Run
 from autoscrape.text.commands import for_shell
 from autoscrape.text.messages import counted, quoted
@@ -51,6 +51,7 @@ class Summary:
     sources: dict[int, Source] = field(default_factory=dict)  # by task: lists read from data files
     likely_cap: int | None = None  # a count on which its searches end, with no total to check
     has_form: bool = True  # without one, its searches are lists
+    failure: str | None = None  # the error on which its latest go ended
     export: "Report | None" = None  # of --export, from Python
 
     @property
@@ -98,6 +99,8 @@ class Summary:
                 title = page.facts.get("title", "")[:60]
                 yield f"  {page.relevance:.2f}  {page.url}  {title}".rstrip()
         yield from self.remarks
+        if self.failure:
+            yield f"It could not go on: {self.failure}"
         yield self.conclusion
 
     @property
@@ -211,6 +214,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         sources,
         likely_cap=next((search.verdict.rows for search in likely_capped(run)), None),
         has_form=not run.note(NO_FORM),
+        failure=run.note(FAILURE),
     )
 
 

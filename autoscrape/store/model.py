@@ -104,6 +104,7 @@ MARKS = "marks"  # among a page's facts: see page/marks.py
 UNRENDERED = "unrendered"  # it has a script, and `auto` trusted that to change nothing
 HIDDEN_ROWS = "hidden rows"  # the rows that it held but did not show; format 1 has no marks
 NO_FORM = "no form"  # a run's note: its searches are lists that stood at their start addresses
+FAILURE = "failure"  # a run's note: the error on which its latest go ended
 FOLDERS: dict[Role, str] = {
     "crawl": "crawl_pages",
     "form": "search_pages",

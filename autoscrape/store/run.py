@@ -103,6 +103,11 @@ class Run:
         return plan
 
     @property
+    def identity(self) -> str:
+        """The same for runs of the same job."""
+        return str(self._about("identity"))
+
+    @property
     def started_at(self) -> str:
         return str(self._about("started_at"))
 

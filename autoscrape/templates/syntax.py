@@ -82,6 +82,13 @@ def load_hext() -> ModuleType:
     return module
 
 
+def has_hext() -> bool:
+    try:
+        return bool(load_hext())
+    except AutoScrapeError:
+        return False
+
+
 def check(text: str, name: str = "The template") -> None:
     """Raise a UsageError that shows the place, unless Hext accepts the template."""
     try:

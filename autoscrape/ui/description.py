@@ -53,14 +53,20 @@ class Extras(Message):
     submit: str | None = None
     result_page_links: str | None = None
     next_match: str | None = None
+    then: str | None = None  # a button
+    list: str | None = None
+    topic: str | None = None
     only_links: str | None = None
     maxdepth: int | None = None
     max_pages: int | None = None
     cap: int | None = None
     delay: float | None = None
+    page_timeout: float | None = None
     exhaust: bool | None = None
     form_submit_natural_click: bool | None = None
     show_browser: bool | None = None
+    ignore_certificate_errors: bool | None = None
+    ignore_robots: bool | None = None
 
 
 class Description(Message):
@@ -69,6 +75,7 @@ class Description(Message):
     entries: list[FieldChoice] = []
     sheet: str | None = None  # an upload, with a search in each row
     extras: Extras = Extras()
+    forum: bool = False
 
     def plan(self, launched_with: Mapping[str, Any]) -> Plan:
         """`launched_with` are the options that `autoscrape ui` itself was given."""
@@ -76,9 +83,10 @@ class Description(Message):
         url = web_address(self.url)
         single = (entry for entry in self.entries if entry.mode == "one" and entry.value)
         swept = (entry for entry in self.entries if entry.mode not in ("one", "between"))
-        options = {
+        options = self.extras.model_dump(exclude_none=True) | {
             "url": url,
             "first": [str(step) for step in self.steps],
+            "then": self.extras.then and f"click:{self.extras.then}",
             "fill": [f"{_label(entry.label)}={entry.value}" for entry in single],
             "each": [f"{_label(entry.label)}={_values(entry)}" for entry in swept],
             "each_row": self.sheet and inside(self.sheet).as_posix(),
@@ -88,7 +96,7 @@ class Description(Message):
             # A folder has one writer, so two sites can run at once and one site cannot.
             "output": inside(f"{safe_name(urls.hostname(url))}-data").as_posix(),
         }
-        return plan_from({**launched_with, **options, **self.extras.model_dump(exclude_none=True)})
+        return plan_from({**launched_with, **options})
 
     def is_secret(self, value: str) -> bool:
         typed: list[StepChoice | FieldChoice] = [*self.steps, *self.entries]

@@ -3,15 +3,37 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel
 
 from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.export.files import text_output
+from autoscrape.extract.arranging import Arrangement
 from autoscrape.store import index
 from autoscrape.store.files import safe_name
 from autoscrape.store.run import Run, is_run, split_source
 
 UPLOADS = Path("uploads")
 TRIAL = Path(".trial")
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class TableSettings(BaseModel):
+    """How a run's table is given, in the terms of `extract`, `diff` and `posts`."""
+
+    columns: list[tuple[str, str]] = []  # in order, each with its new name
+    leave_out: list[str] = []
+    types: bool = False
+    column_types: dict[str, str] = {}
+    real_names: bool = False
+    earlier: str = ""  # the run to compare with; by default, the last of the same job
+    key: str = ""
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return Arrangement(dict(self.columns), self.leave_out)
 
 
 class Outside(UsageError):
@@ -78,3 +100,37 @@ def keep_template(run: Run, details: bool, text: str) -> None:
     elif text != read_template(run, details):
         with text_output(path) as file:
             file.write(text)
+
+
+def read_settings(run: Run) -> TableSettings:
+    return read_model(_settings_file(run), TableSettings)
+
+
+def keep_settings(run: Run, settings: TableSettings) -> None:
+    keep_model(_settings_file(run), settings)
+
+
+def inherit(run: Run, earlier: Run, *, compare: bool = True) -> None:
+    """A new run starts with the columns of the one that it repeats."""
+    if str(run) == str(earlier) or any(run.folder.glob(f"templates/run-{run.number}[.-]*")):
+        return
+    for details in (False, True):
+        keep_template(run, details, read_template(earlier, details))
+    since = {"earlier": str(earlier) if compare else ""}
+    keep_settings(run, read_settings(earlier).model_copy(update=since))
+
+
+def read_model(path: Path, model: type[Model]) -> Model:
+    try:
+        return model.model_validate_json(inside(path).read_bytes()) if path.is_file() else model()
+    except ValueError:
+        raise UsageError(f"{path} is damaged. Delete it, and make those choices again.") from None
+
+
+def keep_model(path: Path, model: BaseModel) -> None:
+    with text_output(inside(path)) as file:
+        file.write(model.model_dump_json())
+
+
+def _settings_file(run: Run) -> Path:
+    return run.folder / "templates" / f"run-{run.number}-table.json"

@@ -18,7 +18,8 @@ from autoscrape.errors import UsageError
 from autoscrape.export.files import text_output
 from autoscrape.extract.sources import SourcePage, check_source, counted_shape, model_pages
 from autoscrape.ui.folder import Outside
-from autoscrape.ui.picking import Picker, PickRequest
+from autoscrape.ui.pick.choices import History
+from autoscrape.ui.pick.picker import Picker, PickRequest
 from autoscrape.ui.server import application, saved_page
 from autoscrape.ui.workbench import Workbench
 
@@ -39,7 +40,7 @@ def pick(
     paths = {page.path.as_posix(): page.path for page in pages}
     if output and output.resolve() in map(Path.resolve, paths.values()):
         raise UsageError(f"{output} is one of the pages. Give -o another name, such as rows.hext.")
-    routes, done, text = Blueprint("pick", __name__), threading.Event(), ""
+    routes, done, history = Blueprint("pick", __name__), threading.Event(), History()
 
     @routes.get("/start")
     def start() -> dict[str, Any]:
@@ -53,18 +54,15 @@ def pick(
 
     @routes.post("/pick")
     def change() -> dict[str, Any]:
-        nonlocal text
-        answer = picker.answer(PickRequest.model_validate(request.json), text)
-        text = answer["text"]
-        return answer
+        return picker.answer(PickRequest.model_validate(request.json), history)
 
     @routes.post("/save")
     def save() -> Response:
-        if not text.strip():
+        if not history.now.text.strip():
             raise UsageError("There is no column yet. Click a value first.")
         if output:
             with text_output(output) as file:
-                file.write(text)
+                file.write(history.now.text)
         response = Response("{}", mimetype="application/json")
         response.call_on_close(done.set)
         return response
@@ -74,7 +72,7 @@ def pick(
         open_browser(address)
         while not done.wait(0.2):  # on Windows, Ctrl-C cannot end a wait that has no limit
             pass
-    return text
+    return history.now.text
 
 
 def open_browser(address: str) -> None:

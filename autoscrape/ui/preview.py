@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from autoscrape.errors import Ambiguous, NotOnPage
+from autoscrape.forum.recognising import looks_like_forum
 from autoscrape.page.controls import controls
 from autoscrape.page.forms.dates import is_date
 from autoscrape.page.forms.fields import Field
@@ -18,14 +19,17 @@ from autoscrape.page.lists.listing import main_listing, shows_results
 from autoscrape.page.page import Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.plan_file import plan_toml
-from autoscrape.plan.sharing import IsSecret, command_line
+from autoscrape.plan.sharing import command_line
 from autoscrape.plan.sweeps import axes_of, count, is_open
 from autoscrape.run.inspection import inspect_page
 from autoscrape.run.look import start_page, visiting
+from autoscrape.run.proposal import plan_to_try
 from autoscrape.run.runner import run_plan
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
+from autoscrape.ui.description import Description
 from autoscrape.ui.folder import TRIAL, inside
+from autoscrape.ui.wording import reworded
 
 _MOST_CONTROLS = 200
 _MOST_TRIES = 5
@@ -33,28 +37,34 @@ _FRUITLESS = (Outcome.BLOCKED, Outcome.FAILED, Outcome.INCOMPLETE, Outcome.SKIPP
 _trying = threading.Lock()
 
 
-def look_at(plan: Plan) -> dict[str, Any]:
+def look_at(plan: Plan) -> tuple[dict[str, Any], list[Form]]:
+    """What is on the page, and the forms that this names."""
     with visiting(plan) as visitor:
         page = start_page(plan, visitor)
         picture = visitor.driver.screenshot(page)
     found = inspect_page(page, "", plan)
     offered = [pair for pair in zip(forms(page), found["forms"], strict=True) if pair[0].visible]
+    offered = [pair for pair in offered if pair[0].fields]
     offered.sort(key=lambda p: (margin_of(p[0].element) is not None, -len(p[0].fields)))
     pressable = sorted((c for c in controls(page) if c.visible), key=lambda c: c.url is not None)
-    return {
+    answer = {
         "title": found["title"],
         "picture": picture and f"data:image/png;base64,{base64.b64encode(picture).decode()}",
         "records": found["records"] if shows_results(page) else 0,
-        "forms": [_form(form, findings) for form, findings in offered if form.fields],
+        "forms": [_form(form, findings) for form, findings in offered],
+        "is_list": plan_to_try(page, Plan(plan.urls)).takes_list,
+        "is_forum": looks_like_forum(page),
         "controls": list(dict.fromkeys(c.name for c in pressable if c.name))[:_MOST_CONTROLS],
+        "links": _row_links(page),
     }
+    return answer, [form for form, _ in offered]
 
 
 def _form(form: Form, findings: dict[str, Any]) -> dict[str, Any]:
     """The findings, with the words by which a plan can name the form and each field."""
     fields = [
         about
-        | {"key": _key(form, field), "date": is_date(field)}
+        | {"key": key_of(form, field), "date": is_date(field)}
         | {"readonly": any("readonly" in part.attrib for part in field.parts)}
         for field, about in zip(form.fields, findings["fields"], strict=True)
         if field.kind != "file"
@@ -69,7 +79,7 @@ def _match(form: Form) -> str | None:
     return None
 
 
-def _key(form: Form, field: Field) -> str:
+def key_of(form: Form, field: Field) -> str:
     for label in field.labels:
         with suppress(NotOnPage, Ambiguous):
             if "=" not in label and find_field(form, label) is field:
@@ -77,12 +87,12 @@ def _key(form: Form, field: Field) -> str:
     return field.index
 
 
-def in_writing(plan: Plan, secret: IsSecret) -> dict[str, Any]:
-    axes = axes_of(plan)
+def in_writing(plan: Plan, description: Description) -> dict[str, Any]:
+    axes, secret, forum = axes_of(plan), description.is_secret, description.forum
     countable = plan.searches and not plan.exhaust and not any(map(is_open, axes))
     return {
-        "command": command_line(plan, secret),
-        "plan": plan_toml(plan, secret=secret),
+        "command": command_line(plan, secret, "forum" if forum else None),
+        "plan": None if forum else plan_toml(plan, secret=secret),
         "searches": count(axes) if countable else None,
     }
 
@@ -100,7 +110,7 @@ def try_first_page(plan: Plan) -> dict[str, Any]:
             fruitless = (task for outcome in _FRUITLESS for task in run.tasks(outcome))
             ended = next(fruitless, None)
         if not saved:
-            why = ended and ended.verdict.reason
+            why = ended and reworded(ended.verdict.reason)
             return {"search": ended and ended.label, "records": 0, "problem": why}
         page = saved.load()
     found = inspect_page(page, "", plan)

@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from autoscrape.errors import AutoScrapeError, UsageError
-from autoscrape.plan.checks import OPTIONS, plan_from
+from autoscrape.errors import AutoScrapeError, LoginFailed, UsageError
+from autoscrape.forum.run import Forum
+from autoscrape.plan.checks import OPTIONS, checked, plan_as_stored, plan_from
 from autoscrape.plan.inputs import VARIABLE
 from autoscrape.plan.plan import BROWSER, PACE, Plan
 from autoscrape.plan.plan_file import with_paths
+from autoscrape.plan.sharing import shareable
 from autoscrape.run.runner import run_plan
 from autoscrape.store.run import Run
 from autoscrape.ui.description import Extras, refuse_variables
@@ -25,12 +27,15 @@ _OF_THE_LAUNCH = {
     if option.metadata.get("group") in (BROWSER, PACE) and name not in Extras.model_fields
 }
 
+_FILES_ELSEWHERE = {"warc_directory", "scorer_model", "relevant", "irrelevant", "terms"}
+
 
 @dataclass
 class Effort:
     """One go at a run."""
 
     plan: Plan
+    forum: bool = False
     source: str = ""
     latest: str = ""  # the label of the task in hand
     error: AutoScrapeError | None = None
@@ -47,12 +52,12 @@ class Runs:
     def effort(self, run: Run) -> Effort | None:
         return self._efforts.get(str(run))
 
-    def start(self, plan: Plan, retry: int | None = None) -> str:
+    def start(self, plan: Plan, retry: int | None = None, *, forum: bool = False) -> str:
         """The run's name, as soon as it has one."""
         going = (e for e in list(self._efforts.values()) if not e.over.is_set())
         if any(effort.plan.output == plan.output for effort in going):
             raise UsageError("A run on this site is still going. Wait for it, or stop it first.")
-        effort = Effort(plan)
+        effort = Effort(plan, forum)
         threading.Thread(target=self._carry_out, args=(effort, retry), daemon=True).start()
         effort.begun.wait()
         if effort.error and not effort.source:
@@ -71,15 +76,32 @@ class Runs:
             effort.over.wait()
 
     def resume(self, run: Run, secrets: Mapping[str, str]) -> None:
-        effort = self.effort(run)
-        self.start(effort.plan if effort else self._stored_plan(run, secrets), run.number)
+        self.start(self._plan_of(run, secrets), run.number, forum=is_forum(run))
+
+    def again(self, run: Run, secrets: Mapping[str, str], *, split: bool) -> str:
+        """A new run of the same job; to `split` it, one that narrows its search as need be."""
+        plan = self._plan_of(run, secrets)
+        plan = checked(replace(plan, exhaust=True, yes=True)) if split else plan
+        return self.start(plan, forum=is_forum(run))
 
     def secrets_wanted(self, run: Run) -> list[str]:
         """The store has variables in place of passwords; only this launch's runs know them."""
-        return [] if self.effort(run) else list(dict.fromkeys(VARIABLE.findall(str(_asked(run)))))
+        wanted = VARIABLE.findall(str(_asked(run)))
+        return [] if self._known_plan(run) else list(dict.fromkeys(wanted))
 
-    def _stored_plan(self, run: Run, secrets: Mapping[str, str]) -> Plan:
-        if run.note("command") or "topic" in run.plan or "warc_directory" in run.plan:
+    def shareable_plan(self, run: Run) -> dict[str, Any]:
+        """Until its form has been seen, the store hides every value, as it may be a password."""
+        return shareable(effort.plan) if (effort := self.effort(run)) else run.plan
+
+    def _known_plan(self, run: Run) -> Plan | None:
+        effort = self.effort(run)
+        return effort.plan if effort and not isinstance(effort.error, LoginFailed) else None
+
+    def _plan_of(self, run: Run, secrets: Mapping[str, str]) -> Plan:
+        if known := self._known_plan(run):
+            return known
+        is_other = run.note("command") and not run.identity.endswith(_plain_forum_identity(run))
+        if is_other or not _FILES_ELSEWHERE.isdisjoint(run.plan):
             raise UsageError("This kind of run is taken up again by the command that began it.")
         if not all(secrets.get(name) for name in self.secrets_wanted(run)):
             raise UsageError("Passwords are never saved. Type them again to go on.")
@@ -105,7 +127,8 @@ class Runs:
             return not effort.stopping.is_set()
 
         try:
-            name(run_plan(effort.plan, watch=watch, retry=retry).source)
+            how = _as_forum(effort.plan) if effort.forum else {}
+            name(run_plan(effort.plan, watch=watch, retry=retry, **how).source)
         except AutoScrapeError as error:
             effort.error = error
         except Exception as error:
@@ -114,6 +137,24 @@ class Runs:
         finally:
             effort.over.set()
             effort.begun.set()
+
+
+def is_forum(run: Run) -> bool:
+    return bool(run.note("command") == "autoscrape forum")
+
+
+def can_exhaust(plan: Plan) -> bool:
+    return plan.searches and not (plan.exhaust or plan.each or plan.each_row or plan.input)
+
+
+def _as_forum(plan: Plan) -> dict[str, Any]:
+    return Forum(plan.urls).how(plan, (), learn_only=False, refetch=False)
+
+
+def _plain_forum_identity(run: Run) -> str:
+    """Of a crawl with no plan file or configuration of the user's own."""
+    plan = replace(plan_as_stored(run.plan), output=str(run.folder))
+    return str(_as_forum(plan)["job_identity"])
 
 
 def _asked(run: Run) -> dict[str, Any]:
@@ -126,4 +167,6 @@ def _asked(run: Run) -> dict[str, Any]:
         "types",
         "column_type",
     }
-    return {name: value for name, value in run.plan.items() if name not in elsewhere}
+    asked = {name: value for name, value in run.plan.items() if name not in elsewhere}
+    is_list_by_export = plan_as_stored(run.plan).takes_list > plan_as_stored(asked).takes_list
+    return asked | {"maxdepth": 0} if is_list_by_export else asked

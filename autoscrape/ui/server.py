@@ -2,6 +2,7 @@
 
 import mimetypes
 import secrets
+from html import escape
 from pathlib import Path
 
 from flask import Blueprint, Flask, Response, abort, jsonify, request
@@ -11,6 +12,7 @@ from werkzeug.exceptions import HTTPException
 from autoscrape.errors import AutoScrapeError
 from autoscrape.ui import showing
 from autoscrape.ui.folder import Outside
+from autoscrape.ui.wording import reworded
 
 _MOST_BYTES = 50 * 2**20
 # Python asks Windows' registry, where other programs may have entered these as plain text.
@@ -20,6 +22,14 @@ _FILE_TYPES = {
     ".html": "text/html",
     ".svg": "image/svg+xml",
 }
+_OLD_ADDRESS = (
+    "The workbench has a new address each time it starts. Open the whole one that it printed "
+    "last. Your runs and columns are kept."
+)
+_NOTICE = (
+    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
+    "<title>AutoScrape</title><main><h1>This address does not open the workbench</h1><p>{}"
+)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
@@ -52,7 +62,7 @@ def application(routes: Blueprint, token: str, port: int) -> Flask:
         if request.headers.get("Origin", own) != own:
             abort(403, "Other sites cannot use the workbench.")
         if not secrets.compare_digest(request.path.split("/")[1].encode(), token.encode()):
-            abort(403, "Open the workbench by the whole address that was printed when it started.")
+            abort(403, _OLD_ADDRESS)
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -62,14 +72,14 @@ def application(routes: Blueprint, token: str, port: int) -> Flask:
 
     @app.errorhandler(AutoScrapeError)
     def ours(error: AutoScrapeError) -> tuple[Response, int]:
-        return jsonify(error=str(error)), 403 if isinstance(error, Outside) else 400
+        return jsonify(error=reworded(str(error))), 403 if isinstance(error, Outside) else 400
 
     @app.errorhandler(ValidationError)
     def malformed(error: ValidationError) -> tuple[Response, int]:
         # The value is not repeated back, because it may be a password.
         mistake = error.errors()[0]
         name = str((mistake["loc"] or ["request"])[-1])
-        return jsonify(error=f"--{name.replace('_', '-')}: {mistake['msg']}."), 400
+        return jsonify(error=reworded(f"--{name.replace('_', '-')}: {mistake['msg']}.")), 400
 
     @app.errorhandler(OSError)
     def unreadable(error: OSError) -> tuple[Response, int]:
@@ -77,6 +87,8 @@ def application(routes: Blueprint, token: str, port: int) -> Flask:
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> tuple[Response, int]:
+        if request.accept_mimetypes.best == "text/html":  # a tab, and not one of its scripts
+            return Response(_NOTICE.format(escape(error.description or ""))), error.code or 500
         return jsonify(error=error.description), error.code or 500
 
     return app

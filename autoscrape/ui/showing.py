@@ -1,10 +1,11 @@
 """A saved page, made fit to show: with its saved styles, and with nothing that acts or asks."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from lxml import etree
 
-from autoscrape.page.page import Page
+from autoscrape.page.page import Element, Page
 from autoscrape.templates.builder import as_seen
 from autoscrape.templates.builder.view import numbered
 
@@ -38,6 +39,20 @@ def inert(path: Path, styles: str) -> str:
             element.set("href", "#")
     doctype = "<!doctype html>" if seen.markup[:9].lower() == "<!doctype" else ""
     return doctype + etree.tostring(tree, method="html", encoding="unicode")
+
+
+def reading_as(texts: Sequence[str], page: Page) -> list[Element]:
+    """The outermost elements that have these texts."""
+    found: list[Element] = []
+    wanted, waiting = set(texts), [page.tree] if texts else []
+    while waiting:
+        element = waiting.pop()
+        text = page.text_of(element)
+        if text in wanted:
+            found.append(element)
+        elif any(each in text for each in wanted):
+            waiting += reversed(element)
+    return found
 
 
 def _acts(name: str, value: str) -> bool:

@@ -120,3 +120,20 @@ def test_a_curled_apostrophe_is_searched_as_a_plain_one(saved):
 def test_a_list_with_several_columns_must_say_which_is_meant(saved):
     with pytest.raises(UsageError, match='none is headed "Vendor"'):
         read_list(saved(CLEAN), "Vendor")
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("People to check\nLast name\nKent\nOrange County\n", "Last name"),
+        ("Tips\nFrom Ann, 3 May\n\nSurname\nKent\nOrange County\n", "Surname"),
+        ("Places in the story\n\nJurisdiction\nKent\nOrange County\n", "Jurisdiction"),
+        ("Jurisdiction\n\nKent\nOrange County\n", "Jurisdiction"),
+    ],
+)
+def test_a_title_above_a_single_column_is_skipped(tmp_path, text, label):
+    (tmp_path / "rows.csv").write_text(text)
+
+    table = read_table(str(tmp_path / "rows.csv"))
+
+    assert table == SearchTable((label,), [("Kent",), ("Orange County",)])

@@ -87,11 +87,26 @@ def test_a_trial_that_finds_nothing_gives_up_and_says_so(bench, site):
     assert "No records found" in trial["problem"]
 
 
+def matched(bench, url, content, **asked):
+    file = bench.ask("upload", data=content, name="a.csv")["file"]
+    look = bench.ask("look", {"url": url})["look"]
+    return bench.ask("sheet", {"file": file, "look": look, "form": 0, **asked})
+
+
 def test_an_uploaded_sheet_gives_a_search_for_each_row(bench, site):
-    sheet = bench.ask("upload", data="Last name\r\nSmith\r\nLee\r\n".encode("utf-16"), name="a.csv")
-    assert (sheet["labels"], sheet["rows"]) == (["Last name"], 2)
-    run = bench.scraped(pages.portal(site, records(3)), sheet=sheet["file"])
-    assert bench.ended(run)["searches"] == {"complete": 1, "empty": 1}
+    url = pages.portal(site, records(3))
+    sheet = matched(bench, url, 'Mine\r\nLast name\r\nSmith\r\n"Lee; A"\r\n'.encode("utf-16"))
+    assert (sheet["matches"], sheet["searches"]) == (["Last name"], 2)
+    assert bench.ended(bench.scraped(url, sheet=sheet["matched"]))["complete"]
+    assert [sent.get("last") for sent in site.requests("/results")][:2] == ["Smith", "Lee; A"]
+
+
+def test_a_sheet_is_checked_against_the_choices_of_its_fields(bench, site):
+    county = pages.select("County", "b", {"k": "Kent", "e": "Essex"})
+    url = site.add("/", pages.page(pages.form(county)))
+    sheet = matched(bench, url, b"Kent\nEsex\n", heading=0, matches=["County"])
+    assert "matched" not in sheet
+    assert 'no choice for 1 value: "Esex"' in sheet["problem"]
 
 
 def test_a_new_tab_gets_the_draft_back(bench):

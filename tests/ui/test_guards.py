@@ -74,7 +74,7 @@ def test_only_saved_pages_are_shown(bench, folder):
 @pytest.mark.parametrize("option", ["output", "browser_binary", "proxy", "export", "each", "terms"])
 def test_a_request_cannot_name_a_program_or_a_place(bench, site, option):
     for body in ({option: "x"}, {"extras": {option: "x"}}):
-        assert option.replace("_", "-") in bench.refusal("begin", {"url": site.url, **body})
+        assert "not permitted" in bench.refusal("begin", {"url": site.url, **body})
 
 
 def test_typed_text_never_names_a_file_or_a_variable(bench, site, folder):

@@ -1,6 +1,5 @@
 """The workbench as a person uses it."""
 
-import csv
 import queue
 import threading
 
@@ -14,16 +13,8 @@ from autoscrape.ui import launch
 from tests.support import pages
 from tests.support.records import records, tokens
 from tests.ui.client import Client
-from tests.ui.tab import Tab
 
 pytestmark = pytest.mark.xdist_group("workbench")
-
-
-@pytest.fixture(scope="module")
-def tab(tmp_path_factory):
-    tab = Tab(tmp_path_factory.mktemp("downloads"))
-    yield tab
-    tab.driver.quit()
 
 
 def test_from_an_address_to_a_csv_by_clicks_alone(tab, folder):
@@ -52,11 +43,9 @@ def test_from_an_address_to_a_csv_by_clicks_alone(tab, folder):
         tab.click("See the page of row 30")
         assert smiths[29].number in tab.until(lambda: tab.marked("source"))[0]
         tab.click("Close")
-        tab.click("Download CSV")
-        with tab.downloaded("csv").open() as file:
-            rows = [(row["Permit"], row["Street"]) for row in csv.DictReader(file)]
+        rows = [(row["Permit"], row["Street"]) for row in tab.csv()]
         tab.click("All runs")
-        tab.sees(f"{len(smiths)} rows")
+        tab.sees(f"{len(smiths)} rows", ".runs")
     assert rows == [(permit.number, permit.address) for permit in smiths]
 
 
@@ -79,7 +68,7 @@ def test_a_saved_page_keeps_its_styles_but_runs_and_requests_nothing(tab, bench,
     tab.click_value("Elsewhere")
     tab.sees("Elsewhere", ".records")
     tab.click("Clear")
-    tab.sees("No columns yet")
+    tab.sees("The columns are automatic")
     tab.click_value(f'<img src="{seen}">')
     tab.sees("<img", ".records")
     assert tab.in_frame("getComputedStyle(page.querySelector('h1')).color") == "rgb(1, 2, 3)"

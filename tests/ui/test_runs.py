@@ -132,7 +132,7 @@ def test_the_excel_download_has_a_sheet_for_each_side_table(bench):
     with RunWriter(Path("out"), {}, "job", number=1) as writer:
         writer.restate({"urls": ["https://example.org/"]})
 
-    assert bench.rows(run)["report"]["tables"] == {"History": 12}
+    assert bench.rows(run)["tables"] == {"History": 12}
     book = openpyxl.load_workbook(io.BytesIO(bench.send("download", run=run, format="xlsx").data))
     assert book.sheetnames == ["Records", "history"]
     assert [row[:2] for row in book["history"].values] == [("Year", "Event"), *events * 3]

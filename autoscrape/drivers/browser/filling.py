@@ -152,10 +152,11 @@ class FieldFiller:
             self.page = tab.type(list(value), lambda page: entry_on(page) is not None)
         entry = entry_on(self.page)
         if entry is None:
-            names = quoted(reversed({**listed, **offered(self._before, self.page, target)}))
+            names = [*reversed({**listed, **offered(self._before, self.page, target)})]
+            advice = f"It offers {quoted(names)}. Use one of those."
             raise NotOnPage(
                 f'The field "{self._field.label}" offers no option "{value}". '
-                f"It offers {names}. Use one of those."
+                + (advice if names else "Check the spelling against the site's own suggestions.")
             )
         self.page = tab.click(entry)
 

@@ -4,6 +4,7 @@ import re
 
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.page import BLOCKS, CLICKABLE, FLOATS, REF, Element, Page, once
+from autoscrape.text.phrases import NOTHING_FOUND
 from autoscrape.text.words import fold
 
 _NEAR = 3  # ancestors that a field and an in-line list of suggestions may be apart
@@ -37,7 +38,9 @@ def offered(before: Page, after: Page, field: Element) -> dict[str, Element]:
         here = same_element(field, after)
         near = set(list(here.iterancestors())[:_NEAR]) if here is not None else set()
         entries = [e for e in new if _is_entry(after, e) and _is_in_popup(e, near)]
-    return {text: e for e in reversed(entries) if (text := after.text_of(e)) and not _is_link(e)}
+    texts = {text: e for e in reversed(entries) if (text := after.text_of(e)) and not _is_link(e)}
+    # A widget shows "No results found" as it would an entry. Among others, it is a real one.
+    return {} if len(texts) == 1 and NOTHING_FOUND.are_in(min(texts)) else texts
 
 
 def _is_entry(page: Page, element: Element) -> bool:

@@ -11,6 +11,7 @@ from autoscrape.sampling import spread
 from autoscrape.templates.builder.align import Aligner
 from autoscrape.templates.builder.draft import Draft
 from autoscrape.templates.builder.finish import finish
+from autoscrape.templates.builder.items import add_items, item_of
 from autoscrape.templates.builder.labels import Labels
 from autoscrape.templates.builder.marks import is_named
 from autoscrape.templates.builder.records import (
@@ -96,8 +97,13 @@ def _noting(notes: list[str]) -> Ask:
     return take_likeliest
 
 
-def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Template:
-    """Each example gives one record's elements by column, from the trees of `as_seen(page)`."""
+def pick_template(
+    pages: Sequence[Page], examples: Sequence[Example], *, whole_lists: bool = False
+) -> Template:
+    """Each example gives one record's elements by column, from the trees of `as_seen(page)`.
+
+    With `whole_lists`, an item of a list inside its record stands for all of that list's items.
+    """
     _check(examples)
     examples = [{column: settled(pick) for column, pick in e.items()} for e in examples]
     seen = [as_seen(page) for page in pages]
@@ -115,8 +121,13 @@ def pick_template(pages: Sequence[Page], examples: Sequence[Example]) -> Templat
     for column in dict.fromkeys(column for example in examples for column in example):
         shown = {home: e[column] for home, e in zip(homes, examples, strict=True) if column in e}
         home = next(iter(shown))
-        draft.examples[column] = home, shown[home]
-        draft.add_examples(column, shown)
+        others = [pick for e in examples for name, pick in e.items() if name != column]
+        item = item_of(draft, home, shown[home], others) if whole_lists else None
+        if item is None:
+            draft.examples[column] = home, shown[home]
+            draft.add_examples(column, shown)
+        else:
+            add_items(draft, column, home, shown[home], item)
     return finish(draft)
 
 

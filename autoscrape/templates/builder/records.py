@@ -94,12 +94,12 @@ def records_like(pages: Sequence[Page], picks: Sequence[Pick], others: Sequence[
         records = of_listing(pages, listing)
         home = next((scope for scope in records.scopes if _holds(scope, own)), None)
         if home and (listing.headers or _recur(own, home, records.scopes, listed=True)):
-            return _tightened(_widened(records, home, own), own)
+            return _fitted(records, home, own, others)
     for home, scopes in _possible_lists(pages, own):
         shown = any(_holds(scope, [pick]) for pick in others for scope in scopes if scope != home)
         if shown or _recur(own, home, scopes, listed=False):
             alike = _with_fields(own, home, scopes, share=0.01)
-            return _tightened(_widened(Records(pages, [home, *alike], True), home, own), own)
+            return _fitted(Records(pages, [home, *alike], True), home, own, others)
     for root in filter(classes, lineage(common_ancestor([pick.element for pick in own]))[:3]):
         apart = _widened(Records(pages, [(root,)], True), (root,), own) if len(own) > 1 else None
         if apart and sum(apart.page_of(scope[0]) is page for scope in apart.scopes) > 1:
@@ -253,6 +253,16 @@ def _widened(records: Records, home: Scope, picks: Sequence[Pick]) -> Records:
         found = [(e,) for (e,) in found if shared <= classes(e) and kind(lineage(e)[1]) in wrappers]
     scopes = [*records.scopes, *_with_fields(picks, home, found, share=0.6)]
     return Records(records.pages, scopes, True)
+
+
+def _fitted(
+    records: Records, home: Scope, picks: Sequence[Pick], others: Sequence[Pick]
+) -> Records:
+    """As tight as can be without leaving out a further example, which may be in other markup."""
+    wide = _widened(records, home, picks)
+    tight = _tightened(wide, picks)
+    held = [pick.element for pick in others if wide.holding(pick.element) is not None]
+    return wide if any(tight.holding(element) is None for element in held) else tight
 
 
 def _tightened(records: Records, picks: Sequence[Pick]) -> Records:

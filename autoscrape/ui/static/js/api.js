@@ -1,6 +1,6 @@
 // Talking to the workbench, and moving between its steps.
 
-const GONE = "The workbench is not answering. Start it again with “autoscrape ui”; your runs are kept.";
+const GONE = "The workbench is not answering. Start it again with “autoscrape ui”, and open the new address that it prints. Your runs are kept.";
 
 export function address(name, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null);

@@ -43,7 +43,10 @@ function entryField(fields, index, changed, redraw) {
     "aria-label": `How to fill ${label}`,
     value: entry.mode,
     onchange: () => {
-      draft.entries[index] = fresh(chooser.value);
+      // What was typed in each mode comes back with that mode.
+      const others = { ...entry.others, [entry.mode]: { value: entry.value, last: entry.last } };
+      const seed = entry.mode === "one" && chooser.value === "list" ? { value: entry.value } : {};
+      draft.entries[index] = { ...fresh(chooser.value), ...(others[chooser.value] ?? seed), others };
       redraw();
       changed();
     },

@@ -9,6 +9,7 @@ import { pick } from "./pick.js";
 import { run } from "./run.js";
 import { runs } from "./runs.js";
 import { take } from "./take.js";
+import { OPTIONS } from "./words.js";
 
 const STEPS = { describe: "Describe", run: "Run", pick: "Pick", take: "Take away" };
 const VIEWS = { describe, run, pick, take, runs };
@@ -20,10 +21,10 @@ function show(launch) {
   const values = Object.fromEntries(new URLSearchParams(query));
   source = values.run ?? source;
   const name = Object.hasOwn(VIEWS, asked) && (source || asked === "runs") ? asked : "describe";
-  const link = (step, href, ...label) => h("a", { href, "aria-current": step === name ? "page" : null }, label);
+  const link = (step, href, ...label) => h("a", { href, "aria-disabled": href ? null : true, role: href ? null : "link", "aria-current": step === name ? "page" : null }, label);
   const steps = Object.entries(STEPS).map(([step, label], index) => {
     const href = step === "describe" ? "#describe" : source && linkTo(step, source);
-    return link(step, href, h("span.number", { "aria-hidden": true }, `${index + 1}`), label);
+    return link(step, href || undefined, h("span.number", { "aria-hidden": true }, `${index + 1}`), label);
   });
   fill(document.getElementById("steps"), steps);
   fill(document.getElementById("elsewhere"), link("runs", "#runs", "All runs"));
@@ -38,6 +39,7 @@ try {
     fill(main, pick({ launch }));
   } else {
     restore(launch.draft);
+    Object.assign(OPTIONS, launch.labels);
     addEventListener("hashchange", () => show(launch));
     show(launch);
   }

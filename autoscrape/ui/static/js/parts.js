@@ -1,7 +1,6 @@
 // Pieces that several steps share.
 
 import { announce, fill, h } from "./dom.js";
-import { plain } from "./words.js";
 
 /** A button that shows it is busy while its action is awaited. */
 export function button(label, action, { kind, ...attributes } = {}) {
@@ -32,7 +31,7 @@ export function notice(tone, title, ...text) {
 }
 
 export function failure(title, error) {
-  return notice("bad", title, plain(error.message));
+  return notice("bad", title, error.message);
 }
 
 export function badge([name, tone, meaning]) {
@@ -54,9 +53,28 @@ export function table(kind, headings, rows) {
   return h(`table.${kind}`, {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows));
 }
 
-export function cells(record, columns) {
+/** `blank` says, by column, how many rows have no value in it. */
+export function headings(columns, blank) {
+  const mark = (count) => count > 0 && h("span.badge.doubt", {}, `${count.toLocaleString("en")} blank`);
+  return columns.map((column) => h("th", { scope: "col" }, column, mark(blank[column])));
+}
+
+export function cells(record, columns, markBlank = true) {
   const texts = columns.map((column) => [record[column] ?? ""].flat().join("; "));
-  return texts.map((text) => h("td", { title: text.length > 40 ? text : null }, text));
+  return texts.map((text) => (text.trim() || !markBlank
+    ? h("td", { title: text.length > 40 ? text : null }, text)
+    : h("td.blank", {}, "blank")));
+}
+
+/** `length` lines are on show, from `start`, of `total` in all; `turn` is given the new start. */
+export function pager(start, size, length, total, turn) {
+  const [first, last, all] = [start + 1, start + length, total].map((count) => count.toLocaleString("en"));
+  const step = (label, to, disabled) => button(label, () => turn(to), { kind: "quiet", id: `turn${Math.sign(to - start)}`, disabled });
+  return [
+    h("span.hint.grow", { role: "status" }, length > 0 && `${first}–${last}${total < Infinity ? ` of ${all}` : ""}`),
+    step("‹ Previous", start - size, start === 0),
+    step("Next ›", start + size, start + size >= total),
+  ];
 }
 
 export function saveAs(blob, name) {
@@ -70,7 +88,7 @@ export function writing() {
   let texts = {};
   let shown = "command";
   const header = h("header");
-  const code = h("pre.code", { id: "writing", tabIndex: 0, "aria-label": "The same job in writing" });
+  const code = h("pre.code", { id: "writing", tabIndex: 0, role: "group", "aria-label": "The same job in writing" });
   const tab = (name, label) =>
     button(label, () => draw((shown = name)), { kind: "quiet", id: `show-${name}`, "aria-pressed": shown === name });
   const copy = button("Copy", async () => {
@@ -82,17 +100,18 @@ export function writing() {
 
   function draw() {
     copy.textContent = "Copy";
-    copy.disabled = save.disabled = !texts.plan;
+    copy.disabled = !texts[shown];
+    save.disabled = !texts.plan;
     const purpose = h("span.hint.grow.cut", {}, "The same job, to repeat or share");
     fill(header, tab("command", "Command"), tab("plan", "Plan file"), purpose, copy, save);
-    fill(code, texts[shown] ?? h("span.soft", {}, "This appears once the description is whole."));
+    fill(code, texts[shown] ?? h("span.soft", {}, texts.command ? "A forum has no plan file. Use the command." : "This appears once the description is whole."));
   }
 
   draw();
   return {
     element: h("section.card.writing", {}, header, code),
     show({ command, plan }) {
-      if (plan !== texts.plan) draw((texts = { command, plan }));
+      if (plan !== texts.plan || command !== texts.command) draw((texts = { command, plan }));
     },
   };
 }

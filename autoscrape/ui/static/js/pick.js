@@ -2,7 +2,7 @@
 
 import { linkTo, post } from "./api.js";
 import { afterTyping, announce, fill, h } from "./dom.js";
-import { badge, button, cells, empty, failure, loading, notice, table } from "./parts.js";
+import { badge, button, cells, empty, failure, headings, loading, notice, table } from "./parts.js";
 import { pointAt } from "./pointer.js";
 import { Viewer, numberOf } from "./viewer.js";
 import { counted } from "./words.js";
@@ -12,29 +12,26 @@ export function pick({ run, pages, file, launch }) {
   const [top, heading, tally] = [h("header"), h("header"), h("header")];
   const [problem, remarks, names, mistake] = [h(".stack"), h(".stack.close"), h(".stack.close.names"), h(".stack")];
   const columns = h(".body.stack.columns", {}, problem, remarks, names);
-  const rows = h(".body", { tabIndex: 0 });
+  const rows = h(".body", { tabIndex: 0, role: "group", "aria-label": "Your table" });
   const hext = h("textarea.code", { id: "hext", spellcheck: false, placeholder: "Written for you as you click." });
   const viewer = new Viewer();
-  const history = [];
-  const clicked = {}; // by page, the elements that were picked
   let state = { file };
   let teaching; // the column of which the next click is a further example
   let turn = Promise.resolve();
 
-  /** Changes wait for each other, since each starts from the template that the last one left. */
-  function change({ typed, undo, ...request }, after) {
+  /** The workbench keeps the columns, and a request says only what to change. Each waits for the last. */
+  function change({ typed, ...request }, after) {
     turn = turn.then(async () => {
       view.ariaBusy = true;
       try {
-        const asked = { file: state.file, text: state.text, clicked: clicked[state.file], ...request };
+        const asked = { file: state.file, seen: state.text, ...request };
         const before = state;
         state = await post("pick", asked, { run, pages });
-        if (!undo && before.columns && before.text !== state.text) history.push(before.text);
-        if (!typed) hext.value = state.text;
+        if (!typed || state.text !== request.text) hext.value = state.text;
         await draw(asked);
         after?.(before);
       } catch (error) {
-        if (!state.columns) fill(view, empty("Nothing to pick from", error.message, run && h("a.button", { href: linkTo("run", run) }, "Back to the run")));
+        if (!state.columns) fill(view, empty("Picking is not possible here", error.message, run && h("a.button.primary", { href: linkTo("take", run) }, "See the table")));
         else fill(typed ? mistake : problem, failure(null, error));
       }
       view.ariaBusy = false;
@@ -46,15 +43,23 @@ export function pick({ run, pages, file, launch }) {
   function choose(element) {
     const number = numberOf(element);
     const column = teaching;
-    teaching = undefined;
+    teach(undefined);
     const cellsHere = state.records.flatMap((record) => Object.entries(record.cells));
     const [known] = cellsHere.find(([name, cell]) => cell === number && !state.addresses.includes(name)) ?? [];
     if (known && !column) return nameBox(known).select();
     change({ action: "add", element: number, column }, (before) => {
-      (clicked[state.file] ??= []).push(number);
+      if (column && state.text === before.text) fill(problem, notice("doubt", null, `That example did not change “${column}”. Click its value in a record where it is blank or wrong.`));
       const added = state.columns.find((name) => !before.columns.includes(name));
       if (added) nameBox(added).select();
     });
+  }
+
+  function teach(column) {
+    if (column === teaching) return;
+    teaching = column;
+    drawPager();
+    drawColumns();
+    viewer.element.focus();
   }
 
   function nameBox(name) {
@@ -64,7 +69,7 @@ export function pick({ run, pages, file, launch }) {
   }
 
   async function draw({ action }) {
-    if (!view.contains(top)) fill(view, layout());
+    if (!view.contains(top)) fill(view, h("h1.unseen", {}, "Pick the columns"), layout());
     fill(problem);
     fill(mistake);
     drawPager();
@@ -79,35 +84,41 @@ export function pick({ run, pages, file, launch }) {
   function drawPager() {
     const at = state.pages.indexOf(state.file);
     const turnTo = (step, label) =>
-      button(label, () => change({ file: state.pages[at + step], clicked: [] }), { kind: "quiet", id: `turn${step}`, disabled: !state.pages[at + step] });
+      button(label, () => change({ file: state.pages[at + step] }), { kind: "quiet", id: `turn${step}`, disabled: !state.pages[at + step] });
     const kind = (name, label) =>
       button(label, () => (location.hash = linkTo("pick", run, { pages: name })), { kind: "quiet", "aria-pressed": pages === name });
     fill(top,
-      h("h2.cut.grow", {}, teaching ? `Click another example of “${teaching}”` : "Click the values of one record"),
+      h("h2.cut.grow", {}, teaching ? `Click another example of “${teaching}”, or press Escape` : "Click the values of one record"),
       state.details && [kind(undefined, "Result pages"), kind("details", "Detail pages")],
       state.pages.length > 1 && [turnTo(-1, "‹ Previous"), h("span.hint", {}, `${at + 1} of ${state.pages.length}`), turnTo(1, "Next ›")]);
   }
 
   function drawColumns(keepNames) {
     const some = state.columns.length > 0;
-    const automatic = (kind) => button(kind === "quiet" ? "Automatic" : "Use automatic columns", () => change({ action: "automatic" }), { kind, id: "automatic" });
-    const undo = () => change({ text: history.pop(), undo: true });
-    const clear = () => change({ text: "" });
+    const automatic = (label, kind) => button(label, () => change({ action: "automatic" }), { kind, id: "automatic", title: "Add the automatic columns to yours" });
+    const [undo, clear] = ["undo", "clear"].map((action) => () => change({ action }));
     fill(heading,
       h("h2.grow", {}, "Columns"),
-      history.length > 0 && button("Undo", undo, { kind: "quiet", id: "undo" }),
-      some && [automatic("quiet"), button("Clear", clear, { kind: "quiet", id: "clear" })]);
+      state.undoable && button("Undo", undo, { kind: "quiet", id: "undo" }),
+      some && [automatic("Automatic", "quiet"), button("Clear", clear, { kind: "quiet", id: "clear", title: "Go back to the automatic table" })]);
     fill(remarks, warnings());
     // A name that the user typed is in its box already, and the next may be half typed.
     if (keepNames) return;
     fill(names, some
       ? state.columns.map(columnLine)
-      : empty("No columns yet", "Click a value on the page, such as a name. The same value lights up in every record.", automatic()));
+      : empty(state.headings.length ? "The columns are automatic" : "No columns yet", "To choose your own, click a value on the page, such as a name. The same value lights up in every record.", state.headings.length > 0 && automatic("Start from the automatic ones")));
+  }
+
+  function isShort() {
+    return state.columns.length > 0 && state.found < state.counted;
   }
 
   function warnings() {
     const missed = state.missed.length;
+    const [example] = state.misread;
     return [
+      isShort() && !missed && notice("doubt", `Only ${state.found} of this page's ${counted(state.counted, "record")}`, "A column may come from outside the list, such as a heading. Remove it, or press Undo."),
+      example && notice("doubt", `${counted(state.misread.length, "value")} left blank or cut short`, `${example.slice(0, 160)}\nPress “Fix” beside the column, then click that value.`),
       missed > 0 && notice("doubt", `${counted(missed, "record")} missed, marked in yellow`, "Press “Fix” beside a column, then click its value in such a record."),
       state.shifted.length > 0 && notice("doubt", null, `Values may be in the wrong column in ${counted(state.shifted.length, "row")}, such as “${state.shifted[0].slice(0, 80)}”.`),
       state.notes.map((note) => notice("doubt", null, note)),
@@ -117,35 +128,32 @@ export function pick({ run, pages, file, launch }) {
   function columnLine(column, index) {
     const rename = async ({ target }) => {
       await change({ action: "rename", column, name: target.value });
-      target.value = column = state.columns[index];
+      column = state.columns[index] ?? column;
+      target.value = column;
     };
     const onkeydown = ({ key }) => {
       if (key === "Enter") viewer.element.focus();
     };
     const quiet = (label, title, action, more) =>
       button(label, action, { kind: "quiet", id: `${label}-${index}`, title, "aria-label": `${title}, column ${index + 1}`, ...more });
-    const teach = () => {
-      teaching = teaching === column ? undefined : column;
-      drawPager();
-      drawColumns();
-      viewer.element.focus();
-    };
     return h(".row.column", {},
       h("input", { id: `column-${index}`, value: column, "aria-label": `Name of column ${index + 1}`, autocomplete: "off", onchange: rename, onkeydown }),
       Object.hasOwn(state.links, column) && quiet("+ Link", "Add its link as a column", () => change({ action: "link", column, element: state.links[column] })),
-      quiet("Fix", "Show another example", teach, { "aria-pressed": teaching === column }),
+      quiet("Fix", "Show another example", () => teach(teaching === column ? undefined : column), { "aria-pressed": teaching === column }),
       quiet("✕", "Remove", () => change({ action: "remove", column })));
   }
 
   function drawRows() {
-    const found = `${counted(state.records.length, "record")} on this page`;
+    const found = `${state.counted && state.counted !== state.found ? `${state.found} of ${counted(state.counted, "record")}` : counted(state.found, "record")} on this page`;
+    const isBlank = (value) => ![value ?? ""].flat().join("").trim();
+    const blank = Object.fromEntries(state.headings.map((name) => [name, state.rows.filter((row) => isBlank(row[name])).length]));
     const missed = state.missed.length > 0 && `${state.missed.length} missed`;
     if (state.columns.length) announce(`${found}. ${missed || "None missed"}.`);
     fill(tally, h("h2.grow", {}, "Your table"),
-      state.columns.length > 0 && h("span", { id: "found" }, badge([found, state.records.length ? "going" : "doubt"])),
+      state.headings.length > 0 && h("span", { id: "found" }, badge([found, state.found && !isShort() ? "going" : "doubt"])),
       missed && badge([missed, "doubt"]));
     fill(rows, state.rows.length
-      ? table("records", state.columns, state.rows.map((row) => h("tr", {}, cells(row, state.columns))))
+      ? table("records", headings(state.headings, blank), state.rows.map((row) => h("tr", {}, cells(row, state.headings))))
       : h(".state", {}, h("p", {}, state.columns.length ? "Nothing on this page matches these columns." : "The rows appear here as you pick.")));
   }
 
@@ -173,6 +181,7 @@ export function pick({ run, pages, file, launch }) {
   }
 
   hext.oninput = afterTyping(() => change({ text: hext.value, typed: true }));
+  view.addEventListener("keydown", ({ key }) => key === "Escape" && teach(undefined));
   pointAt(viewer, choose);
   change({});
   return view;

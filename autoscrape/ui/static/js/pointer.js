@@ -36,7 +36,7 @@ export function pointAt(viewer, choose) {
   area.ariaLabel = "The saved page. Arrow keys move between its values, and Enter picks one.";
   area.onmousemove = (event) => moveTo(valueAt(event));
   area.onmouseleave = () => viewer.page && viewer.mark("cursor", []);
-  area.onclick = (event) => valueAt(event) && choose(valueAt(event));
+  area.onclick = (event) => event.detail < 2 && valueAt(event) && choose(valueAt(event));
   area.onkeydown = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !viewer.page) return;
     const values = viewer.values();

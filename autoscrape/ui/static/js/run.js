@@ -1,29 +1,33 @@
 // Step 2: a run's progress and outcome.
 
+import { runAgain, withSecrets } from "./again.js";
 import { get, latestOnly, linkTo, poll, post } from "./api.js";
 import { announce, fill, h, redraw } from "./dom.js";
-import { badge, button, empty, failure, field, loading, table, writing } from "./parts.js";
+import { badge, button, empty, failure, loading, pager, table, writing } from "./parts.js";
 import { Viewer } from "./viewer.js";
-import { OUTCOMES, counted, plain, site, standing, total } from "./words.js";
+import { OUTCOMES, site, standing, total } from "./words.js";
 
-export function run({ run: source }) {
+/** `onward` is the table to go on to, once the run has ended well. */
+export function run({ run: source, onward }) {
   const view = h(".run.step", {}, loading("Opening the run"));
   const [title, figures, problem, filters] = [h(".row"), h(".row"), h(".stack"), h(".row.filters.grow")];
-  const [tasks, latest] = [h(".body", { tabIndex: 0 }), h("header")];
+  const [tasks, turns, latest] = [h(".body", { tabIndex: 0, role: "group", "aria-label": "Outcomes" }), h("footer"), h("header")];
   const [meter, waiting, viewer, written] = [h("div"), h(".grow"), new Viewer(), writing()];
   const layout = [
     h("section.card.padded.stack.standing", {}, title, figures, h(".meter", {}, meter), problem),
     h(".panes", {},
-      h("section.card", {}, h("header", {}, filters), tasks),
+      h("section.card", {}, h("header", {}, filters), tasks, turns),
       h(".stack", {}, h("section.card.grow", {}, latest, waiting, viewer.element), written.element)),
   ];
-  const ask = latestOnly(() => get("run", { run: source, only }));
+  const ask = latestOnly(() => get("run", { run: source, only, start }));
   let only;
+  let start = 0;
   let said;
 
   const refresh = poll(view, async () => {
     try {
       const state = await ask();
+      if (onward && view.isConnected && !state.going && state.complete && !state.error) return location.replace(linkTo("take", source, { view: onward }));
       if (!view.contains(title)) fill(view, layout);
       draw(state);
       return state.going;
@@ -33,36 +37,33 @@ export function run({ run: source }) {
   });
 
   async function act(action, body) {
-    try {
-      await post(action, body, { run: source });
-      fill(problem);
-      await refresh();
-    } catch (error) {
-      problem.querySelector(".bad")?.remove();
-      problem.append(failure("That did not work", error));
-    }
-  }
-
-  function resume(state) {
-    if (!state.secrets.length) return act("resume");
-    const inputs = state.secrets.map((name) => h("input", { type: "password", id: name, autocomplete: "off" }));
-    const go = () => act("resume", Object.fromEntries(inputs.map((input) => [input.id, input.value])));
-    const label = (name) => name.replace("AUTOSCRAPE_", "").replaceAll("_", " ").toLowerCase();
-    fill(problem, h("form.row", {},
-      inputs.map((input) => field(`Type the ${label(input.id)} again`, input)),
-      button("Go on", go, { kind: "primary", type: "submit" })));
-    inputs[0].focus();
+    await post(action, body, { run: source });
+    await refresh();
   }
 
   function actions(state) {
-    const again = state.searches.pending || state.others.pending ? "Resume" : "Fetch what is missing";
-    const hasData = state.pages.result || state.pages.crawl;
-    return [
-      state.going && button("Stop", () => act("stop"), { id: "act", disabled: state.stopping }),
-      !state.going && !state.complete && button(again, () => resume(state), { id: "act", kind: "primary" }),
-      state.error && h("a.button", { href: "#describe" }, "Change the description"),
-      hasData && h(state.complete && !state.going ? "a.button.primary" : "a.button", { id: "onward", href: linkTo("pick", source) }, "Pick the columns"),
-    ];
+    const stop = () => act("stop").catch((error) => fill(problem, failure(null, error)));
+    const resume = () => withSecrets(state.secrets, problem, (secrets) => act("resume", secrets));
+    const link = (label, href, isMain) => h(isMain ? "a.button.primary" : "a.button", { href, id: label }, label);
+    const hasData = state.pages.result || state.pages.crawl || state.pages.data || state.pages.document;
+    const isWhole = state.complete && !state.error;
+    const kind = state.only_capped ? "primary" : undefined;
+    const split = state.can_exhaust
+      ? button("Split it up", () => runAgain(state, problem, true), { id: "split", kind })
+      : link("Split it up", `#describe?${new URLSearchParams({ from: source, split: 1 })}`, kind);
+    const again = state.error || state.searches.pending || state.others.pending ? "Resume" : "Fetch what is missing";
+    return h(".row.wrap", {},
+      state.going && button("Stop", stop, { id: "act", disabled: state.stopping }),
+      !state.going && [
+        !isWhole && !state.only_capped && button(again, resume, { id: "act", kind: "primary" }),
+        state.capped > 0 && split,
+        isWhole && button("Run again", () => runAgain(state, problem), { id: "again" }),
+        link("Change the description", `#describe?${new URLSearchParams({ from: source })}`),
+      ],
+      hasData && [
+        !state.forum && link("Pick the columns", linkTo("pick", source)),
+        link("See the table", linkTo("take", source), isWhole && !state.going),
+      ]);
   }
 
   function draw(state) {
@@ -70,10 +71,12 @@ export function run({ run: source }) {
     const counts = state.searching ? state.searches : state.others;
     const done = total(counts) - (counts.pending ?? 0);
     if (said !== name) announce(`${(said = name)}. ${meaning}`);
-    redraw(title, [name, meaning, Object.keys(state.pages)], () => [
-      h(".grow", {},
-        h(".row", {}, h("h1.cut", {}, site(state.url)), h("span", { id: "standing" }, badge([name, tone]))),
-        h("p.soft", {}, meaning)),
+    redraw(title, [name, meaning, Object.keys(state.pages), state.secrets, state.name, state.forum, state.remarks], () => [
+      h(".grow.title", {},
+        h(".row", {}, h("h1.cut", {}, state.name), h("span", { id: "standing" }, badge([name, tone]))),
+        h("p.hint.cut", {}, site(state.url)),
+        h("p.soft", { id: "meaning" }, meaning, state.forum && ` ${state.forum}`),
+        !state.going && state.remarks.map((remark) => h("p.hint", {}, remark))),
       actions(state),
     ]);
     const figure = (term, value) => h("div", {}, h("dt", {}, term), h("dd", {}, value.toLocaleString("en")));
@@ -87,6 +90,9 @@ export function run({ run: source }) {
     meter.style.width = `${(100 * done) / (total(counts) || 1)}%`;
     redraw(filters, [counts, only], () => drawFilters(state, counts));
     redraw(tasks, [state.tasks, state.going], () => taskTable(state));
+    turns.hidden = !start && !state.more;
+    const listed = state.more ? Infinity : start + state.tasks.length;
+    redraw(turns, [start, listed], () => pager(start, state.size, state.tasks.length, listed, (to) => refresh((start = to), tasks.scrollTo(0, 0))));
     redraw(latest, state.latest, () => [h("h2", {}, "Latest page"), h("span.hint.cut.grow.figure", {}, state.latest?.url)]);
     redraw(waiting, state.going, () => (state.going ? loading("Waiting for the first page") : empty("No page was saved", "The site was not reached.")));
     waiting.hidden = Boolean(state.latest);
@@ -97,7 +103,7 @@ export function run({ run: source }) {
 
   function drawFilters(state, counts) {
     const filter = (outcome, label) =>
-      button(label, () => refresh((only = outcome)), { kind: "quiet", id: `only-${outcome}`, "aria-pressed": only === outcome });
+      button(label, () => refresh((only = outcome), (start = 0)), { kind: "quiet", id: `only-${outcome}`, "aria-pressed": only === outcome });
     const each = Object.entries(counts).map(([outcome, count]) => filter(outcome, `${OUTCOMES[outcome][0]} ${count.toLocaleString("en")}`));
     return [h("h2.grow", {}, state.searching ? "Searches" : "Pages"), (each.length > 1 || only) && [filter(undefined, "All"), each]];
   }
@@ -109,16 +115,13 @@ function outOf(part, whole) {
   return [part, whole].filter((count) => count !== null).map((count) => count.toLocaleString("en")).join(" of ");
 }
 
-function taskTable({ tasks, going, searching, searches, unlisted }) {
+function taskTable({ tasks, going, searching, searches }) {
   if (going && searching && !total(searches)) return loading("Looking for the form");
   if (!tasks.length) return empty("Nothing here", "Nothing in this run has that outcome.");
   const rows = tasks.map(({ label, outcome, reason, rows: seen, stated }) =>
     h("tr", {},
-      h("td", {}, label, outcome !== "complete" && outcome !== "empty" && reason && h("p.hint", {}, plain(reason))),
+      h("td", {}, label, outcome !== "complete" && outcome !== "empty" && reason && h("p.hint", {}, reason)),
       h("td.figure", {}, seen > 0 && outOf(seen, stated)),
       h("td", {}, badge(outcome === "complete" && !searching ? ["Saved", "good"] : OUTCOMES[outcome]))));
-  return [
-    table("tasks", [searching ? "Search" : "Page", h("th.figure", {}, "Rows"), "Outcome"], rows),
-    unlisted && h("p.hint.padded", {}, `Only ${counted(tasks.length, "line")} are listed, those with something missing first.`),
-  ];
+  return table("tasks", [searching ? "Search" : "Page", h("th.figure", {}, "Rows"), "Outcome"], rows);
 }

@@ -18,7 +18,7 @@ export function runs({ launch }) {
     try {
       const found = (await get("runs")).runs;
       redraw(list, found, () => found.length
-        ? table("runs", ["Site", "Started", h("th.figure", {}, "Saved"), "Outcome"], found.map(line))
+        ? table("runs", ["Run", "Started", h("th.figure", {}, "Saved"), "Outcome"], found.map(line))
         : empty("No runs yet", "Each run is kept here with its pages, so you can come back to it."));
       return found.some((run) => run.going);
     } catch (error) {
@@ -31,8 +31,8 @@ export function runs({ launch }) {
 function line(run) {
   return h("tr", {},
     h("td", {},
-      h("p.cut", {}, h("a", { id: `run-${run.source}`, href: linkTo("run", run.source) }, site(run.url))),
-      h("p.hint.cut", {}, run.asked.join(", ") || run.source)),
+      h("p.cut", {}, h("a", { id: `run-${run.source}`, href: linkTo("run", run.source) }, run.name)),
+      h("p.hint.cut", {}, site(run.url))),
     h("td", {}, h("time", {}, when(run.started))),
     h("td.figure", {}, run.searching ? counted(run.rows, "row") : counted(total(run.pages), "page")),
     h("td", {}, badge(standing(run))));

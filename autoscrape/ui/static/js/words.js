@@ -3,7 +3,7 @@
 /** By outcome: its name, its tone, and what it means. */
 export const OUTCOMES = {
   complete: ["Complete", "good", "Agrees with the site's own total."],
-  unverified: ["No total", "plain", "It ended cleanly, but the site gives no total to check."],
+  unverified: ["Unverified", "plain", "It ended cleanly, but there is no total to check it against."],
   empty: ["No results", "plain", "The site said that there is nothing."],
   limited: ["At your limit", "plain", "It stopped at a limit that you set."],
   split: ["Split up", "plain", "The site capped it, so it was asked again in parts."],
@@ -14,29 +14,8 @@ export const OUTCOMES = {
   failed: ["Failed", "bad", "It could not be done."],
 };
 
-/** The options that Describe offers, by their names in a plan. */
-export const OPTIONS = {
-  result_page_links: "Link to open in each row",
-  next_match: "Words on the Next button",
-  submit: "Words on the search button",
-  cap: "Most results the site shows",
-  only_links: "Follow only links that say",
-  maxdepth: "Links deep to follow",
-  max_pages: "Stop after this many pages",
-  delay: "Seconds between pages",
-  form_submit_natural_click: "Press the button with a real pointer",
-  show_browser: "Show the browser, so I can log in or pass a check",
-};
-
-const ELSEWHERE = { first: "Before the search", between: "Date range", exhaust: "Get everything" };
-
-/** Messages name command-line flags; here those have labels. */
-export function plain(message) {
-  return message.replace(/--([a-z]+(?:-[a-z]+)*)/g, (flag, name) => {
-    const label = OPTIONS[name.replaceAll("-", "_")] ?? ELSEWHERE[name];
-    return label ? `“${label}”` : flag;
-  });
-}
+/** The labels of the options that Describe offers, by their names in a plan. Messages use them too. */
+export const OPTIONS = {};
 
 export function counted(count, noun) {
   const ending = count === 1 ? "" : noun.endsWith("ch") ? "es" : "s";
@@ -60,10 +39,11 @@ export function standing(run) {
   const count = (outcome) => (run.searches[outcome] ?? 0) + (run.others[outcome] ?? 0);
   if (run.going && run.stopping) return ["Stopping", "going", "Finishing the page in hand."];
   if (run.going) return ["Running", "going", "You can close this tab. The run goes on."];
-  if (run.error) return ["Could not go on", "bad", plain(run.error)];
+  if (run.error) return ["Could not go on", "bad", run.error];
   if (count("pending")) return ["Stopped", "doubt", "Not everything has been fetched. Resume goes on from here."];
+  if (run.only_capped) return ["Something is missing", "doubt", "The site caps its results, so asking again would bring the same rows. Narrower searches can get the rest."];
   if (!run.complete) return ["Something is missing", "doubt", "The list below says what, and why."];
   if (count("limited")) return ["At your limit", "good", "Nothing within your limit is known to be missing."];
-  const isChecked = total(run.searches) && !count("unverified");
-  return [isChecked ? "Complete" : "Finished", "good", plain(run.conclusion)];
+  const isChecked = (total(run.searches) || run.forum) && !count("unverified");
+  return [isChecked ? "Complete" : "Finished", "good", run.conclusion];
 }

@@ -1,26 +1,25 @@
 """The columns of any Hext template, built or typed: where they match, renaming and removing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from autoscrape.errors import UsageError
 from autoscrape.extract.api import try_template
 from autoscrape.page.page import Element, Page
 from autoscrape.records.model import as_list
 from autoscrape.templates.builder import Pick
-from autoscrape.templates.builder.build import check_name
 from autoscrape.templates.builder.view import numbered, text_of
 from autoscrape.templates.fallbacks import ELSE
 from autoscrape.templates.rule import NUMBER, RECORD, Clause
 from autoscrape.templates.syntax import outline, with_group
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Found:
     """One record, as picks that would give it again."""
 
     elements: list[Element]
     picks: dict[str, Pick]
+    rules: set[str] = field(default_factory=set)  # the columns and fallbacks that gave them
 
     def holds(self, element: Element) -> bool:
         return any(step in self.elements for step in (element, *element.iterancestors()))
@@ -39,24 +38,33 @@ def find(text: str, seen: Page) -> list[Found]:
     found = []
     for values in (record.values for record in try_template(text, Page("", markup)).records):
         picks: dict[str, Pick] = {}
-        for n, (_, clause) in enumerate(captures):
-            name, number = clause.column, values.get(f"{RECORD}-{n}")
-            if number and (value := as_list(values.get(name, ""))[0].strip()):
+        used = set()
+        for n, (_, clause) in sorted(enumerate(captures), key=lambda c: _is_spare(c[1][1])):
+            name = clause.column.removeprefix(ELSE) if _is_spare(clause) else clause.column
+            number = values.get(f"{RECORD}-{n}")
+            if number and name not in picks and (value := as_list(values.get(name, ""))[0].strip()):
                 attribute = None if clause.source.startswith("@") else clause.source
                 element = elements[int(as_list(number)[0])]
-                whole = element.get(attribute, "") if attribute else text_of(element)
-                part = value if clause.pipes and value in whole else None
-                picks.setdefault(name, Pick(element, attribute, part))
+                if whole := element.get(attribute, "") if attribute else text_of(element):
+                    part = value if clause.pipes and value in whole and value != whole else None
+                    picks[name] = Pick(element, attribute, part)
+                    used.add(clause.column)
         if any(name in values for name in rules.columns):
-            found.append(Found([elements[int(n)] for n in as_list(values.get(RECORD, []))], picks))
+            own = [elements[int(n)] for n in as_list(values.get(RECORD, []))]
+            found.append(Found(own, picks, used))
     return found
 
 
-def renamed(text: str, old: str, new: str) -> str:
-    check_name(new)
-    if new != old and new in outline(text).columns:
-        raise UsageError(f'There is already a column named "{new}". Choose another name.')
+def _is_spare(clause: Clause) -> bool:
+    return clause.column.startswith(ELSE)
 
+
+def link_of(element: Element) -> Element | None:
+    near = (*element.iter("a"), *element.iterancestors("a"))
+    return next((anchor for anchor in near if anchor.get("href")), None)
+
+
+def renamed(text: str, old: str, new: str) -> str:
     def rename(clause: Clause) -> str:
         return str(replace(clause, column=new if clause.column == old else ELSE + new))
 

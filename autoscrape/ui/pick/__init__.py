@@ -1,0 +1,1 @@
+"""The Pick step: from clicks on saved pages to a template."""
