@@ -17,9 +17,10 @@ from autoscrape.drivers.browser.driver import BrowserDriver
 from autoscrape.drivers.driver import Driver, Rules, Until
 from autoscrape.drivers.entry import KEY, Entry
 from autoscrape.drivers.http import get
-from autoscrape.drivers.likeness import TIME_TO_RENDER, Likeness, has_script, without_arguments
+from autoscrape.drivers.likeness import TIME_TO_RENDER, Likeness, has_script
 from autoscrape.drivers.plain import entered, submission
 from autoscrape.drivers.response import Response, response_behind
+from autoscrape.drivers.traits import without_arguments
 from autoscrape.errors import Ambiguous, Diverged, NoRoom, NotOnPage, TryAgain, Unreadable
 from autoscrape.page import urls
 from autoscrape.page.forms.native import is_checked
@@ -34,6 +35,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_AUDIT, _RAREST_AUDIT = 8, 250
 _MOST_KINDS = 2000
+_MOST_UNLIKE = 4  # pages of a kind that may differ in the browser, if they outnumber the others
 
 
 @dataclass
@@ -41,7 +43,9 @@ class _Kind:
     """Requests that are made the same way, to addresses of one shape, and what is known of them."""
 
     proven: bool = False
-    needs_browser: bool = False
+    needs_browser: str = ""  # why, if it does
+    alike: int = 0  # pages that have agreed with their rendering, or were trusted to
+    unlike: int = 0
     likeness: Likeness = field(default_factory=Likeness)
     fewest_rows: int | None = None  # on any page that the browser has confirmed
     endings: set[str] = field(default_factory=set)  # ways for paging to end that were audited
@@ -50,6 +54,9 @@ class _Kind:
     pages: int = 0
     tasks: set[int] = field(default_factory=set)
     latest: Response | None = None
+
+    def keep_in_browser(self, why: str) -> None:
+        self.needs_browser, self.proven = why, False
 
 
 class AutoDriver(Driver):
@@ -195,13 +202,15 @@ class AutoDriver(Driver):
         headers: Mapping[str, str] | None = None,
         beside: bool = False,
     ) -> Page:
-        if request is None or self._browser_only:
-            return in_browser()
+        if self._browser_only:
+            return _explained(in_browser(), "screenshots and extra waits need it")
+        if request is None:
+            return _explained(in_browser(), "it takes a script to ask, or the form is no search")
         if urls.origin(request.url) in self._rules.browser_only:
-            return in_browser()
+            return _explained(in_browser(), "its site does not answer our HTTP client")
         name = (action, request.method, _address_shape(request.url))
         if name not in self._kinds and len(self._kinds) >= _MOST_KINDS:
-            return in_browser()
+            return _explained(in_browser(), "the site has too many kinds of address")
         kind = self._kinds.setdefault(name, _Kind())
         page = None
         if kind.proven and self._browser.can_replay:
@@ -211,6 +220,7 @@ class AutoDriver(Driver):
         if page is None:
             page = in_browser()
             self._try_out(kind, request, page)
+            _explained(page, kind.needs_browser or "no page of its kind had proved equal yet")
         self._kind_by_page[page] = kind
         return page
 
@@ -225,7 +235,7 @@ class AutoDriver(Driver):
         try:
             response = client.send(request, source=source.url if source else None, headers=headers)
         except Unreadable as error:
-            kind.needs_browser, kind.proven = True, False
+            kind.keep_in_browser("its site does not answer our HTTP client")
             self._rules.browser_only.add(urls.origin(error.url))
             raise TryAgain(f"Only a browser may be able to read {error.url}.", 0) from None
         except TryAgain:
@@ -241,17 +251,22 @@ class AutoDriver(Driver):
     def _try_out(self, kind: _Kind, ours: Request, rendered: Page) -> None:
         """After the browser has fetched a page, decide whether HTTP may fetch its kind."""
         traffic, response = self._browser.traffic, response_behind(rendered)
-        if kind.needs_browser or rendered.status != 200 or not self._browser.can_replay:
+        if kind.needs_browser or rendered.status != 200:
             return
-        alike = len(traffic.requests) == 1 and same_request(ours, traffic.requests[0])
-        if alike and traffic.bodiless and rendered.documents:
+        if not self._browser.can_replay:
+            kind.keep_in_browser("this browser cannot take over a page that came by HTTP")
+        elif len(traffic.requests) != 1 or not same_request(ours, traffic.requests[0]):
+            kind.keep_in_browser("the browser sends another request than we would")
+        elif traffic.bodiless and rendered.documents:
             kind.proven = True
-        elif alike and response and self._agree(kind, response, rendered):
-            # A kind that is proven already gets here only when the site has refused our HTTP
-            # request. It has now answered the browser, so it tells the two apart.
-            kind.needs_browser, kind.proven = kind.proven, not kind.proven
+        elif not response:
+            kind.keep_in_browser("the answer is no page of its own")
+        elif kind.proven:
+            # It gets here only when the site has refused our HTTP request. It has now answered
+            # the browser, so it tells the two apart.
+            kind.keep_in_browser("the site refuses our HTTP client")
         else:
-            kind.needs_browser, kind.proven = True, False
+            kind.proven = self._agree(kind, response, rendered) and not kind.needs_browser
 
     def _judge(self, kind: _Kind, response: Response, beside: bool) -> Page | None:
         """The page for an HTTP response: as it came if it can be trusted, else as rendered.
@@ -264,13 +279,13 @@ class AutoDriver(Driver):
         if page.documents or response.status != 200:
             return page
         if self._rules.delay_at(page.url) >= TIME_TO_RENDER and has_script(page):
-            return self._audit(kind, response, trusted=False, beside=beside)
-        listing = main_listing(kind.likeness.dress(page))
-        enough = (len(listing.records) if listing else 0) >= (kind.fewest_rows or 0)
-        trusted = enough and kind.likeness.vouches_for(page)
-        if not trusted or kind.pages >= kind.interval:
-            return self._audit(kind, response, trusted=trusted, beside=beside)
-        kind.pages, kind.latest = kind.pages + 1, response
+            doubt: str | None = "it has a script, and the delay leaves time to run it"
+        else:
+            doubt = kind.likeness.doubt(kind.likeness.dress(page)) or _too_few_rows(kind, page)
+        if doubt or kind.pages >= kind.interval:
+            rendered = self._audit(kind, response, trusted=not doubt, beside=beside)
+            return _explained(rendered, doubt or "it is a sample")
+        kind.alike, kind.pages, kind.latest = kind.alike + 1, kind.pages + 1, response
         kind.tasks.add(self._task)
         return page
 
@@ -283,9 +298,7 @@ class AutoDriver(Driver):
         something, so all pages accepted since the last audit are fetched again.
         """
         rendered = self._browser.show(response, beside=beside)
-        agreed, tasks = self._agree(kind, response, rendered), kind.tasks
-        if not agreed:
-            kind.needs_browser, kind.proven = True, False
+        agreed, tasks = self._agree(kind, response, rendered, trusted=trusted), kind.tasks
         if trusted:
             kind.pages, kind.tasks, kind.latest = 0, set(), None
             kind.interval = min(kind.interval * 4, _RAREST_AUDIT)
@@ -293,22 +306,47 @@ class AutoDriver(Driver):
                 raise Diverged(tasks | {self._task})
         return rendered
 
-    def _agree(self, kind: _Kind, response: Response, rendered: Page) -> bool:
+    def _agree(
+        self, kind: _Kind, response: Response, rendered: Page, *, trusted: bool = False
+    ) -> bool:
+        sent = response.page("http")
         if self._browser.traffic.fetched_data or rendered.documents:
-            log.debug("Pages like this one stay in the browser: it fetches data by script.")
+            difference: str | None = "it fetches data by script"
+        else:
+            difference = kind.likeness.learn(sent, rendered, trusted=trusted)
+        if difference:
+            log.debug("%s differs in the browser: %s.", rendered.url, difference)
+            kind.unlike += 1
+            kind.likeness.set_apart(sent)
+            if kind.unlike > max(_MOST_UNLIKE, kind.alike):
+                kind.keep_in_browser(f"most pages of its kind differ there ({difference})")
+        if kind.likeness.is_blind or (difference and trusted):
+            kind.keep_in_browser("a page of its kind differed there, and its markup gave no sign")
+        if difference:
             return False
-        if not kind.likeness.learn(response.page("http"), rendered):
-            log.debug("Pages like this one stay in the browser: it shows other text or links.")
-            return False
+        kind.alike += 1
         listing = main_listing(rendered)
         rows = len(listing.records) if listing else 0
         kind.fewest_rows = rows if kind.fewest_rows is None else min(rows, kind.fewest_rows)
         return True
 
 
+def _explained(page: Page, why: str) -> Page:
+    log.debug("In the browser, as %s: %s", why, page.url)
+    return page
+
+
+def _too_few_rows(kind: _Kind, page: Page) -> str | None:
+    if not kind.fewest_rows:
+        return None
+    listing = main_listing(page)
+    is_short = listing is None or len(listing.records) < kind.fewest_rows
+    return "it has fewer rows than any that was confirmed" if is_short else None
+
+
 def _address_shape(url: str) -> object:
     parts = urlsplit(url)
-    folders = parts.path.split("/")[1:-1]
+    folders = parts.path.removesuffix("/").split("/")[1:-1]
     section = re.sub(r".*\d.*", "", folders[0]) if folders else None
     names = frozenset(name for name, _ in parse_qsl(parts.query, keep_blank_values=True))
     return parts.netloc, section, len(folders), names

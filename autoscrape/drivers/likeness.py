@@ -1,23 +1,25 @@
 """Whether a page from plain HTTP is what a browser would have made of it."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
+from autoscrape.drivers.traits import Place, looks, switches, traits
 from autoscrape.page.controls import controls
-from autoscrape.page.page import HIDDEN, OFFSCREEN, SCROLLS, VALUE, Element, Page, having, once
-
-_NUMBER = re.compile(r"\d+")
-# "row-1843" is like "row-1844", but "col-0" is not like "col-6".
-_LONG_NUMBER = re.compile(r"\d\d+")
-_ARGUMENTS = re.compile(r"""'[^']*'|"[^"]*"|\d+""")
-_LONGEST_SWITCH = 12
-_MOST_SETTINGS = 4  # an attribute with more values than this holds an id or a count, no setting
-_ACTIVE = frozenset({"script", "style", "link", "iframe", "meta"})
-_STYLING = ("class", "style", "id", "type", "role", "hidden", "open")
+from autoscrape.page.lists.listing import listings
+from autoscrape.page.page import HIDDEN, OFFSCREEN, SCROLLS, VALUE, Element, Page, having
+from autoscrape.page.paging.pager import next_control
+from autoscrape.text.words import letters
 
 _DATA_BLOCK = re.compile("json|template", re.IGNORECASE)  # types of <script> that do not run
 # At this delay between requests, in seconds, rendering a page costs little or no time.
 TIME_TO_RENDER = 0.1
+# A place with more values than this holds an id, a count or a name, and no setting.
+_MOST_NUMBERS, _MOST_WORDS = 4, 8
+# A page that differs in the browser says nothing of the others only if it is of another make: it
+# has a script of its own, or this many other traits.
+_OTHER_MAKE = 4
 
 
 def has_script(page: Page) -> bool:
@@ -27,130 +29,159 @@ def has_script(page: Page) -> bool:
     return not all(map(_DATA_BLOCK.search, scripts)) or bool(handlers)
 
 
-@once
-def _looks(page: Page) -> dict[Element, int]:
-    """For each element, a hash of all that a script or a style sheet could pick it by."""
-    looks: dict[Element, int] = {}
-    contexts: dict[Element | None, int] = {None: 0}
-    for element in page.tree.iter():
-        context, attributes = contexts[element.getparent()], element.items()
-        if not attributes:  # most of a page
-            looks[element], contexts[element] = hash((context, element.tag)), context
-            continue
-        styling = [
-            (_NUMBER if name == "id" else _LONG_NUMBER).sub("", value)
-            for name, value in attributes
-            if name in _STYLING
-        ]
-        looks[element] = look = hash((context, element.tag, *styling))
-        # Only styled ancestors count as an element's context. <html> and <body> never do, because
-        # scripts add classes to them, which would make every rendered element look new.
-        contexts[element] = look if styling and element.tag not in ("html", "body") else context
-    return looks
-
-
-@once
-def traits(page: Page) -> set[object]:
-    """What the page is built from, without its words: a new trait may mean new behaviour."""
-    found: set[object] = set()
-    for element, look in _looks(page).items():
-        tag, attributes, text = element.tag, element.items(), element.text
-        is_empty = not len(element) and (not text or text.isspace())
-        found.add((look, is_empty, *element.keys()) if attributes else (look, is_empty))
-        if tag in _ACTIVE:
-            source = element.get("src") if tag != "link" else element.get("href")
-            is_inert = tag == "link" and element.get("rel") != "stylesheet"
-            found.add((tag, None if is_inert else source, hash(text), element.get("http-equiv")))
-        for name, value in attributes:
-            if name[:2] == "on" or value[:11] == "javascript:":
-                found.add(without_arguments(value))
-    return found
-
-
-@once
-def _switches(page: Page) -> set[tuple[object, str]]:
-    """Short values that are there for scripts to read, each with its place."""
-    if next(page.tree.iter("script"), None) is None:
-        return set()
-    return {
-        ((look, name), value)
-        for element, look in _looks(page).items()
-        for name, value in element.items()
-        if len(value) <= _LONGEST_SWITCH
-        and (name[:5] == "data-" or (name == "value" and element.get("type") == "hidden"))
-    }
-
-
-def without_arguments(script: str) -> str:
-    return _ARGUMENTS.sub("", script)
-
-
-def _content(page: Page) -> object:
-    links = [(control.url, control.name) for control in controls(page) if control.visible]
-    hidden = (e for e in page.tree.iter("input") if e.get("type", "").lower() == "hidden")
-    values = [(e.get("name"), e.get(VALUE, e.get("value", ""))) for e in hidden]
-    return page.url.partition("#")[0], page.lines, [link for link in links if link[0]], values
-
-
-def _looks_marked(mark: str, sent: Page, rendered: Page) -> set[int]:
-    """The looks of the elements to which the browser gave this mark.
-
-    If a script changed an ancestor's class, an element has another look in the rendered page than
-    in the page as sent. It is then recognised by its own tag, class and id.
-    """
-    looks, marked = _looks(rendered), having(rendered.tree, mark)
-    unchanged, own = set(looks.values()), set(map(_own_look, marked))
-    restyled = (pair for pair in _looks(sent).items() if pair[1] not in unchanged)
-    return {looks[e] for e in marked} | {look for e, look in restyled if _own_look(e) in own}
-
-
-def _own_look(element: Element) -> object:
-    return element.tag, element.get("class"), element.get("id")
-
-
 @dataclass
 class Likeness:
     """What the browser has shown to be harmless on one kind of page."""
 
     _traits: set[object] = field(default_factory=set)
-    _hidden: set[int] = field(default_factory=set)
-    _offscreen: set[int] = field(default_factory=set)
-    _settings: dict[object, set[str]] = field(default_factory=dict)
-    _scrolls: bool = False  # the page as a whole
-    _scrolling_boxes: set[int] = field(default_factory=set)
+    _settings: dict[Place, set[str]] = field(default_factory=dict)
+    # By mark, the looks of the elements that the browser gave it.
+    _marked: dict[str, set[int]] = field(
+        default_factory=lambda: {mark: set() for mark in (HIDDEN, OFFSCREEN, SCROLLS)}
+    )
+    _shown: set[int] = field(default_factory=set)
+    _fickle: set[int] = field(default_factory=set)  # hidden on one page, and shown on another
+    # For each page that the browser made more of, the traits that no harmless page has, weighed.
+    _unlike: list[dict[object, int]] = field(default_factory=list)
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether a page has differed in the browser that looks much like the harmless ones."""
+        return any(sum(own.values()) < _OTHER_MAKE for own in self._unlike)
 
     def dress(self, sent: Page) -> Page:
         """Mark a freshly parsed page with what the browser found on others of its kind."""
-        traits(sent)
-        for element, look in _looks(sent).items():
-            if look in self._hidden:
-                element.set(HIDDEN, "")
-            if look in self._offscreen:
-                element.set(OFFSCREEN, "")
-            if look in self._scrolling_boxes:
-                element.set(SCROLLS, "")
-        if self._scrolls:
-            sent.tree.set(SCROLLS, "")
-        return sent
+        return _dressed(sent, self._marked)
 
-    def vouches_for(self, sent: Page) -> bool:
-        known = ((self._settings.get(place, ()), value) for place, value in _switches(sent))
-        return traits(sent) <= self._traits and all(
-            value in seen or len(seen) > _MOST_SETTINGS for seen, value in known
-        )
+    def doubt(self, sent: Page) -> str | None:
+        """Why only the browser can tell what this page shows, if that is so."""
+        for trait, element in traits(sent).items():
+            if trait not in self._traits:
+                return f"it is the first with a {_opening(element)} like this"
+        for (place, value), element in switches(sent).items():
+            seen = self._settings.get(place, ())
+            if value not in seen and not _holds_data(place, len(seen)):
+                return f"a {_opening(element)} holds a new value"
+        for element, look in looks(sent).items() if self._fickle else ():
+            if look in self._fickle:
+                return f"a {_opening(element)} is shown on some pages and not on others"
+        return None
 
-    def learn(self, sent: Page, rendered: Page) -> bool:
-        """Compare a freshly parsed page with its rendering. Returns whether they agree."""
-        hidden = _looks_marked(HIDDEN, sent, rendered)
-        scrolls = self._scrolls or SCROLLS in rendered.markup
-        trial = replace(self, _hidden=self._hidden | hidden, _scrolls=scrolls)
-        if rendered.alerts or _content(trial.dress(sent)) != _content(rendered):
-            return False
-        self._traits |= traits(sent)
-        for place, value in _switches(sent):
-            if len(seen := self._settings.setdefault(place, set())) <= _MOST_SETTINGS:
+    def learn(self, sent: Page, rendered: Page, *, trusted: bool = False) -> str | None:
+        """Compare a freshly parsed page with its rendering. Returns how they differ, if they do.
+
+        One that would have been `trusted` must agree with no help from its own rendering.
+        """
+        twins = _twins(sent, rendered)
+        own = {mark: _looks_marked(mark, sent, rendered, twins) for mark in self._marked}
+        if having(rendered.tree, SCROLLS):
+            own[SCROLLS].add(looks(sent)[sent.tree])
+        if rendered.alerts:
+            return "it raises an alert"
+        if difference := _difference(_dressed(sent, self._marked if trusted else own), rendered):
+            return difference
+        self._traits.update(traits(sent))
+        for place, value in switches(sent):
+            if not _holds_data(place, len(seen := self._settings.setdefault(place, set()))):
                 seen.add(value)
-        self._hidden, self._scrolls = trial._hidden, trial._scrolls
-        self._offscreen |= _looks_marked(OFFSCREEN, sent, rendered)
-        self._scrolling_boxes |= _looks_marked(SCROLLS, sent, rendered)
-        return True
+        for mark, found in own.items():
+            self._marked[mark] |= found
+        self._shown.update(
+            look for e, look in looks(sent).items() if sent.visible(e) and _has_content(e)
+        )
+        self._fickle = self._shown & self._marked[HIDDEN]
+        self._unlike = list(map(self._unknown, self._unlike))
+        return None
+
+    def set_apart(self, sent: Page) -> None:
+        """Note a page of which the browser made more than we would."""
+        weights = {t: _OTHER_MAKE if e.tag == "script" else 1 for t, e in traits(sent).items()}
+        self._unlike.append(self._unknown(weights))
+
+    def _unknown(self, weights: dict[object, int]) -> dict[object, int]:
+        return {trait: weight for trait, weight in weights.items() if trait not in self._traits}
+
+
+def _holds_data(place: Place, values: int) -> bool:
+    return values > (_MOST_NUMBERS if place[1] == "figures" else _MOST_WORDS)
+
+
+def _has_content(element: Element) -> bool:
+    return len(element) > 0 or bool((element.text or "").strip())
+
+
+def _opening(element: Element) -> str:
+    names = (f' {name}="{v[:60]}"' for name in ("id", "class") if (v := element.get(name)))
+    return f"<{element.tag}{''.join(names)}>"
+
+
+def _dressed(sent: Page, marked: dict[str, set[int]]) -> Page:
+    traits(sent)  # before the marks, which are attributes too
+    for mark, wanted in marked.items():
+        for element, look in looks(sent).items() if wanted else ():
+            if look in wanted:
+                element.set(mark, "")
+    return sent
+
+
+def _twins(sent: Page, rendered: Page) -> dict[Element, Element]:
+    """Each element's own rendering, where that can be told though scripts have changed classes."""
+
+    def by_name(page: Page, *attributes: str) -> dict[object, list[Element]]:
+        found = defaultdict(list)
+        for element in page.tree.iter():
+            text = (element.text or "").strip()
+            found[element.tag, text, *map(element.get, attributes)].append(element)
+        return dict(found)
+
+    twins: dict[Element, Element] = {}
+    for attributes in (("id",), ("id", "class")):
+        theirs = by_name(rendered, *attributes)
+        for name, ours in by_name(sent, *attributes).items():
+            if len(ours) == len(theirs.get(name, ())):
+                twins.update(zip(ours, theirs[name], strict=True))
+    return twins
+
+
+def _looks_marked(mark: str, sent: Page, rendered: Page, twins: dict[Element, Element]) -> set[int]:
+    """The looks, in the page as it was sent, of the elements that the browser gave this mark."""
+    marked = set(having(rendered.tree, mark))
+    alike = {looks(rendered)[element] for element in marked}
+    return {
+        look
+        for element, look in looks(sent).items()
+        if (twins[element] in marked if element in twins else look in alike)
+    }
+
+
+def _difference(sent: Page, rendered: Page) -> str | None:
+    if sent.url.partition("#")[0] != rendered.url.partition("#")[0]:
+        return "it goes on to another address"
+    signs = _signs(rendered) if sent.lines != rendered.lines else set()
+    lines = ([line for line in page.lines if line not in signs] for page in (sent, rendered))
+    for ours, theirs in zip_longest(*lines, fillvalue=""):
+        if ours != theirs:
+            return f'it shows "{theirs[:60]}" where the server wrote "{ours[:60]}"'
+    if _links(sent) != _links(rendered):
+        return "it shows other links than the server wrote"
+    if _hidden_fields(sent) != _hidden_fields(rendered):
+        return "a script sets its hidden fields"
+    return None
+
+
+def _signs(page: Page) -> set[str]:
+    """Controls without words, such as one to fold a sidebar, unless they are data or turn pages."""
+    signs = {c.text for c in controls(page) if c.text and not letters(c.text)}
+    if signs and (following := next_control(page)):
+        signs.discard(following.text)
+    rows = (row for listing in listings(page) for row in listing.records) if signs else ()
+    return signs - {line for row in rows for line in row.lines}
+
+
+def _links(page: Page) -> list[tuple[str, str]]:
+    return [(c.url, c.name) for c in controls(page) if c.url and c.visible]
+
+
+def _hidden_fields(page: Page) -> list[tuple[str | None, str]]:
+    hidden = (e for e in page.tree.iter("input") if e.get("type", "").lower() == "hidden")
+    return [(e.get("name"), e.get(VALUE, e.get("value", ""))) for e in hidden]
