@@ -11,10 +11,11 @@ from autoscrape.text.words import clean, fold
 
 _BUTTON_TYPES = {"submit", "button", "image", "reset"}
 _PRESSABLE_ROLES = {"button", "link", "tab", "menuitem"}
+_NAMING = dict.fromkeys(("aria-label", "title", "alt"))
 _DISABLED_CLASS = re.compile(r"disabled|unavailable", re.IGNORECASE)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Control:
     page: Page
     element: Element
@@ -31,15 +32,16 @@ class Control:
     def names(self) -> tuple[str, ...]:
         """Everything it is called: its words, then its announced name, tooltip and pictures."""
         names = [self.text]
-        for part in self.element.iter():
-            names += (clean(part.get(key, "")) for key in ("aria-label", "title", "alt"))
+        for part in self.element.iter() if len(self.element) else (self.element,):
+            if not _NAMING.keys().isdisjoint(part.keys()):
+                names += [clean(part.get(key, "")) for key in _NAMING]
         return tuple(dict.fromkeys(filter(None, names)))
 
     @property
     def name(self) -> str:
         return self.names[0] if self.names else ""
 
-    @property
+    @lazy
     def href(self) -> str | None:
         """As the page wrote it."""
         return self.element.get("href")

@@ -29,7 +29,8 @@ def owners(page: Page) -> dict[Element, Element | None]:
     by_id = {form.get("id"): form for form in forms}
     written = page.sent or ("" if page.markup else page.html)
     placed = _owners_by_place(elements, is_copy=page.via == "file")
-    parsed = _owners_as_parsed(written, elements) if forms and written else {}
+    is_plain = not (forms and written) or _stands_as_written(written, elements, placed)
+    parsed = {} if is_plain else _owners_as_parsed(written, elements)
     return {
         control: by_id.get(control.get("form"))
         if "form" in control.attrib and OWNER not in control.attrib
@@ -59,6 +60,23 @@ def _owners_by_place(elements: list[Element], *, is_copy: bool) -> dict[Element,
         left_open = owner is None and table is not None and table in element.iterancestors("table")
         owned[element] = latest if left_open else owner
     return owned
+
+
+def _stands_as_written(
+    written: str, elements: list[Element], placed: dict[Element, Element | None]
+) -> bool:
+    """Whether the parser has left each form and control where the markup has it."""
+    rest, opened = iter(elements), None
+    for found in _FORM_TAG.finditer(written):
+        name = (found[1] or found[2] or "").lower()
+        if name == "/form":
+            opened = None
+        elif name in ("form", *CONTROL_TAGS):
+            element = next(rest, None)
+            if element is None or element.tag != name or placed.get(element, opened) is not opened:
+                return False
+            opened = element if name == "form" else opened
+    return True
 
 
 def _owners_as_parsed(written: str, elements: list[Element]) -> dict[Element, Element]:

@@ -84,6 +84,8 @@ PAGE_OF = Phrases(
     rf"{_number('pages')}(?! {_THINGS})"
 )
 OF_PAGES = Phrases(rf"{_START}{_number('page')}\]?\s*{_OF}\s*{_number('pages')} (?:pages|seiten)")
+# What follows the first number in each of those.
+AFTER_PLACE = Phrases(rf"\d[]\s(]*(?:{_TO}|{_OF}|件)")
 # From the surest way to state a total to the least sure.
 TOTALS = (
     Phrases(rf"{_COUNT} (?:{_OF} {_DIGITS} )(?:{_WORD} ){{1,2}}match"),

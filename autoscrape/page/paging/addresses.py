@@ -1,6 +1,7 @@
 """Page numbers, offsets and cursors in addresses."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
 
 _PAGE = r"page|paged|pagina|seite|strona|pg|pag"
@@ -81,6 +82,7 @@ def differ_by_date(here: str, there: str) -> bool:
     return dates[0] != dates[1] or any(map(_DATE.search, changed))
 
 
+@lru_cache(maxsize=2**14)
 def has_page_number(href: str) -> bool:
     return _MAY_COUNT.search(href.lower()) is not None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.forms import labels
+from autoscrape.page.forms.fields import kind_of
 from autoscrape.page.forms.form import Field, forms
 from autoscrape.page.furniture import outwards, words_of
 from autoscrape.page.page import Page, in_page_order
@@ -32,6 +33,9 @@ class PageBox:
 
 def page_box(page: Page) -> PageBox | None:
     """None also where there is a Next, even a greyed one: that knows where the list ends."""
+    boxes = (box for box in page.tree.iter("input") if kind_of(box) == "text" and page.visible(box))
+    if not any(asks_for_page(Field(page, box, "text")) for box in boxes):
+        return None  # which spares most pages of a crawl the reading of their forms
     parts = pager_parts(page)
     if parts.numbers or {Turn.NEXT, Turn.ARROW} & set(parts.turns.values()):
         return None
@@ -50,8 +54,9 @@ def page_box(page: Page) -> PageBox | None:
 def asks_for_page(field: Field) -> bool:
     names = (*field.captions, words_of(re.split(r"[$:]", field.name)[-1]))
     is_size = any(map(_SIZE.are_in, field.captions))
-    in_record = pager_parts(field.page).in_record(field.element)
-    return any(map(_ASKS_FOR_PAGE.are_all_of, names)) and not (is_size or in_record)
+    if is_size or not any(map(_ASKS_FOR_PAGE.are_all_of, names)):
+        return False
+    return not pager_parts(field.page).in_record(field.element)
 
 
 def _last(field: Field) -> int | None:

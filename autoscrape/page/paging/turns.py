@@ -146,6 +146,7 @@ def turn_of(control: Control) -> Turn | None:
     return None if any(map(_OTHER_NEXT.are_in, names)) else _drawn(control, shown)
 
 
+@lru_cache(maxsize=4096)
 def turn_in(label: str) -> Turn | None:
     """What a label says by itself, whether or not it can be pressed."""
     # Which digits they are makes no difference, so "Case 17" and "Case 18" are judged once.
