@@ -24,6 +24,7 @@ from autoscrape.page.page import (
 )
 
 _OF_SIGHT = (HIDDEN, OFFSCREEN, CLICKABLE)  # what can be clicked may open a hidden panel
+_WITHOUT_BROWSER = (HIDDEN, OFFSCREEN, SCROLLS)  # all that a page from HTTP is given
 _KEPT = {
     "hidden": (HIDDEN, ""),
     "offscreen": (OFFSCREEN, ""),
@@ -40,6 +41,8 @@ def marks_of(page: Page) -> dict[str, Any]:
     numbers = dict(zip(_numbered(page.tree), count()))
     marks: dict[str, Any] = {"elements": len(numbers)}
     for name, (mark, value) in _KEPT.items():
+        if page.via == "http" and mark not in _WITHOUT_BROWSER:
+            continue
         marked = (e for e in having(page.tree, mark) if e in numbers and e.get(mark) == value)
         if packed := _packed(numbers[element] for element in marked):
             marks[name] = packed

@@ -37,7 +37,8 @@ def description(page: Page, element: Element) -> str:
 
 def label_elements(page: Page, element: Element) -> list[Element]:
     key = element.get("id", "")
-    labels, namesakes = _labels_by_target(page).get(key, []), _by_id(page).get(key, {})
+    labels = _labels_by_target(page).get(key, [])
+    namesakes = _by_id(page).get(key, {}) if len(labels) > 1 else {}
     if len(namesakes) > 1 and len(labels) == len(namesakes):
         # Frames, and boxes repeated in header and footer, use one id several times.
         labels = [labels[namesakes[element]]]

@@ -10,12 +10,13 @@ from autoscrape.page.lists.listing import Listing
 from autoscrape.page.lists.pairs import DIGIT, pairs
 from autoscrape.page.notices import counts
 from autoscrape.page.notices.beside import count_beside
-from autoscrape.page.notices.voice import HEDGE, Line, asserts, own_lines, sentences
+from autoscrape.page.notices.voice import HEDGE, Line, asserts, own_lines, sentences, typed_text
 from autoscrape.page.page import Element, Page, once
 from autoscrape.text.phrases import NOTHING_FOUND, Phrases, plain
 from autoscrape.text.words import clean, figures, fold
 
 _LONGEST_LINE = 400  # anything longer is an article or a help text
+_LONGEST_PLACE = 60  # characters of "Showing 21-40 of 45" on either side of its first number
 _COUNTER_NAME = re.compile(r"\b(?:pagina\w+|pager|paging|results? (?:count|total|summary|info))\b")
 
 
@@ -47,6 +48,18 @@ def statements(page: Page) -> Statements:
     if said.total is None and not (said.empty or said.capped):
         return _with_bare_count(replace(said, empty=_in_place_of_rows(lines)), lines)
     return said
+
+
+def may_state_place(page: Page) -> bool:
+    """Spares most pages of a crawl the work of telling the site's own words from its records."""
+    if any(typed_text(field).isdecimal() for field in page.tree.iter("input", "select")):
+        return True
+    text, end, near = plain(page.text), 0, []
+    for hint in counts.AFTER_PLACE.pattern.finditer(text):
+        start, end = max(end, hint.start() - _LONGEST_PLACE), hint.end() + _LONGEST_PLACE
+        near.append(text[start:end])
+    wordings = (*counts.RANGES, counts.OPEN_RANGE, counts.PAGE_OF, counts.OF_PAGES)
+    return bool(near) and any(each.pattern.search("".join(near)) for each in wordings)
 
 
 def statements_about(page: Page, listing: Listing | None) -> Statements:

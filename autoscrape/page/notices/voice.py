@@ -85,7 +85,7 @@ def own_lines(page: Page) -> list[Line]:
             lines += (Line(text, (element,)) for text in _around_rows(element, rows))
         elif tag in ("input", "select"):
             walk.skip_subtree()
-            if (number := _value(element)).isdecimal():
+            if (number := typed_text(element)).isdecimal():
                 add(f" [{number}] ", element)
         elif element.text:
             add(element.text, element)
@@ -140,7 +140,7 @@ def _is_own_tab(page: Page, link: Element) -> bool:
     return url == page.url
 
 
-def _value(field: Element) -> str:
+def typed_text(field: Element) -> str:
     if field.tag == "input":
         return value_of(field).strip() if input_type(field) in ("text", "number", "tel") else ""
     return next(map(option_text, chosen_options(field)), "").strip()

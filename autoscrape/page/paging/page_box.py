@@ -7,16 +7,20 @@ from autoscrape.page.controls import Control, controls
 from autoscrape.page.forms import labels
 from autoscrape.page.forms.fields import kind_of
 from autoscrape.page.forms.form import Field, forms
-from autoscrape.page.furniture import outwards, words_of
-from autoscrape.page.page import Page, in_page_order
+from autoscrape.page.forms.native import value_of
+from autoscrape.page.furniture import is_small, outwards, words_of
+from autoscrape.page.page import Element, Page, in_page_order
 from autoscrape.page.paging.pager_parts import pager_parts
 from autoscrape.page.paging.turns import Turn
 from autoscrape.text.phrases import Phrases
 from autoscrape.text.words import figures
 
+_PAGE = r"(?:page|pg|seite|pagina|strona|strana|sida|страниц\w*)"
+_PAGE_WORD = Phrases(_PAGE)
+_CAPTION_REACH = 4  # levels above a box
 _ASKS_FOR_PAGE = Phrases(
     r"\W*(?:(?:txt|tb|go|goto|jump|skip|to|current|enter|gehe|zur?|aller|a|la|ir|vai|alla|naar) )*"
-    r"(?:page|pg|seite|pagina|strona|strana|sida|страниц\w*)"
+    rf"{_PAGE}"
     r" ?(?:no|nr|num|number|index|input|box)?\W*(?:(?:of|von|sur|de|di|van)? ?\d+)?\W*"
 )
 _OF_PAGES = re.compile(r"(?:of|/|von|sur|de|di|van|z|av|из) ?(\d[\d,.]*)")
@@ -33,9 +37,8 @@ class PageBox:
 
 def page_box(page: Page) -> PageBox | None:
     """None also where there is a Next, even a greyed one: that knows where the list ends."""
-    boxes = (box for box in page.tree.iter("input") if kind_of(box) == "text" and page.visible(box))
-    if not any(asks_for_page(Field(page, box, "text")) for box in boxes):
-        return None  # which spares most pages of a crawl the reading of their forms
+    if not any(_may_ask_for_page(page, box) for box in page.tree.iter("input")):
+        return None
     parts = pager_parts(page)
     if parts.numbers or {Turn.NEXT, Turn.ARROW} & set(parts.turns.values()):
         return None
@@ -49,6 +52,17 @@ def page_box(page: Page) -> PageBox | None:
             if is_usable and (is_set or is_alone or _last(field)) and asks_for_page(field):
                 return PageBox(field, _button_beside(field), _last(field))
     return None
+
+
+def _may_ask_for_page(page: Page, box: Element) -> bool:
+    """Spares most pages of a crawl the reading of their forms."""
+    if kind_of(box) != "text":
+        return False
+    if value_of(box).strip().isdecimal():
+        return True
+    small = [around for around in outwards(box, _CAPTION_REACH) if is_small(around)]
+    near = page.text_of(small[-1]) if len(small) > 1 else labels.before(page, box)
+    return _PAGE_WORD.are_in(" ".join([near, *box.values(), *labels.declared(page, box)]))
 
 
 def asks_for_page(field: Field) -> bool:

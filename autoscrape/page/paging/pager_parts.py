@@ -9,7 +9,7 @@ from autoscrape.page import urls
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.furniture import is_dormant, name_of, outwards
 from autoscrape.page.lists.listing import main_listing, record_elements
-from autoscrape.page.notices.statements import statements
+from autoscrape.page.notices.statements import may_state_place, statements
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.paging.addresses import has_page_number, turns_by_address
 from autoscrape.page.paging.numbering import Numbers, is_named_pager, number_rows
@@ -60,6 +60,8 @@ class PagerParts:
     @lazy
     def is_stated(self) -> bool:
         """Whether the page says where in a list it is."""
+        if not may_state_place(self.page):
+            return False
         said = statements(self.page)
         return said.page is not None or said.first is not None
 
