@@ -8,6 +8,7 @@ from itertools import zip_longest
 from autoscrape.drivers.traits import Place, looks, switches, traits
 from autoscrape.page.controls import controls
 from autoscrape.page.lists.listing import listings
+from autoscrape.page.markup import tag
 from autoscrape.page.page import HIDDEN, OFFSCREEN, SCROLLS, VALUE, Element, Page, having
 from autoscrape.page.paging.pager import next_control
 from autoscrape.text.words import letters
@@ -112,7 +113,7 @@ def _has_content(element: Element) -> bool:
 
 def _opening(element: Element) -> str:
     names = (f' {name}="{v[:60]}"' for name in ("id", "class") if (v := element.get(name)))
-    return f"<{element.tag}{''.join(names)}>"
+    return f"<{tag(element)}{''.join(names)}>"
 
 
 def _dressed(sent: Page, marked: dict[str, set[int]]) -> Page:
@@ -128,11 +129,11 @@ def _twins(sent: Page, rendered: Page) -> dict[Element, Element]:
     """Each element's own rendering, where that can be told though scripts have changed classes."""
 
     def by_name(page: Page, *attributes: str) -> dict[object, list[Element]]:
-        found = defaultdict(list)
+        found: dict[object, list[Element]] = defaultdict(list)
         for element in page.tree.iter():
             text = (element.text or "").strip()
             found[element.tag, text, *map(element.get, attributes)].append(element)
-        return dict(found)
+        return found
 
     twins: dict[Element, Element] = {}
     for attributes in (("id",), ("id", "class")):

@@ -20,7 +20,8 @@ _LONGEST_SWITCH = 12
 _ACTIVE = frozenset({"script", "style", "link", "iframe", "meta"})
 _STYLING = ("class", "style", "id", "type", "role", "hidden", "open")
 _ROOTS = ("html", "body")
-_TITLES = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "span", "a", "section"})
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_TITLES = frozenset({*_HEADINGS, "dt", "span", "a", "section"})
 
 # Where a value stands, and what sort it is of.
 Place = tuple[object, str]
@@ -63,20 +64,19 @@ def _anchors(page: Page) -> set[Element]:
     linked = set(page.tree.xpath("//@href[starts-with(., '#')]")) if titles else ()
 
     def is_anchor(element: Element) -> bool:
-        name, is_bare = (
-            element.get("id", ""),
-            element.tag == "span" and element.get("class") is None,
-        )
-        if f"#{name}" in linked or (is_bare and not len(element) and not element.text):
-            return f"#{name}" in linked or _stands_before_text(element)
+        name = element.get("id", "")
+        if f"#{name}" in linked:
+            return True
+        if (
+            element.tag == "span"
+            and len(element.attrib) == 1
+            and not (len(element) or element.text)
+        ):
+            # A further name for a heading. Any other empty element may be a script's to fill.
+            return next(element.itersiblings(*_HEADINGS), None) is not None
         return element.tag != "section" and letters(name) == letters(page.text_of(element))
 
     return set(filter(is_anchor, titles))
-
-
-def _stands_before_text(element: Element) -> bool:
-    """As a second name for a heading does. Any other empty element may be a script's to fill."""
-    return any(later.tag in _TITLES - {"span", "a"} for later in element.itersiblings())
 
 
 @once
