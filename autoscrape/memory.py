@@ -1,6 +1,7 @@
 """How often Python looks for garbage."""
 
 import gc
+import sys
 
 _LARGE_PAGE = 1_000_000  # characters
 
@@ -17,3 +18,12 @@ def make_room_for(markup: str) -> None:
     """Free the pages before a large one. Python counts objects, and a view state is only one."""
     if len(markup) > _LARGE_PAGE:
         gc.collect()
+        _hand_back()
+
+
+def _hand_back() -> None:
+    """The GNU C library keeps what one thread has freed for that thread, until it is asked."""
+    import ctypes
+
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -69,6 +69,9 @@ class Visitor:
     def press(self, page: Page, element: Element, until: Until) -> Page:
         return self._answer(self.driver.press(page, element, until))
 
+    def look_again(self, page: Page, until: Until) -> Page:
+        return self._answer(self.driver.refreshed(page, until))
+
     def download(self, page: Page, element: Element) -> Page:
         return self._answer(self.driver.download(page, element))
 

@@ -42,6 +42,7 @@ class Tally:
     page_rows: int = 0  # the size in which its pages are counted, where the site offers a choice
     most_page_rows: int | None = None  # once a larger size has failed
     stumbles: list[int] = field(default_factory=lambda: [0, 0])  # pages saved, and faults since
+    stepwise: bool = False  # a growing list has to be read after every step
 
     # Of the present pass:
     done: int = 0  # pages finished, details and all

@@ -8,6 +8,7 @@ from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, NothingThere,
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
+from autoscrape.jobs.lists.growth import Growth
 from autoscrape.jobs.lists.inner import InnerWalk
 from autoscrape.jobs.lists.onward import NextFinder, Onward
 from autoscrape.jobs.lists.page_size import PageSize
@@ -73,6 +74,7 @@ class ListWalk:
         self.scrolled = False
         self._page_size = PageSize(plan, run, self.tally, visitor, settings)
         self.replies = RepliesBeside(plan, self.tally, visitor, settings)
+        self._growth = Growth(visitor, self.tally)
         self._details = None
         if plan.result_page_links:
             links = Wording(plan.result_page_links)
@@ -151,6 +153,9 @@ class ListWalk:
             tally.finish_page(number, view, _address(control))
             if barren == BARREN_PAGES:
                 return Reason.NO_NEW_RECORDS, view
+            if self._may_leap(control) and (grown := (yield from self._growth.leap(view, control))):
+                number, view = number + self._growth.steps, grown
+                continue
             later = view
             if tally.rows != tally.stated:
                 later = scroll(self._visitor, view, has_next=control is not None)
@@ -179,6 +184,12 @@ class ListWalk:
             yield from self._page_size.check(view)
             view = later
 
+    def _may_leap(self, control: Control | None) -> bool:
+        """Not where pages are counted or rows opened, nor with both scrolling and presses."""
+        plan = self._plan
+        is_free = not (plan.formdepth or plan.max_pages or self._details)
+        return is_free and self.scrolled == (control is None)
+
     def _show_all(self, view: ListView) -> Generator[Advance, None, ListView]:
         """Follow a "Show all" link. The whole list then counts as page 1, in place of the short."""
         link = show_all_link(view.page) if len(view.records) != view.says.total else None
@@ -205,7 +216,8 @@ class ListWalk:
             capture.replaces = grown
             texts = [record.text for record in view.records] or view.page.lines
             records = {key: text for key, text in zip(view.keys, texts, strict=True) if key in new}
-            replies = self.replies.captures(view) if self._role == "result" else []
+            steps = self._growth.steps
+            replies = self.replies.captures(view, steps) if self._role == "result" else []
             yield Advance([capture, *replies], records=records, progress=tally.progress())
         return bool(new)
 

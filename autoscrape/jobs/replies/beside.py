@@ -33,6 +33,7 @@ class RepliesBeside:
     ) -> None:
         self._plan, self._tally, self._visitor, self._settings = plan, tally, visitor, settings
         self._compared: WeakSet[Reply] = WeakSet()
+        self._rows = 0  # on the last page
         self._first: ReplyView | None = None
         self._shows_all = False  # of the first reply
         self._announced = Announced()
@@ -43,17 +44,22 @@ class RepliesBeside:
         self._lacks_column = False
         self._is_exported = False  # the site offers an export, which takes fewer requests
 
-    def captures(self, view: ListView) -> list[Capture]:
-        """The new replies that hold this page's rows. Their total counts if it states none."""
+    def captures(self, view: ListView, steps: int) -> list[Capture]:
+        """The new replies that hold this page's rows. Their total counts if it states none.
+
+        A list that grows may have taken several `steps` since the last call, with a reply for each.
+        """
         news = [reply for reply in view.page.replies if reply not in self._compared]
         self._compared.update(news)
         rows = [row.text for row in view.records] if news else []
         captures = []
-        for reply in news[-_MOST_NEWS:] if rows else ():
+        start, self._rows = self._rows if steps > 1 else 0, len(rows)
+        for reply in news[-_MOST_NEWS * steps :] if rows else ():
             found = ReplyView.of(view.page, reply)
-            pairs = paired(rows, found.items) if found else {}
+            pairs = _paired_from(start, rows, found.items) if found else {}
             if not found or not len(pairs) >= 0.9 * min(len(rows), len(found.items)) > 0:
                 continue
+            start += len(pairs) if start else 0
             self._learn_columns(view, pairs)
             # One field in common may be a list of the towns or years that the rows mention.
             if len(self._shown.keys() & set(found.fields)) > 1 or len(pairs) == len(rows):
@@ -135,3 +141,11 @@ class RepliesBeside:
         if self._first is None and tally.saved == 1:
             self._shows_all, self._announced = is_all_shown, Announced.by(view.listing)
             self._first, self._is_exported = found, bool(export_controls(view.page, view.listing))
+
+
+def _paired_from(start: int, rows: list[str], records: Sequence[Record]) -> dict[int, Record]:
+    """The rows at `start` are the likeliest, and spare a search through all of a long list."""
+    pairs = paired(rows[start : start + len(records)], records) if start else {}
+    if len(pairs) == len(records):
+        return {start + index: record for index, record in pairs.items()}
+    return paired(rows, records)
