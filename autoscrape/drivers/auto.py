@@ -35,6 +35,8 @@ log = logging.getLogger(__name__)
 
 _FIRST_AUDIT, _RAREST_AUDIT = 8, 250
 _MOST_KINDS = 2000
+# Tags. Such a page takes seconds to compare and is mostly alone, so the first one is not compared.
+_VAST = 100_000
 _MOST_UNLIKE = 4  # pages of a kind that may differ in the browser, if they outnumber the others
 
 
@@ -44,6 +46,7 @@ class _Kind:
 
     proven: bool = False
     needs_browser: str = ""  # why, if it does
+    was_vast: bool = False
     alike: int = 0  # pages that have agreed with their rendering, or were trusted to
     unlike: int = 0
     likeness: Likeness = field(default_factory=Likeness)
@@ -265,6 +268,8 @@ class AutoDriver(Driver):
             # It gets here only when the site has refused our HTTP request. It has now answered
             # the browser, so it tells the two apart.
             kind.keep_in_browser("the site refuses our HTTP client")
+        elif not kind.was_vast and rendered.html.count("<") > _VAST:
+            kind.was_vast = True
         else:
             kind.proven = self._agree(kind, response, rendered) and not kind.needs_browser
 
