@@ -49,7 +49,7 @@ def test_each_page_of_a_forum_gives_its_posts_and_an_index_page_none(style):
         page = Page(f"https://forum.example{path}", forum.html(thing, number))
         posts = find_posts(page)
         if type(thing) is not Thread:
-            assert posts == [], path
+            assert (posts, read_posts(page).missed) == ([], 0), path
             continue
         shown = thing.posts[(number - 1) * POSTS_A_PAGE :][:POSTS_A_PAGE]
         unsigned = [(post.author, post.text.removesuffix(post.ending).strip()) for post in posts]
@@ -87,6 +87,7 @@ def test_text_and_author_are_told_apart_in_any_markup(template):
         "On {date}, {name} wrote:",
         "{name} schrieb am {date}:",
         "Posted on {date} by {name}",
+        "<span>{date}&nbsp;-&nbsp;{name}</span>",
         '<h3>({n}) By {name} on {date} <a href="/p/{n}">[link]</a> <a href="/s/{n}">[raw]</a></h3>',
         '<span class="username">{name} (not verified)</span> on {date}',
         '<a href="/people/{id}"><i class="avatar">{name[0]}</i><i>{name}</i></a> {date}',
@@ -213,6 +214,54 @@ def test_an_opening_post_may_be_bare_paragraphs_or_stand_under_links(opening):
         f"<div>{thread(POST, first=opening + '<div>')}</div></div>", "<title>Ferry</title>"
     )
     assert said(posts) == [("ann", f"{TEXTS[0]}\nWhy?"), *ALL[1:]]
+
+
+LOOSE = """<h6>Posted by: <a href="/user/{id}">{name}</a> {date}</h6>
+    <p>(<a href="#comments">3 comments</a>)</p><p>{text}</p><pre>pump 1 stopped</pre>
+    <div><span>Not yet rated</span><form><label><input type="radio"> Good</label></form></div>"""
+
+
+@pytest.mark.parametrize("replies", [0, 1, 3])
+def test_an_opening_post_without_a_wrapper_runs_from_its_byline_to_a_form(replies):
+    absent = dict.fromkeys(["second", "third", "fourth"][replies:], "")
+    page = f"<div><h1>Ferry</h1></div><div>{thread(POST, first=LOOSE + '<div>', **absent)}</div>"
+    assert said(read(page)) == [("ann", f"{TEXTS[0]}\npump 1 stopped"), *ALL[1 : 1 + replies]]
+
+
+def test_an_opening_post_is_found_though_a_reply_repeats_it():
+    repeating = POST.replace("{text}", f"<p>{TEXTS[0]}</p>{{text}}")
+    page = thread(POST, first=LOOSE.replace("pump 1 stopped", "") + "<div>", second=repeating)
+    assert said(read(f"<h1>Ferry</h1><div>{page}</div>"))[0] == ALL[0]
+
+
+def test_links_above_the_heading_do_not_make_a_lone_post_a_row_of_a_list():
+    tags = '<h3><a href="/open">open</a> <a href="/faults">fault</a></h3><h1>Ferry</h1>'
+    lone = POST.replace(">", f">{tags}", 1)
+    page = thread("", first=lone)
+    assert said(read(page, "<title>Ferry</title>")) == ALL[:1]
+
+
+def test_buttons_and_the_captions_after_them_are_no_part_of_a_text():
+    rated = """<div class="c"><b class="user">{name}</b> <i>{date}</i><p>{text}</p>
+        <a href="#c{n}">Link</a> | <a href="#">Reply</a>
+        <div><span class="stars">Not yet rated</span></div></div>"""
+    assert said(read(thread(rated))) == ALL
+
+
+@pytest.mark.parametrize(
+    "stray, missed",
+    [
+        ("<dl><dt>{byline}</dt><dd>{text}</dd></dl>", 1),
+        ("<div><div>{byline}</div><h4>{text}</h4></div>", 1),
+        ("<aside><div>{byline}</div><h4>{text}</h4></aside>", 0),
+        ("<div><div>{byline}</div><h4>31 views</h4></div>", 0),
+    ],
+)
+def test_a_dated_text_by_a_name_is_counted_where_no_post_can_be_read(stray, missed):
+    byline = '<a href="/user/9">dee</a> 9 May 2021, 08:00'
+    stray = stray.format(byline=byline, text="It has been late every day, and nobody says why.")
+    found = read_posts(Page(URL, f"<body><div>{thread(POST)}</div><div>{stray}</div></body>"))
+    assert (said(found.posts), found.missed) == (ALL, missed)
 
 
 def test_an_opening_post_and_its_only_reply_are_both_found():

@@ -11,7 +11,7 @@ from datetime import datetime
 from itertools import chain, islice, takewhile
 
 from autoscrape.forum.reading.authors import author_in, name_in
-from autoscrape.forum.reading.candidates import ENOUGH, MOST_TRIED, boxes_of
+from autoscrape.forum.reading.candidates import ENOUGH, MOST_TRIED
 from autoscrape.forum.reading.flow import TextFlow
 from autoscrape.forum.reading.judging import FoundPosts
 from autoscrape.forum.reading.layout import (
@@ -26,7 +26,8 @@ from autoscrape.forum.reading.layout import (
 )
 from autoscrape.forum.reading.lone import Judged, has_heading, is_named, lone_post
 from autoscrape.forum.reading.post import read_post, stamp_in
-from autoscrape.forum.reading.stamps import Stamp, is_quoted, stamps
+from autoscrape.forum.reading.stamps import Stamp, When, is_quoted, stamps
+from autoscrape.forum.reading.unread import unread_near
 from autoscrape.page.furniture import is_furniture, outwards
 from autoscrape.page.lists.around import resemblance
 from autoscrape.page.lists.listing import listings
@@ -58,6 +59,7 @@ class Account:
             self._add_fellows(found)
         if self.posts:
             self._add_lone_posts(of_many=bool(found))
+        self._note_unread()
         order = {element: number for number, element in enumerate(flow.page.tree.iter())}
         self.posts.sort(key=lambda post: order[post[0][0]])
 
@@ -101,8 +103,12 @@ class Account:
             for model, block in blocks:
                 if block is not None and (box := _box_like(flow, model, block, stamp.block)):
                     yield box, False
-        for listing in listings(flow.page):
-            boxes = boxes_of(flow, listing)
+        # Finding lists is slow, and only needed if something between the posts is unexplained.
+        among = range(span_of(flow, found.boxes[0])[0], span_of(flow, found.boxes[-1])[1])
+        is_whole = date and not any(stamp.pieces.start in among for stamp in self._left_over())
+        for listing in [] if is_whole else listings(flow.page):
+            rows = ([e for e in row.elements if e in flow.extent] for row in listing.records)
+            boxes = list(filter(None, rows))
             if sum(not self._holders.isdisjoint(box) for box in boxes) > 1:
                 yield from ((box, True) for box in boxes)
 
@@ -122,7 +128,7 @@ class Account:
             at, box = stamp.pieces.start, option.boxes[0]
             if self._heads_thread(option):
                 continue
-            beside = self._is_beside(box, stamp.block)
+            beside = self._is_beside(box[-1])
             within = any(start <= at < end for start, end in spans)
             # A thread's only reply has no fellows either.
             in_place = not of_many or (first < at < last and not within)
@@ -132,24 +138,42 @@ class Account:
             elif not beside and (option.sure >= _SURE or is_common):
                 self.missed.append(stamp)
 
+    def _note_unread(self) -> None:
+        """Dates by a name and a text, from which no post could be read."""
+        boxed = {n for box, _ in self.posts for n in range(*span_of(self._flow, box))}
+        outside = (stamp for stamp in self._left_over() if stamp.pieces.start not in boxed)
+        for stamp in islice(outside, _MOST_ALONE):
+            unread = stamp not in self.missed and unread_near(self._flow, stamp, self._room(stamp))
+            if unread:
+                name, text = unread
+                if not (self._is_beside(text) or self._repeats_first(name, stamp.when)):
+                    self.missed.append(stamp)
+
+    def _room(self, stamp: Stamp) -> range:
+        """The pieces around it, up to the nearest posts."""
+        start = self._walls[bisect_right(self._walls, stamp.pieces.start) - 1]
+        return range(start, self._walls[bisect_left(self._walls, stamp.pieces.stop)])
+
     def _heads_thread(self, option: FoundPosts) -> bool:
         """Whether its byline is only the thread's, which repeats that of the first post."""
         flow, box, layout = self._flow, option.boxes[0], option.layout
-        first = min(self.posts, key=lambda post: span_of(flow, post[0]))
-        one, other = read_post(flow, box, layout), read_post(flow, *first)
-        if not (one and other and one.when and other.when) or one.author != other.author:
-            return False
-        now = datetime.now()
-        short, long = sorted(
-            ((when.iso(now) or "")[:16] for when in (one.when, other.when)), key=len
-        )
-        # Without a time of day, the second may be its author's reply on the same day.
-        in_doubt = "T" not in long and is_named(flow, locate(flow, box, layout.body))
-        return long.startswith(short) and not in_doubt
+        post = read_post(flow, box, layout)
+        # Without a time of day, the first post may be its author's reply on the same day.
+        timed = is_named(flow, locate(flow, box, layout.body))
+        return bool(post and post.when and self._repeats_first(post.author, post.when, timed=timed))
 
-    def _is_beside(self, box: PostBox, block: Element) -> bool:
+    def _repeats_first(self, author: str | None, when: When, *, timed: bool = False) -> bool:
+        """Whether they are the first post's. If `timed`, the day alone does not settle it."""
+        first = min(self.posts, key=lambda post: span_of(self._flow, post[0]), default=None)
+        post = first and read_post(self._flow, *first)
+        if not (post and post.when) or post.author != author:
+            return False
+        moments = ((each.iso(datetime.now()) or "")[:16] for each in (when, post.when))
+        short, long = sorted(moments, key=len)
+        return long.startswith(short) and ("T" in long or not timed)
+
+    def _is_beside(self, part: Element) -> bool:
         """Whether it is in a menu, sidebar or footer that the posts are not in."""
-        part = next((e for e in block.iterancestors() if e in box), box[0])
         around = takewhile(lambda e: e not in self._holders, chain([part], part.iterancestors()))
         return any(is_furniture(e) and not has_heading(self._flow, [e]) for e in around)
 
@@ -159,10 +183,8 @@ class Account:
         judged: Judged = {}
         outside = (s for s in self._left_over() if s.block not in self._holders)
         for stamp in islice(outside, _MOST_ALONE if self.posts else MOST_TRIED):
-            start = self._walls[bisect_right(self._walls, stamp.pieces.start) - 1]
-            stop = self._walls[bisect_left(self._walls, stamp.pieces.stop)]
             if option := lone_post(
-                flow, stamp.block, range(start, stop), judged, only=not self.posts
+                flow, stamp.block, self._room(stamp), judged, only=not self.posts
             ):
                 found.append((span_of(flow, option.boxes[0]), stamp, option))
         kept: list[tuple[Stamp, FoundPosts]] = []
@@ -175,9 +197,10 @@ class Account:
 
 
 def _is_weak(flow: TextFlow, found: FoundPosts) -> bool:
-    """A few words each, in no element named as a text: perhaps a trail, or a table of links."""
+    """A few words each, not named as a text or with doubtful authors: perhaps a table of links."""
     body = locate(flow, found.boxes[0], found.layout.body)
-    return 0 < found.score < _WEAK * len(found.boxes) and not is_named(flow, body)
+    is_vouched = is_named(flow, body) and found.sure >= _LIKELY
+    return 0 < found.score < _WEAK * len(found.boxes) and not is_vouched
 
 
 def _box_like(flow: TextFlow, model: PostBox, dated: Element, block: Element) -> PostBox | None:

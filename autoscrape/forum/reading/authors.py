@@ -38,6 +38,7 @@ _BYLINES = [
         rf"(?:\S+ ){{0,4}}?(?:{_BY}):? ([^\0]+?)(?:[ ,]+(?:on|at|am|le|el|op))?[ :]*(?:\0.*)?",
         rf"(?:.*\0\W*)?([^\0]+?) (?:{_WROTE})(?: ?:|\.\.\.|…|:?(?: \w+)? \0.*)?",
         r"([^\0]+?)(?:[,»·•|(–—-] ?| (?:on|at|am|le) )\0.*",
+        r"\0 ?[,»·•|–—-] ([^\0]+)",
     )
 ]
 _QUOTING = re.compile(
@@ -52,6 +53,12 @@ _SURELY_A_NAME = 1.5  # points, for a name with no others to compare it to
 
 def name_in(flow: TextFlow, element: Element) -> str:
     """The name that a link shows, or that an element's own words give: "Posted by Ann on ..."."""
+    if element not in flow.names:
+        flow.names[element] = _read_name(flow, element)
+    return flow.names[element]
+
+
+def _read_name(flow: TextFlow, element: Element) -> str:
     start, end = _past_initial(flow, element), flow.extent[element][1]
     pieces = flow.pieces[start : min(end, start + 6)]
     if not pieces or len(pieces[0].text) > 400:
@@ -122,6 +129,11 @@ def author_in(
     scores = {e: _as_author(flow, [e], 1) for e in ahead if _is_innermost(flow, e)}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best is not None and scores[best] >= _SURELY_A_NAME else usual
+
+
+def sure_name(flow: TextFlow, element: Element) -> str:
+    """Its name, if it looks like one with no others to compare it to."""
+    return name_in(flow, element) if _as_author(flow, [element], 1) >= _SURELY_A_NAME else ""
 
 
 def _along(

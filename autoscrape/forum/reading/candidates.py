@@ -1,14 +1,23 @@
-"""The runs of boxes on a page that could be its posts: its lists, and what surrounds its dates."""
+"""The runs of boxes on a page that could be its posts: what surrounds its dates, or its names.
+
+The page's lists of records are no better a start: they are slower, and lose nested replies.
+"""
 
 from collections import defaultdict
 
 from autoscrape.forum.reading.authors import PERSON
 from autoscrape.forum.reading.flow import TextFlow, flow_of, naming
 from autoscrape.forum.reading.judging import FoundPosts, judge
-from autoscrape.forum.reading.layout import Ancestry, PostBounds, PostBox, ancestry_of, bounds_of
+from autoscrape.forum.reading.layout import (
+    Ancestry,
+    PostBounds,
+    PostBox,
+    ancestry_of,
+    bounds_of,
+    span_of,
+)
 from autoscrape.forum.reading.stamps import stamps
 from autoscrape.page.furniture import outwards
-from autoscrape.page.lists.listing import Listing, listings, main_listing
 from autoscrape.page.page import Element, Page, once
 
 _ANCESTRY_LENGTHS = (4, 2, 1)
@@ -26,37 +35,26 @@ def _all_options(page: Page) -> list[FoundPosts]:
     flow = flow_of(page)
     dated = _options(flow, list(stamps(page)))
     only_lists = all(option.is_list for option in dated)
-    named = _options(flow, _people(flow)) if only_lists else ()
-    return [*dated, *named, *_listed(flow, [*dated, *named], undated=only_lists)]
-
-
-def _listed(flow: TextFlow, known: list[FoundPosts], *, undated: bool) -> list[FoundPosts]:
-    """The page's lists that are not known already: those with a date, or `undated` ones too."""
-    dated, options = stamps(flow.page), []
-    for listing in listings(flow.page)[:MOST_TRIED]:
-        boxes = boxes_of(flow, listing)
-        if len(boxes) > 1 and all(boxes != option.boxes for option in known):
-            inner = (e for box in boxes[:ENOUGH] for part in box for e in part.iter())
-            if undated or any(e in dated for e in inner):
-                options.append(judge(flow, PostBounds(shape=listing.shape), boxes))
-    return list(filter(None, options))
+    return [*dated, *_options(flow, _people(flow))] if only_lists else dated
 
 
 def is_posts(page: Page, option: FoundPosts) -> bool:
     """Whether the boxes are no rows of a list. Its pinned rows alone may look like posts."""
-    extent, least = flow_of(page).extent, max(2 * len(option.boxes), ENOUGH)
-    lists = (r for r in _all_options(page) if r.is_list and len(r.boxes) >= least)
-    rows = [(extent[box[0]][0], extent[box[-1]][1]) for r in lists for box in r.boxes]
-    first = option.boxes[0]
-    start, end = extent[first[0]][0], extent[first[-1]][1]
-    covered = {n for a, b in rows for n in range(max(a, start), min(b, end))}
+    flow, least = flow_of(page), max(2 * len(option.boxes), ENOUGH)
+    start, end = span_of(flow, option.boxes[0])
+    covered = listed_rows(page, least).intersection(range(start, end))
     return not option.is_list and 2 * len(covered) <= end - start
+
+
+def listed_rows(page: Page, least: int = 0) -> set[int]:
+    """The pieces of text in lists of threads or boards that have at least so many rows."""
+    lists = (each.boxes for each in _all_options(page) if each.is_list and len(each.boxes) >= least)
+    return {n for boxes in lists for box in boxes for n in range(*span_of(flow_of(page), box))}
 
 
 def _people(flow: TextFlow) -> list[Element]:
     """Where dates are missing or unreadable, names mark the posts."""
-    firsts = dict.fromkeys(piece.block for piece in flow.pieces if _is_named(piece.owner))
-    return list(firsts)
+    return list(dict.fromkeys(piece.block for piece in flow.pieces if _is_named(piece.owner)))
 
 
 def _is_named(element: Element) -> bool:
@@ -83,14 +81,7 @@ def _options(flow: TextFlow, marks: list[Element]) -> list[FoundPosts]:
     return list(filter(None, options))
 
 
-def boxes_of(flow: TextFlow, listing: Listing | None) -> list[PostBox]:
-    rows = listing.records if listing else []
-    return [box for row in rows if (box := [e for e in row.elements if e in flow.extent])]
-
-
 def boxes_within(flow: TextFlow, bounds: PostBounds) -> list[PostBox]:
     """The boxes on this page that are placed like those of another."""
-    if bounds.shape:
-        return boxes_of(flow, main_listing(flow.page, like=bounds.shape))
     ancestry, marks = bounds.ancestry, list(stamps(flow.page)) or _people(flow)
     return bounds.boxes(flow, (e for e in marks if ancestry_of(e, len(ancestry)) == ancestry))

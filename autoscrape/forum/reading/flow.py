@@ -25,7 +25,7 @@ _BODY_WORDS = frozenset({"content", "body", "text", "message", "msg", "entry", "
 _ASIDE_WORDS = frozenset(
     {"user", "author", "profile", "postprofile", "poster", "userinfo", "member", "meta", "sidebar"}
     | {"foot", "footer", "postfoot", "head", "header", "title", "subject", "actions", "controls"}
-    | {"likes", "reactions", "thanks", "attachments", "tags", "stats", "share", "edited"}
+    | {"likes", "reactions", "thanks", "attachments", "tags", "stats", "share", "edited", "rating"}
 )
 _SIGNATURE = re.compile(r"(?<!has )(?<!no )(?<!with )\b(?:\w*signatur\w*|sig|postsig|usersig)\b")
 _BODY, _ASIDE = 2.0, 0.3
@@ -46,6 +46,9 @@ class TextFlow:
         self.page = page
         self.pieces: list[FlowPiece] = []
         self.extent: dict[Element, tuple[int, int]] = {}  # of each visible element, in pieces
+        # Every layout that is tried asks for these again.
+        self.placed: dict[Element, dict[tuple[str, int], Element]] = {}
+        self.names: dict[Element, str] = {}
         self._walk()
 
     @lazy

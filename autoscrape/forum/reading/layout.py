@@ -37,7 +37,6 @@ class PostBounds:
     climb: int = 0  # levels from a mark up to the post's main element
     before: int = 0  # earlier siblings of that element that belong to the post
     after: frozenset[str] = frozenset()  # the steps of later siblings that do
-    shape: str = ""  # in place of all that, the shape of the listing whose rows are the posts
 
     def boxes(self, flow: TextFlow, marked: Iterable[Element]) -> list[PostBox]:
         roots = _ancestors(marked, self.climb)
@@ -122,6 +121,12 @@ def places(siblings: Iterable[Element], *, top: bool = False) -> Iterator[tuple[
         yield (name, seen[name]), element
 
 
+def places_in(flow: TextFlow, parent: Element) -> dict[Place, Element]:
+    if parent not in flow.placed:
+        flow.placed[parent] = dict(places(flow.children(parent)))
+    return flow.placed[parent]
+
+
 def parts(
     flow: TextFlow, box: PostBox, *left_out: Element | None
 ) -> Iterator[tuple[Trail, Element]]:
@@ -134,7 +139,7 @@ def parts(
         if element not in skipped:
             yield trail, element
             if len(element) and len(trail) < 20:
-                waiting += [((*trail, p), e) for p, e in places(flow.children(element))][::-1]
+                waiting += [((*trail, p), e) for p, e in reversed(places_in(flow, element).items())]
 
 
 def slots(flow: TextFlow, boxes: Sequence[PostBox], bodies: Sequence[Element | None]) -> Slots:
@@ -155,13 +160,12 @@ def slots(flow: TextFlow, boxes: Sequence[PostBox], bodies: Sequence[Element | N
 
 def follow(flow: TextFlow, box: PostBox, trail: Trail) -> tuple[Element | None, int]:
     """The last element reached along a trail, and how many of its steps are left."""
-    reached, siblings = None, box
+    reached = None
     for done, place in enumerate(trail):
-        here = dict(places(siblings, top=not done))
+        here = dict(places(box, top=True)) if reached is None else places_in(flow, reached)
         if place not in here:
             return reached, len(trail) - done
         reached = here[place]
-        siblings = flow.children(reached)
     return reached, 0
 
 

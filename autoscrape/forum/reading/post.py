@@ -5,21 +5,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from itertools import groupby, islice
+from itertools import dropwhile, groupby, islice
 
 from autoscrape.forum.reading.addresses import PROFILE, address_of, without_session
 from autoscrape.forum.reading.authors import author_in, name_in, profile_of, quoted_names
 from autoscrape.forum.reading.flow import FlowPiece, TextFlow, lines, naming
 from autoscrape.forum.reading.layout import PostBox, PostLayout, locate, parts, span_of
+from autoscrape.forum.reading.prose import is_sentence
 from autoscrape.forum.reading.stamps import Stamp, When, stamps
 from autoscrape.page import urls
+from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element
 
 _ACTION = re.compile(r"quot|repl[yi]|report|edit|delet|like|react|share|bookmark|log_?in", re.I)
 _PERMALINK = re.compile(r"perma|post ?(?:count|num)|link to|\banchor", re.IGNORECASE)
 _BUTTON = re.compile(r"reply|quote|(?:perma)?link", re.IGNORECASE)
-_DIVIDERS = frozenset("|/·•-")
+_COMMENTS = re.compile(r"\d+ (?:comments?|repl(?:y|ies)|responses?)", re.IGNORECASE)
+_DIVIDERS = frozenset("|/·•-()")
+_HEAD = 12  # pieces of text at the start of a row, among which its title is
 _RULE = re.compile(r"[-_=—–~*]{2,}")
 _TITLE = re.compile(r"title|subject|\b(?:topic|thread|discussion|forum|board) (?:link|name)")
 
@@ -91,7 +95,10 @@ def title_links(flow: TextFlow, box: PostBox, layout: PostLayout) -> Iterator[El
     name = None if author is None else name_in(flow, author)
     anchors = anchors_of(box)
     dated = stamps(flow.page)
-    for number in range(start, min(end, start + 12)):
+    # Links above the page's own heading are its trail or its tags.
+    ahead = range(start, min(end, start + _HEAD))
+    start = next((n + 1 for n in reversed(ahead) if _is_page_heading(flow, flow.pieces[n])), start)
+    for number in range(start, min(end, start + _HEAD)):
         piece = flow.pieces[number]
         link, stamp = piece.link, dated.get(piece.block)
         if link is None and len(piece.text.strip()) > 80:
@@ -165,30 +172,41 @@ def _text(
     while len(holders) > 1 and start < end and _is_page_heading(flow, flow.pieces[start]):
         start += 1
     own = [p for n, p in enumerate(flow.pieces[start:end], start) if p.worth and n not in left_out]
-    return own[: len(own) - _buttons_ending(own)]
+    return _without_buttons(own)
 
 
 def _is_page_heading(flow: TextFlow, piece: FlowPiece) -> bool:
     return piece.block.tag in ("h1", "h2") and piece.text.strip() in flow.page.title
 
 
-def _buttons_ending(pieces: list[FlowPiece]) -> int:
-    """How many pieces make up last lines of links such as "Reply", or of a form's labels."""
-    count = 0
-    for _, run in groupby(reversed(pieces), key=lambda piece: piece.line):
-        line = list(run)
-        worded = [piece for piece in line if piece.text.strip() not in _DIVIDERS]
-        if not worded or not all(map(_is_button, worded)):
+def _without_buttons(pieces: list[FlowPiece]) -> list[FlowPiece]:
+    """Less first and last lines of links such as "Reply", and the captions that follow those."""
+    own = [list(run) for _, run in groupby(pieces, key=lambda piece: piece.line)]
+    for number in reversed(range(len(own))):
+        if _are_buttons(own[number]):
+            del own[number:]
+        elif not all(map(_is_caption, own[number])):
             break
-        count += len(line)
-    return count
+    return [piece for line in dropwhile(_are_buttons, own) for piece in line]
+
+
+def _is_caption(piece: FlowPiece) -> bool:
+    """A few words in an element that the site has named, such as a rating."""
+    own = piece.owner is not piece.block and piece.block.tag == "div"
+    return own and bool(naming(piece.owner)) and not is_sentence(piece.text)
+
+
+def _are_buttons(line: list[FlowPiece]) -> bool:
+    worded = [piece for piece in line if piece.text.strip() not in _DIVIDERS]
+    return bool(worded) and all(map(_is_button, worded))
 
 
 def _is_button(piece: FlowPiece) -> bool:
     words, link = piece.text.strip(), piece.link
     if link is None:
         return piece.owner.tag == "label"
-    return bool(_BUTTON.fullmatch(words) or (words.isalpha() and _ACTION.search(naming(link))))
+    named = words.isalpha() and _ACTION.search(naming(link))
+    return bool(_BUTTON.fullmatch(words) or named or _COMMENTS.fullmatch(words))
 
 
 def _ending(flow: TextFlow, pieces: list[FlowPiece], body: Element | None) -> list[FlowPiece]:
@@ -228,7 +246,7 @@ def anchors_of(box: PostBox) -> list[str]:
     names = (
         e.get(key, "") for e in inside for key in (("name", "id") if e.tag == "a" else ("id",))
     )
-    return [name for name in names if re.search(r"\d", name)]
+    return [name for name in names if name and DIGIT.search(name)]
 
 
 def _permalink(

@@ -10,7 +10,7 @@ from autoscrape.page.page import Element, Page, once
 
 _COUNT = re.compile(r"\W*(?:[^\W\d]+\W+){0,2}\d[\d\W]*[kKM]?(?:\W+[^\W\d]+)?[^\w.!?]*")
 _SENTENCE = re.compile(r"[.!?…](?:\s|$)|[。！？]|(?:[^\s,]+ ){5}|\w{25}")
-_LABEL_LINE = 120
+_LABEL_LINE, _LONGEST_LABEL = 120, 30  # letters
 _LINK, _LABEL = 0.2, 0.05
 
 
@@ -20,6 +20,7 @@ class Prose:
         self._extent = flow.extent
         texts = [piece.text.strip() for piece in flow.pieces]
         seen = Counter(texts)
+        firsts = {text: number for number, text in reversed(list(enumerate(texts)))}
         dating = {
             number
             for stamp in stamps(page).values()
@@ -29,10 +30,11 @@ class Prose:
         weights, written = [], []
         for number, (piece, text) in enumerate(zip(flow.pieces, texts, strict=True)):
             # Two posts may well say the same, so a repeat counts where its element promises text.
-            label = number in dating or (
-                seen[text] > 1 and (piece.worth < PROMISING or seen[text] > 3)
-            )
-            label = label or (len(text) < 30 and bool(_COUNT.fullmatch(text)))
+            repeated = seen[text] > 1 and (piece.worth < PROMISING or seen[text] > 3)
+            # A sentence is no less its author's for being quoted later.
+            original = firsts[text] == number and len(text) > _LONGEST_LABEL and is_sentence(text)
+            label = number in dating or (repeated and not original)
+            label = label or (len(text) < _LONGEST_LABEL and bool(_COUNT.fullmatch(text)))
             label = label or piece.block.tag in ("th", "dt", "caption") or _joins(flow, number)
             share = _LABEL if label else 1 if piece.link is None else _LINK
             weights.append(len(text) * piece.worth * share)
@@ -54,7 +56,11 @@ class Prose:
 def has_sentence(flow: TextFlow, element: Element) -> bool:
     """Whether some of its words are more than a label, a link or the page's title."""
     own = (piece.text.strip() for piece in flow.inside(element) if piece.link is None)
-    return any(_SENTENCE.search(text) for text in own if text not in flow.page.title)
+    return any(is_sentence(text) for text in own if text not in flow.page.title)
+
+
+def is_sentence(text: str) -> bool:
+    return bool(_SENTENCE.search(text.strip()))
 
 
 def _joins(flow: TextFlow, number: int) -> bool:
