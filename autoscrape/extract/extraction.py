@@ -23,7 +23,7 @@ from autoscrape.page import urls
 from autoscrape.records.model import PLACE, Batch, Record, Values
 from autoscrape.store.run import Run, is_run
 
-_OPENED = ("_detail_file", "_detail_url", "_documents")
+_OPENED = ("_detail_file", "_detail_url", "_detail_fetched_at", "_documents")
 
 
 class Extraction:

@@ -15,11 +15,12 @@ from autoscrape.text.words import key
 
 _SCHEMA = """CREATE TABLE opened (
         id INTEGER PRIMARY KEY, owner INTEGER, position INTEGER, number INTEGER, text TEXT,
-        role TEXT, file TEXT, url TEXT, records TEXT, joined INTEGER DEFAULT 0
+        role TEXT, file TEXT, url TEXT, fetched_at TEXT, records TEXT, joined INTEGER DEFAULT 0
     );
     CREATE INDEX by_text ON opened (owner, text);
     CREATE INDEX by_place ON opened (owner, position, number);"""
-_SELECT = "SELECT id, position, number, text, role, file, url, records FROM opened WHERE owner = ?"
+_SELECT = """SELECT id, position, number, text, role, file, url, fetched_at, records
+    FROM opened WHERE owner = ?"""
 _SAME_TEXT = 95
 _SPLIT = 0  # stands for the owner
 
@@ -43,12 +44,13 @@ class Opened:
             page.role,
             str(page.path),
             page.url,
+            page.fetched_at,
             json.dumps([(r.values, r.children) for r in records]),
         )
         if TAB in page.facts and not records:
             return
         added = self._db.execute(
-            "INSERT INTO opened VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            "INSERT INTO opened VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
             (_SPLIT if page.owner in self.split else page.owner, page.position, *row, *about),
         )
         if TAB in page.facts:
@@ -58,14 +60,14 @@ class Opened:
         """What a row gains: once, or once for each record that its detail pages gave."""
         found = self._opened_from(page, row) if row.text else []
         self._db.executemany("UPDATE opened SET joined = 1 WHERE id = ?", [f[:1] for f in found])
-        documents = [(file, url) for *_, role, file, url, _ in found if role == "document"]
+        documents = [(file, url) for *_, role, file, url, _, _ in found if role == "document"]
         gains = [
             Record(
                 self._renamed(self._set_apart(values, number, found), row)
-                | {"_detail_file": file, "_detail_url": url},
+                | {"_detail_file": file, "_detail_url": url, "_detail_fetched_at": fetched_at},
                 children=lists,
             )
-            for number, *_, role, file, url, records in found
+            for number, *_, role, file, url, fetched_at, records in found
             if role == "detail"
             for values, lists in json.loads(records) or [({}, {})]
         ]

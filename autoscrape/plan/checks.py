@@ -145,6 +145,11 @@ def _check_combinations(plan: Plan) -> None:
             f"--result-page-links opens the rows of a list, and {flag_of(crawling[0])} asks for a "
             "crawl. Leave one out. In a crawl, --only-links chooses the links."
         )
+    if plan.only_new and not (plan.searches or plan.takes_list):
+        raise UsageError(
+            "--only-new is for the rows of a list or search, and this is a crawl. Name the rows' "
+            "links with --result-page-links, or leave --only-new out."
+        )
     if (plan.backend == "warc") != bool(plan.warc_directory):
         raise UsageError("--backend warc and --warc-directory go together. Give both, or neither.")
     if "remote_hub" in options and plan.driver != "remote":

@@ -43,6 +43,11 @@ class Plan:
     result_page_links: str | None = option(
         SEARCH, "TEXT", "Text or regex of the links to open on each page of a list."
     )
+    only_new: bool = flag(
+        SEARCH,
+        "Open those links only in rows that are new or changed since the last run.",
+        how=True,
+    )
     form_submit_natural_click: bool = flag(SEARCH, "Press the button with the real pointer.")
     form_submit_button_selector: str | None = option(SEARCH, "XPATH", "XPath of the button.")
 

@@ -20,6 +20,7 @@ PROVENANCE = (
     "_search",
     "_detail_file",
     "_detail_url",
+    "_detail_fetched_at",
     "_documents",
 )
 

@@ -65,7 +65,12 @@ def run_plan(
         secrets.unprinted(),
         Fleet(plan, delay) as fleet,
         RunWriter(
-            folder_of(plan), stored, identity(plan) + job_identity, number=retry, secrets=secrets
+            folder_of(plan),
+            stored,
+            identity(plan) + job_identity,
+            number=retry,
+            secrets=secrets,
+            only_new=plan.only_new,
         ) as run,
         _noting_failure(run),
     ):
@@ -73,6 +78,8 @@ def run_plan(
         if run.resumed:
             log.info("Resuming run %d in %s.", run.number, run.folder)
             run.reopen_missing()
+        if plan.only_new and not run.previous():
+            log.info("%s has no earlier run of this job, so every row is new.", run.folder)
         if plan.ignore_certificate_errors:
             run.restate(run.plan | {"ignore_certificate_errors": True})
         the_job = make_job(without_logins(plan), run)

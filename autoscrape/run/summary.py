@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Any
 from autoscrape.plan.checks import plan_as_stored
 from autoscrape.store.caps import likely_capped
 from autoscrape.store.data_files import SOURCE, UNSHOWN, Source
-from autoscrape.store.model import FAILURE, FOLDERS, MISSING, NO_FORM, UNRENDERED, Outcome, Task
+from autoscrape.store.model import (
+    FAILURE,
+    FOLDERS,
+    KEPT,
+    MISSING,
+    NO_FORM,
+    UNRENDERED,
+    Outcome,
+    Task,
+)
 from autoscrape.store.run import Run
 from autoscrape.text.commands import for_shell
 from autoscrape.text.messages import counted, quoted
@@ -52,6 +61,7 @@ class Summary:
     likely_cap: int | None = None  # a count on which its searches end, with no total to check
     has_form: bool = True  # without one, its searches are lists
     failure: str | None = None  # the error on which its latest go ended
+    kept: int = 0  # of its `pages`, those that an earlier run fetched
     export: "Report | None" = None  # of --export, from Python
 
     @property
@@ -87,6 +97,11 @@ class Summary:
         yield f"Saved in {self.folder} (run {self.number}): {saved or 'nothing'}."
         if self.fetched:
             yield f"Fetched: {', '.join(f'{n:,} {_WAYS[via]}' for via, n in self.fetched.items())}."
+        if self.kept:
+            yield (
+                f"Kept from earlier runs: {counted(self.kept, 'file')} of rows that read the same. "
+                "To see a change that shows only there, leave out --only-new."
+            )
         yield from map(_task_line, self.tasks)
         named = (*_NOTEWORTHY, Outcome.UNVERIFIED)
         due = sum(c.get(o, 0) for c in (self.searches, self.others) for o in named)
@@ -158,6 +173,7 @@ class Summary:
             "others": self.others,
             "pages": self.pages,
             "fetched": self.fetched,
+            "kept": self.kept,
             "rows": self.rows,
             "tasks": [task_as_json(task, self.sources.get(task.id)) for task in self.tasks],
             "harvest": self.harvest
@@ -181,6 +197,8 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
     for (role, via), count in counts.pages.items():
         pages[role] += count
         fetched[via] += count
+    kept = run.count_pages_with(KEPT) if pages["detail"] or pages["document"] else Counter()
+    fetched -= kept
     tasks = list(islice(run.tasks(*_NOTEWORTHY), most))
     for (kind, outcome), count in counts.tasks.items():
         few = most is None or searches.total() <= most
@@ -190,7 +208,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         if wanted and outcome not in _NOTEWORTHY and (kind == "search" or count == 1):
             tasks += islice(run.tasks(outcome, kind=kind), most)
     sources, remarks = _data_files(run) if pages["data"] or pages["evidence"] else ({}, [])
-    if fetched["http"] and (unrendered := run.count_pages_with(UNRENDERED)):
+    if fetched["http"] and (unrendered := run.count_pages_with(UNRENDERED).total()):
         remarks.append(
             f"The scripts of {counted(unrendered, 'page')} were not run, as they changed nothing "
             "in a sample. To run them on every page, add --delay 0.1."
@@ -213,6 +231,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         run.note("command"),
         sources,
         likely_cap=next((search.verdict.rows for search in likely_capped(run)), None),
+        kept=kept.total(),
         has_form=not run.note(NO_FORM),
         failure=run.note(FAILURE),
     )

@@ -103,6 +103,8 @@ FILE_ROLES: tuple[Role, ...] = ("document", "data", "evidence")  # saved byte fo
 MARKS = "marks"  # among a page's facts: see page/marks.py
 UNRENDERED = "unrendered"  # it has a script, and `auto` trusted that to change nothing
 HIDDEN_ROWS = "hidden rows"  # the rows that it held but did not show; format 1 has no marks
+LINK = "link"  # stands for the row and link that it was opened from, in any run
+KEPT = "kept"  # an earlier run fetched it, and --only-new did not ask for it again
 NO_FORM = "no form"  # a run's note: its searches are lists that stood at their start addresses
 FAILURE = "failure"  # a run's note: the error on which its latest go ended
 FOLDERS: dict[Role, str] = {
@@ -128,7 +130,7 @@ class Origin:
 class Capture:
     """A page or document to save."""
 
-    content: Page | Document
+    content: "Page | Document | SavedPage"  # the last is one that an earlier run saved
     role: Role
     position: int | None = None  # default: the task's
     row: Origin | None = None

@@ -14,6 +14,7 @@ from autoscrape.errors import UsageError
 from autoscrape.store import index
 from autoscrape.store.model import (
     FILE_ROLES,
+    LINK,
     MISSING,
     NO_FORM,
     Origin,
@@ -29,6 +30,11 @@ _PAGES = """SELECT pages.*, owners.kind AS owner_kind, owners.label, owners.over
     FROM pages JOIN tasks AS owners ON owners.id = pages.owner WHERE pages.run = ?"""
 _IN_ORDER = " ORDER BY pages.owner, pages.position, pages.task, pages.id"
 _BY_OTHER_INDEX = _PAGES.replace("pages.run", "+pages.run")  # "+" keeps SQLite off the run's index
+_LINK_OF = f"json_extract(facts, '$.{LINK}')"
+_IS_OPENED = "role IN ('detail', 'document')"
+LINK_INDEX = (
+    f"CREATE INDEX IF NOT EXISTS pages_by_link ON pages (run, {_LINK_OF}) WHERE {_IS_OPENED}"
+)
 _AMONG = "task IN (SELECT value FROM json_each(?))"
 
 
@@ -128,9 +134,15 @@ class Run:
             ),
         )
 
-    def count_pages_with(self, fact: str) -> int:
-        sql = "SELECT count(*) FROM pages WHERE run = ? AND json_extract(facts, ?)"
-        return int(self._query(sql, self.number, f'$."{fact}"')[0][0])
+    def count_pages_with(self, fact: str) -> Counter[str]:
+        """By how they were got."""
+        sql = "SELECT via, count(*) FROM pages WHERE run = ? AND json_extract(facts, ?) GROUP BY 1"
+        return Counter(dict(map(tuple, self._query(sql, self.number, f'$."{fact}"'))))
+
+    def opened_by(self, link: int) -> list[SavedPage]:
+        """The detail pages and documents that one link of a row brought, list by list."""
+        sql = f"{_PAGES} AND {_IS_OPENED} AND {_LINK_OF} = ? ORDER BY +pages.owner, pages.id"
+        return list(map(self._page, self._query(sql, self.number, link)))
 
     def pages(self, *roles: Role, owner: int | None = None) -> Iterator[SavedPage]:
         """Saved pages and documents, in the order of their search or crawl."""

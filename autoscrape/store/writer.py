@@ -26,10 +26,11 @@ from autoscrape.store.model import (
     Capture,
     Outcome,
     Reason,
+    SavedPage,
     Task,
     Verdict,
 )
-from autoscrape.store.run import Run, task_from
+from autoscrape.store.run import LINK_INDEX, Run, task_from
 
 _ADD_TASK = """INSERT OR IGNORE INTO tasks (run, kind, key, label, data, depth, priority, owner,
     position, count, outcome, reason, rows, code)
@@ -39,6 +40,9 @@ _ADD_PAGE = """INSERT INTO pages (file, sha256, url, status, via, name, run, rol
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 _JUDGE = """UPDATE tasks SET outcome = ?, reason = ?, stated = ?, rows = ?, capped = ?,
     overlapping = ?, code = ? WHERE id = ?"""
+_LAST_RUN = """SELECT id, finished_at,
+    EXISTS (SELECT 1 FROM tasks WHERE run = runs.id AND outcome = 'pending') AS has_pending
+    FROM runs WHERE identity = ? ORDER BY id DESC LIMIT 1"""
 
 _BETWEEN_FLUSHES = 0.05
 _REMEMBERED_KEYS = 50_000
@@ -53,8 +57,12 @@ class RunWriter(Run):
         *,
         number: int | None = None,
         secrets: Secrets | None = None,
+        only_new: bool = False,
     ) -> None:
-        """Take up run `number`, else the last one with this identity if unfinished, else begin."""
+        """Take up run `number`, else the last one with this identity if unfinished, else begin.
+
+        With `only_new`, a run that has only failures left is over: its rows may be weeks old.
+        """
         self.files = Files(folder, keep_names=plan.get("keep_filename", False))
         self.secrets = Secrets() if secrets is None else secrets
         self._flush_at = 0.0
@@ -66,10 +74,11 @@ class RunWriter(Run):
             db = opening.enter_context(closing(index.connect(folder, write=True)))
             db.keep_out(self.secrets)
             self._index = db
-            last = db.execute(
-                "SELECT id, finished_at FROM runs WHERE identity = ? ORDER BY id DESC", (identity,)
-            ).fetchone()
-            number = number or (last["id"] if last and not last["finished_at"] else None)
+            if only_new:
+                db.execute(LINK_INDEX)
+            last = db.execute(_LAST_RUN, (identity,)).fetchone()
+            if last and not last["finished_at"] and (last["has_pending"] or not only_new):
+                number = number or last["id"]
             self.resumed = number is not None
             with db:
                 number, begun_in = db.execute(
@@ -211,6 +220,8 @@ class RunWriter(Run):
     def _save(self, capture: Capture) -> tuple[str, str, str, int, str, str | None]:
         content, folder = capture.content, FOLDERS[capture.role]
         url = self.secrets.hide(content.url)
+        if isinstance(content, SavedPage):
+            return content.file, content.sha256, url, content.status, content.via, content.name
         if not isinstance(content, Page):
             content = self.secrets.hide_in_document(content)
             saved = self.files.save_document(folder, content, by_name=capture.role != "document")
@@ -232,7 +243,8 @@ class RunWriter(Run):
         )
         place = (task.id, task.owner or task.id, capture.position or task.position)
         facts = self.secrets.hide(json.dumps(capture.facts)) if capture.facts else None
-        return (capture.role, now(), *place, *row, capture.relevance, facts)
+        time = capture.content.fetched_at if isinstance(capture.content, SavedPage) else now()
+        return (capture.role, time, *place, *row, capture.relevance, facts)
 
     def _advance(self, task: Task, advance: Advance) -> None:
         if advance.records:

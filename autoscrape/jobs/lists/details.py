@@ -11,8 +11,10 @@ from autoscrape.jobs.lists.onward import NextFinder
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
 from autoscrape.jobs.lists.record import RecordPages, usable
 from autoscrape.jobs.lists.tally import Tally
+from autoscrape.jobs.lists.unchanged import LinkMark, Unchanged
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording
+from autoscrape.page.lists.listing import key_of
 from autoscrape.page.page import Page
 from autoscrape.page.paging.pager import pager_links
 from autoscrape.store.model import DONE, Advance, Capture, Origin, Outcome, Task, Verdict
@@ -26,6 +28,7 @@ class _Link:
     control: Control
     row: Origin | None
     direct: bool  # its address alone says what it leads to, so the list can stay open
+    mark: LinkMark | None  # none if it could be taken for another link
 
 
 class Details:
@@ -39,7 +42,9 @@ class Details:
         tally: Tally,
         visitor: Visitor,
         new_walk: Callable[[NextFinder], InnerWalk],
+        unchanged: Unchanged | None,
     ) -> None:
+        self._unchanged = unchanged
         self._tally = tally
         self._tried: set[str] = set()
         self._wording = wording
@@ -57,9 +62,15 @@ class Details:
             known = self._run.task(key)
             if key in self._tried or (known and known.verdict.outcome == Outcome.COMPLETE):
                 continue
-            link, captures = links[name], list[Capture]()
-            verdict = replace(self._persist(link, captures), rows=len(captures))
-            failed = verdict.outcome != Outcome.COMPLETE
+            link, mark = links[name], links[name].mark
+            captures = self._unchanged.captures(mark, key) if self._unchanged and mark else []
+            is_kept = bool(captures)
+            verdict = DONE if is_kept else self._persist(link, captures)
+            verdict, failed = replace(verdict, rows=len(captures)), verdict != DONE
+            if mark:
+                mark.put_on(captures, is_whole=not failed)
+                if self._unchanged and not (is_kept or failed):
+                    self._unchanged.compare(mark, key, captures)
             self._tally.details_missing += failed - bool(known)
             if failed:
                 self._tried.add(key)
@@ -71,7 +82,7 @@ class Details:
             task = Task("detail", key, label, owner=self._owner.id, verdict=verdict)
             judged = {known.id: verdict} if known else {}
             yield Advance(captures, [task], progress=self._tally.progress(), verdicts=judged)
-            if not link.direct:
+            if not (link.direct or is_kept):
                 back = view.then(self._visitor.driver.return_to(view.page))
                 links = self._links(back)
                 if back.keys != view.keys or name not in links:
@@ -93,16 +104,23 @@ class Details:
         wanted = [control for control in wanted if control.element in rows] or wanted
         places = {(c.url, rows.get(c.element, (0,))[0]): c for c in reversed(wanted) if c.url}
         rows_sharing = Counter(url for url, _ in places)
+        alike = Counter(view.keys)
         links: dict[str, _Link] = {}
         for control in wanted:
             number, record = rows.get(control.element, (0, None))
             if control.url and places[control.url, number] is not control:
                 continue
             name = f"{record.key if record else control.href} {control.name}"
+            direct = is_plain_link(control) and rows_sharing[control.url or ""] == 1
+            address = control.url if is_plain_link(control) else None
+            if record and alike[record.key] == 1 and name not in links:
+                mark: LinkMark | None = LinkMark(key_of(name), address)
+            else:
+                mark = LinkMark(key_of(f"{name} {address}"), address) if direct else None
             while name in links:
                 name += "'"
-            direct = is_plain_link(control) and rows_sharing[control.url or ""] == 1
-            links[name] = _Link(control, Origin(number, record.text) if record else None, direct)
+            origin = Origin(number, record.text) if record else None
+            links[name] = _Link(control, origin, direct, mark)
         return links
 
     def _matching(self, page: Page) -> list[Control]:
