@@ -3,12 +3,14 @@
 They are often the larger half of a page. What a reader has made of one holds for the next page.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from lxml import etree
 
+from autoscrape.page.controls import Control, controls
 from autoscrape.page.page import Element, Page, once
 
 _SMALLEST = 500  # bytes; a smaller part is read about as quickly as it is recognised
@@ -48,3 +50,15 @@ def recurring_parts(page: Page) -> dict[Element, Notes]:
                 waiting.append((element, around))
             notes[recurring_parts] = True
     return parts
+
+
+def controls_that(page: Page, test: Callable[[Control], object]) -> list[Control]:
+    """Those that pass a test of their own markup. The links of a menu are tried once only."""
+    spared: set[Element] = set()
+    for part, notes in recurring_parts(page).items():
+        inside = set(part.iter("a"))
+        if test not in notes:
+            notes[test] = any(test(c) for c in controls(page) if c.element in inside)
+        if not notes[test]:
+            spared |= inside
+    return [c for c in controls(page) if c.element not in spared and test(c)]

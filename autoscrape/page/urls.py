@@ -69,6 +69,7 @@ def same_site(one: str, other: str) -> bool:
     return _parts(_root(one))[2] == _parts(_root(other))[2]
 
 
+@lru_cache(maxsize=256)
 def _root(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
 

@@ -190,6 +190,8 @@ def _in_letter(element: Element) -> bool:
 
 def _bare_captcha(page: Page) -> str | None:
     """A widget with few words around it and nothing else to fill in."""
+    if not any(map(page.html.lower().__contains__, ("captcha", "turnstile", "challenge"))):
+        return None
     widgets = [
         element
         for element in page.tree.iter("div", "iframe", "img", "input", "form")

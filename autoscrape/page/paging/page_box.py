@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from autoscrape.page.controls import Control, controls
+from autoscrape.page.controls import Control, controls, input_type
 from autoscrape.page.forms import labels
 from autoscrape.page.forms.fields import kind_of
 from autoscrape.page.forms.form import Field, forms
-from autoscrape.page.forms.native import value_of
+from autoscrape.page.forms.native import BUTTON_TYPES, value_of
 from autoscrape.page.furniture import is_small, outwards, words_of
 from autoscrape.page.page import Element, Page, in_page_order
 from autoscrape.page.paging.pager_parts import pager_parts
@@ -56,7 +56,7 @@ def page_box(page: Page) -> PageBox | None:
 
 def _may_ask_for_page(page: Page, box: Element) -> bool:
     """Spares most pages of a crawl the reading of their forms."""
-    if kind_of(box) != "text":
+    if kind_of(box) != "text" or input_type(box) in ("hidden", *BUTTON_TYPES):
         return False
     if value_of(box).strip().isdecimal():
         return True

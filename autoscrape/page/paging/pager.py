@@ -16,6 +16,7 @@ from autoscrape.page.paging import addresses
 from autoscrape.page.paging.numbering import is_named_pager
 from autoscrape.page.paging.pager_parts import pager_parts
 from autoscrape.page.paging.turns import Turn, number_in, turn_in
+from autoscrape.page.recurring import controls_that
 from autoscrape.text.phrases import Phrases
 
 _FILTERS_NAME = re.compile(r"(?<!with )(?<!has )(?<!no )\b(?:facets?|filters?|sidebar)$")
@@ -182,7 +183,7 @@ def _by_address(page: Page) -> Iterator[Control]:
 def _by_place(page: Page) -> Iterator[Control]:
     """A pager of bare pictures has previous and next, with or without first and last."""
     parts = pager_parts(page)
-    unnamed = [c for c in controls(page) if not c.text and c not in parts.turns and not c.name]
+    unnamed = [c for c in controls_that(page, _is_unnamed) if c not in parts.turns]
     blank = [control for control in unnamed if is_named_pager(control.element)]
     place = len(blank) // 2 if len(blank) in (2, 4) else None
     if unnamed and not blank and (said := statements(page)).page and said.page < (said.pages or 0):
@@ -192,6 +193,10 @@ def _by_place(page: Page) -> Iterator[Control]:
         control = blank[place]
         if parts.is_offered(control) and _leads_on(control):
             yield control
+
+
+def _is_unnamed(control: Control) -> bool:
+    return not (control.text or control.name)
 
 
 def _is_tool(control: Control) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from autoscrape.lazy import lazy
 from autoscrape.page import urls
-from autoscrape.page.controls import Control, controls
+from autoscrape.page.controls import Control
 from autoscrape.page.furniture import is_dormant, name_of, outwards
 from autoscrape.page.lists.listing import main_listing, record_elements
 from autoscrape.page.notices.statements import may_state_place, statements
@@ -14,7 +14,7 @@ from autoscrape.page.page import Element, Page, once
 from autoscrape.page.paging.addresses import has_page_number, turns_by_address
 from autoscrape.page.paging.numbering import Numbers, is_named_pager, number_rows
 from autoscrape.page.paging.turns import Turn, turn_in, turn_of
-from autoscrape.page.recurring import recurring_parts
+from autoscrape.page.recurring import controls_that
 
 _WIDGET_NAME = re.compile(
     r"carousel|slider|slideshow|\bslides?\b|swiper|slick|\bowl\b|picker|flatpickr"
@@ -36,7 +36,7 @@ class PagerParts:
         """The visible controls that look like part of a pager, disabled ones included."""
         turns = {
             control: turn
-            for control in _outside_menus(self.page)
+            for control in controls_that(self.page, turn_of)
             if not _leads_into_a_text(control)
             and (turn := turn_of(control))
             and (turn is not Turn.NUMBER or self._may_number_pages(control))
@@ -121,18 +121,6 @@ class PagerParts:
 
 
 pager_parts = once(PagerParts)
-
-
-def _outside_menus(page: Page) -> list[Control]:
-    """Its controls, less those in recurring parts where none is worded or drawn like a pager's."""
-    spared: set[Element] = set()
-    for part, notes in recurring_parts(page).items():
-        inside = set(part.iterdescendants())
-        if turn_of not in notes:
-            notes[turn_of] = any(turn_of(c) for c in controls(page) if c.element in inside)
-        if not notes[turn_of]:
-            spared |= inside
-    return [control for control in controls(page) if control.element not in spared]
 
 
 def _leads_into_a_text(control: Control) -> bool:
