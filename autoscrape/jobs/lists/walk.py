@@ -20,6 +20,7 @@ from autoscrape.jobs.lists.paging import (
     turn,
 )
 from autoscrape.jobs.lists.tally import Tally
+from autoscrape.jobs.lists.unchanged import Unchanged
 from autoscrape.jobs.replies.beside import RepliesBeside
 from autoscrape.jobs.replies.view import ReplyView
 from autoscrape.jobs.replies.walk import ReplyWalk
@@ -79,7 +80,8 @@ class ListWalk:
         if plan.result_page_links:
             links = Wording(plan.result_page_links)
             inner = partial(inner_walk, replace(plan, next_match=None), run, visitor, "detail")
-            self._details = Details(links, run, task, self.tally, visitor, inner)
+            unchanged = Unchanged(run, task, visitor.memory) if plan.only_new else None
+            self._details = Details(links, run, task, self.tally, visitor, inner, unchanged)
 
     def through(
         self, view: ListView, reopen: Callable[[], ListView]
