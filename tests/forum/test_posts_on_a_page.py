@@ -87,6 +87,8 @@ def test_text_and_author_are_told_apart_in_any_markup(template):
         "On {date}, {name} wrote:",
         "{name} schrieb am {date}:",
         "Posted on {date} by {name}",
+        '<ul class="profile"><li><a href="/user/{id}#top">{name}</a></li><li>Level{id}</li>'
+        '<li><img src="r.png" alt="Level{id}"></li></ul>{date}',
         "<span>{date}&nbsp;-&nbsp;{name}</span>",
         '<h3>({n}) By {name} on {date} <a href="/p/{n}">[link]</a> <a href="/s/{n}">[raw]</a></h3>',
         '<span class="username">{name} (not verified)</span> on {date}',
@@ -120,6 +122,22 @@ def test_a_guest_has_a_name_and_no_profile():
     posts = read(thread(POST, second=guest))
     assert said(posts) == ALL
     assert posts[1].author_url is None
+
+
+@pytest.mark.parametrize(
+    "guest",
+    [
+        '<div><div class="who no-rank">{name}</div></div>',
+        '<div><img src="a.png"></div><div><div class="who"><i>{name}</i></div></div>',
+    ],
+)
+def test_a_guest_is_named_where_members_are_linked(guest):
+    member = '<div><div class="who"><a href="/user/{id}">{name}</a></div></div>'
+    post = (
+        '<div class="post">WHO<div class="when">{date}</div><div class="words">{text}</div></div>'
+    )
+    page = thread(post.replace("WHO", member), second=post.replace("WHO", guest))
+    assert said(read(page)) == ALL
 
 
 def test_a_post_without_an_author_is_not_given_to_someone_it_mentions():

@@ -22,7 +22,11 @@ PERSON = re.compile(
 _NOT_A_NAME = re.compile(
     r"title|rank|role|badge|banner|group|locat|\bcount|\bstats?\b|status|like|edit|react|thank|level"
     r"|subject|quote|join|flair|extra|action|button|\bbtn\b|initial|letter|\bcity\b|\bcountry\b"
+    r"|\babuse\b|\breport\b"
 )
+_STATE = re.compile(
+    r"\b(?:has|no) (?:profile )?\w+"
+)  # "has-rank" is said of a name, and is no rank
 _CALLED = re.compile(r"name|nick|login|handle")
 _OF_OTHERS = re.compile(r"(?<!has )\b(?:likes?|liked|reactions?|thanks?|thanked|edited|reply to)\b")
 _BY = "by|von|par|por|door|przez|от|автор|author|autor|auteur|name|from(?=:)"
@@ -145,6 +149,8 @@ def _along(
     reached, left = follow(flow, box, trail)
     if not left:
         return reached
+    if left > 1 and (around := locate(flow, box, trail[:-1])) is not None:
+        reached, left = around, 1
     if reached is not None and left <= 2:
         first = flow.children(reached)[:1] if not (reached.text or "").strip() else []
         named = [e for e in flow.children(reached) if PERSON.search(step(e))]
@@ -186,7 +192,7 @@ def _is_avatar(link: Element) -> bool:
 def _could_be_name(flow: TextFlow, element: Element) -> bool:
     name, names = name_in(flow, element), naming(element)
     elsewhere = "href" in element.attrib and not PERSON.search(f"{names} {element.get('href')}")
-    other = _NOT_A_NAME.search(names) and "name" not in names
+    other = _NOT_A_NAME.search(_STATE.sub("", names)) and "name" not in names
     if not name or name.count(" ") > 3 or elsewhere or other:
         return False
     return flow.inside(element)[0].block not in element.iterdescendants()
@@ -250,7 +256,7 @@ def _signs_of_a_name(flow: TextFlow, name: str, element: Element) -> float:
         (-2, name[0] in ".,:;(" or re.search(r"\d [a-z]{4}", name)),
         (1, name in _pictured(element)),
         (-2, len(name) == 1 and name.isascii()),
-        (-2, "#" in href[:-1]),
+        (-2, "#" in href[:-1] and not PROFILE.search(href)),
     )
     return sum(points for points, shown in signs if shown)
 

@@ -46,7 +46,8 @@ def lone_post(
 def has_heading(flow: TextFlow, box: PostBox) -> bool:
     """Whether the page's own heading is in it."""
     headings = (e for part in box for e in part.iter("h1", "h2") if e in flow.extent)
-    return any(e.tag == "h1" or "" < flow.text(e) in flow.page.title for e in headings)
+    worded = ((e.tag, text) for e in headings if (text := flow.text(e)))
+    return any(rank == "h1" or text in flow.page.title for rank, text in worded)
 
 
 def is_named(flow: TextFlow, body: Element | None) -> bool:
