@@ -114,3 +114,27 @@ def test_a_list_that_takes_the_focus_in_a_speck_is_worked_by_what_is_seen(site, 
     scrape(live(site, fields, code), "--fill", "County=Essex")
 
     assert sent(site) == ["Essex"]
+
+
+MIRRORED = """<div id="face" style="cursor: pointer"><span id="own">Any</span>
+  <input role="combobox" aria-label="County" readonly style="width: 1px; padding: 0; border: 0">
+  </div><div id="menu" style="position: absolute"></div>"""
+MIRROR = """const asked = () => own.textContent;
+  face.onclick = () => menu.innerHTML = `<div style="height: 0; width: 0; overflow: hidden">
+    <div role=option>Kent</div></div><div class=item>Kent</div><div class=item>Essex</div>`;"""
+
+
+def test_an_option_is_chosen_where_it_is_drawn_and_not_in_its_copy_for_screen_readers(site, scrape):
+    choose = """menu.onclick = ({target}) => {
+      if (target.className) { own.textContent = target.textContent; menu.innerHTML = "" } };"""
+
+    scrape(live(site, MIRRORED, MIRROR + choose), "--fill", "County=Kent")
+
+    assert sent(site) == ["Kent"]
+
+
+def test_a_search_is_not_sent_if_its_option_takes_no_click(site, scrape):
+    result = scrape(live(site, MIRRORED, MIRROR), "--fill", "County=Kent")
+
+    assert result.code != 0
+    assert sent(site) == []

@@ -158,7 +158,9 @@ class FieldFiller:
                 f'The field "{self._field.label}" offers no option "{value}". '
                 + (advice if names else "Check the spelling against the site's own suggestions.")
             )
-        self.page = tab.click(entry)
+        opened, self.page = self.page, tab.click(entry)
+        if self.page.markup == opened.markup:
+            raise self._not_taken(_showing(self.page, face))
 
     def _search_box(self) -> Element | None:
         focused = select(self.page.tree, f'//input[@{REF}="{self._tab.focused}"]')

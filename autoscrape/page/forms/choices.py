@@ -33,12 +33,17 @@ def same_element(element: Element, page: Page) -> Element | None:
 def offered(before: Page, after: Page, field: Element) -> dict[str, Element]:
     """The entries that came up for a field, by their text. Search results are not among them."""
     new = appeared(before, after)
-    entries = [element for element in new if element.get("role") == "option"]
-    if not entries:
-        here = same_element(field, after)
-        near = set(list(here.iterancestors())[:_NEAR]) if here is not None else set()
-        entries = [e for e in new if _is_entry(after, e) and _is_in_popup(e, near)]
-    texts = {text: e for e in reversed(entries) if (text := after.text_of(e)) and not _is_link(e)}
+    options = [element for element in new if element.get("role") == "option"]
+    inside = {inner for option in options for inner in option.iter()}
+    here = same_element(field, after)
+    near = set(list(here.iterancestors())[:_NEAR]) if here is not None else set()
+    plain = [e for e in new if e not in inside and _is_entry(after, e) and _is_in_popup(e, near)]
+    declared, drawn = (
+        {text: e for e in reversed(entries) if (text := after.text_of(e)) and not _is_link(e)}
+        for entries in (options, plain)
+    )
+    # Some widgets list a few options a second time for screen readers, and those take no click.
+    texts = drawn if drawn.keys() >= declared.keys() else declared
     # A widget shows "No results found" as it would an entry. Among others, it is a real one.
     return {} if len(texts) == 1 and NOTHING_FOUND.are_in(min(texts)) else texts
 
