@@ -13,8 +13,12 @@ _POSTS = Phrases(
 
 
 def looks_like_forum(page: Page) -> bool:
-    if _FORUM.are_in(f"{page.url} {page.title} {page.text}") and _POSTS.are_in(page.text):
+    """Many a site has a link to its forum, so that word in its text is not enough."""
+    if not (_POSTS.are_in(page.text) and _FORUM.are_in(f"{page.url} {page.title} {page.text}")):
+        return False
+    if _FORUM.are_in(f"{page.url} {page.title}"):
         return True
     listing = main_listing(page)
-    is_table = listing is not None and bool(listing.headers)
-    return not is_table and _POSTS.are_in(page.text) and is_surely_thread(page, Habits())
+    if headers := " ".join(listing.headers if listing else ()):
+        return _POSTS.are_in(headers)
+    return is_surely_thread(page, Habits())

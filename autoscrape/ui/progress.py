@@ -53,7 +53,7 @@ def headline(run: Run, effort: Effort | None) -> dict[str, Any]:
         "name": name_of(run),
         "searching": plan_as_stored(run.plan).searches or not summary.has_form,
         "forum": is_forum(run) and (verdict_line(run) or "No thread was read yet."),
-        "topic": "topic" in run.plan,
+        "has_form": summary.has_form,
         "conclusion": reworded(summary.conclusion),
         "remarks": list(map(reworded, summary.remarks)),
         "started": run.started_at,

@@ -86,7 +86,7 @@ class Runs:
 
     def secrets_wanted(self, run: Run) -> list[str]:
         """The store has variables in place of passwords; only this launch's runs know them."""
-        wanted = VARIABLE.findall(str(_asked(run)))
+        wanted = VARIABLE.findall(str(_asked(self.shareable_plan(run))))
         return [] if self._known_plan(run) else list(dict.fromkeys(wanted))
 
     def shareable_plan(self, run: Run) -> dict[str, Any]:
@@ -111,7 +111,8 @@ class Runs:
                 return [restored(each) for each in value]
             return VARIABLE.sub(lambda v: secrets[v[1]], value) if isinstance(value, str) else value
 
-        options = {name: restored(value) for name, value in _asked(run).items()}
+        asked = _asked(self.shareable_plan(run))
+        options = {name: restored(value) for name, value in asked.items()}
         refuse_variables(str(options))
         plan = plan_from({**self._launched_with, **with_paths(options, lambda p: str(inside(p)))})
         return replace(plan, output=str(run.folder))
@@ -157,7 +158,7 @@ def _plain_forum_identity(run: Run) -> str:
     return str(_as_forum(plan)["job_identity"])
 
 
-def _asked(run: Run) -> dict[str, Any]:
+def _asked(options: Mapping[str, Any]) -> dict[str, Any]:
     elsewhere = {
         *_OF_THE_LAUNCH,
         "output",
@@ -167,6 +168,6 @@ def _asked(run: Run) -> dict[str, Any]:
         "types",
         "column_type",
     }
-    asked = {name: value for name, value in run.plan.items() if name not in elsewhere}
-    is_list_by_export = plan_as_stored(run.plan).takes_list > plan_as_stored(asked).takes_list
+    asked = {name: value for name, value in options.items() if name not in elsewhere}
+    is_list_by_export = plan_as_stored(options).takes_list > plan_as_stored(asked).takes_list
     return asked | {"maxdepth": 0} if is_list_by_export else asked

@@ -87,7 +87,7 @@ def application(routes: Blueprint, token: str, port: int) -> Flask:
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> tuple[Response, int]:
-        if request.accept_mimetypes.best == "text/html":  # a tab, and not one of its scripts
+        if "text/html" in request.accept_mimetypes.values():  # a tab, and not one of its scripts
             return Response(_NOTICE.format(escape(error.description or ""))), error.code or 500
         return jsonify(error=error.description), error.code or 500
 

@@ -40,7 +40,7 @@ def test_from_an_address_to_a_csv_by_clicks_alone(tab, folder):
         tab.sees("Street", ".records th")
         assert len(tab.marked("record")) == 20
         tab.click("See all the rows")
-        tab.click("See the page of row 30")
+        tab.click("See page of row 30")
         assert smiths[29].number in tab.until(lambda: tab.marked("source"))[0]
         tab.click("Close")
         rows = [(row["Permit"], row["Street"]) for row in tab.csv()]

@@ -55,10 +55,10 @@ def test_a_fix_fills_both_kinds_of_card_and_escape_cancels_it(tab, bench, site):
     tab.pick("Holder 1")
     _, holder = tab.columns()
     tab.sees("8 blank", ".records th")
-    tab.click("Show another example, column 1")
+    tab.click("Fix, column 1")
     tab.press(Keys.ESCAPE)
     tab.sees("Click the values of one record")
-    tab.click("Show another example, column 2")
+    tab.click("Fix, column 2")
     tab.pick("Holder 3")
     tab.click("See all the rows")
     assert [row[holder] for row in tab.csv()] == [f"Holder {row.number}" for row in ROWS]
@@ -109,7 +109,7 @@ def test_see_page_shows_that_very_record_and_each_pages_own_time(tab, bench, sit
         db.execute("UPDATE pages SET fetched_at = '2011-05-05T12:00:00Z' WHERE role = 'detail'")
     bench.ask("pick", {"text": "<tr><td:nth-child(3) @text:City /></tr>"}, run=run)
     at(tab, bench, "take", run)
-    tab.click("See the page of row 5")
+    tab.click("See page of row 5")
     assert rows[4].token in tab.until(lambda: tab.marked("source"))[0]
     assert "2011" not in tab.texts("dialog time")[0]
     tab.click("Detail page")

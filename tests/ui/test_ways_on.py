@@ -117,9 +117,9 @@ def test_every_outcome_is_listed_and_the_unverified_come_first(tab, bench, site,
 
 
 def test_a_misspelt_choice_is_not_told_to_use_the_widgets_own_notice(tab, folder, site):
-    box = pages.field("County", "c", 'role="combobox" aria-autocomplete="list" aria-controls="o"')
-    notice = """c.oninput = () => (o.innerHTML = '<li role="option">No results found</li>')"""
-    html = pages.form(f'{box}<ul id="o" role="listbox"></ul>') + pages.script(notice)
+    box = pages.field("County", "c", 'role="combobox" readonly')
+    notice = """c.onclick = () => (o.innerHTML = '<li role="option">No results found</li>')"""
+    html = pages.form(f'{box}<ul id="o"></ul>') + pages.script(notice)
     with launch.workbench(options={"page_timeout": 5}) as address:
         bench = Client(address)
         run = bench.scraped(site.add("/", pages.page(html)), **last_name("Knet", label="County"))
@@ -192,7 +192,7 @@ def test_each_step_fits_the_screen_and_has_no_serious_barrier(tab, bench, site, 
         tab.click("Arrange the columns")
         check("arrange", "Source columns")
         tab.click("Done")
-        tab.click("See the page of row 2")
+        tab.click("See page of row 2")
         check("source", "Saved ")
         tab.click("Close")
         tab.click("All runs")

@@ -76,7 +76,7 @@ class Picker:
         return matches | {
             "text": now.text,
             "columns": now.choices.names,
-            "headings": now.choices.names or outline(shown).columns,
+            "headings": outline(shown).columns,
             "rows": [record.values for record in reading.records[:_ROWS_SHOWN]],
             "found": len(reading.records),
             "counted": listing and len(listing.records),

@@ -135,7 +135,7 @@ export function pick({ run, pages, file, launch }) {
       if (key === "Enter") viewer.element.focus();
     };
     const quiet = (label, title, action, more) =>
-      button(label, action, { kind: "quiet", id: `${label}-${index}`, title, "aria-label": `${title}, column ${index + 1}`, ...more });
+      button(label, action, { kind: "quiet", id: `${label}-${index}`, title, "aria-label": `${label === "✕" ? title : label}, column ${index + 1}`, ...more });
     return h(".row.column", {},
       h("input", { id: `column-${index}`, value: column, "aria-label": `Name of column ${index + 1}`, autocomplete: "off", onchange: rename, onkeydown }),
       Object.hasOwn(state.links, column) && quiet("+ Link", "Add its link as a column", () => change({ action: "link", column, element: state.links[column] })),

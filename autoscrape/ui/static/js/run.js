@@ -82,7 +82,7 @@ export function run({ run: source, onward }) {
     const figure = (term, value) => h("div", {}, h("dt", {}, term), h("dd", {}, value.toLocaleString("en")));
     fill(figures,
       h("dl.figures.grow", {},
-        figure(state.searching ? "Searches done" : "Links done", total(counts) ? outOf(done, total(counts)) : 0),
+        figure(`${state.searching ? tasksName(state)[1] : "Links"} done`, total(counts) ? outOf(done, total(counts)) : 0),
         state.searching && figure("Rows seen", state.rows),
         figure("Pages saved", total(state.pages) - (state.pages.document ?? 0)),
         state.pages.document && figure("Documents", state.pages.document)),
@@ -105,7 +105,7 @@ export function run({ run: source, onward }) {
     const filter = (outcome, label) =>
       button(label, () => refresh((only = outcome), (start = 0)), { kind: "quiet", id: `only-${outcome}`, "aria-pressed": only === outcome });
     const each = Object.entries(counts).map(([outcome, count]) => filter(outcome, `${OUTCOMES[outcome][0]} ${count.toLocaleString("en")}`));
-    return [h("h2.grow", {}, state.searching ? "Searches" : "Pages"), (each.length > 1 || only) && [filter(undefined, "All"), each]];
+    return [h("h2.grow", {}, tasksName(state)[1]), (each.length > 1 || only) && [filter(undefined, "All"), each]];
   }
 
   return view;
@@ -115,7 +115,13 @@ function outOf(part, whole) {
   return [part, whole].filter((count) => count !== null).map((count) => count.toLocaleString("en")).join(" of ");
 }
 
-function taskTable({ tasks, going, searching, searches }) {
+function tasksName({ searching, has_form: hasForm, forum }) {
+  if (searching) return hasForm ? ["Search", "Searches"] : ["List", "Lists"];
+  return forum ? ["Thread", "Threads"] : ["Page", "Pages"];
+}
+
+function taskTable(state) {
+  const { tasks, going, searching, searches } = state;
   if (going && searching && !total(searches)) return loading("Looking for the form");
   if (!tasks.length) return empty("Nothing here", "Nothing in this run has that outcome.");
   const rows = tasks.map(({ label, outcome, reason, rows: seen, stated }) =>
@@ -123,5 +129,5 @@ function taskTable({ tasks, going, searching, searches }) {
       h("td", {}, label, outcome !== "complete" && outcome !== "empty" && reason && h("p.hint", {}, reason)),
       h("td.figure", {}, seen > 0 && outOf(seen, stated)),
       h("td", {}, badge(outcome === "complete" && !searching ? ["Saved", "good"] : OUTCOMES[outcome]))));
-  return table("tasks", [searching ? "Search" : "Page", h("th.figure", {}, "Rows"), "Outcome"], rows);
+  return table("tasks", [tasksName(state)[0], h("th.figure", {}, "Rows"), "Outcome"], rows);
 }

@@ -14,7 +14,7 @@ export function showSource(run, row, columns) {
   async function show(file, url, place) {
     try {
       const source = await post("source", { file, url, place }, { run });
-      fill(address, h("time", { dateTime: source.saved }, `Saved ${when(source.saved)}`), [source.url, row._search].map((part) => part && ` · ${part}`));
+      fill(address, h("time", { dateTime: source.saved }, `Saved ${when(source.saved)}`), [...new Set([source.url, row._search])].map((part) => part && ` · ${part}`));
       viewer.element.hidden = !source.page;
       fill(instead, !source.page && empty("This row is from a data file", `The site sent it as a file, which is kept as ${file}.`));
       if (!source.page) return;

@@ -102,7 +102,7 @@ export function take({ run, view: asked }) {
   }
 
   function line(row, index, { columns, view: current, forum, settings }) {
-    const label = `See the page of row ${start + index + 1}`;
+    const label = `See page of row ${start + index + 1}`;
     const hasPage = row._file && (!forum || settings.real_names);
     const source = hasPage && button("See page", () => showSource(run, row, columns), { kind: "quiet", id: `source-${index}`, "aria-label": label });
     return h("tr", {}, h("td", {}, source), cells(row, columns, current === "records"));

@@ -14,6 +14,7 @@ const MARKS = `
   [as-cursor], [as-source] { outline: 2px solid #2b4fd0 !important; outline-offset: -2px; }`;
 
 const DESKTOP = 1080; // pixels; narrower than this, sites switch to their layout for phones
+const SMALLEST = 0.6; // at a lower scale, no finger can hit a value
 
 export class Viewer {
   #sheet = h(".sheet");
@@ -83,13 +84,13 @@ export class Viewer {
     const root = this.page?.scrollingElement;
     if (!root) return;
     const { scrollTop, scrollLeft, clientWidth, clientHeight } = this.element;
-    const scale = (this.#scale = Math.min(1, clientWidth / DESKTOP) || 1);
+    const scale = (this.#scale = Math.min(1, Math.max(SMALLEST, clientWidth / DESKTOP)));
     const resize = (width, height) => {
       Object.assign(this.#frame.style, { width: `${width}px`, height: `${height}px`, scale });
       Object.assign(this.#sheet.style, { width: `${Math.floor(width * scale)}px`, height: `${Math.floor(height * scale)}px` });
     };
     this.page.documentElement.style.scrollbarWidth = "none";
-    resize(clientWidth / scale, clientHeight / scale);
+    resize(Math.max(DESKTOP, clientWidth / scale), clientHeight / scale);
     resize(root.scrollWidth, root.scrollHeight);
     this.element.scrollTo(scrollLeft, scrollTop);
   }
