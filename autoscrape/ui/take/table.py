@@ -1,6 +1,7 @@
 """Rows that are read in the background, so that the first can be shown at once."""
 
 import pickle
+import re
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -12,7 +13,6 @@ from autoscrape.records.model import PLACE, Values, cell_text
 from autoscrape.records.scratch import scratch_database
 from autoscrape.text.phrases import plain
 from autoscrape.text.vocabulary import unaccented
-from autoscrape.text.words import words
 from autoscrape.ui.folder import inside
 from autoscrape.ui.take.readings import Findings, Rows
 
@@ -20,6 +20,7 @@ PAGE = 50
 _BATCH = 500
 _PATIENCE = 0.5  # seconds that a request waits for the first rows
 _MOST_WORDS = 20
+_PUNCTUATION = re.compile(r"[^\w\s]")
 
 
 class ShownRows:
@@ -109,4 +110,4 @@ def _words(row: Values) -> str:
 
 def _searchable(text: str) -> str:
     """Punctuation inside a word is dropped, so "2020-01" and "O'Neill" each stay one word."""
-    return " ".join("".join(words(word)) for word in unaccented(plain(text)).split())
+    return _PUNCTUATION.sub("", unaccented(plain(text)).casefold())
