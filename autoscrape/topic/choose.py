@@ -28,15 +28,15 @@ _EXTRAS = {
         "onnxruntime": "onnxruntime",
         "tokenizers": "tokenizers",
         "huggingface_hub": "huggingface-hub>=1",
+        "onnx": "onnx",
+        "safetensors": "safetensors",
+        "py3langid": "py3langid>=0.4",
     },
     "train": {"autograd": "autograd", "rdflib": "rdflib", "sklearn": "scikit-learn"},
 }
-_NEEDS = {
-    "svm": ("relevant", "irrelevant"),
-    "terms": ("terms", "relevant", "irrelevant"),
-    "ae-slstm": ("scorer_model",),
-}
-_TAKES = _NEEDS | {"embedding": ("scorer_model",)}
+_EXAMPLES = ("relevant", "irrelevant")
+_NEEDS = {"svm": _EXAMPLES, "terms": ("terms", *_EXAMPLES), "ae-slstm": _EXAMPLES}
+_TAKES = _NEEDS | {"embedding": ("scorer_model",), "ae-slstm": ("scorer_model", *_EXAMPLES)}
 _PAGES, _TEXTS = (".html", ".htm", ".xhtml"), (".txt", ".md")
 
 
@@ -48,11 +48,14 @@ def scorer_for(plan: Plan) -> Scorer:
     _check_options(plan, name)
     if name == "embedding":
         require_extra("topic", "--scorer embedding")
-        from autoscrape.topic.encoder import DEFAULT_MODEL, Encoder
+        from autoscrape.topic.encoder import Encoder
+        from autoscrape.topic.scorers.any_language import AnyLanguageScorer
 
-        return EmbeddingScorer(topic, Encoder(plan.scorer_model or DEFAULT_MODEL))
+        if plan.scorer_model:
+            return EmbeddingScorer(topic, Encoder(plan.scorer_model))
+        return AnyLanguageScorer(topic)
     if name == "ae-slstm":
-        return PairedScorer(topic, Network.load(Path(plan.scorer_model or "").expanduser()))
+        return PairedScorer(topic, _network(plan, topic))
     if name in ("svm", "terms"):
         require_extra("train", f"--scorer {name}")
         from autoscrape.topic.scorers.examples import SvmScorer, TermsScorer
@@ -62,6 +65,27 @@ def scorer_for(plan: Plan) -> Scorer:
             return TermsScorer(topic, related_terms(topic, plan.terms), *examples)
         return SvmScorer(topic, *examples)
     return TfIdfScorer(topic)  # a breadth-first crawl stores relevance too
+
+
+def _network(plan: Plan, topic: str) -> Network:
+    """With examples, --scorer-model names the word vectors, and without them a trained network."""
+    model = Path(plan.scorer_model or "").expanduser()
+    if not plan.relevant:
+        return Network.load(model)
+    if model.suffix == ".npz":
+        raise UsageError(f"{model} is trained already. Leave out either it or the examples.")
+    require_extra("train", "--scorer ae-slstm")
+    from autoscrape.topic import lessons
+
+    relevant, irrelevant = _examples(plan.relevant), _examples(plan.irrelevant)
+    if model.suffix == ".txt" or model.is_file():
+        return lessons.from_vectors(topic, relevant, irrelevant, model)
+    require_extra("topic", "--scorer ae-slstm without a file of word vectors")
+    from autoscrape.topic.encoder import Encoder
+    from autoscrape.topic.language import model_for
+
+    encoder = Encoder(plan.scorer_model or model_for(topic, relevant[0]))
+    return lessons.from_encoder(topic, relevant, irrelevant, encoder)
 
 
 def require_extra(extra: str, wanted_by: str) -> None:
@@ -91,9 +115,10 @@ def _default(plan: Plan) -> str:
 
 
 def _check_options(plan: Plan, name: str) -> None:
-    for option in ("scorer_model", "terms", "relevant", "irrelevant"):
+    trained = name == "ae-slstm" and plan.scorer_model and not (plan.relevant or plan.irrelevant)
+    for option in ("scorer_model", "terms", *_EXAMPLES):
         flag = flag_of(option)
-        if option in _NEEDS.get(name, ()) and not getattr(plan, option):
+        if not trained and option in _NEEDS.get(name, ()) and not getattr(plan, option):
             raise UsageError(f"--scorer {name} needs {flag}. `autoscrape --help` describes it.")
         if getattr(plan, option) and option not in _TAKES.get(name, ()):
             takers = " or ".join(scorer for scorer, takes in _TAKES.items() if option in takes)

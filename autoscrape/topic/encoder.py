@@ -1,5 +1,6 @@
-"""Sentence embeddings from an ONNX model, on one core."""
+"""Sentence embeddings from an ONNX or BERT model, on one core."""
 
+import logging
 import os
 from collections.abc import Sequence
 from itertools import groupby, islice
@@ -10,13 +11,17 @@ import onnxruntime
 import tokenizers
 
 from autoscrape.errors import AutoScrapeError, UsageError
+from autoscrape.topic.bert import to_onnx
 from autoscrape.topic.scorers.scorer import unit
 
+log = logging.getLogger(__name__)
+
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 TOKENS = 96  # time grows with every token, and a page says early what it is about
 _BATCH = 32
-_WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_TOKENIZER = "tokenizer.json"
+_ONNX = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_SAFETENSORS = "model.safetensors"
 
 
 class Encoder:
@@ -25,11 +30,18 @@ class Encoder:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        tokenizer, weights = _find(model, (_TOKENIZER,)), _find(model, _WEIGHTS)
+        if model == MULTILINGUAL_MODEL:
+            log.info("Scoring with the model for many languages, a download of 480 MB at first.")
+        # The multilingual model's own ONNX files are either slow or made for one kind of processor.
+        names = (_SAFETENSORS,) if model == MULTILINGUAL_MODEL else (*_ONNX, _SAFETENSORS)
+        tokenizer, weights = _find(model, ("tokenizer.json",)), _find(model, names)
+        config = _find(model, ("config.json",)) if weights.endswith(_SAFETENSORS) else None
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(tokenizer).compile()
             self._session = onnxruntime.InferenceSession(
-                weights, options, providers=["CPUExecutionProvider"]
+                to_onnx(weights, config) if config else weights,
+                options,
+                providers=["CPUExecutionProvider"],
             )
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise UsageError(
@@ -63,14 +75,14 @@ def _find(model: str, names: Sequence[str]) -> str:
     for name in names:
         if (folder / name).is_file():
             return str(folder / name)
-    raise UsageError(f"{model} has no {names[-1]}. Name a folder that holds an ONNX model.")
+    raise UsageError(f"{model} has no {' or '.join(names[-2:])}. Name a folder that holds a model.")
 
 
 def _download(model: str, names: Sequence[str]) -> str:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
-    cause = f"it has no {names[-1]}"
+    cause = f"it has no {' or '.join(names[-2:])}"
     try:
         for name in names:
             if isinstance(cached := try_to_load_from_cache(model, name), str):

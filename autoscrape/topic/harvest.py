@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import fmean
 
 from autoscrape.store.model import SavedPage
 
@@ -14,11 +15,8 @@ _LISTED = 10
 class Harvest:
     relevant: int
     scored: int
+    rate: float  # the mean relevance: of ten pages at 0.6, six are likely to be on the topic
     best: list[SavedPage]
-
-    @property
-    def rate(self) -> float:
-        return self.relevant / self.scored
 
 
 def harvest(pages: Iterable[SavedPage]) -> Harvest | None:
@@ -27,4 +25,6 @@ def harvest(pages: Iterable[SavedPage]) -> Harvest | None:
     if not scored:
         return None
     best = [page for _, page in heapq.nlargest(_LISTED, scored, key=lambda pair: pair[0])]
-    return Harvest(sum(relevance >= RELEVANT for relevance, _ in scored), len(scored), best)
+    relevances = [relevance for relevance, _ in scored]
+    relevant = sum(relevance >= RELEVANT for relevance in relevances)
+    return Harvest(relevant, len(scored), fmean(relevances), best)

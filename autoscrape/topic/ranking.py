@@ -8,13 +8,14 @@ import numpy as np
 
 from autoscrape.topic.forecast import PRIOR, Forecast
 from autoscrape.topic.reading import Mention
-from autoscrape.topic.scorers.scorer import Scorer
+from autoscrape.topic.scorers.scorer import SQUEEZED, Scorer
 from autoscrape.topic.scorers.tfidf import TfIdfScorer
 from autoscrape.topic.shortlist import Shortlist
 
 SHORTLIST = 4000  # links that are ranked anew after each page; others wait for their next vote
 TUNNEL = 0.25  # a page passes on this share of its best vote, however irrelevant it is
 HEAD_START = 12  # pages' worth of reading time in hand: on the first pages every link is new
+_TITLE = 100  # characters
 
 
 class Votes(NamedTuple):
@@ -61,10 +62,14 @@ class Ranking:
         """Learn from a page, and return its relevance from 0 to 1, which may be `known` already."""
         self._words.notice(text)
         self._scorer.notice(text)
-        relevance = self._relevance(text) if known is None else known
-        if key in self._followed:
-            self._forecast.learn(self._followed.pop(key), relevance)
-        vote = max(relevance**2, TUNNEL * self._votes.pop(key, Votes()).best)
+        scores, relevances = self._scorer.calibration
+        if (relevance := known) is None:
+            relevance = float(np.interp(self._scorer.score([text])[0], scores, relevances))
+        # Links learn from the score, which sets good and bad pages further apart than odds do.
+        worth = float(np.interp(np.interp(relevance, relevances, scores), *SQUEEZED))
+        link = self._followed.pop(key) if key in self._followed else self._title_as_link(text)
+        self._forecast.learn(link, worth)
+        vote = max(worth**2, TUNNEL * self._votes.pop(key, Votes()).best)
         self._count([mention for mention in mentions if mention.key not in self._taken], vote)
         self._allowance += self._scorer.tokens_per_page
         return relevance
@@ -83,9 +88,10 @@ class Ranking:
         passed_over, self._passed_over = self._passed_over, {}
         return passed_over | self._shortlist.changes(self._forecast.weights())
 
-    def _relevance(self, text: str) -> float:
-        """High scores are squeezed, not cut off, so that the best pages keep their order."""
-        return float(np.interp(self._scorer.score([text])[0], (0, 0.9, 2), (0, 0.9, 1)))
+    def _title_as_link(self, text: str) -> np.ndarray:
+        """No link led to a start page, and yet it is the user's best example."""
+        scores, vectors = self._scorer.read([text.partition("\n")[0][:_TITLE]])
+        return np.concatenate([vectors[0], scores, Votes().signs()], dtype=np.float32)
 
     def _count(self, mentions: Sequence[Mention], vote: float) -> None:
         shortlist, newcomers = self._shortlist, {}

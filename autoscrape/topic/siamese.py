@@ -14,9 +14,8 @@ import numpy as np
 
 from autoscrape.errors import UsageError
 from autoscrape.plan.typed import unreadable
-from autoscrape.topic.words import WordVectors
+from autoscrape.topic.words import WORDS, WordVectors
 
-WORDS = 60  # of each text
 Weights: TypeAlias = dict[str, Any]
 
 

@@ -84,8 +84,7 @@ def train(
 ) -> tuple[Network, Fit]:
     """The network as it was after the epoch in which it did best on `checks`."""
     rng = np.random.default_rng(0)
-    centred = words.vectors - words.vectors.mean(axis=0)
-    words = WordVectors(words.vocabulary, (centred / (centred.std() or 1)).astype(np.float16))
+    words = words.standardised()
     texts = [[words.rows(pair.topic), words.rows(pair.text)] for pair in pairs]
     scale = scale_of([*pairs, *checks])
     targets = np.interp([pair.score for pair in pairs], scale, (0, 1)).astype(np.float32)

@@ -1,4 +1,4 @@
-"""Words, and their vectors from a file in GloVe's format."""
+"""Words, and their vectors from a file in GloVe's format or from an embedding model."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -9,7 +9,9 @@ import numpy as np
 from autoscrape.errors import UsageError
 from autoscrape.lazy import lazy
 from autoscrape.plan.typed import unreadable
+from autoscrape.topic.scorers.scorer import Encode
 
+WORDS = 60  # of each text, that a network reads
 COMMON_WORDS = 100_000  # GloVe files list their words by frequency, and some hold millions
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: a character stands for a word
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
@@ -58,6 +60,38 @@ class WordVectors:
     def rows(self, text: str) -> list[int]:
         """Where each known word of a text stands in `vectors`."""
         return [self._rows[word] for word in words(text) if word in self._rows]
+
+    def standardised(self) -> "WordVectors":
+        """Around 0 with a spread of 1, as a network likes its inputs."""
+        centred = self.vectors - self.vectors.mean(axis=0)
+        return WordVectors(self.vocabulary, (centred / (centred.std() or 1)).astype(np.float16))
+
+
+class EmbeddedWords(WordVectors):
+    """Each word as a sentence model embeds it alone, worked out when it is first met."""
+
+    def __init__(self, encode: Encode, samples: Sequence[str]) -> None:
+        listed = sorted({word for text in samples for word in words(text)})
+        first = encode(listed)
+        self._encode, self._mean = encode, first.mean(axis=0)
+        self._spread = (first - self._mean).std() or 1
+        super().__init__([], np.zeros((COMMON_WORDS, first.shape[1]), np.float16))
+        self._add(listed, first)
+
+    def rows(self, text: str) -> list[int]:
+        opening = words(text)[:WORDS]
+        new = [word for word in dict.fromkeys(opening) if word not in self._rows]
+        if new := new[: len(self.vectors) - len(self._rows)]:
+            self._add(new, self._encode(new))
+        return [self._rows[word] for word in opening if word in self._rows]
+
+    def standardised(self) -> WordVectors:
+        return self
+
+    def _add(self, new: Sequence[str], vectors: np.ndarray) -> None:
+        rows = range(len(self._rows), len(self._rows) + len(new))
+        self.vectors[rows] = (vectors - self._mean) / self._spread
+        self._rows.update(zip(new, rows, strict=True))
 
 
 def _vector(fields: list[str], width: int, place: str) -> np.ndarray:

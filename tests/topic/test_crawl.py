@@ -43,6 +43,23 @@ def examples(tmp_path):
     return "--relevant", "on", "--irrelevant", "off.txt"
 
 
+@pytest.fixture
+def few(monkeypatch):
+    monkeypatch.setattr("autoscrape.topic.lessons.PHRASES", 80)
+    monkeypatch.setattr("autoscrape.topic.lessons.PASSAGES", 20)
+
+
+@pytest.fixture
+def multilingual(encoder):
+    """Too large a download for a test, so it runs only where a crawl has fetched the model."""
+    from huggingface_hub import try_to_load_from_cache
+
+    from autoscrape.topic.encoder import MULTILINGUAL_MODEL
+
+    if not try_to_load_from_cache(MULTILINGUAL_MODEL, "model.safetensors"):
+        pytest.skip("the model for many languages has not been downloaded")
+
+
 def assert_finds_the_water(result):
     assert result.code == 0
     assert result.crawled == ["/", "/water-wells", "/lead"]
@@ -144,11 +161,41 @@ def test_a_trained_model_steers_the_crawl(cli, scrape_http, town, lessons):
     assert "no word of" in scrape_http(town, "--topic", "zebra", *options).err
 
 
+def test_the_ae_slstm_trains_itself_on_the_examples(scrape_http, town, examples, encoder, few):
+    options = ("--topic", "utilities", "--scorer", "ae-slstm", "--max-pages", 3)
+    assert_finds_the_water(scrape_http(town, *options, *examples))
+
+
+def test_with_word_vectors_the_examples_alone_teach_it(scrape_http, town, examples, lessons, few):
+    options = ("--topic", "tap", "--scorer", "ae-slstm", "--scorer-model", "vectors.txt")
+    pages = scrape_http(town, *options, *examples).pages()
+    relevance = {saved.facts["title"]: saved.relevance for saved in pages}
+    assert relevance["Lead"] > 0.5 > relevance["Football"]
+
+
+def test_a_topic_in_another_language_needs_no_model_named(scrape_http, site, multilingual):
+    """The topic alone could be English, and shares no word with the pages."""
+    site.add("/fussball", page("Fußball", "Der Trainer lobte nach dem Spiel seine Mannschaft."))
+    site.add("/gitarre", page("Gitarre", "Die Band spielte im Konzert ihre neuen Lieder."))
+    site.add("/steuern", page("Steuern", "Das Finanzamt verlangt die Erklärung bis Ende Mai."))
+    welcome = "Willkommen auf den Seiten unserer Stadt. Hier finden Sie alle Nachrichten."
+    url = site.add("/", page("Stadt", welcome, "fussball", "gitarre", "steuern"))
+    result = scrape_http(url, "--topic", "Musik")
+    assert "many languages" in result.err
+    assert result.crawled[1] == "/gitarre"
+    assert [saved.facts["title"] for saved in result.pages() if saved.relevance > 0.5] == [
+        "Gitarre"
+    ]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (("--scorer", "svm", "--relevant", "on"), "needs --irrelevant"),
         (("--scorer", "svm", "--relevant", "gone", "--irrelevant", "on"), "There is no gone"),
+        (("--scorer", "ae-slstm"), "needs --relevant"),
+        (("--scorer-model", "a.npz", "--irrelevant", "on"), "needs --relevant"),
+        (("--scorer-model", "a.npz", "--relevant", "on", "--irrelevant", "on"), "trained already"),
         (("--scorer", "tfidf", "--terms", "terms.txt"), "no use for --terms"),
         (("--scorer", "ae-slstm", "--scorer-model", "off.txt"), "not a model"),
         (("--scorer-model", "gone.npz"), "Cannot read gone.npz"),
@@ -251,7 +298,8 @@ def test_the_default_backend_revisits_and_reports(scrape, cli, site):
     again = scrape(f"{site.url}/water-a", *TFIDF).pages()
     assert sum(saved.status == 304 for saved in again) >= 4
     assert {p.url: p.relevance for p in again} == {p.url: p.relevance for p in first}
-    assert "harvest rate: 0.86 (6 of 7 pages)" in (status := cli("status", "out").out)
+    rate = sum(saved.relevance for saved in again) / 7
+    assert f"harvest rate: {rate:.2f} (6 of 7 pages" in (status := cli("status", "out").out)
     best = max(again, key=lambda saved: saved.relevance)
     assert f"The best:\n  {best.relevance:.2f}  {best.url}  {best.facts['title']}\n" in status
     assert "football" in cli("extract", "auto", "out").out

@@ -43,7 +43,9 @@ class Initials(Scorer):
 
     def read(self, texts):
         self.texts += texts
-        return self.score(texts), np.eye(26, dtype="f")[[ord(text[0]) - 97 for text in texts]]
+        return self.score(texts), np.eye(26, dtype="f")[
+            [ord((text or "z")[0]) - 97 for text in texts]
+        ]
 
 
 def test_a_links_own_words_count_most_and_then_its_surroundings():
@@ -81,6 +83,13 @@ def test_links_like_those_that_paid_off_move_up():
     crawl.fetch("aquifer", 1)
     crawl.fetch("bat", 0)
     assert crawl.order()[0] == "arsenic"
+
+
+def test_links_like_a_start_pages_title_move_up():
+    ranked = Ranking("water", Initials())
+    ranked.add("home", "aquifers\nand more", [Mention(n, n, "") for n in ("bat", "arsenic")], 1)
+    priorities = ranked.priorities()
+    assert priorities["arsenic"] > priorities["bat"]
 
 
 def test_a_page_of_many_links_is_read_a_little_at_a_time_and_the_likeliest_first():

@@ -1,10 +1,10 @@
 """The cosine of sentence embeddings: the topic's meaning, whatever the words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from autoscrape.topic.scorers.scorer import Scorer, unit
+from autoscrape.topic.scorers.scorer import Encode, Scorer, unit
 from autoscrape.topic.words import words
 
 # Broad words lie near every topic. What they share is taken out of the topic's vector.
@@ -18,18 +18,22 @@ _SUBJECTS = words(
     "education environment health labour lifestyle politics religion science technology society "
     "sport weather"
 )
-_KINDRED = 0.3  # a subject with this cosine to the topic is no rival of it
-_PASSING = 0.2  # a text with this cosine to a rival only touches on it
-_RIVALRY = 0.7
-_FULL_COSINE = 0.5  # scores 1
+# A crawl is after things of a kind: a kestrel is nearer to "a well-known bird" than to "bird".
+_WORDINGS = ("a well-known {}", "It is one of the {}.")
+_KINDRED = 0.4  # a subject with this cosine to the topic is no rival of it
+_PASSING = 0.1  # a text with this cosine to a rival only touches on it
+_RIVALRY = 0.9
+_FULL_COSINE = 0.35  # scores 1
 
 
 class EmbeddingScorer(Scorer):
-    tokens_per_page = 64
+    tokens_per_page = 100
+    # The share of pages with each score that were on the topic, in bench.topics' tuning crawls.
+    calibration = (0, 0.4, 0.6, 0.8, 1.2, 2), (0, 0.3, 0.5, 0.65, 0.8, 0.9)
 
-    def __init__(self, topic: str, encode: Callable[[Sequence[str]], np.ndarray]) -> None:
+    def __init__(self, topic: str, encode: Encode) -> None:
         self._encode = encode
-        meanings, broad = encode([topic, *_SUBJECTS]), unit(encode(_BROAD).mean(axis=0))
+        meanings, broad = self._kinds([topic, *_SUBJECTS]), unit(self._kinds(_BROAD).mean(axis=0))
         meanings = unit(meanings - np.outer(meanings @ broad, broad))
         self._topic = meanings[0]
         self._rivals = meanings[meanings @ self._topic < _KINDRED]
@@ -41,3 +45,7 @@ class EmbeddingScorer(Scorer):
         vectors = self._encode(texts)
         elsewhere = (vectors @ self._rivals.T - _PASSING).max(axis=1, initial=0)
         return (vectors @ self._topic - _RIVALRY * elsewhere) / _FULL_COSINE, vectors
+
+    def _kinds(self, names: Sequence[str]) -> np.ndarray:
+        worded = [self._encode([wording.format(name) for name in names]) for wording in _WORDINGS]
+        return unit(np.sum(worded, axis=0))

@@ -1,13 +1,19 @@
 """What a crawl asks of a scorer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+
+Encode = Callable[[Sequence[str]], np.ndarray]  # a unit vector for each text
+Curve = tuple[tuple[float, ...], tuple[float, ...]]  # rising scores, and what each stands for
+# High scores are squeezed, not cut off, so that the best pages keep their order.
+SQUEEZED: Curve = (0, 0.9, 2), (0, 0.9, 1)
 
 
 class Scorer(ABC):
     tokens_per_page = 2000  # how much link text there is time to read for each page fetched
+    calibration = SQUEEZED  # from a page's score to its relevance
 
     @abstractmethod
     def score(self, texts: Sequence[str]) -> np.ndarray:
