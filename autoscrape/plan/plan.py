@@ -90,10 +90,10 @@ class Plan:
         )
     )
     scorer_model: str | None = option(
-        TOPIC, "NAME|PATH", "An embedding model's hub name or folder, or a file from `train`."
+        TOPIC, "NAME|PATH", "An embedding model, word vectors, or a file from `train`."
     )
     relevant: tuple[str, ...] = option(
-        TOPIC, "PATH", "Example pages on the topic, for svm and terms. Repeatable.", ()
+        TOPIC, "PATH", "Example pages on the topic, to train a scorer. Repeatable.", ()
     )
     irrelevant: tuple[str, ...] = option(
         TOPIC, "PATH", "Example pages off the topic. Repeatable.", ()

@@ -23,7 +23,7 @@ from autoscrape.store.model import (
 from autoscrape.store.run import Run
 from autoscrape.text.commands import for_shell
 from autoscrape.text.messages import counted, quoted
-from autoscrape.topic.harvest import Harvest, harvest
+from autoscrape.topic.harvest import RELEVANT, Harvest, harvest
 
 if TYPE_CHECKING:
     from autoscrape.export.report import Report
@@ -109,7 +109,8 @@ class Summary:
             yield f"  and {unlisted:,} more: autoscrape status {for_shell(self.source)} --all"
         if self.harvest:
             share = f"{self.harvest.relevant:,} of {counted(self.harvest.scored, 'page')}"
-            yield f"Estimated harvest rate: {self.harvest.rate:.2f} ({share}). The best:"
+            rate = f"{self.harvest.rate:.2f}"
+            yield f"Estimated harvest rate: {rate} ({share} scored {RELEVANT} or more). The best:"
             for page in self.harvest.best:
                 title = page.facts.get("title", "")[:60]
                 yield f"  {page.relevance:.2f}  {page.url}  {title}".rstrip()
