@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
@@ -21,7 +22,7 @@ class _Graph:
         tensor: np.ndarray = self._file.get_tensor(name)
         return tensor.astype(np.float32, copy=False)
 
-    def add(self, operator: str, *inputs: str | np.ndarray, **attributes: object) -> str:
+    def add(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
         """Appends a step, and returns the name of its result."""
         names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
         result = f"step {len(self.nodes)}"
