@@ -10,7 +10,7 @@ from autoscrape.page.furniture import is_furniture, is_notice, name_of
 from autoscrape.page.lists.around import neighbours, resemblance
 from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.pairs import are_pairs
-from autoscrape.page.lists.tables import Row, Table, read_table
+from autoscrape.page.lists.tables.table import Row, Table, read_table
 from autoscrape.page.page import Element, Page, select
 from autoscrape.records.html.gaps import between_records
 from autoscrape.sampling import spread

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from autoscrape import limits
 from autoscrape.errors import Refused
-from autoscrape.page.lists.grid import Cell, laid_out, size
+from autoscrape.page.lists.tables.grid import Cell, laid_out, size
 from autoscrape.page.markup import close_empty
 
 REQUEST = "# merged cells: repeat"

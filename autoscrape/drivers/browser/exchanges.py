@@ -13,7 +13,7 @@ from autoscrape.errors import CutOff, TryAgain
 from autoscrape.page import urls
 from autoscrape.page.lists.listing import record_elements, shows_results
 from autoscrape.page.lists.pairs import shows_one_record
-from autoscrape.page.lists.tables import has_empty_table
+from autoscrape.page.lists.tables.table import has_empty_table
 from autoscrape.page.notices import trouble
 from autoscrape.page.notices.ending import ending_of
 from autoscrape.page.notices.failures import error_in, is_outage

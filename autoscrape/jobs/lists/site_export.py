@@ -12,7 +12,7 @@ from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control
 from autoscrape.page.export_controls import export_controls
-from autoscrape.page.lists.announced import Announced
+from autoscrape.page.lists.tables.announced import Announced
 from autoscrape.page.page import Document, Page
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting

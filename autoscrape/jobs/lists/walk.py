@@ -27,7 +27,7 @@ from autoscrape.jobs.replies.walk import ReplyWalk
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.lists.panels import opened
-from autoscrape.page.lists.tables import announced_rows
+from autoscrape.page.lists.tables.table import announced_rows
 from autoscrape.page.notices import trouble
 from autoscrape.page.notices.statements import statements
 from autoscrape.page.notices.voice import new_words

@@ -11,7 +11,7 @@ from autoscrape.jobs.replies.view import ReplyView
 from autoscrape.jobs.replies.walk import ReplyWalk
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.export_controls import export_controls
-from autoscrape.page.lists.announced import Announced
+from autoscrape.page.lists.tables.announced import Announced
 from autoscrape.page.page import Document
 from autoscrape.page.reply import Reply
 from autoscrape.plan.plan import Plan

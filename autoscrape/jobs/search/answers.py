@@ -13,7 +13,7 @@ from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.lists.walk import raise_complaint
 from autoscrape.page.lists.listing import Listing, listings, shows_results
 from autoscrape.page.lists.pairs import DIGIT, shows_one_record
-from autoscrape.page.lists.tables import has_empty_table
+from autoscrape.page.lists.tables.table import has_empty_table
 from autoscrape.page.notices import trouble
 from autoscrape.page.notices.statements import read_statements, statements
 from autoscrape.page.notices.voice import asserts, new_words, sentences

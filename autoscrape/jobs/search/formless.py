@@ -17,7 +17,7 @@ from autoscrape.jobs.search.sections import Section, letters_left
 from autoscrape.jobs.search.wholes import joint_verdicts
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.lists.listing import shows_results
-from autoscrape.page.lists.tables import has_empty_table
+from autoscrape.page.lists.tables.table import has_empty_table
 from autoscrape.page.page import Page
 from autoscrape.page.paging.pager import next_control, next_in_list
 from autoscrape.page.paging.periods import period_control

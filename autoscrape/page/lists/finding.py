@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autoscrape.page.furniture import is_furniture, name_of, outwards
-from autoscrape.page.lists.calendars import events_of
-from autoscrape.page.lists.div_tables import with_titles
 from autoscrape.page.lists.gathering import Run, merged, with_strays
 from autoscrape.page.lists.groups import are_groups
 from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import Row, are_fields, are_records, frames_list
 from autoscrape.page.lists.siblings import are_cards, children_of, repeats, rows_of
-from autoscrape.page.lists.tables import Table, is_table, read_table
-from autoscrape.page.lists.text_tables import is_code, read_text_table
+from autoscrape.page.lists.tables.calendars import events_of
+from autoscrape.page.lists.tables.div_tables import with_titles
+from autoscrape.page.lists.tables.table import Table, is_table, read_table
+from autoscrape.page.lists.tables.text_tables import is_code, read_text_table
 from autoscrape.page.page import Element, Page, select
 from autoscrape.page.recurring import recurring_parts
 

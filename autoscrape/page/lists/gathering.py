@@ -11,7 +11,7 @@ from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import SAMPLE, Row, are_fields, are_menu, frames_list
 from autoscrape.page.lists.siblings import rows_of
 from autoscrape.page.lists.spans import span_from
-from autoscrape.page.lists.tables import Table, read_table
+from autoscrape.page.lists.tables.table import Table, read_table
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, Page
 from autoscrape.sampling import spread

@@ -7,7 +7,7 @@ from heapq import nlargest
 
 from autoscrape.page.lists.kinds import pattern_of
 from autoscrape.page.lists.rows import Row
-from autoscrape.page.lists.tables import Table
+from autoscrape.page.lists.tables.table import Table
 from autoscrape.page.page import Element
 from autoscrape.values.dates import has_date
 

@@ -6,7 +6,6 @@ from hashlib import blake2b
 from itertools import islice, repeat
 
 from autoscrape.page.furniture import common_ancestor
-from autoscrape.page.lists.div_tables import lone_rows
 from autoscrape.page.lists.finding import find_lists
 from autoscrape.page.lists.kinds import kind, path_of
 from autoscrape.page.lists.panels import opened
@@ -14,7 +13,8 @@ from autoscrape.page.lists.ranking import score
 from autoscrape.page.lists.rows import Row, frames_list
 from autoscrape.page.lists.siblings import rows_of
 from autoscrape.page.lists.spans import span_from
-from autoscrape.page.lists.tables import Table, read_table
+from autoscrape.page.lists.tables.div_tables import lone_rows
+from autoscrape.page.lists.tables.table import Table, read_table
 from autoscrape.page.page import Element, Page, once
 from autoscrape.text.phrases import Phrases
 

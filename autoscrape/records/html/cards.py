@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from autoscrape.page.lists.tables import read_table
+from autoscrape.page.lists.tables.table import read_table
 from autoscrape.page.page import Element, Page
 from autoscrape.records.html.filling import Filling, Place, column_name
 from autoscrape.records.html.fragments import Fragment, fragments_of, joined

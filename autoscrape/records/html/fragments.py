@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from urllib.parse import unquote
 
-from autoscrape.page.lists.header_words import is_lettered_icon
+from autoscrape.page.lists.tables.header_words import is_lettered_icon
 from autoscrape.page.page import BLOCKS, CHECKED, CLICKABLE, OFFSCREEN, REF, Element, Page
 from autoscrape.text.words import clean
 

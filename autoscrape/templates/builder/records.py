@@ -11,7 +11,7 @@ from autoscrape.page.lists.kinds import classes, kind, varied
 from autoscrape.page.lists.labels import bare, is_value
 from autoscrape.page.lists.listing import Listing, listings, main_listing
 from autoscrape.page.lists.pairs import are_pairs
-from autoscrape.page.lists.tables import read_table
+from autoscrape.page.lists.tables.table import read_table
 from autoscrape.page.markup import tag
 from autoscrape.page.page import BLOCKS, HIDDEN, Element, Page, select
 from autoscrape.sampling import spread

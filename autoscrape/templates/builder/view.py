@@ -7,8 +7,8 @@ from itertools import islice
 
 from lxml import etree
 
-from autoscrape.page.lists.grid import size_of
 from autoscrape.page.lists.panels import opened
+from autoscrape.page.lists.tables.grid import size_of
 from autoscrape.page.marks import copy_marks
 from autoscrape.page.markup import as_dom, close_empty
 from autoscrape.page.page import Element, Page, having, once

@@ -9,7 +9,7 @@ from lxml import etree
 from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import Row
-from autoscrape.page.lists.tables import Table
+from autoscrape.page.lists.tables.table import Table
 from autoscrape.page.page import Element
 from autoscrape.text.words import clean
 

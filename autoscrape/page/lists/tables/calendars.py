@@ -9,7 +9,7 @@ from itertools import islice
 from autoscrape.page.furniture import outwards
 from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.rows import Row
-from autoscrape.page.lists.tables import Table
+from autoscrape.page.lists.tables.table import Table
 from autoscrape.page.page import Element, Page
 
 _MONTH = re.compile(r"([^\W\d]{3,})\.?,? (?:de )?((?:19|20)\d\d)\b")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from autoscrape.page.lists.grid import size
 from autoscrape.page.lists.rows import Row
+from autoscrape.page.lists.tables.grid import size
 from autoscrape.page.page import Element, Page, select
 
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})

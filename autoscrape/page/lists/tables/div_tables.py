@@ -6,7 +6,7 @@ from itertools import islice
 from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import SAMPLE, Row
-from autoscrape.page.lists.tables import Table
+from autoscrape.page.lists.tables.table import Table
 from autoscrape.page.page import Element, Page, having
 
 _LONGEST_TITLE = 50

@@ -7,12 +7,12 @@ from functools import partial
 from itertools import islice, takewhile, zip_longest
 
 from autoscrape.page.furniture import name_of, outwards
-from autoscrape.page.lists.aria_rows import aria_rows
-from autoscrape.page.lists.grid import laid_out, size_of
-from autoscrape.page.lists.header_words import header_words
 from autoscrape.page.lists.pairs import DIGIT, are_pairs
 from autoscrape.page.lists.rows import HEADINGS, Row, frames_list, leads_up
-from autoscrape.page.lists.table_body import in_turns, records_in
+from autoscrape.page.lists.tables.aria_rows import aria_rows
+from autoscrape.page.lists.tables.grid import laid_out, size_of
+from autoscrape.page.lists.tables.header_words import header_words
+from autoscrape.page.lists.tables.table_body import in_turns, records_in
 from autoscrape.page.page import HIDDEN, Element, Page, having
 from autoscrape.text.phrases import Phrases
 

@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import pairwise
 
 from autoscrape.page.furniture import name_of
-from autoscrape.page.lists.grid import size_of
 from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import HEADINGS, Row, frames_list
+from autoscrape.page.lists.tables.grid import size_of
 from autoscrape.page.page import Element, Page
 from autoscrape.text.phrases import Phrases
 from autoscrape.values.dates import is_date
