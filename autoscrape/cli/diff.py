@@ -42,7 +42,7 @@ def command(
     """
     from autoscrape.export.files import write
     from autoscrape.extract.api import refuse_to_overwrite
-    from autoscrape.extract.diff import Diff
+    from autoscrape.extract.comparing.diff import Diff
     from autoscrape.plan.column_types import parse_column_types
 
     if output:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autoscrape.extract.keys import likely_key
+from autoscrape.extract.comparing.keys import likely_key
 from tests.extract.saved import people, run, search, table
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from autoscrape.export.files import FORMATS, write
-from autoscrape.extract.changes import changes
+from autoscrape.extract.comparing.changes import changes
 from autoscrape.store.model import Outcome
 from tests.extract.saved import TEMPLATE, column, detail, lines, people, run, save, search, table
 

@@ -13,7 +13,7 @@ from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.export import formats
 from autoscrape.export.files import FORMATS, write
 from autoscrape.export.formats import defused
-from autoscrape.extract.rereading import read_records
+from autoscrape.extract.comparing.rereading import read_records
 
 RECORDS = [
     {"id": "00123", "name": "Muñoz", "_file": "a"},

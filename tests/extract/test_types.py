@@ -12,7 +12,7 @@ from pyarrow import parquet
 import autoscrape
 from autoscrape.errors import UsageError
 from autoscrape.export.files import FORMATS
-from autoscrape.extract.diff import Diff
+from autoscrape.extract.comparing.diff import Diff
 from autoscrape.extract.options import Options
 from autoscrape.extract.side_tables import SideTables
 from autoscrape.extract.typed_tables import TypedTables

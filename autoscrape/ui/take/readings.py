@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autoscrape.extract.api import AUTOMATIC, can_join, records
-from autoscrape.extract.diff import Diff
+from autoscrape.extract.comparing.diff import Diff
 from autoscrape.extract.documents import document_rows
 from autoscrape.extract.typed_tables import MAIN
 from autoscrape.forum.export.api import Export, export_posts

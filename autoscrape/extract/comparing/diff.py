@@ -9,13 +9,13 @@ from autoscrape.errors import UsageError
 from autoscrape.export.files import format_named
 from autoscrape.export.report import Report
 from autoscrape.extract.api import AUTOMATIC, Source, can_join, reader_for
-from autoscrape.extract.changes import Change, changes
+from autoscrape.extract.comparing.changes import Change, changes
+from autoscrape.extract.comparing.keys import likely_key
+from autoscrape.extract.comparing.rereading import read_records
 from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.joining import detail_column
-from autoscrape.extract.keys import likely_key
 from autoscrape.extract.options import Options
 from autoscrape.extract.readers import Reader
-from autoscrape.extract.rereading import read_records
 from autoscrape.records.model import PROVENANCE, Values, cell_text
 from autoscrape.store.caps import likely_capped
 from autoscrape.store.model import Outcome
