@@ -1,49 +1,72 @@
 """The manual's examples work, and it has no dead link or unexplained option."""
 
-import os
 import re
-import subprocess
-import sys
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
-from autoscrape import demo
+from autoscrape.cli.main import COMMANDS
 from autoscrape.plan.plan import Plan
+from tests.support.manual import blocks, has_examples, run_examples
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-WITH_EXAMPLES = [page for page in PAGES if EXAMPLE.search(page.read_text())]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
-@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+def name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=name)
 def test_the_examples_run_against_the_demo_portal(page, tmp_path):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    with demo.serve() as url:
-        for language, code in EXAMPLE.findall(page.read_text()):
-            runner = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
-            done = subprocess.run(
-                [*runner, code.replace("127.0.0.1:8765", url.removeprefix("http://"))],
-                cwd=tmp_path,
-                env=os.environ | {"PATH": path},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-            )
-            assert done.returncode == 0, f"{code}\n{done.stderr}"
+    run_examples(page, tmp_path)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+def test_examples_for_other_sites_use_options_that_exist(cli):
+    helps = {command: cli(command, "--help").out.split() for command in COMMANDS}
+    typed = "\n".join(b.text for page in PAGES for b in blocks(page) if b.language == "console")
+    lines = re.findall(r"^(?:\$ )?autoscrape (\S+)(.*)", typed.replace("\\\n", ""), re.MULTILINE)
 
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert lines
+    for first, rest in lines:
+        known = [word.rstrip(",") for word in helps.get(first, helps["scrape"])]
+        assert [flag for flag in re.findall(r" (--?[a-z-]+)", rest) if flag not in known] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_to_files_and_headings(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_index_names_every_page():
+    index = ROOT / "docs/README.md"
+    others = [page for page in ROOT.glob("docs/**/*.md") if page != index]
+
+    assert [page for page in others if f"{page.name})" not in index.read_text()] == []
 
 
 def test_every_option_is_explained():
-    manual = "".join(page.read_text() for page in PAGES)
+    manual = "".join(page.read_text() for page in PAGES if page.name != "CHANGELOG.md")
     flags = [f"--{field.name.replace('_', '-')}" for field in fields(Plan)[1:]]
 
     assert [flag for flag in flags if flag not in manual] == []
+
+
+def test_help_opens_on_three_commands_and_leaves_the_options_to_scrape(cli):
+    overview = cli("--help")
+    first_words = re.findall(r"^  autoscrape (\S+)", overview.out, re.MULTILINE)
+
+    assert overview.code == 0
+    assert first_words == ["ui", "inspect", "example.org/search"]
+    assert "--maxdepth" not in overview.out
+    assert "--maxdepth" in cli("scrape", "--help").out

@@ -17,13 +17,13 @@ from autoscrape.text.messages import printable
 
 # Each is the function `command` in the module of its name, imported only when it is run.
 COMMANDS = {
-    "scrape": "Crawl a site, or search a form. The default command.",
+    "scrape": "Search a form, take a list or crawl a site. The word may be left out.",
     "run": "The same, from a plan file.",
-    "retry": "Fetch only what a run is missing.",
-    "inspect": "Show a page's forms, fields, pager and total, and a command to try.",
+    "inspect": "Show a page's fields and total, and a command to try.",
     "status": "Say what a run fetched, what is missing and why.",
-    "template": "Build a Hext template from an example, or automatically.",
-    "extract": "Turn saved pages into records.",
+    "retry": "Fetch only what a run is missing.",
+    "extract": "Turn saved pages into a table.",
+    "template": "Choose the table's columns, from an example.",
     "documents": "Copy a run's documents under readable names.",
     "diff": "Show the records added, changed and removed between two runs.",
     "forum": "Crawl a forum from any of its pages.",
@@ -33,21 +33,27 @@ COMMANDS = {
     "demo": "Do the whole job on a built-in records portal.",
 }
 
-OVERVIEW = """Usage: autoscrape URL... [OPTIONS]
-       autoscrape COMMAND [OPTIONS]
+OVERVIEW = """Scrape public records: get everything, or be told what is missing.
 
-Scrape public records by the words on the page: get everything, or be told what is missing.
+Start with one of these:
+
+  autoscrape ui
+      Do the whole job by clicking, in your browser. It has a site to practise on.
+
+  autoscrape inspect example.org/search
+      See the fields of a page, and get a command to try.
+
+  autoscrape example.org/search --fill "Last name=Smith" --export people.csv
+      Search the site, follow every page, and write a spreadsheet.
+
+Usage: autoscrape URL... [OPTIONS]
+       autoscrape COMMAND [OPTIONS]
 
 Commands:
 {commands}
 
-Examples:
-  autoscrape demo
-  autoscrape inspect example.org/search
-  autoscrape example.org/search --fill "Last name=Smith" --export people.csv
-
-`autoscrape COMMAND --help` shows a command's options. Those of `scrape`:
-"""
+`autoscrape scrape --help` lists the options for a search or a crawl.
+Every other command has --help too, and `autoscrape --version` gives the version."""
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -87,8 +93,8 @@ def _dispatch(arguments: list[str]) -> None:
     if first in ("--help", "-h"):
         listing = "\n".join(f"  {name:<10}{job}" for name, job in COMMANDS.items())
         print(OVERVIEW.format(commands=listing))
-        arguments = ["--help"]
-    elif first not in COMMANDS and first.isalpha() and (near := get_close_matches(first, COMMANDS)):
+        return
+    if first not in COMMANDS and first.isalpha() and (near := get_close_matches(first, COMMANDS)):
         print(f'There is no command "{first}". Did you mean "{near[0]}"?', file=sys.stderr)
         sys.exit(2)
     name, rest = (first, arguments[1:]) if first in COMMANDS else ("scrape", arguments)
