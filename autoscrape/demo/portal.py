@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager
 
-from autoscrape.demo import archive, candidates, contracts, freight, layout, permits
+from autoscrape.demo import archive, candidates, contracts, freight, layout, permits, subscribers
 from autoscrape.demo.web import DemoRequest, DemoResponse, Server
 from autoscrape.errors import AutoScrapeError
 
@@ -29,6 +29,7 @@ _ROUTES: dict[str, layout.Route] = {
     **contracts.ROUTES,
     **freight.ROUTES,
     **archive.ROUTES,
+    **subscribers.ROUTES,
 }
 
 
