@@ -9,7 +9,7 @@ GRID_VERSION := 4.48.0
 AXE := $(VENV)/axe/node_modules/axe-core/axe.min.js
 GRID_JAR := $(VENV)/grid/selenium-server.jar
 
-.PHONY: setup browser demo test lint bench
+.PHONY: setup browser demo test lint check-release bench
 
 setup: $(VENV)/installed browser
 
@@ -54,6 +54,9 @@ test: setup lint $(GRID_JAR) $(AXE)
 	command -v certutil >/dev/null || { $(APT) libnss3-tools; }
 	SELENIUM_JAR=$(abspath $(GRID_JAR)) AXE_CORE=$(abspath $(AXE)) \
 		$(BIN)/pytest --quiet --numprocesses 3 --dist loadgroup
+
+check-release: setup $(VENV)/installed-dev
+	$(BIN)/pytest --quiet tests/check_release.py
 
 # The folder of data sets and applications; without it, MediaWiki and extraction are left out.
 SHARED ?= $(wildcard ../shared)

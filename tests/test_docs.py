@@ -23,14 +23,15 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=name)
+@pytest.mark.parametrize("page", [p for p in PAGES if has_examples(p.read_text())], ids=name)
 def test_the_examples_run_against_the_demo_portal(page, tmp_path):
-    run_examples(page, tmp_path)
+    run_examples(page.read_text(), tmp_path)
 
 
 def test_examples_for_other_sites_use_options_that_exist(cli):
     helps = {command: cli(command, "--help").out.split() for command in COMMANDS}
-    typed = "\n".join(b.text for page in PAGES for b in blocks(page) if b.language == "console")
+    manual = "".join(page.read_text() for page in PAGES)
+    typed = "".join(block.text for block in blocks(manual) if block.language == "console")
     lines = re.findall(r"^(?:\$ )?autoscrape (\S+)(.*)", typed.replace("\\\n", ""), re.MULTILINE)
 
     assert lines

@@ -28,10 +28,10 @@ class Block(NamedTuple):
     touches_next: bool
 
 
-def blocks(page: Path) -> list[Block]:
+def blocks(page: str) -> list[Block]:
     return [
         Block(language, dict(word.split("=") for word in words.split()), text, bool(gap))
-        for _, language, words, text, gap in _BLOCK.findall(page.read_text("utf-8"))
+        for _, language, words, text, gap in _BLOCK.findall(page)
     ]
 
 
@@ -48,11 +48,11 @@ def _command(block: Block) -> list[str] | None:
     return None
 
 
-def has_examples(page: Path) -> bool:
+def has_examples(page: str) -> bool:
     return any(map(_command, blocks(page)))
 
 
-def run_examples(page: Path, folder: Path) -> None:
+def run_examples(page: str, folder: Path) -> None:
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     printed = None
     with demo.serve() as url:
