@@ -126,7 +126,7 @@ class Report:
         yield from self.as_text
         yield from self._beside()
         yield from self._losses()
-        for report in self.details:
+        for report in (r for r in self.details if r.pages or r.lost):
             yield "Detail pages:"
             yield from (f"  {line}" for line in report.lines())
         if self.kept_file:

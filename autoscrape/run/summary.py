@@ -18,6 +18,7 @@ from autoscrape.store.model import (
     NO_FORM,
     UNRENDERED,
     Outcome,
+    Reason,
     Task,
 )
 from autoscrape.store.run import Run
@@ -40,6 +41,7 @@ _ROLES = {
 }
 _WAYS = {"browser": "in the browser", "http": "over HTTP", "warc": "from the archive"}
 _NOTEWORTHY = (Outcome.BLOCKED, Outcome.FAILED, Outcome.INCOMPLETE, Outcome.SKIPPED)
+_CAPS = (Reason.CAP_NOTICE, Reason.AT_CAP, Reason.OVER_CAP)
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,10 @@ class Summary:
             return "No records were fetched. Put right what is named above, and run it again."
         if pending := self.searches.get(Outcome.PENDING, 0) + self.others.get(Outcome.PENDING, 0):
             return f"Unfinished: {pending:,} not yet tried. To go on: {self.retry}"
+        if self.missing and self.missing == sum(map(_met_cap, self.tasks)):
+            ways = "Narrow the search with --between or --each, or try --exhaust."
+            advice = ways if self.has_form else "Look for a search form, or a filter for the list."
+            return f"Something is missing, because the site caps its results. {advice}"
         if self.missing:
             only = " only that" if (self.retry or "").startswith("autoscrape") else " it"
             return f"Something is missing. To fetch{only}: {self.retry}"
@@ -264,6 +270,11 @@ def task_as_json(task: Task, source: Source | None = None) -> dict[str, Any]:
     return {"kind": task.kind, "label": task.label, "source": source} | {
         name: getattr(task.verdict, name) for name in evidence
     }
+
+
+def _met_cap(task: Task) -> bool:
+    """Whether a cap is all that is wrong with it, so that a retry would bring the same rows."""
+    return task.verdict.outcome == Outcome.INCOMPLETE and task.verdict.code in _CAPS
 
 
 def _task_line(task: Task) -> str:
