@@ -3,8 +3,8 @@
 An element is named by its number in document order. What was typed into fields is not kept.
 """
 
-from collections.abc import Iterable, Mapping
-from itertools import accumulate, count, filterfalse, groupby, pairwise
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, filterfalse, groupby, pairwise
 from typing import Any
 
 from autoscrape.page.forms.native import owners
@@ -38,25 +38,31 @@ _KEPT = {
 
 def marks_of(page: Page) -> dict[str, Any]:
     """The page's marks, as JSON for `restore_marks`."""
-    numbers = dict(zip(_numbered(page.tree), count()))
-    marks: dict[str, Any] = {"elements": len(numbers)}
-    for name, (mark, value) in _KEPT.items():
-        if page.via == "http" and mark not in _WITHOUT_BROWSER:
-            continue
-        marked = (e for e in having(page.tree, mark) if e in numbers and e.get(mark) == value)
-        if packed := _packed(numbers[element] for element in marked):
-            marks[name] = packed
+    marked = {
+        name: [element for element in having(page.tree, mark) if element.get(mark) == value]
+        for name, (mark, value) in _KEPT.items()
+    }
     strays = [
-        (numbers[control], numbers[form])
+        (control, form)
         for control, form in owners(page).items()
         if form is not None and form is not next(control.iterancestors("form"), None)
     ]
-    return marks | {"owners": strays} if strays else marks
+    # Only these are held, as a long page has a great many elements.
+    wanted = set().union(*marked.values(), *strays)
+    numbers, last = {}, -1
+    for last, element in enumerate(_numbered(page.tree)):
+        if element in wanted:
+            numbers[element] = last
+    marks: dict[str, Any] = {"elements": last + 1}
+    for name, elements in marked.items():
+        if packed := _packed(numbers[element] for element in elements if element in numbers):
+            marks[name] = packed
+    return marks | {"owners": [(numbers[c], numbers[f]) for c, f in strays]} if strays else marks
 
 
 def restore_marks(tree: Element, marks: Mapping[str, Any]) -> bool:
     """Put the marks on the saved page's tree. False if they were made for another tree."""
-    elements = _numbered(tree)
+    elements = list(_numbered(tree))
     if len(elements) != marks["elements"]:
         return False
     for name, (mark, value) in _KEPT.items():
@@ -78,10 +84,10 @@ def copy_marks(source: Element, target: Element) -> None:
                     other.set(mark, "")
 
 
-def _numbered(tree: Element) -> list[Element]:
+def _numbered(tree: Element) -> Iterator[Element]:
     """Saving a page changes the <meta> elements in its head, so those get no number."""
     changing = set(tree.iterfind("head//meta"))
-    return list(filterfalse(changing.__contains__, tree.iter()))
+    return filterfalse(changing.__contains__, tree.iter())
 
 
 def _packed(numbers: Iterable[int]) -> str:

@@ -57,6 +57,7 @@ class Tally:
     seen: set[int] = field(default_factory=set)
     _links: dict[int, int] = field(default_factory=dict)  # by key, a hash of the row's links
     _last_key: int | None = None
+    _keys: tuple[int, ...] = ()  # of the page before
 
     def progress(self) -> dict[str, Any]:
         return {
@@ -81,7 +82,11 @@ class Tally:
 
     def finish_page(self, number: int, view: ListView, next_url: str | None) -> None:
         if number > self.done:
-            self.shown = self.rows if self.saved == 1 else self.shown + len(view.records)
+            before, self._keys = self._keys, view.keys
+            # A page that has only grown does not show its earlier rows a second time.
+            has_grown = len(view.keys) > len(before) and view.keys[: len(before)] == before
+            added = len(view.records) - len(before) * (has_grown and bool(view.listing))
+            self.shown = self.rows if self.saved == 1 else self.shown + added
             self.order = hash((self.order, view.keys, *self._count_twins(view)))
             self.done, self.next_url = number, next_url
         self.furthest = max(self.furthest, number)
@@ -134,7 +139,7 @@ class Tally:
 
     def rewind(self) -> None:
         self.done, self.next_url, self.shown, self.order, self.twins = 0, None, 0, 0, 0
-        self._links, self._last_key, self.shifted = {}, None, False
+        self._links, self._last_key, self._keys, self.shifted = {}, None, (), False
 
     def start_afresh(self) -> None:
         """For a retry, which goes through every page again."""
