@@ -12,7 +12,12 @@ from autoscrape.ui.launch import workbench
 from tests.ui.tab import Tab
 
 FOLDER = Path(__file__).parent.resolve()
-SCREEN = 1200, 720
+SCREEN = 1280, 720
+
+
+def take(tab: Tab, name: str) -> None:
+    tab.until(lambda: tab.driver.execute_script("return !document.getAnimations().length"))
+    tab.picture(FOLDER / f"{name}.png")
 
 
 def follow_the_tutorial(tab: Tab, portal: str) -> None:
@@ -22,25 +27,24 @@ def follow_the_tutorial(tab: Tab, portal: str) -> None:
     tab.click("Try the first page")
     tab.sees("The site says there are 54")
     tab.until(lambda: tab.in_frame("page.title"))
-    tab.picture(FOLDER / "describe.png")
+    take(tab, "describe")
 
     tab.click("Start the run")
     tab.sees("Complete", "#standing")
     tab.until(lambda: tab.in_frame("page.title"))
-    tab.picture(FOLDER / "run.png")
+    take(tab, "run")
 
     tab.click("See the table")
-    tab.sees("54 rows", "#count")
     tab.until(lambda: tab.texts("#count") == ["54 rows"])
-    tab.picture(FOLDER / "take-away.png")
+    take(tab, "take-away")
     assert len(tab.csv()) == 54
 
     tab.click("Pick other columns")
-    for value in ("P-1004", "Smith, Bruno"):
+    for value in ("P-1004", "576 Canal Road"):
         tab.pick(value)
         tab.press(Keys.ENTER)
     tab.find(".pick[aria-busy=false]")
-    tab.picture(FOLDER / "pick.png")
+    take(tab, "pick")
 
 
 def main() -> None:
