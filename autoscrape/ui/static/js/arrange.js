@@ -9,7 +9,7 @@ const TYPES = {
 };
 const SOURCES = {
   _row: "Row id", _file: "Saved file", _url: "Page address", _fetched_at: "Time saved", _search: "Search",
-  _detail_file: "Saved detail file", _detail_url: "Detail address", _documents: "Documents",
+  _detail_file: "Saved detail file", _detail_url: "Detail address", _detail_fetched_at: "Time the detail was saved", _documents: "Documents",
 };
 
 /** `save` is given the settings after each change. */
