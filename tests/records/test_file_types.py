@@ -1,7 +1,13 @@
+import zipfile
+
 import openpyxl
 import pytest
 
 from autoscrape.extract.api import records
+from autoscrape.jobs.lists.files import DataFile
+from autoscrape.page.page import Document
+from autoscrape.records import file_types
+from autoscrape.records.model import Batch, Record
 
 ROWS = [{"Name": "O’Neill", "Permit": "007"}, {"Name": "Lee, Ann", "Permit": ""}]
 
@@ -40,3 +46,18 @@ def test_an_export_beside_the_pages_is_not_read_with_them(tmp_path):
     (tmp_path / "out.csv").write_text("Name,Town\nOld,Ely\n")
     (tmp_path / "a.html").write_text("<table><tr><th>Name<th>Town<tr><td>Ada<td>Rye</table>")
     assert values(tmp_path) == [{"Name": "Ada", "Town": "Rye"}]
+
+
+def test_a_new_reader_also_reads_downloads_whatever_their_name(tmp_path, monkeypatch):
+    def read(path):
+        return Batch([Record(dict(ROWS[0]), 1)], list(ROWS[0]))
+
+    monkeypatch.setitem(file_types._READERS, ".ods", read)
+    with zipfile.ZipFile(tmp_path / "download", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+
+    file = DataFile.read(Document("", "export.php", tmp_path / "download", "http"))
+
+    assert file_types.is_sheet(tmp_path / "download", "export.php", "application/octet-stream")
+    assert file.document.name == "export.ods"
+    assert [record.values for record in file.batch.records] == ROWS[:1]

@@ -5,20 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-import filetype
-
 from autoscrape.errors import Refused
 from autoscrape.jobs.lists.filters import ignored_in_file
 from autoscrape.page.page import Document, Page
 from autoscrape.plan.settings import Setting
-from autoscrape.records.file_types import file_reader
-from autoscrape.records.json.parsing import decode, opens_as_json
+from autoscrape.records.file_types import ending_by_content, file_reader, is_sheet
 from autoscrape.records.model import Batch
 from autoscrape.store.data_files import Source, file_facts
 from autoscrape.store.model import Advance, Capture, Outcome, Reason, Verdict
-
-_SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm")
-_SHEET_TYPES = ("csv", "separated-values", "excel", "spreadsheetml")
 
 
 @dataclass(frozen=True)
@@ -28,16 +22,10 @@ class DataFile:
 
     @classmethod
     def read(cls, document: Document) -> "DataFile":
-        """A copy of it, known by its content: sites call CSV ".xls", ".txt" or nothing at all."""
-        with document.path.open("rb") as file:
-            head = file.read(400)
-        start = decode(head).lstrip()
-        if head.startswith(b"PK\3\4"):
-            ending = ".xlsx"
-        elif start.startswith(("<", "%PDF")) or "\0" in start:
+        """A copy of it, under the ending that fits its content."""
+        ending = ending_by_content(document.path)
+        if ending is None:
             raise Refused(f"{document.name} is not CSV, xlsx or JSON.")
-        else:
-            ending = ".json" if opens_as_json(start) else ".csv"
         path = shutil.copyfile(
             document.path, document.path.with_name(f"{document.path.name}{ending}")
         )
@@ -52,13 +40,8 @@ class DataFile:
 
 def sheet_on(page: Page) -> Document | None:
     """The download that the site itself calls a sheet."""
-    is_typed = any(word in page.headers.get("content-type", "") for word in _SHEET_TYPES)
-    for document in page.documents:
-        name = document.name.lower()
-        is_excel = name.endswith(".xls") or filetype.guess_extension(document.path) == "xlsx"
-        if is_typed or is_excel or name.endswith(_SHEET_ENDINGS):
-            return document
-    return None
+    content_type = page.headers.get("content-type", "")
+    return next((d for d in page.documents if is_sheet(d.path, d.name, content_type)), None)
 
 
 def sheet_as_list(document: Document, settings: Sequence[Setting] = ()) -> Advance:
