@@ -9,7 +9,7 @@ from autoscrape.page import urls
 from autoscrape.page.page import CLICKABLE, Element, Page, having, once
 from autoscrape.text.words import clean, fold
 
-_BUTTON_TYPES = {"submit", "button", "image", "reset"}
+BUTTON_TYPES = ("submit", "button", "image", "reset")
 _PRESSABLE_ROLES = {"button", "link", "tab", "menuitem"}
 _NAMING = dict.fromkeys(("aria-label", "title", "alt"))
 _DISABLED_CLASS = re.compile(r"disabled|unavailable", re.IGNORECASE)
@@ -89,7 +89,7 @@ def controls(page: Page) -> list[Control]:
 
 def _is_native(element: Element) -> bool:
     if element.tag == "input":
-        return input_type(element) in _BUTTON_TYPES
+        return input_type(element) in BUTTON_TYPES
     return element.tag == "button" or (element.tag in ("a", "area") and "href" in element.attrib)
 
 

@@ -86,7 +86,10 @@ INABILITY = Phrases(
     r"|later|error|allowed|permitted|authori[sz]ed|understand|agree|verfugbar|moglich|spater|fehler"
     r"|disponible|plus tard|erreur|mas tarde|errore|beschikbaar)"
 )
-ALL = Phrases(r"^\W*(?:all[ae]?s?|tou(?:s|t|tes)|tod[oa]s|tutt[ioe])\b")
+ALL_WORDS = "all[ae]?s?|tou(?:s|t|tes)|tod[oa]s|tutt[ioe]"
+ALL = Phrases(rf"^\W*(?:{ALL_WORDS})\b")
+# In the label of the field for a range's upper end.
+UNTIL_WORDS = r"to|until|before|through|end\w*|bis|au|hasta|at[eé]|al|tot"
 LOADING = Phrases(
     r"\W*(?:(?:loading|fetching|retrieving|(?:searching|processing)(?=.))(?: (?:the |your |more )?"
     r"(?:data|results|records|rows|items|page|content|request|more))?"

@@ -10,10 +10,10 @@ from autoscrape.page.page import Page
 from autoscrape.page.paging.addresses import has_page_number
 from autoscrape.page.paging.pager import current_page
 from autoscrape.store.model import Outcome, Reason, Task, Verdict
-from autoscrape.text.phrases import MORE, Phrases
+from autoscrape.text.phrases import ALL_WORDS, MORE, Phrases
 
 _FIRST = 1e6  # a priority above any depth
-_TO_THE_REST = Phrases(r"\b(?:all[ae]?s?|tou(?:s|t|tes)|tod[oa]s|tutt[ioe]|full|complete)\b")
+_TO_THE_REST = Phrases(rf"\b(?:{ALL_WORDS}|full|complete)\b")
 
 
 class Chain:

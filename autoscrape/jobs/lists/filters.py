@@ -10,14 +10,14 @@ from autoscrape.jobs.lists.tally import Tally
 from autoscrape.page.lists.rows import Row
 from autoscrape.plan.settings import Setting
 from autoscrape.records.model import Record, cell_text
-from autoscrape.text.phrases import ALL
+from autoscrape.text.phrases import ALL, UNTIL_WORDS
 from autoscrape.text.words import fold, letters
 from autoscrape.values.dates import dates_in, typed_day
 
 _ENOUGH_ROWS = 5
 _DRIFT = 0.05  # a live database's total may move a little during a search
 _SINCE = re.compile(r"\b(from|after|since|start\w*|begin\w*|von|ab|du|desde|dal|van|vanaf)\b")
-_UNTIL = re.compile(r"\b(to|until|before|through|end\w*|bis|au|hasta|até|al|tot)\b")
+_UNTIL = re.compile(rf"\b({UNTIL_WORDS})\b")
 _GENERIC = {"date", "datum", "fecha", "data", "range", "on", "or"}
 
 

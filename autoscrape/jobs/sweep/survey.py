@@ -15,7 +15,7 @@ from autoscrape.page.forms.finding import find_field
 from autoscrape.page.forms.form import Form, margin_of
 from autoscrape.plan.settings import Setting
 from autoscrape.text.messages import quoted
-from autoscrape.text.phrases import Phrases
+from autoscrape.text.phrases import UNTIL_WORDS, Phrases
 
 _PRESENTATION = Phrases(
     r"\bsort|\border(?:ed)? by|^order$|per page|page size|^(?:display|show|view) as|^format$"
@@ -23,7 +23,7 @@ _PRESENTATION = Phrases(
     r"|\b(?:agree|accept|remember|notify|subscribe|e-?mail me|save (?:this )?search)"
 )
 _WILDCARD = re.compile(r"wild ?card[^.%*]{0,30}([%*])|([%*])[^.%*]{0,30}wild ?card", re.IGNORECASE)
-_UPPER_END = Phrases(r"\b(?:to|and|until|before|through|end\w*|bis|au|hasta|ate|al|tot)\b")
+_UPPER_END = Phrases(rf"\b(?:{UNTIL_WORDS}|and)\b")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from autoscrape.lazy import lazy
-from autoscrape.page.controls import Control, controls
+from autoscrape.page.controls import BUTTON_TYPES, Control, controls
 from autoscrape.page.forms import labels, native, widgets
 from autoscrape.page.forms.button_words import sends
 from autoscrape.page.forms.fields import Field, kind_of
@@ -107,7 +107,7 @@ def _form(
     page: Page, element: Element, members: list[Element], scripted: dict[Element, str]
 ) -> Form:
     fields = _fields(page, members, scripted)
-    pressable = (e for e in members if native.control_type(e) in native.BUTTON_TYPES)
+    pressable = (e for e in members if native.control_type(e) in BUTTON_TYPES)
     if fields or any(map(page.visible, pressable)):
         return Form(page, element, fields, True)
     unseen = [Field(page, e, kind_of(e)) for e in members if _is_fillable(e)]
@@ -140,7 +140,7 @@ def _fields(page: Page, members: list[Element], scripted: dict[Element, str]) ->
 def _is_fillable(element: Element) -> bool:
     if "readonly" in element.attrib and element.get("aria-hidden") == "true":
         return False  # a widget's own prop, which takes the focus or shows a hint
-    unfilled = ("hidden", *native.BUTTON_TYPES)
+    unfilled = ("hidden", *BUTTON_TYPES)
     return element.tag in labels.FIELD_TAGS and native.control_type(element) not in unfilled
 
 

@@ -10,6 +10,7 @@ from functools import lru_cache
 import webencodings
 from webencodings.labels import LABELS
 
+from autoscrape.page.controls import BUTTON_TYPES
 from autoscrape.page.forms import native
 from autoscrape.page.page import Element, Page
 
@@ -26,7 +27,7 @@ _VALID = {
     "date": r"\d{4}-\d\d-\d\d",
     "color": "#[0-9a-fA-F]{6}",
 }
-NOT_LINES = ("hidden", "checkbox", "radio", "file", "select", "textarea", *native.BUTTON_TYPES)
+NOT_LINES = ("hidden", "checkbox", "radio", "file", "select", "textarea", *BUTTON_TYPES)
 
 
 def entries_of(
@@ -37,7 +38,7 @@ def entries_of(
     checked |= {radio.get("name"): radio for radio in radios if values.get(radio)}
     for member in members:
         name, kind = member.get("name", ""), native.control_type(member)
-        if (kind in native.BUTTON_TYPES and member is not button) or native.is_disabled(member):
+        if (kind in BUTTON_TYPES and member is not button) or native.is_disabled(member):
             continue
         if kind == "image":
             yield from ((f"{name}.{axis}" if name else axis, "0") for axis in "xy")

@@ -9,7 +9,6 @@ from autoscrape.page.page import CHECKED, OWNER, REF, VALUE, Element, Page, once
 from autoscrape.text.words import collapse
 
 CONTROL_TAGS = ("input", "select", "textarea", "button")
-BUTTON_TYPES = ("submit", "button", "image", "reset")
 _TABLE_PARTS = ("table", "tbody", "thead", "tfoot", "tr")
 # Comments and elements of raw text are matched whole, so that tags inside them do not count.
 _FORM_TAG = re.compile(

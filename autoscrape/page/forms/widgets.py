@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from autoscrape.page.controls import BUTTON_TYPES
 from autoscrape.page.forms import labels
-from autoscrape.page.forms.native import BUTTON_TYPES, control_type, submits
+from autoscrape.page.forms.native import control_type, submits
 from autoscrape.page.page import CLICKABLE, Element, Page, select
 
 _ROLE_KINDS = {

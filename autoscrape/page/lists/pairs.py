@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from autoscrape.page.forms.labels import FIELD_TAGS
 from autoscrape.page.furniture import is_furniture
 from autoscrape.page.lists.labels import COLONS, LONGEST, Cue, cue_of, has_link
 from autoscrape.page.page import Element, Page, once
@@ -10,7 +11,6 @@ from autoscrape.page.page import Element, Page, once
 Pair = tuple[Element, Element]
 
 DIGIT = re.compile(r"\d")
-_FIELDS = ("input", "select", "textarea")
 
 
 @once
@@ -46,7 +46,7 @@ def shows_one_record(page: Page) -> bool:
 
 
 def _is_field(value: Element) -> bool:
-    fields = value.iter(*_FIELDS)
+    fields = value.iter(*FIELD_TAGS)
     return any(f.get("type") != "hidden" and "readonly" not in f.attrib for f in fields)
 
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from autoscrape.page.controls import Control, controls, input_type
+from autoscrape.page.controls import BUTTON_TYPES, Control, controls, input_type
 from autoscrape.page.forms import labels
 from autoscrape.page.forms.fields import kind_of
 from autoscrape.page.forms.form import Field, forms
-from autoscrape.page.forms.native import BUTTON_TYPES, value_of
+from autoscrape.page.forms.native import value_of
 from autoscrape.page.furniture import is_small, outwards, words_of
 from autoscrape.page.page import Element, Page, in_page_order
 from autoscrape.page.paging.pager_parts import pager_parts

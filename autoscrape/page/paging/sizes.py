@@ -22,7 +22,7 @@ from autoscrape.page.lists.listing import Listing
 from autoscrape.page.page import Element, Page
 from autoscrape.page.paging.numbering import is_named_pager
 from autoscrape.page.paging.pager_parts import pager_parts
-from autoscrape.text.phrases import Phrases
+from autoscrape.text.phrases import ALL_WORDS, Phrases
 from autoscrape.text.words import fold
 
 ALL_ROWS = 10**9  # the size that "All" stands for
@@ -47,7 +47,7 @@ _OTHER_UNITS = Phrases(
     r"|quantity|qty|percent|zoom|font|go ?to|jump)\b|[$€£%]"
 )
 _ALL = Phrases(
-    r"\W*(?:(?:show|view|display) )?(?:all[ae]?s?|tou(?:s|t|tes)|tod[oa]s?|tutt[ioe]|wszystkie|все)"
+    rf"\W*(?:(?:show|view|display) )?(?:{ALL_WORDS}|tod[oa]|wszystkie|все)"
     r"(?: (?:rows|results|records|entries|items))?\W*"
 )
 _FIGURE = re.compile(r"\d{1,3}(?:[,. ]\d{3})+|\d+")
