@@ -167,6 +167,11 @@ class Plan:
         return self.output.lower().startswith(("http://", "https://"))
 
     @property
+    def counts_pages(self) -> bool:
+        """Whether a limit is set in pages, so that larger pages would change what it means."""
+        return bool(self.formdepth or self.max_pages)
+
+    @property
     def searches(self) -> bool:
         """Whether the run works a form, and does not only crawl."""
         wants = (self.form_match, self.fill, self.input, self.submit, self.each, self.each_row)

@@ -1,15 +1,17 @@
 """Noticing rows that do not answer the search: a filter that the site dropped or ignored."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from autoscrape.drivers.entry import words_of
+from autoscrape.errors import Forgotten
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.page.lists.rows import Row
 from autoscrape.plan.settings import Setting
 from autoscrape.records.model import Record, cell_text
+from autoscrape.store.model import Advance
 from autoscrape.text.phrases import ALL, UNTIL_WORDS
 from autoscrape.text.words import fold, letters
 from autoscrape.values.dates import dates_in, typed_day
@@ -19,6 +21,16 @@ _DRIFT = 0.05  # a live database's total may move a little during a search
 _SINCE = re.compile(r"\b(from|after|since|start\w*|begin\w*|von|ab|du|desde|dal|van|vanaf)\b")
 _UNTIL = re.compile(rf"\b({UNTIL_WORDS})\b")
 _GENERIC = {"date", "datum", "fecha", "data", "range", "on", "or"}
+
+
+def restart_if_dropped(
+    view: ListView, number: int, tally: Tally, settings: Sequence[Setting]
+) -> Iterator[Advance]:
+    """Have the search sent again, and walked from page 1, if this page is no longer of it."""
+    if why := dropped_filter(view, tally, settings):
+        tally.rewind()
+        yield Advance(progress=tally.progress())
+        raise Forgotten(f"The site dropped the search on page {number}: {why}.")
 
 
 def dropped_filter(view: ListView, tally: Tally, settings: Sequence[Setting]) -> str | None:

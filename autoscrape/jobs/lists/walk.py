@@ -7,7 +7,7 @@ from functools import partial
 from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, NothingThere, Refused, TryAgain
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import Details
-from autoscrape.jobs.lists.filters import dropped_filter, ignored_dates
+from autoscrape.jobs.lists.filters import ignored_dates, restart_if_dropped
 from autoscrape.jobs.lists.growth import Growth
 from autoscrape.jobs.lists.inner import InnerWalk
 from autoscrape.jobs.lists.onward import NextFinder, Onward
@@ -188,8 +188,7 @@ class ListWalk:
 
     def _may_leap(self, control: Control | None) -> bool:
         """Not where pages are counted or rows opened, nor with both scrolling and presses."""
-        plan = self._plan
-        is_free = not (plan.formdepth or plan.max_pages or self._details)
+        is_free = not (self._plan.counts_pages or self._details)
         return is_free and self.scrolled == (control is None)
 
     def _show_all(self, view: ListView) -> Generator[Advance, None, ListView]:
@@ -206,10 +205,7 @@ class ListWalk:
     def _keep(self, view: ListView, number: int) -> Generator[Advance, None, bool]:
         """Save a page if it has anything new, and say whether it had."""
         tally = self.tally
-        if why := dropped_filter(view, tally, self._settings):
-            tally.rewind()
-            yield Advance(progress=tally.progress())
-            raise Forgotten(f"The site dropped the search on page {number}: {why}.")
+        yield from restart_if_dropped(view, number, tally, self._settings)
         if why := ignored_dates(view, self._settings):
             raise Refused(f"On page {number}, {why}.")
         new, grown = tally.count(view)

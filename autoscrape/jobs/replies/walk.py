@@ -3,8 +3,8 @@
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 
-from autoscrape.errors import Forgotten, NotOnPage, TryAgain
-from autoscrape.jobs.lists.filters import dropped_filter
+from autoscrape.errors import NotOnPage, TryAgain
+from autoscrape.jobs.lists.filters import restart_if_dropped
 from autoscrape.jobs.lists.paging import BARREN_PAGES
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.replies.turning import Declined, Turner, recovery
@@ -51,7 +51,7 @@ class ReplyWalk:
         tally, turner, first = self._tally, self._turner, self._first
         if first.source == Source.JSON and not tally.saved:
             self._unsaved = [self._visitor.capture(first.page, "result")]
-        view = turner.start(enlarge=not (self._plan.formdepth or self._plan.max_pages))
+        view = turner.start(enlarge=not self._plan.counts_pages)
         if not view.items and not view.says.total and not view.said.more:
             if tally.saved:
                 raise TryAgain("The site found nothing for a search that had results before.")
@@ -135,10 +135,8 @@ class ReplyWalk:
 
     def _keep(self, view: ReplyView, number: int) -> Generator[Advance, None, bool]:
         tally = self._tally
-        if view.items and (why := dropped_filter(view, tally, self._settings)):
-            tally.rewind()
-            yield Advance(progress=tally.progress())
-            raise Forgotten(f"The site dropped the search on page {number}: {why}.")
+        if view.items:
+            yield from restart_if_dropped(view, number, tally, self._settings)
         new, grown = tally.count(view)
         if new:
             capture = view.capture("data", tally.saved, self._shown)
