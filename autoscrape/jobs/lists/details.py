@@ -11,7 +11,7 @@ from autoscrape.jobs.lists.onward import NextFinder
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
 from autoscrape.jobs.lists.record import RecordPages, usable
 from autoscrape.jobs.lists.tally import Tally
-from autoscrape.jobs.lists.unchanged import LinkMark, Unchanged
+from autoscrape.jobs.lists.unchanged import LinkId, Unchanged
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.lists.listing import key_of
@@ -28,7 +28,7 @@ class _Link:
     control: Control
     row: Origin | None
     direct: bool  # its address alone says what it leads to, so the list can stay open
-    mark: LinkMark | None  # none if it could be taken for another link
+    link_id: LinkId | None  # none if it could be taken for another link
 
 
 class Details:
@@ -62,15 +62,15 @@ class Details:
             known = self._run.task(key)
             if key in self._tried or (known and known.verdict.outcome == Outcome.COMPLETE):
                 continue
-            link, mark = links[name], links[name].mark
-            captures = self._unchanged.captures(mark, key) if self._unchanged and mark else []
+            link, link_id = links[name], links[name].link_id
+            captures = self._unchanged.captures(link_id, key) if self._unchanged and link_id else []
             is_kept = bool(captures)
             verdict = DONE if is_kept else self._persist(link, captures)
             verdict, failed = replace(verdict, rows=len(captures)), verdict != DONE
-            if mark:
-                mark.put_on(captures, is_whole=not failed)
+            if link_id:
+                link_id.put_on(captures, is_whole=not failed)
                 if self._unchanged and not (is_kept or failed):
-                    self._unchanged.compare(mark, key, captures)
+                    self._unchanged.compare(link_id, key, captures)
             self._tally.details_missing += failed - bool(known)
             if failed:
                 self._tried.add(key)
@@ -114,13 +114,13 @@ class Details:
             direct = is_plain_link(control) and rows_sharing[control.url or ""] == 1
             address = control.url if is_plain_link(control) else None
             if record and alike[record.key] == 1 and name not in links:
-                mark: LinkMark | None = LinkMark(key_of(name), address)
+                link_id: LinkId | None = LinkId(key_of(name), address)
             else:
-                mark = LinkMark(key_of(f"{name} {address}"), address) if direct else None
+                link_id = LinkId(key_of(f"{name} {address}"), address) if direct else None
             while name in links:
                 name += "'"
             origin = Origin(number, record.text) if record else None
-            links[name] = _Link(control, origin, direct, mark)
+            links[name] = _Link(control, origin, direct, link_id)
         return links
 
     def _matching(self, page: Page) -> list[Control]:

@@ -14,13 +14,13 @@ from autoscrape.store.run import Run
 
 _ADDRESS, _PARTS = "link address", "link parts"  # among a page's facts
 _SEPARATOR = re.compile(r"[/?&;#]")
-# A part of an address counts as a session's token or a row's place, and not as the name of a
-# record, once this many rows in turn have led to the same content although it had changed.
+# Between two runs, a link's address may change in a part that means nothing, such as a session's
+# token. That part is ignored once this many such links in a row have brought unchanged content.
 _PROOFS = 3
 
 
 @dataclass(frozen=True)
-class LinkMark:
+class LinkId:
     """What a row's link is known by from one run to the next."""
 
     key: int  # of the row's text and the link's name
@@ -40,30 +40,30 @@ class Unchanged:
         self._runs = _runs_to_ask(run, owner)
         self._proofs: Counter[frozenset[int]] = memory.setdefault("idle parts", Counter())
 
-    def captures(self, mark: LinkMark, task_key: str) -> list[Capture]:
+    def captures(self, link_id: LinkId, task_key: str) -> list[Capture]:
         """All that the link brought last time, or nothing if it has to be opened."""
-        pages = self._pages(mark, task_key)
-        moved = _moved_parts(mark, pages)
+        pages = self._pages(link_id, task_key)
+        moved = _moved_parts(link_id, pages)
         if (moved and self._proofs[moved] < _PROOFS) or any(map(damage, pages)):
             return []
         return [Capture(page, page.role, facts=page.facts | {KEPT: True}) for page in pages]
 
-    def compare(self, mark: LinkMark, task_key: str, fetched: list[Capture]) -> None:
+    def compare(self, link_id: LinkId, task_key: str, fetched: list[Capture]) -> None:
         """Learn from a link that was opened only because its address had changed."""
-        pages = self._pages(mark, task_key)
-        if (moved := _moved_parts(mark, pages)) and not any(map(damage, pages)):
+        pages = self._pages(link_id, task_key)
+        if (moved := _moved_parts(link_id, pages)) and not any(map(damage, pages)):
             is_same = len(pages) == len(fetched) and all(map(_is_same, pages, fetched))
             self._proofs[moved] = self._proofs[moved] + 1 if is_same else 0
 
-    def _pages(self, mark: LinkMark, task_key: str) -> list[SavedPage]:
+    def _pages(self, link_id: LinkId, task_key: str) -> list[SavedPage]:
         for run in self._runs:
-            lists = groupby(run.opened_by(mark.key), lambda page: page.owner)
+            lists = groupby(run.opened_by(link_id.key), lambda page: page.owner)
             found = [(run.task_by_id(owner), list(pages)) for owner, pages in lists]
             own = [pages for owner, pages in found if owner.key == self._owner.key]
             # A capped search may be split in other places than last time.
             fellows = [pages for owner, pages in found if _scope(owner) == _scope(self._owner)]
             if len(fellows) > 1:
-                fellows = [p for p in fellows if mark.address and not _moved_parts(mark, p)]
+                fellows = [p for p in fellows if link_id.address and not _moved_parts(link_id, p)]
             for pages in own or fellows:
                 if pages[-1].facts[_PARTS] == len(pages):
                     return pages
@@ -90,10 +90,10 @@ def _scope(owner: Task) -> list[object]:
     return [owner.data.get(name) for name in ("form", "asked", "tab")]
 
 
-def _moved_parts(mark: LinkMark, pages: list[SavedPage]) -> frozenset[int]:
+def _moved_parts(link_id: LinkId, pages: list[SavedPage]) -> frozenset[int]:
     """The places in which the link's address is not what it was."""
-    was = pages[0].facts[_ADDRESS] if pages else mark.address
-    old, new = (_SEPARATOR.split(urls.canonical(url or "")) for url in (was, mark.address))
+    was = pages[0].facts[_ADDRESS] if pages else link_id.address
+    old, new = (_SEPARATOR.split(urls.canonical(url or "")) for url in (was, link_id.address))
     return frozenset(n for n, (one, other) in enumerate(zip_longest(old, new)) if one != other)
 
 
