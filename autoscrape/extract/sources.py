@@ -13,7 +13,7 @@ from autoscrape.errors import Refused, UsageError
 from autoscrape.page.page import Page
 from autoscrape.records.file_types import file_reader
 from autoscrape.sampling import spread
-from autoscrape.store.data_files import SHOWN, SOURCE, Source
+from autoscrape.store.data_files import SHOWN, SOURCE, FileSource
 from autoscrape.store.model import HIDDEN_ROWS, Outcome, SavedPage
 from autoscrape.store.run import Run, is_run, split_source
 from autoscrape.store.tabs import TAB
@@ -49,9 +49,11 @@ class SourcePage:
         return self.saved.facts.get(TAB) if self.saved else None
 
     @property
-    def file_source(self) -> Source | None:
+    def file_source(self) -> FileSource | None:
         """Where a run got it from, if it is a data file."""
-        return Source(self.saved.facts[SOURCE]) if self.saved and not self.saved.is_page else None
+        return (
+            FileSource(self.saved.facts[SOURCE]) if self.saved and not self.saved.is_page else None
+        )
 
     @property
     def shown(self) -> dict[str, str] | None:

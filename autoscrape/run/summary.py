@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from autoscrape.plan.checks import plan_as_stored
 from autoscrape.store.caps import likely_capped
-from autoscrape.store.data_files import SOURCE, UNSHOWN, Source
+from autoscrape.store.data_files import SOURCE, UNSHOWN, FileSource
 from autoscrape.store.model import (
     FAILURE,
     FOLDERS,
@@ -59,7 +59,7 @@ class Summary:
     remarks: list[str]
     harvest: Harvest | None
     command: str | None = None  # of a run that `retry` cannot take up
-    sources: dict[int, Source] = field(default_factory=dict)  # by task: lists read from data files
+    sources: dict[int, FileSource] = field(default_factory=dict)  # by task, of its data files
     likely_cap: int | None = None  # a count on which its searches end, with no total to check
     has_form: bool = True  # without one, its searches are lists
     failure: str | None = None  # the error on which its latest go ended
@@ -244,14 +244,14 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
     )
 
 
-def _data_files(run: Run) -> tuple[dict[int, Source], list[str]]:
+def _data_files(run: Run) -> tuple[dict[int, FileSource], list[str]]:
     """The source of each list that is not read from its pages, and what to say of the files."""
-    sources: dict[int, Source] = {}
+    sources: dict[int, FileSource] = {}
     unshown: dict[str, None] = {}
     for file in run.pages("data", "evidence"):
         unshown |= dict.fromkeys(file.facts.get(UNSHOWN, ()))
         if file.role == "data":
-            sources[file.owner] = Source(file.facts[SOURCE])
+            sources[file.owner] = FileSource(file.facts[SOURCE])
     folder = run.folder / FOLDERS["data"]
     remarks = [
         f"The rows of {counted(count, 'list')} come from {source.in_words}, in {folder}."
@@ -265,7 +265,7 @@ def _data_files(run: Run) -> tuple[dict[int, Source], list[str]]:
     return sources, remarks
 
 
-def task_as_json(task: Task, source: Source | None = None) -> dict[str, Any]:
+def task_as_json(task: Task, source: FileSource | None = None) -> dict[str, Any]:
     evidence = ("outcome", "reason", "code", "stated", "rows")
     return {"kind": task.kind, "label": task.label, "source": source} | {
         name: getattr(task.verdict, name) for name in evidence

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 
-class Source(StrEnum):
+class FileSource(StrEnum):
     EXPORT = "export"
     JSON = "json"  # a reply to the page's own request
     ADDRESS = "address"  # the start address, or a search's answer, was itself the file
@@ -13,9 +13,9 @@ class Source(StrEnum):
     @property
     def in_words(self) -> str:
         return {
-            Source.EXPORT: "the site's export",
-            Source.JSON: "the JSON behind the page",
-            Source.ADDRESS: "the file that the site sent",
+            FileSource.EXPORT: "the site's export",
+            FileSource.JSON: "the JSON behind the page",
+            FileSource.ADDRESS: "the file that the site sent",
         }[self]
 
 
@@ -28,7 +28,7 @@ LIST = "list"  # for JSON: the shape of the list in it
 
 
 def file_facts(
-    source: Source, fields: Iterable[str] = (), shown: Mapping[str, str] | None = None
+    source: FileSource, fields: Iterable[str] = (), shown: Mapping[str, str] | None = None
 ) -> dict[str, Any]:
     """The `facts` of a capture in the role "data" or "evidence"."""
     if shown is None:

@@ -5,7 +5,7 @@ import pytest
 import autoscrape
 from autoscrape.page.page import Document
 from autoscrape.run.summary import summarise
-from autoscrape.store.data_files import Source, file_facts
+from autoscrape.store.data_files import FileSource, file_facts
 from autoscrape.store.model import Capture
 from autoscrape.store.run import Run
 from tests.extract.saved import TEMPLATE, URL, column, people, run, save, search, table
@@ -23,7 +23,7 @@ def data_file(rows, role="data", shown=SHOWN):
     lines = [FIELDS, *([city, licence, "555-0100", name] for licence, name, city in rows)]
     path = save("download", "\n".join(map(",".join, lines)))
     document = Document(f"{URL}/export", "export.csv", path, "http")
-    return Capture(document, role, facts=file_facts(Source.EXPORT, FIELDS, shown))
+    return Capture(document, role, facts=file_facts(FileSource.EXPORT, FIELDS, shown))
 
 
 def test_a_data_file_stands_in_for_its_own_lists_pages_only():

@@ -11,7 +11,7 @@ from autoscrape.page.page import Document, Page
 from autoscrape.plan.settings import Setting
 from autoscrape.records.file_types import ending_by_content, file_reader, is_sheet
 from autoscrape.records.model import Batch
-from autoscrape.store.data_files import Source, file_facts
+from autoscrape.store.data_files import FileSource, file_facts
 from autoscrape.store.model import Advance, Capture, Outcome, Reason, Verdict
 
 
@@ -61,5 +61,5 @@ def sheet_as_list(document: Document, settings: Sequence[Setting] = ()) -> Advan
     verdict = Verdict(Outcome.UNVERIFIED, reason, None, len(records), code=Reason.FROM_FILE)
     if why := ignored_in_file(records, settings):
         verdict = replace(verdict, outcome=Outcome.INCOMPLETE, reason=why, code=Reason.UNFIT_FILE)
-    capture = Capture(file.document, "data", replaces=True, facts=file_facts(Source.ADDRESS))
+    capture = Capture(file.document, "data", replaces=True, facts=file_facts(FileSource.ADDRESS))
     return Advance([capture], records={r.key: r.text for r in records}, verdict=verdict)

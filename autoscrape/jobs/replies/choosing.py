@@ -25,7 +25,7 @@ from autoscrape.page.reply import Reply
 from autoscrape.records.json.in_pages import json_shown
 from autoscrape.records.json.matching import painted_fields, paired, stand_in
 from autoscrape.records.json.parsing import decode, members, opens_as_json, plain_name, read_text
-from autoscrape.store.data_files import Source
+from autoscrape.store.data_files import FileSource
 from autoscrape.text.messages import site_says
 from autoscrape.text.words import fold, words
 from autoscrape.values.dates import dates_in, typed_day
@@ -45,7 +45,7 @@ def list_in_json(
     if sent := _sent_in_place_of_page(page, before, entry):
         _raise_error(sent)
         found = ReplyView.of(page, sent)
-        return found and replace(found, source=Source.ADDRESS)
+        return found and replace(found, source=FileSource.ADDRESS)
     if not page.replies or view.says.empty or page.status >= 400:
         return None
     fresh = [reply for reply in page.replies if not before or reply not in before.replies]

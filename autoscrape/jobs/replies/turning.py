@@ -21,7 +21,7 @@ from autoscrape.records.json.parameters import changed, parameters
 from autoscrape.records.json.parsing import decode, opens_as_json
 from autoscrape.records.json.requests import is_secret, only_reads
 from autoscrape.records.json.services import count_in
-from autoscrape.store.data_files import Source
+from autoscrape.store.data_files import FileSource
 from autoscrape.text.messages import site_answered, site_says
 
 _SIZES = (500, 100)  # records to ask for at once; many servers refuse more than the second
@@ -160,7 +160,7 @@ class Turner:
 
     def _ask(self, request: Request) -> ReplyView:
         reply = self._send(request)
-        if self._own.source == Source.ADDRESS and not opens_as_json(decode(reply.data[:400])):
+        if self._own.source == FileSource.ADDRESS and not opens_as_json(decode(reply.data[:400])):
             printed = json_shown(Page(request.url, decode(reply.data)))
             reply = replace(reply, data=printed.encode()) if printed else reply
         later = self._first.of_same_list(reply)

@@ -23,7 +23,7 @@ from autoscrape.records.json.requests import without_secrets
 from autoscrape.records.json.services import Service, service_of
 from autoscrape.records.json.statements import Said, said_of
 from autoscrape.records.model import Record
-from autoscrape.store.data_files import LIST, REQUEST, Source, file_facts
+from autoscrape.store.data_files import LIST, REQUEST, FileSource, file_facts
 from autoscrape.store.model import Capture, Role
 
 _values: WeakKeyDictionary[Reply, Json] = WeakKeyDictionary()
@@ -50,7 +50,7 @@ class ReplyView(ListView):
     reply: Reply
     found: JsonList
     items: list[Record]
-    source: Source = Source.JSON
+    source: FileSource = FileSource.JSON
     total: int | None = None  # where that is known from elsewhere
     others: tuple["ReplyView", ...] = ()  # the page's further replies with records of the same kind
 

@@ -18,7 +18,7 @@ from autoscrape.records.json.finding import lists_in
 from autoscrape.records.json.matching import under_headers
 from autoscrape.records.json.parameters import parameters
 from autoscrape.records.json.parsing import plain_name, whole_number
-from autoscrape.store.data_files import Source
+from autoscrape.store.data_files import FileSource
 from autoscrape.store.model import Advance, Capture, Outcome, Reason, Verdict
 from autoscrape.text.messages import counted, quoted
 
@@ -38,7 +38,7 @@ class ReplyWalk:
     ) -> None:
         """`shown` has the page's column for each field, if it names any."""
         self._plan, self._tally, self._visitor = plan, tally, visitor
-        if plan.list and first.source == Source.ADDRESS:
+        if plan.list and first.source == FileSource.ADDRESS:
             first = _named(first, plan.list)
         self._first, self._settings = first, settings
         self._shown = shown or under_headers(_headers(first.page), first.page.painted, first.items)
@@ -49,7 +49,7 @@ class ReplyWalk:
 
     def through(self) -> Generator[Advance, None, Verdict]:
         tally, turner, first = self._tally, self._turner, self._first
-        if first.source == Source.JSON and not tally.saved:
+        if first.source == FileSource.JSON and not tally.saved:
             self._unsaved = [self._visitor.capture(first.page, "result")]
         view = turner.start(enlarge=not self._plan.counts_pages)
         if not view.items and not view.says.total and not view.said.more:
@@ -198,4 +198,4 @@ def _is_part_of_map(view: ReplyView) -> bool:
     """Not where the user gave the address, or the page's own count agrees."""
     asked = parameters(view.reply.request)
     names = {plain_name(step) for place, value in asked.items() if value for step in place[1:]}
-    return view.source == Source.JSON and view.total is None and bool(names & _PART_OF_MAP)
+    return view.source == FileSource.JSON and view.total is None and bool(names & _PART_OF_MAP)
