@@ -3,7 +3,7 @@
 from autoscrape.store.model import Outcome, Reason, Task
 from autoscrape.store.run import Run
 
-_CAP_STEP = 50  # programmers choose 50, 100, 250 or 1,000; one true count in fifty is such a number
+CAP_STEP = 50  # programmers choose 50, 100, 250 or 1,000; one true count in fifty is such a number
 _MOST_COMPARED = 200
 
 
@@ -18,5 +18,5 @@ def likely_capped(run: Run) -> list[Task]:
         for search in tied
         if search.verdict.outcome == Outcome.UNVERIFIED
         and search.verdict.stated is None
-        and (search.verdict.rows or 0) % _CAP_STEP == 0
+        and (search.verdict.rows or 0) % CAP_STEP == 0
     ]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from autoscrape.jobs.sweep.family import Family
 from autoscrape.jobs.sweep.tasks import cut_key
+from autoscrape.store.caps import CAP_STEP
 from autoscrape.store.model import Outcome, Task
 from autoscrape.store.run import Run
 
@@ -32,7 +33,9 @@ class Suspicion:
             return []
         several = len(self.open) + len(self.cleared) > 1
         if self._stated and trust_totals:
-            doubt = self.count % 50 == 0 or (several and self.count >= 20 and is_round(self.count))
+            doubt = self.count % CAP_STEP == 0 or (
+                several and self.count >= 20 and is_round(self.count)
+            )
         else:
             doubt = several or is_round(self.count)
         return [search for search in self.open if doubt and search.id not in self.probed]
@@ -43,9 +46,9 @@ class Suspicion:
         if len(self.cleared) >= _ENOUGH or not self.open:
             return False
         if self._stated:
-            return len(self.open) > 1 and self.count % 50 == 0
+            return len(self.open) > 1 and self.count % CAP_STEP == 0
         if len(self.open) == 1:
-            return bool(self.probed) and self.count % 50 == 0
+            return bool(self.probed) and self.count % CAP_STEP == 0
         return len(self.open) > 2 or is_round(self.count)
 
     @property
@@ -56,7 +59,9 @@ class Suspicion:
 
 def is_round(count: int) -> bool:
     """Whether a programmer might have chosen it."""
-    return count >= 10 and (count % 5 == 0 or count % 50 in (1, 49) or count.bit_count() == 1)
+    return count >= 10 and (
+        count % 5 == 0 or count % CAP_STEP in (1, CAP_STEP - 1) or count.bit_count() == 1
+    )
 
 
 def suspicion(run: Run) -> Suspicion:
