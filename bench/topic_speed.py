@@ -20,16 +20,22 @@ from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Advance, Outcome, Task, Verdict
 from autoscrape.store.writer import RunWriter
 from autoscrape.topic.choose import scorer_for
+from autoscrape.topic.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from autoscrape.topic.ranking import Ranking
 from autoscrape.topic.reading import Mention, gist, mentions
 from bench import datasets
 from bench.encyclopedia import Encyclopedia
 
 TOPIC = "drinking water contamination"
+SCORERS = {
+    "embedding": {"scorer_model": DEFAULT_MODEL},
+    "multilingual": {"scorer_model": MULTILINGUAL_MODEL},
+    "tfidf": {"scorer": "tfidf"},
+}
 
 
 def new_ranking(scorer: str) -> Ranking:
-    return Ranking(TOPIC, scorer_for(Plan((), topic=TOPIC, scorer=scorer)))
+    return Ranking(TOPIC, scorer_for(Plan((), topic=TOPIC, **SCORERS[scorer])))
 
 
 def summary(seconds: list[float]) -> str:
@@ -83,7 +89,7 @@ def main() -> None:
     data = parser.parse_args().data
     site, saved = Encyclopedia(data / "topics"), datasets.load(data / "pagination")
     titles = random.Random(0).sample(sorted(site.articles), 200)
-    for scorer in ("embedding", "tfidf"):
+    for scorer in SCORERS:
         articles = (Page(f"https://example.org{site.path(t)}", site.html(t)) for t in titles)
         print(f"{scorer}, articles: {time_pages(scorer, articles)}")
         # Each from another site, so that every link is new: the worst case.
