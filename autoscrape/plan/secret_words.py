@@ -19,6 +19,11 @@ _PUBLIC = re.compile(
     r"|state|city|language|benutzer(name)?|usuario|usuário|(nom d')?utilisateur|identifiant"
 )
 _KEY = re.compile(r"(?:\w+[_-]|app)?(?:key|auth|sig|signature|jwt)", re.IGNORECASE)
+_OF_A_VISIT = re.compile(
+    r"secret|passw|pwd|auth(?!or(?!iz))|csrf|xsrf|nonce|session|signature|credential|jwt"
+    r"|captcha|(?:api|app|access|subscription|client)\W?_?key|^(?:key|sig|sid)$",
+    re.IGNORECASE,
+)
 _SEARCHED = Vocabulary("""
     *name, names, search*, keyword*, query, q, term*, text, contains, title, subject, type, kind,
     category, status, class, date*, year, month, from, to, filed, issued, number, no, id, case,
@@ -50,6 +55,11 @@ def is_token(name: str, value: str, *, or_key: bool = True) -> bool:
     if names_secret(name):
         return name.lower() != "pin"
     return or_key and bool(_KEY.fullmatch(name)) and len(value) >= _LONGER_THAN_WORDS
+
+
+def names_credential(name: str) -> bool:
+    """For a parameter that a page's script sent. Nobody typed it, so masking too much is safe."""
+    return is_token(name, "", or_key=False) or bool(_OF_A_VISIT.search(name))
 
 
 def is_distinctive(value: str) -> bool:

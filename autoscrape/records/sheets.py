@@ -1,5 +1,6 @@
 """The records of a CSV file or a workbook."""
 
+import re
 from itertools import zip_longest
 from pathlib import Path
 
@@ -8,12 +9,16 @@ from autoscrape.page.lists.listing import key_of
 from autoscrape.plan.sheets import read_sheet
 from autoscrape.records.model import Batch, Record, unused_name
 
+# Sites write ="00123" so that a spreadsheet keeps the zeros. It shows only the text.
+_TEXT_FORMULA = re.compile(r'^="([^"]*)"$')
+
 
 def sheet_batch(path: Path) -> Batch:
     try:
         lines = list(read_sheet(str(path)).values())
     except UsageError as error:
         raise Refused(str(error)) from None
+    lines = [[_TEXT_FORMULA.sub(r"\1", cell) for cell in cells] for cells in lines]
     header = _header(lines[:10])
     body = lines[lines.index(header) + 1 :] if header else []
     names: dict[str, int] = {}

@@ -90,3 +90,34 @@ def test_documents_of_one_name_do_not_overwrite_each_other(site, scrape, backend
 
     _assert_tied_to_rows(result)
     assert [saved.name for saved in result.pages("document")] == ["document.pdf"] * 4
+
+
+def _with_certificates(site, in_row):
+    def certificate(number):
+        return link(f"/certificate?id={number}", "Open PDF")
+
+    def cell(row):
+        return link(f"/record?id={row.number}", "Open") + " " + certificate(row.number) * in_row
+
+    site.route("/results")(lambda request: page(pages.results(request, ROWS, cell=cell)))
+    site.route("/record")(
+        lambda request: page(
+            f"<p><b>Number:</b> {request.get('id')}<p>{certificate(request.get('id'))}"
+        )
+    )
+    return site.add("/", page(form()))
+
+
+def test_a_document_that_a_row_and_its_page_both_offer_is_fetched_once(site, scrape_http):
+    site.route("/certificate")(lambda request: attachment(PDFS[int(request.get("id")) - 1]))
+    _assert_tied_to_rows(scrape_http(_with_certificates(site, in_row=True), *OPEN))
+    assert len(site.requests("/certificate")) == len(ROWS)
+
+
+def test_a_document_that_leads_back_to_the_results_is_missing(site, scrape_http):
+    site.route("/certificate")(
+        lambda request: page(pages.results(request, ROWS, cell=lambda _: "Open"))
+    )
+    result = scrape_http(_with_certificates(site, in_row=False), *OPEN)
+    assert result.code == 3
+    assert len(result.pages("detail")) == len(ROWS)

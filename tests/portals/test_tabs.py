@@ -157,3 +157,22 @@ def test_tabs_that_fetch_their_rows_by_script(site, scrape, tmp_path, fill):
 
     assert result.code == 0
     assert exported(tmp_path, "Licence") == [(row.token,) for row in ROWS]
+
+
+@pytest.mark.parametrize(("one_is_open", "expected"), [(True, 25), (False, 13)])
+def test_plain_links_by_year_are_tabs_beside_an_open_one(
+    site, scrape_http, tmp_path, one_is_open, expected
+):
+    years = {"2024": records(13), "2023": records(7, start=50), "2022": records(5, start=80)}
+
+    @site.route("/")
+    def answer(request):
+        current = request.get("fy") or "2024"
+        items = (
+            f"<b>{year}</b>" if year == current and one_is_open else link(f"/?fy={year}", year)
+            for year in years
+        )
+        return page(f"<p>{' | '.join(items)}</p>" + table(years[current]))
+
+    scrape_http(site.url + "/", *EXPORT)
+    assert len(exported(tmp_path)) == expected

@@ -143,6 +143,7 @@ class RecordPages:
         furniture = {(control.name, control.href) for control in controls(self._results)}
         offered = (control for control in usable(page) if self._offers_document(control))
         offered = (c for c in offered if (c.name, c.href) not in furniture and c.url != page.url)
+        offered = (c for c in offered if not self._is_opened_from_row(c.url))
         earlier = self._fetched.copy()
         for control in offered:
             # A button without an address that each tab shows again is fetched once.
@@ -155,6 +156,12 @@ class RecordPages:
             if known not in (self._fetched if control.url else earlier):
                 self._fetched.add(known)
                 self._follow(control, direct=is_plain_link(control))
+
+    def _is_opened_from_row(self, url: str | None) -> bool:
+        """The record's own row may link to the document too, and then fetches it for itself."""
+        same = (c for c in controls(self._results) if url and c.url == url and c is not self._link)
+        wanted = (c for c in same if c.visible and self._wording.is_in(c.names))
+        return any(_row_text(control) == _row_text(self._link) for control in wanted)
 
     def _offers_document(self, control: Control) -> bool:
         """On a detail page, --result-page-links counts only where it spells out the link's name.
@@ -183,12 +190,19 @@ class RecordPages:
             raise TryAgain(f'The site says "{words}" at {page.url}.')
         elif not shows_something:
             raise NothingThere(f'Pressing "{control.name}" brought nothing.')
-        elif names_document(control.url) and not page.documents:
+        elif not page.documents and (names_document(control.url) or self._led_back(control, page)):
             raise Refused(not_the_document(control.url or ""))
         if shows_something:
             self._captures.append(visitor.capture(page, "detail"))
         self._captures += (visitor.capture(document, "document") for document in page.documents)
         return page if shows_something else None
+
+    def _led_back(self, control: Control, page: Page) -> bool:
+        """Whether a record's document gave the results again. Their rows are not its facts."""
+        if control.page is self._results or not promises_document(control):
+            return False
+        results, now = main_listing(self._results), main_listing(page)
+        return bool(results and now and results.headers and results.shape == now.shape)
 
 
 def _row_text(control: Control) -> str:

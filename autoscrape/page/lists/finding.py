@@ -7,7 +7,7 @@ from typing import Any
 
 from autoscrape.page.furniture import is_furniture, name_of, outwards
 from autoscrape.page.lists.gathering import Run, merged, with_strays
-from autoscrape.page.lists.groups import are_groups
+from autoscrape.page.lists.groups import are_groups, are_sections
 from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.lists.rows import Row, are_fields, are_records, frames_list
@@ -29,7 +29,10 @@ _GROUP_LEVELS = 3  # as in year, month and day
 
 def find_lists(page: Page) -> list[Run]:
     """Every list on the page, whole, though its records stand in several places."""
-    return with_strays(page, merged(_Walk(page).runs([page.tree], 0)))
+    runs = merged(_Walk(page).runs([page.tree], 0))
+    headed = [run.table for run in runs if run.table.headers and run.table.rows]
+    kept = [run for run in runs if run.table.headers or not are_sections(run.table.rows, headed)]
+    return with_strays(page, kept)
 
 
 @dataclass

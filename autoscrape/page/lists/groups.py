@@ -13,6 +13,7 @@ from autoscrape.values.dates import has_date
 
 _PROBED = 4  # the fullest rows show best what is inside them all
 _SENTENCE = 80  # characters; a longer line above a list introduces it, and is no field
+_MOST_SECTIONS = 6  # more like boxes than this are a list, whatever one of them holds
 _PERIOD = re.compile(r"\b(?:19|20)\d\d\b|^\w$")  # a year, or a letter of an index
 _COUNT = re.compile(r"\W*\d+(?: [^\W\d]+){0,2}\W*")
 
@@ -42,6 +43,25 @@ def are_groups(rows: Sequence[Row], inside: Callable[[Row], list[Table]]) -> boo
     is_linked = any(_links_beside(row, table) for row, table in probed)
     shortest = min(len(row.lines) for row in rows)
     return not is_linked and shortest > min(map(len, rests))
+
+
+def are_sections(rows: Sequence[Row], headed: Sequence[Table]) -> bool:
+    """Whether like boxes are the parts of one page, as a record's facts and its inspections are.
+
+    One of them is just a titled table, among the `headed`, whose columns no other box has.
+    """
+    if not 1 < len(rows) <= _MOST_SECTIONS:
+        return False
+    for table in headed:
+        around = set(table.rows[0].elements[0].iterancestors())
+        box = next((row for row in rows if not around.isdisjoint(row.elements)), None)
+        if box and len(_rest(box, table)) < 2:
+            others = [row for row in rows if row is not box]
+            shared = any({*filter(None, table.headers)} <= {*row.lines} for row in others)
+            # A name over "No charges" is a record like the one whose name is over a table.
+            if not shared and all(len(row.lines) > 3 for row in others):
+                return True
+    return False
 
 
 def _are_records(lists: list[Table]) -> bool:

@@ -23,11 +23,14 @@ _THINGS = (
     r"(?:\((?:e?s|en?)\))?"
 )
 _FOUND = (
-    r"(?:found|returned|match(?:ed|es|ing)?|retrieved|gefunden|trouvee?s?|correspond\w*"
+    r"(?:found|returned|match(?:ed|es|ing)?|retrieved|located(?! \w)|gefunden|trouvee?s?"
+    r"|(?:meets?|met|satisf(?:y|ies|ied)|fits?)(?= (?:your|the) (?:\w+ )?(?:criteria|query|search))"
+    r"|correspond\w*"
     r"|encontrad[oa]s?|trovat[aeio]|gevonden|hittades|fundet|funnet|bulundu)\b"
 )
 _WE_FOUND = (
-    r"\b(?:found|returned|matched|yielded|produced|ergab|lieferte|gefunden|trouve|retourne"
+    r"\b(?:found|returned|matched|yielded|produced|(?:(?<=search )|(?<=query ))resulted in"
+    r"|ergab|lieferte|gefunden|trouve|retourne"
     r"|encontr(?:aron|ado|ados|adas|amos|o|ou)|trovat[aeio]|gevonden|znaleziono|hittade|fandt|fant"
     r"|nalezeno|найден[оа]?)"
 )
@@ -38,7 +41,7 @@ _SHOWING = (
 _OF = (
     r"(?:out of|of|von|sur|de|di|su|van|ze?|av|af|из|/)"
     r"(?:\s*(?:a total of|total|insgesamt|un total de|um total de|un totale di|in totaal|totalt"
-    r"|de))?"
+    r"|exactly|de))?"
 )
 _DOTS = r"\.\.(?!\.)|(?<=\d)(?:\.\.\.|…)(?=\d)"  # with spaces, three are the gap in a pager
 _TO = rf"(?:-|{_DOTS}|~|to|through|thru|bis|a|al|au|ate|tot(?: en met)?|t/m|do|till?|az|по|до)"
@@ -71,7 +74,7 @@ _MONTH = (
 _SPAN = rf"{_START}{_number('first')}\s*{_TO}\s*(?:{_WORD} )??{_number('last')}"
 
 RANGES = (
-    Phrases(rf"{_SPAN}\s*(?:(?!{_MONTH}|de ){_WORD} ){{0,2}}?[(,]?{_OF}\s*{_TOTAL}"),
+    Phrases(rf"{_SPAN}\s*(?:(?!{_MONTH}|de ){_WORD} ){{0,2}}?(?:[(,]|[])] ?)?{_OF}\s*{_TOTAL}"),
     Phrases(
         rf"(?:{_SHOWING}|\b{_THINGS}):?\s*{_SPAN} (?:from |\((?=[\d,. ]+\)))(?!{_YEAR}){_TOTAL}"
     ),
@@ -97,6 +100,8 @@ TOTALS = (
     Phrases(rf"contient {_TOTAL} {_WORD}, dont (?:les )?\d"),
     Phrases(rf"{_COUNT} (?:{_WORD} ){{0,4}}?{_FOUND}(?! \d)"),
     Phrases(rf"{_WE_FOUND}(?: ?[:=])?\s(?:a total of |insgesamt )?{_TOTAL}(?! (?:ms|sec))"),
+    Phrases(rf"\b{_THINGS} {_FOUND} (?:-|is|was) (?!{_YEAR}){_TOTAL}(?m:\.?$)"),
+    Phrases(rf"(?:\bnumber|#) of (?:matching )?{_THINGS}(?: is| was| ?[:=]) {_TOTAL}(?m:\.?$)"),
     Phrases(rf"(?:{_SHOWING} all|{_SHOWING}(?= \S+ {_THINGS} for)) {_TOTAL}"),
     Phrases(
         rf"(?m:^|(?<=[|(.] )|(?<=\())(?:(?:total|(?:total )?(?:number|no\.?) of"

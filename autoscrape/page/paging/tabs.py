@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from autoscrape.page import urls
 from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, controls
-from autoscrape.page.furniture import common_ancestor, is_notice, name_of, outwards
+from autoscrape.page.furniture import common_ancestor, is_furniture, is_notice, name_of, outwards
 from autoscrape.page.lists.listing import Listing
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.page import Element, Page, having, in_page_order, once
@@ -23,6 +23,11 @@ _BAR_NAME = re.compile(
     r"\b(?:tabs?|tab ?(?:list|strip|bar|nav|menu)|pills)\b(?! (?:pane|cont|body))"
 )
 _NAMES_TAB = re.compile(r"[?&;](?:\w*tab(?:_?(?:id|name|index))?|panel?)=([^&#]*)", re.IGNORECASE)
+# These may also name a filter, so they make tabs only beside one that is shown as open.
+_NAMES_PART = re.compile(
+    r"[?&;](?:\w*(?:year|status|type|category|session|term)(?:_?id)?|yr?|fy|cat)=([^&#]*)",
+    re.IGNORECASE,
+)
 _COUNTED = re.compile(r"(.{2,60}?) ?[(\[](\d[\d,.]*)[)\]]")
 _QUOTED = re.compile(r"""['"]#?([\w-]+)['"]""")
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
@@ -143,7 +148,7 @@ def _bar_around(element: Element) -> Element | None:
     """What holds the tabs of which a control is one, if it is one."""
     wrapped = _wrapped(element)
     holder = wrapped[-1].getparent()
-    if holder is not None and _names_a_tab(element, holder):
+    if holder is not None and (_names_a_tab(element, holder) or _names_a_part(element, holder)):
         return holder
     for part in () if holder is None else (*wrapped, *outwards(holder, 1)):
         toggles = "tab" in (part.get("data-toggle"), part.get("data-bs-toggle"))
@@ -169,6 +174,26 @@ def _names_a_tab(link: Element, holder: Element) -> bool:
     tabs = {found[1] for found in named if found}
     is_beside_open = len(holder) == 2 and holder.find(".//b") is not None
     return len(tabs) == len(named) and (len(tabs) > 1 or is_beside_open)
+
+
+def _names_a_part(link: Element, holder: Element) -> bool:
+    """Whether it is in a row such as "2024 | 2023 | 2022", of which exactly one is open."""
+    if not _NAMES_PART.search(link.get("href", "")) or len(holder) > _MOST_TABS:
+        return False
+    items = [item for item in holder if any(map(str.isalnum, "".join(map(str, item.itertext()))))]
+    links = [next(item.iter("a"), None) for item in items]
+    is_open = [a is None or any(map(is_marked, _wrapped(a))) for a in links]
+    addresses = [a.get("href", "") for a in links if a is not None]
+    parts = {tuple(_NAMES_PART.findall(address)) for address in addresses}
+    labels = ("".join(map(str, item.itertext())).strip() for item in items)
+    return (
+        holder.tag != "tr"
+        and sum(is_open) == 1
+        and len(parts - {()}) == len(addresses) > 1
+        and len({_NAMES_PART.sub("", address) for address in addresses}) == 1
+        and not any(label.endswith(":") or len(label) > _LONGEST_NAME for label in labels)
+        and not any(map(is_furniture, outwards(holder, 2)))
+    )
 
 
 def _wrapped(element: Element) -> list[Element]:

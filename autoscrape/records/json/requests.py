@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from autoscrape.page.forms.submission import Request
+from autoscrape.plan.secret_words import names_credential
 from autoscrape.plan.secrets import MASK
 from autoscrape.records.json.parameters import PATH, changed, parameters
 from autoscrape.records.json.parsing import Place
@@ -24,11 +25,6 @@ _NAMES_ACTION = (
     "op",
     "operation",
     "operationName",
-)
-_SECRET = re.compile(
-    r"token|secret|passw|pwd|auth(?!or(?!iz))|csrf|xsrf|nonce|session|signature|credential|jwt"
-    r"|captcha|(?:api|app|access|subscription|client)\W?_?key|^(?:key|sig|sid)$",
-    re.IGNORECASE,
 )
 _PAGING_TOKEN = re.compile(r"page|next|skip|continuation", re.IGNORECASE)
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|#.*')
@@ -67,7 +63,7 @@ def _words(name: str) -> Iterator[str]:
 
 def is_secret(place: Place) -> bool:
     names = (str(step) for step in place[1:] if place[0] != PATH)
-    return any(_SECRET.search(name) and not _PAGING_TOKEN.search(name) for name in names)
+    return any(names_credential(name) and not _PAGING_TOKEN.search(name) for name in names)
 
 
 def without_secrets(request: Request) -> Request:

@@ -15,6 +15,12 @@ _TOTALS = """recordsfiltered itotaldisplayrecords filteredtablerowscount filtere
     recordstotal itotalrecords xtotalcount xwptotal xtotal xpaginationtotalcount lastrow
     estimatedtotalhits total numresults resultcount resultscount recordcount rowcount itemcount
     found hits records count""".split()  # noqa: SIM905
+# Any other name that is made of these words, as "TotalFound" or "numberOfMatches" is.
+_ROWS = "(?:matching|matched|search)?(?:result|record|row|item|hit|matche?|entrie|found)s?"
+_OTHER_TOTAL = re.compile(
+    rf"(?:total|(?:total)?(?:num|number|no|nb|count)(?:of)?){_ROWS}(?:count|found)?"
+    rf"|{_ROWS}(?:total|totalcount|count|found)"
+)
 # These may as well count the records of this one reply.
 _COUNTS = _TOTALS[_TOTALS.index("total") :]
 _PAGES = """totalpages pagecount nbpages numpages lastpage pages totalpagecount xwptotalpages
@@ -61,7 +67,7 @@ def said_of(found: JsonList, value: Json, headers: Mapping[str, str]) -> Said:
     cursor = next(((spelled[name], str(known[name])) for name in cursors), None)
     return Said(
         total,
-        may_count_reply=name in _COUNTS and total == len(found.items),
+        may_count_reply=_is_vague(name) and total == len(found.items),
         approximate=name == "estimatedtotalhits"
         or known.get("relation") == "gte"
         or known.get("totalwasestimated") is True
@@ -91,7 +97,7 @@ def _facts(place: Place, value: Json) -> list[tuple[str, Json]]:
 def _total(known: dict[str, Json], headers: Mapping[str, str], held: int) -> tuple[str, int | None]:
     if stated := _RANGE_IN_HEADER.search(headers.get("content-range", "")):
         return "", int(stated[1])
-    for name in _TOTALS:
+    for name in (*_TOTALS, *filter(_OTHER_TOTAL.fullmatch, known)):
         fact = known.get(name)
         if name == "total" and {"page", "records"} <= known.keys():
             continue  # jqGrid's total is of pages
@@ -99,6 +105,10 @@ def _total(known: dict[str, Json], headers: Mapping[str, str], held: int) -> tup
         if total is not None and total >= held:
             return name, total
     return "", None
+
+
+def _is_vague(name: str) -> bool:
+    return name in _COUNTS or (bool(name) and name not in _TOTALS)
 
 
 def _link(known: dict[str, Json], headers: Mapping[str, str]) -> str | None:
