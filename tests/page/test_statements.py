@@ -368,3 +368,10 @@ def test_a_count_above_a_list_is_its_total_if_it_counts_the_rows(words, total, r
 @pytest.mark.parametrize("text", [f"90 records found\n\n{LINES}", f"{LINES}\n(90 rows)"])
 def test_a_text_table_may_state_its_total_among_its_lines(text):
     assert total_of_list(f"<pre>{text}</pre>") == 90
+
+
+@pytest.mark.parametrize(
+    "text", ["4 - 6/7 weeks: Chicks stay.", "409 to 410/414 to 415", "From 2 to 5 of 12 months"]
+)
+def test_a_measure_is_no_range_of_records(text):
+    assert read_statements([text]).total is None

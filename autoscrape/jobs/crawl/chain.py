@@ -13,6 +13,7 @@ from autoscrape.store.model import Outcome, Reason, Task, Verdict
 from autoscrape.text.phrases import ALL_WORDS, MORE, Phrases
 
 _FIRST = 1e6  # a priority above any depth
+_LONGEST_COUNTER = 80  # characters of a line such as "Showing 21 to 40 of 45 permits"
 _TO_THE_REST = Phrases(rf"\b(?:{ALL_WORDS}|full|complete)\b")
 
 
@@ -67,11 +68,14 @@ class Chain:
 
     def _owes(self) -> bool:
         tally, listing = self._tally, self.view.listing
+        says = self.view.says
+        if says.shown not in (None, len(self.view.records)) and len(says.quote) > _LONGEST_COUNTER:
+            return False  # the numbers stand in an article's sentence
         if self.view.has_more:
             return True
         # On any page of a site, a number may count something else than its main list.
         is_counted = listing and self._from_top and (self._task.depth == 0 or listing.headers)
-        is_last = self.view.says.last is not None
+        is_last = says.last is not None
         return (
             bool(is_counted)
             and not is_last

@@ -159,6 +159,10 @@ NO_RANGE_BEFORE = Phrases(
     r"\b(?:pages?|seiten?|paginas?|steps?|sections?|chapters?|slides?|photos?|images?|ages?|days?"
     r"|weeks?|parts?|lots?|copyright|\(c\)):? $"
 )
+# A measure, as in "4 - 6/7 weeks", or a second span, as in "409 to 410/414 to 415".
+NO_RANGE_AFTER = Phrases(
+    rf"^ ?(?:%|{_TO} ?\d|(?:minutes|hours|days|weeks|months|years|bce?|ad|ce|[kcm]m|kg)\b)"
+)
 ONLY_SHOWN = Phrases(rf"{_SHOWING}:? $")
 NO_TOTAL_AFTER = Phrases(
     r"^ ?(?:(?:per|pro|par|por|na|a|/|on (?:this|each)|to a) ?(?:page|seite|pagin|stron|sid)"

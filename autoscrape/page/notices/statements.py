@@ -151,8 +151,9 @@ def _read_range(passage: _Passage) -> Statements | None:
     found = []
     for match in (match for phrases in counts.RANGES for match in passage.find(phrases)):
         first, last, total = (figures(match[name]) for name in ("first", "last", "total"))
-        before, _ = passage.around(match)
-        if first <= min(last, total) + (not total) and not counts.NO_RANGE_BEFORE.are_in(before):
+        before, after = passage.around(match)
+        is_other = counts.NO_RANGE_BEFORE.are_in(before) or counts.NO_RANGE_AFTER.are_in(after)
+        if first <= min(last, total) + (not total) and not is_other:
             said = _total(match, passage.quote(match))
             said = replace(said, first=first, last=min(last, total), is_range=True)
             # "11-20 of more than 20" only says that there is another page.
