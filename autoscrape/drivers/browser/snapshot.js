@@ -20,8 +20,9 @@ const escapeText = (text) => text.replace(/[&<>\xa0\0]/g, (found) => ESCAPES[fou
 const escapeValue = (text) => text.replace(/[&<>"\xa0\0]/g, (found) => ESCAPES[found]);
 
 function refOf(element) {
-  if (!numbers.has(element)) numbers.set(element, `${DOCUMENT}.${++lastNumber}`);
-  return numbers.get(element);
+  let ref = numbers.get(element);
+  if (!ref) numbers.set(element, (ref = `${DOCUMENT}.${++lastNumber}`));
+  return ref;
 }
 
 function instanceIn(doc) {
@@ -34,12 +35,13 @@ function isOutOfSight(style) {
   return clipped || /^-\d{3}/.test(style.left) || /^-\d{3}/.test(style.top);
 }
 
-function marksOf(element, tag, style, parentCursor, page) {
+// Each reading of a style is worked out anew, and is most of a snapshot's time.
+function marksOf(element, tag, style, points, page) {
   let marks = '';
-  if (style.position === 'absolute' || style.position === 'fixed') marks += ' as-float';
-  if (style.position === 'absolute' && isOutOfSight(style)) marks += ' as-offscreen';
+  const { position } = style;
+  if (position === 'absolute' || position === 'fixed') marks += ' as-float';
+  if (position === 'absolute' && isOutOfSight(style)) marks += ' as-offscreen';
   if (!NATIVE.has(tag)) {
-    const points = style.cursor === 'pointer' && parentCursor !== 'pointer';
     // A listener on a large container serves its children, and is no control itself.
     const listens =
       (page.clickable.has(element) || element.onclick) &&
@@ -49,8 +51,7 @@ function marksOf(element, tag, style, parentCursor, page) {
   } else if (tag === 'a' && !element.hasAttribute('href')) {
     marks += ' as-click';
   }
-  const scrollable = /auto|scroll/.test(style.overflowY);
-  if (tag === 'html' ? page.followsScrolling() : scrollable && page.followsScrolling(element)) {
+  if (tag === 'html' ? page.followsScrolling() : page.followsScrolling(element) && /auto|scroll/.test(style.overflowY)) {
     if (tag === 'html' || element.scrollHeight > element.clientHeight + 1) marks += ' as-scroll';
   }
   return marks;
@@ -88,6 +89,7 @@ function fieldMarks(field, tag, shown) {
 
 function attributesOf(element, inFrame) {
   let html = '';
+  if (!element.hasAttributes()) return html;
   // A form's field called "attributes" would take the place of that property.
   for (const name of element.getAttributeNames()) {
     const value = element.getAttribute(name) ?? '';
@@ -112,7 +114,10 @@ function childrenOf(element, page) {
   const assigned = element.localName === 'slot' && element.assignedNodes?.();
   if (assigned && assigned.length) return assigned;
   if (element.localName === 'template' && element.content) return element.content.childNodes;
-  return (element.shadowRoot ?? page.shadows.get(element) ?? element).childNodes;
+  const holder = element.shadowRoot ?? page.shadows.get(element) ?? element;
+  // A list of child nodes is slow to make, and most cells have one text.
+  const first = holder.firstChild;
+  return first?.nodeType === Node.TEXT_NODE && !first.nextSibling ? [first] : holder.childNodes;
 }
 
 function snapshot(asFrame) {
@@ -129,9 +134,10 @@ function snapshot(asFrame) {
   }
 
   function write(node, context) {
-    if (node.nodeType === Node.TEXT_NODE) html += escapeText(node.data);
-    if (node.nodeType === Node.COMMENT_NODE) html += `<!--${node.data.replace(/\0|--!?>/g, '')}-->`;
-    if (node.nodeType !== Node.ELEMENT_NODE || context.depth > DEEPEST) return;
+    const type = node.nodeType;
+    if (type === Node.TEXT_NODE) html += escapeText(node.data);
+    if (type === Node.COMMENT_NODE) html += `<!--${node.data.replace(/\0|--!?>/g, '')}-->`;
+    if (type !== Node.ELEMENT_NODE || context.depth > DEEPEST) return;
     const name = node.localName;
     const isFrame = name === 'iframe' || name === 'frame';
     // Markup inside these would be read back as text, or dropped.
@@ -150,8 +156,9 @@ function snapshot(asFrame) {
       shown = style.display !== 'none' && style.visibility === 'visible';
       const reappears = !shown && style.display !== 'none' && hasVisiblePart(node, context.view);
       shown ||= reappears;
-      marks += shown ? marksOf(node, name, style, cursor, context.page) : ' as-hidden';
       cursor = shown && style.cursor;
+      const points = cursor === 'pointer' && context.cursor !== 'pointer';
+      marks += shown ? marksOf(node, name, style, points, context.page) : ' as-hidden';
     } else if (!shown && PARTS.has(name)) {
       marks += marksInClosedPanel(node, context.view, looks);
     }
