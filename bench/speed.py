@@ -33,7 +33,8 @@ PEERS = Path(__file__).parent / "peers"
 FROM_PYTHON = """import sys, autoscrape
 autoscrape.scrape(sys.argv[1], fill=["Holder=a"], output=sys.argv[2])"""
 RECORD = re.compile(r"REC-\d+|<td>\d{5}</td><td>[^<]+")
-USUAL = ("server", "script", "crawl", "more", "more-10x", "state", "long")
+USUAL = ("server", "script", "crawl")
+LARGE = ("more", "more-10x", "state", "long")  # their rows, not the design, set their cost
 EXPORT = "out.csv"
 
 Command = Callable[[str], list]  # from the folder to save in
@@ -206,8 +207,12 @@ def site_in(design: str, shared: Path | None) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("jobs", nargs="*", help=f"{', '.join(USUAL)}; only if named: python, selenium, sweep")
-    add("--design", action="append", choices=[*DESIGNS, "mediawiki"], help="default: all")
+    add(
+        "jobs",
+        nargs="*",
+        help=f"{', '.join(USUAL + LARGE)}; only if named: python, selenium, sweep",
+    )
+    add("--design", action="append", choices=[*DESIGNS, "mediawiki"], help="default: three")
     add("--shared", type=Path, help="the folder whose apps/run serves MediaWiki")
     add("--release", type=Path, help="an earlier autoscrape program, as the peer of state and long")
     add("--static", type=Path, help="only crawl this site's files, from its index.html")
@@ -215,7 +220,7 @@ def main() -> None:
     add("--no-peer", action="store_true")
     add("--scale", action="store_true", help="ours alone, and at ten times the size")
     options = parser.parse_args()
-    designs = options.design or [*DESIGNS, *["mediawiki"] * bool(options.shared)]
+    designs = options.design or ["cards", "old", "mediawiki" if options.shared else "agency"]
     if "mediawiki" in designs and not options.shared:
         parser.error("mediawiki needs --shared")
     # pip has compiled the peers; an editable install may never have been.
@@ -227,7 +232,7 @@ def main() -> None:
         return
     for design in designs:
         with site_in(design, options.shared) as site:
-            for name in options.jobs or USUAL:
+            for name in options.jobs or USUAL + LARGE * (design == designs[-1]):
                 for times in (1, 10) if options.scale else (1,):
                     job = jobs(site, options.release, times)[name]
                     if options.scale or options.no_peer:
