@@ -43,8 +43,7 @@ class PageSize:
     ) -> None:
         self._run, self._tally, self._visitor, self._settings = run, tally, visitor, settings
         self._wording = Wording(plan.next_match) if plan.next_match else None
-        # These limits count pages, so a larger page would change what the user asked for.
-        self._is_free = not (plan.formdepth or plan.max_pages)
+        self._is_free = not plan.counts_pages
         self._usual = 0  # the size that the site gives unasked
         self._size = 0  # that of this pass, if it is a larger one
 
