@@ -1,4 +1,4 @@
-"""The walk over a page that finds its runs of records, each among the children of one element."""
+"""The walk over a page that finds its stretches of records, each among one element's children."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autoscrape.page.furniture import is_furniture, name_of, outwards
-from autoscrape.page.lists.gathering import Run, merged, with_strays
+from autoscrape.page.lists.gathering import Stretch, merged, with_strays
 from autoscrape.page.lists.groups import are_groups, are_sections
 from autoscrape.page.lists.kinds import kind
 from autoscrape.page.lists.pairs import DIGIT
@@ -27,11 +27,17 @@ _MOST_FORKS = 48  # each branching level reads the text below it again; real pag
 _GROUP_LEVELS = 3  # as in year, month and day
 
 
-def find_lists(page: Page) -> list[Run]:
+def find_lists(page: Page) -> list[Stretch]:
     """Every list on the page, whole, though its records stand in several places."""
-    runs = merged(_Walk(page).runs([page.tree], 0))
-    headed = [run.table for run in runs if run.table.headers and run.table.rows]
-    kept = [run for run in runs if run.table.headers or not are_sections(run.table.rows, headed)]
+    stretches = merged(_Walk(page).stretches([page.tree], 0))
+    headed = [
+        stretch.table for stretch in stretches if stretch.table.headers and stretch.table.rows
+    ]
+    kept = [
+        stretch
+        for stretch in stretches
+        if stretch.table.headers or not are_sections(stretch.table.rows, headed)
+    ]
     return with_strays(page, kept)
 
 
@@ -41,7 +47,7 @@ class _Walk:
     # Telling groups from records looks ahead, and the walk then passes the same elements again.
     _seen: dict[Element, tuple[list[Table], list[Element]]] = field(default_factory=dict)
 
-    def runs(self, roots: Sequence[Element], level: int) -> Iterator[Run]:
+    def stretches(self, roots: Sequence[Element], level: int) -> Iterator[Stretch]:
         waiting: list[tuple[Element, Element | None, int]] = [(e, None, 0) for e in roots[::-1]]
         while waiting:
             element, owner, forks = waiting.pop()
@@ -49,39 +55,41 @@ class _Walk:
                 continue
             is_inner = not level and element is not roots[0]
             if is_inner and (known := self._as_on_earlier_pages(element)) is not None:
-                yield from (Run(r.table, owner if r.owner is None else r.owner) for r in known)
+                yield from (Stretch(r.table, owner if r.owner is None else r.owner) for r in known)
                 continue
             if element not in self._seen:
                 self._seen[element] = _read(self.page, element)
             tables, inside = self._seen[element]
             tables = [each for table in tables for each in self._ungrouped(table, inside, level)]
-            yield from (Run(table, owner) for table in tables)
+            yield from (Stretch(table, owner) for table in tables)
             forks += len(inside) > 1 or is_table(element)
             waiting += ((child, record, forks) for child, record in _unread(inside, tables, owner))
 
-    def _as_on_earlier_pages(self, part: Element) -> list[Run] | None:
-        """The runs in a recurring part. Its notes have them with a number for each element."""
+    def _as_on_earlier_pages(self, part: Element) -> list[Stretch] | None:
+        """The stretches in a recurring part. Its notes have them with a number for each element."""
         notes = recurring_parts(self.page).get(part)
         if notes is None:
             return None
         if find_lists not in notes:
-            runs = list(self.runs([part], 0))
+            stretches = list(self.stretches([part], 0))
             numbers = {element: number for number, element in enumerate(part.iter())}
-            is_its_own = all(_is_self_contained(run.table) for run in runs)
-            notes[find_lists] = [_moved(run, numbers) for run in runs] if is_its_own else None
-            return runs
+            is_its_own = all(_is_self_contained(stretch.table) for stretch in stretches)
+            notes[find_lists] = (
+                [_moved(stretch, numbers) for stretch in stretches] if is_its_own else None
+            )
+            return stretches
         if not (noted := notes[find_lists]):
             return None if noted is None else []
         elements = dict(enumerate(part.iter()))
-        return [_moved(run, elements) for run in noted]
+        return [_moved(stretch, elements) for stretch in noted]
 
     def _ungrouped(self, table: Table, siblings: list[Element], level: int) -> list[Table]:
         """The table itself; or, if its rows are groups, the records among their `siblings`."""
 
         def inside(row: Row) -> list[Table]:
-            below = merged(self.runs(row.cells or row.elements, level + 1))
+            below = merged(self.stretches(row.cells or row.elements, level + 1))
             beside = self._among(row.elements[1:], level + 1)
-            return beside + [run.table for run in below if run.owner is None]
+            return beside + [stretch.table for stretch in below if stretch.owner is None]
 
         if table.headers or level >= _GROUP_LEVELS or not are_groups(table.rows, inside):
             return [table]
@@ -89,8 +97,10 @@ class _Walk:
         return self._among([e for e in siblings if e not in leaders], level + 1) if leaders else []
 
     def _among(self, siblings: list[Element], level: int) -> list[Table]:
-        runs = repeats(self.page, siblings) if siblings[1:] else ()
-        return [t for rows in runs for t in self._ungrouped(Table([], [], rows), siblings, level)]
+        stretches = repeats(self.page, siblings) if siblings[1:] else ()
+        return [
+            t for rows in stretches for t in self._ungrouped(Table([], [], rows), siblings, level)
+        ]
 
 
 def _is_self_contained(table: Table) -> bool:
@@ -98,7 +108,7 @@ def _is_self_contained(table: Table) -> bool:
     return not (table.headers or any(row.band or row.cut_from is not None for row in table.rows))
 
 
-def _moved(run: Run, to: dict[Any, Any]) -> Run:
+def _moved(stretch: Stretch, to: dict[Any, Any]) -> Stretch:
     """A copy, with its elements replaced."""
 
     def moved(elements: Iterable[Element | None]) -> list[Any]:
@@ -106,37 +116,39 @@ def _moved(run: Run, to: dict[Any, Any]) -> Run:
 
     rows = [
         Row(moved(r.elements), r.lines[:], moved(r.cells), moved(r.columns), r.band, r.lead)
-        for r in run.table.rows
+        for r in stretch.table.rows
     ]
-    return Run(Table([], run.table.titles, rows), to.get(run.owner))
+    return Stretch(Table([], stretch.table.titles, rows), to.get(stretch.owner))
 
 
 def _read(page: Page, element: Element) -> tuple[list[Table], list[Element]]:
-    """The runs among an element's children or rows, and the elements to look into next."""
+    """The stretches among an element's children or rows, and the elements to look into next."""
     if not is_table(element):
         if element.tag == "pre" and is_code(element):
             return [], []
         if element.tag == "pre" and (table := read_text_table(element)).rows:
             return [table], []
         inside = children_of(page, element)
-        runs = list(repeats(page, inside)) if len(inside) > 1 else []
+        stretches = list(repeats(page, inside)) if len(inside) > 1 else []
         return [
-            with_titles(page, rows) for rows in runs or _lone_result(page, element, inside)
+            with_titles(page, rows) for rows in stretches or _lone_result(page, element, inside)
         ], inside
     table = read_table(page, element)
     if events := events_of(page, element, table):
         return [Table([], [], events)], []
     if table.headers and table.rows:
         return [table], [c for row in table.rows if len(row.lines) > _ROOMY for c in row.cells]
-    runs = _cards_in_cells(page, element) or ([table.rows] if _is_plain_list(table.rows) else [])
+    stretches = _cards_in_cells(page, element) or (
+        [table.rows] if _is_plain_list(table.rows) else []
+    )
     inside = list(filter(page.visible, select(element, "tr/* | */tr/* | form | div")))
-    return [Table([], [], rows) for rows in runs], inside
+    return [Table([], [], rows) for rows in stretches], inside
 
 
 def _unread(
     inside: list[Element], tables: list[Table], owner: Element | None
 ) -> Iterator[tuple[Element, Element | None]]:
-    """Where else a list may be, and in which record: not in the small records of a sure run."""
+    """Where else a list may be, and in which record: not in the small records of a sure stretch."""
     sure = (row for t in tables if len(t.rows) >= _SURE for row in t.rows)
     rows = {element: row for row in sure for element in (*row.elements, *row.cells)}
     for element in reversed(inside):

@@ -21,49 +21,53 @@ _MOST_LISTS = 12  # of one page, the longest, are searched for records that stan
 
 
 @dataclass
-class Run:
+class Stretch:
     table: Table
     owner: Element | None  # the record of another list that it is part of
 
 
-def merged(runs: Iterable[Run]) -> list[Run]:
-    """Runs are one list if they have the same headers, or like records on the same tag path."""
-    lists: dict[object, list[tuple[Run, _Model | None]]] = {}
-    for run in runs:
-        table = run.table
+def merged(stretches: Iterable[Stretch]) -> list[Stretch]:
+    """Stretches are one list if they share their headers, or have like records on one tag path."""
+    lists: dict[object, list[tuple[Stretch, _Model | None]]] = {}
+    for stretch in stretches:
+        table = stretch.table
         place = tuple(table.headers) or _path(table.rows[0].elements[0])
-        known = lists.setdefault((run.owner, place), [])
+        known = lists.setdefault((stretch.owner, place), [])
         for whole, model in known[-3:]:
             if model is None or model.fits_most(table.rows):
                 whole.table.rows.extend(table.rows)
                 break
         else:
             model = None if table.headers else _Model(table.rows)
-            known.append((Run(replace(table, rows=table.rows[:]), run.owner), model))
-    return [run for known in lists.values() for run, _ in known]
+            known.append((Stretch(replace(table, rows=table.rows[:]), stretch.owner), model))
+    return [stretch for known in lists.values() for stretch, _ in known]
 
 
-def with_strays(page: Page, runs: list[Run]) -> list[Run]:
+def with_strays(page: Page, stretches: list[Stretch]) -> list[Stretch]:
     """A group of one repeats nothing, and a table that only goes on has no headers."""
-    longest = sorted(runs, key=lambda run: (not run.table.headers, -len(run.table.rows)))
+    longest = sorted(
+        stretches, key=lambda stretch: (not stretch.table.headers, -len(stretch.table.rows))
+    )
     absorbed: set[Element] = set()
-    for run in islice((run for run in longest if run.owner is None), _MOST_LISTS):
-        rows = run.table.rows
-        if rows[0].elements[0] not in absorbed and (strays := _strays(page, run.table)):
+    for stretch in islice((stretch for stretch in longest if stretch.owner is None), _MOST_LISTS):
+        rows = stretch.table.rows
+        if rows[0].elements[0] not in absorbed and (strays := _strays(page, stretch.table)):
             absorbed.update(row.elements[0] for row in strays)
             order = {
                 e: n for n, e in enumerate(page.tree.iter(*{tag(r.elements[0]) for r in rows}))
             }
             rows[:] = sorted(rows + strays, key=lambda row: order.get(row.elements[0], 0))
-            absorbed.difference_update(run.table.rows[0].elements[:1])
-    return [run for run in runs if not _is_absorbed(run, runs, absorbed)]
+            absorbed.difference_update(stretch.table.rows[0].elements[:1])
+    return [stretch for stretch in stretches if not _is_absorbed(stretch, stretches, absorbed)]
 
 
-def _is_absorbed(run: Run, runs: list[Run], absorbed: set[Element]) -> bool:
-    last = run.table.rows[-1].elements[0]
+def _is_absorbed(stretch: Stretch, stretches: list[Stretch], absorbed: set[Element]) -> bool:
+    last = stretch.table.rows[-1].elements[0]
     if last not in absorbed:
         return False
-    longer = (other.table.rows for other in runs if len(other.table.rows) > len(run.table.rows))
+    longer = (
+        other.table.rows for other in stretches if len(other.table.rows) > len(stretch.table.rows)
+    )
     return any(row.elements[0] is last for rows in longer for row in rows)
 
 

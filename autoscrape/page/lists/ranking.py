@@ -5,7 +5,7 @@ from math import log
 from statistics import fmean
 
 from autoscrape.page.furniture import name_of, outwards
-from autoscrape.page.lists.gathering import Run
+from autoscrape.page.lists.gathering import Stretch
 from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.page import Page
 from autoscrape.sampling import spread
@@ -26,25 +26,25 @@ _CLOSED = 0.3  # of two like lists, the one on show is the point
 _SAMPLE = 16
 
 
-def score(page: Page, run: Run) -> float:
+def score(page: Page, stretch: Stretch) -> float:
     """`page` has its panels as they were found."""
-    closed = fmean(not page.visible(row.elements[0]) for row in spread(run.table.rows, _SAMPLE))
-    fitted = sum(WEIGHTS[name] * value for name, value in features(run).items())
+    closed = fmean(not page.visible(row.elements[0]) for row in spread(stretch.table.rows, _SAMPLE))
+    fitted = sum(WEIGHTS[name] * value for name, value in features(stretch).items())
     return fitted - _CLOSED * closed
 
 
-def features(run: Run) -> dict[str, float]:
-    rows = spread(run.table.rows, _SAMPLE)
+def features(stretch: Stretch) -> dict[str, float]:
+    rows = spread(stretch.table.rows, _SAMPLE)
     texts = [row.text for row in rows]
     linked = [
         sum(len("".join(map(str, a.itertext())).strip()) for e in row.elements for a in e.iter("a"))
         for row in rows
     ]
     return {
-        "records": log(len(run.table.rows)),
+        "records": log(len(stretch.table.rows)),
         "length": fmean(log(min(len(text), 600)) for text in texts),
         "lines": fmean(log(min(len(row.lines) + 1, 6)) for row in rows),
-        "headers": bool(run.table.headers),
+        "headers": bool(stretch.table.headers),
         "named": any(_RESULTS_NAME.search(name_of(e)) for e in outwards(rows[0].elements[0], 3)),
         "digits": fmean(DIGIT.search(text) is not None for text in texts),
         "only links": fmean(n > 0.9 * len(text) for n, text in zip(linked, texts, strict=True)),
