@@ -1,5 +1,7 @@
 """Files whose parts look like something else: a record's tables, and text written as a formula."""
 
+import pytest
+
 from autoscrape.extract.api import records
 
 
@@ -13,6 +15,49 @@ def test_facts_and_a_short_table_beside_them_are_one_record(tmp_path):
         )
     found = [(r["Number"], r["Bond"], len(r["Inspections"])) for r in records("auto", tmp_path)]
     assert sorted(found) == [("001", "$1,000", 1), ("002", "$2,000", 2), ("003", "$3,000", 3)]
+
+
+PANEL = "<div class=panel><div class=panel-heading><h3>{}</h3></div><div class=body>{}</div></div>"
+BOXES = {"panel": PANEL, "fieldset": "<fieldset><legend>{}</legend>{}</fieldset>"}
+FACTS = {
+    "table": "<table><tr><th>{}<td>{}<tr><th>{}<td>{}</table>",
+    "terms": "<dl><dt>{}<dd>{}<dt>{}<dd>{}</dl>",
+}
+
+
+@pytest.mark.parametrize("has_visits", [True, False])
+@pytest.mark.parametrize("facts", FACTS)
+@pytest.mark.parametrize("box", BOXES)
+def test_facts_in_several_boxes_are_one_record(tmp_path, box, facts, has_visits):
+    expected = []
+    for count in range(4):
+        own = {"Number": f"00{count}", "Status": f"Class {count}"}
+        own |= {"Bond": f"${count},500", "County": "Kent" + "on" * count}
+        cells = [text for pair in own.items() for text in pair]
+        visits = [f"0{n + 1}/15/2023 Pass {count}-{n}" for n in range(count * has_visits)]
+        rows = "".join("<tr><td>" + visit.replace(" ", "<td>", 1) for visit in visits)
+        rows = rows or "<tr><td colspan=2>No records to display."
+        parts = [
+            ("Licence", FACTS[facts].format(*cells)),
+            ("Surety", FACTS[facts].format(*cells[4:])),
+        ]
+        parts += [("Visits", f"<table><tr><th>Date<th>Result{rows}</table>")] * has_visits
+        boxes = "".join(BOXES[box].format(*part) for part in parts)
+        (tmp_path / f"{count}.html").write_text(
+            f"<div><b>State Board</b></div><div><h1>Licence detail</h1>{boxes}</div>"
+        )
+        expected.append(own | ({"Visits": visits} if visits else {}))
+    found = [{k: v for k, v in r.items() if v and k[0] != "_"} for r in records("auto", tmp_path)]
+    assert sorted(found, key=lambda row: row["Number"]) == expected
+
+
+def test_a_bold_value_under_a_title_is_kept(tmp_path):
+    facts = {"Status": "Active", "Trade": "Nurse", "County": "Kent", "Board": "Health"}
+    boxes = "".join(f"<div><h4>{name}</h4><b>{value}</b></div>" for name, value in facts.items())
+    (tmp_path / "a.html").write_text(f"<h1>Ada</h1><p>Number: 007<p>Bond: $50</p>{boxes}")
+    assert set(facts.values()) <= {
+        str(v) for row in records("auto", tmp_path) for v in row.values()
+    }
 
 
 def test_a_text_written_as_a_formula_is_that_text(tmp_path):

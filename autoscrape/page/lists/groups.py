@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from heapq import nlargest
 
 from autoscrape.page.lists.kinds import pattern_of
+from autoscrape.page.lists.labels import COLONS, bare, cue_of, is_wordy
 from autoscrape.page.lists.rows import Row
 from autoscrape.page.lists.tables.table import Table
 from autoscrape.page.page import Element
@@ -48,10 +49,14 @@ def are_groups(rows: Sequence[Row], inside: Callable[[Row], list[Table]]) -> boo
 def are_sections(rows: Sequence[Row], headed: Sequence[Table]) -> bool:
     """Whether like boxes are the parts of one page, as a record's facts and its inspections are.
 
-    One of them is just a titled table, among the `headed`, whose columns no other box has.
+    Each has labels of its own; or one is just a titled table, among the `headed`, whose columns
+    no other box has.
     """
     if not 1 < len(rows) <= _MOST_SECTIONS:
         return False
+    labels = [own for row in rows if len(own := _labels(row)) > 1]
+    if len(labels) >= max(2, len(rows) / 2) and len(set().union(*labels)) == sum(map(len, labels)):
+        return True
     for table in headed:
         around = set(table.rows[0].elements[0].iterancestors())
         box = next((row for row in rows if not around.isdisjoint(row.elements)), None)
@@ -62,6 +67,14 @@ def are_sections(rows: Sequence[Row], headed: Sequence[Table]) -> bool:
             if not shared and all(len(row.lines) > 3 for row in others):
                 return True
     return False
+
+
+def _labels(row: Row) -> set[str]:
+    """Those of the facts in a box. A table's row is no box, and a name with a link no label."""
+    found = (e for box in row.elements if not row.cells for e in box.iter("th", "dt", "label"))
+    before_values = (e for e in found if e.tag != "th" or cue_of(e))
+    texts = {bare("".join(map(str, e.itertext()))) for e in before_values if is_wordy(e)}
+    return texts | {bare(line) for line in row.lines if not row.cells and line.endswith(COLONS)}
 
 
 def _are_records(lists: list[Table]) -> bool:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from autoscrape.page.furniture import is_furniture
+from autoscrape.page.furniture import is_furniture, is_notice
 from autoscrape.page.lists.listing import Listing, listings
+from autoscrape.page.lists.tables.table import read_table
 from autoscrape.page.page import Element, Page, once
 from autoscrape.records.html.cards import Cards, Shown
 from autoscrape.records.html.cells import Cells
@@ -20,7 +21,8 @@ _MOST_UNLABELLED = 6  # more than this are the paragraphs of a text, and share a
 class _Beside:
     """What is not among a page's facts: its furniture, its forms' fields and its lists."""
 
-    def __init__(self, lists: Sequence[Listing]) -> None:
+    def __init__(self, page: Page, lists: Sequence[Listing]) -> None:
+        self._page = page
         self._rows = {e for listing in lists for row in listing.records for e in row.elements}
         tables = (t for each in lists if each.headers for t in each.records[0].cells[:1])
         self._rows.update(next(cell.iterancestors("table"), cell) for cell in tables)
@@ -31,7 +33,15 @@ class _Beside:
             return "readonly" not in element.attrib and "disabled" not in element.attrib
         if element.tag == "header" and element.find(".//h1") is not None:
             return False
-        return element in self._rows or is_furniture(element)
+        return element in self._rows or is_furniture(element) or self._is_empty_list(element)
+
+    def _is_empty_list(self, element: Element) -> bool:
+        """Its column names and its "No records" are no values."""
+        if element.tag != "table" or element.find(".//th") is None:
+            return False
+        table = read_table(self._page, element)
+        rest = [self._page.text_of(cell) for cell in element.iter("td")]
+        return bool(table.headers) and not table.rows and all(map(is_notice, filter(None, rest)))
 
 
 @dataclass
@@ -117,7 +127,7 @@ def labelled_facts(page: Page) -> dict[str, str]:
 
 def _shown(page: Page, lists: Sequence[Listing]) -> Shown:
     body = page.tree.find("body")
-    return Shown(page, [page.tree if body is None else body], skipped=_Beside(lists))
+    return Shown(page, [page.tree if body is None else body], skipped=_Beside(page, lists))
 
 
 def _is_menu(piece: Piece) -> bool:

@@ -19,6 +19,7 @@ from autoscrape.records.html.naming import given_name
 _WORD = re.compile(r"[^\W_]")
 DRESSING = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "nobr", "mark"})
 _WITHIN_WORDS = frozenset({"mark", "sup", "sub", "abbr", "acronym", "bdi", "nobr", "code", "u"})
+_TITLES = ("h2", "h3", "h4", "h5", "h6", "legend")
 _SEPARATORS = re.compile(r"^(?:[\s|,;•·:]|[-–—/](?=\s|$))+|(?:[\s|,;•·]|(?<=\s)[-–—/])+$")
 _SENTENCE = 20  # bare words in a line; those that join its fields are fewer
 _NUMBERED = re.compile(r"\d\d")
@@ -90,6 +91,8 @@ class Cutter:
             cue = Cue.NONE if self.statuses and route(part.chain) in self.statuses else cue
             # Whatever follows a label is its value, however bold.
             follows = bool(labels) and labels[-1][1] is not None and cue < Cue.MARKED
+            if follows and not self.listed and _is_title(parts[len(labels) - 1]):
+                follows = not (text in self.labels and (_is_title(part) or _heads_row(part)))
             is_value = _NUMBERED.search(text) or (self.opens_with_value and not labels)
             usual = (route(part.chain), cue) in self.labelled and not is_value
             alone = not self.listed and cue >= Cue.MARKED and len(text.split()) < 7
@@ -299,11 +302,26 @@ def _end_of_value(parts: list[Piece], at: int, is_label: list[bool]) -> int:
 
 def _is_left_blank(label: Piece, following: Piece) -> bool:
     """The last label of a table has a cell for its value, so what follows the table is not that."""
+    _, cue, holder = _as_label(label)
+    if cue < Cue.MARKED and any(e.tag == "h1" for e in following.chain):
+        return True  # the site's name in bold, above the page's title
+    if _is_title(label) and holder is not None and holder.getnext() is not None:
+        return holder.getparent() not in following.chain[-1].iterancestors()
     cell = next((e for e in reversed(label.chain) if e.tag in ("th", "td", "dt")), None)
     if cell is None or next(cell.itersiblings("td", "dd"), None) is None:
         return False
     box = next(cell.iterancestors("table", "dl"), None)
     return all(outer is not box for outer in following.fragments[0].chain[-1].iterancestors())
+
+
+def _is_title(part: Piece) -> bool:
+    """The title of a section may stand above one value, but also above labels or a table."""
+    return any(element.tag in _TITLES for element in part.chain[-2:])
+
+
+def _heads_row(part: Piece) -> bool:
+    cell = next((e for e in part.chain[-2:] if e.tag in ("th", "td")), None)
+    return cell is not None and next(cell.itersiblings("td"), None) is not None
 
 
 def _outer(part: Piece, depth: int) -> object:
