@@ -7,7 +7,7 @@ from tests.support import pages
 from tests.support.pages import attachment, form, link, page, portal, script
 from tests.support.records import records
 from tests.support.searches import SMITH
-from tests.support.site import Response
+from tests.support.site import Response, redirect
 
 ROWS = records(4)
 PDFS = [row.pdf for row in ROWS]
@@ -121,3 +121,16 @@ def test_a_document_that_leads_back_to_the_results_is_missing(site, scrape_http)
     result = scrape_http(_with_certificates(site, in_row=False), *OPEN)
     assert result.code == 3
     assert len(result.pages("detail")) == len(ROWS)
+
+
+def test_a_row_that_is_sent_back_to_its_list_is_missing(site, scrape_http):
+    @site.route("/")
+    def listed(request):
+        shown = pages.results(request, records(14), cell=lambda r: link(f"/{r.number}", "Open"))
+        return page(shown)
+
+    for number in range(1, 15):
+        site.add(f"/{number}", page(f"<p><b>Number:</b> {number}<p><b>Fee:</b> ${number}"))
+    site.route("/13")(lambda request: redirect("/"))
+    result = scrape_http(site.url + "/", "--result-page-links", "Open")
+    assert (result.code, len(result.pages("detail"))) == (3, 13)

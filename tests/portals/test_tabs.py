@@ -176,3 +176,17 @@ def test_plain_links_by_year_are_tabs_beside_an_open_one(
 
     scrape_http(site.url + "/", *EXPORT)
     assert len(exported(tmp_path)) == expected
+
+
+@pytest.mark.parametrize(
+    ("caption", "queries"),
+    [
+        ("Get", ("type=csv", "type=xls")),
+        ("Arrange", ("sorttype=name", "sorttype=town")),
+        ("Filter by", ("status=open", "status=shut")),
+    ],
+)
+def test_a_captioned_row_of_tools_is_no_tabs(site, scrape_http, caption, queries):
+    tools = " ".join(link(f"/?{query}", query.partition("=")[2]) for query in queries)
+    scrape_http(site.add("/", page(f"<p><b>{caption}</b> {tools}</p>{table(ROWS)}")), *EXPORT)
+    assert len(site.requests("/")) == 1

@@ -15,7 +15,7 @@ from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.lists.listing import listings, main_listing
 from autoscrape.page.notices import trouble
 from autoscrape.page.page import Page
-from autoscrape.page.paging.addresses import keeps_search, turns_by_address
+from autoscrape.page.paging.addresses import keeps_search, search_in, turns_by_address
 from autoscrape.page.paging.owners import next_by_shape, next_of
 from autoscrape.page.paging.page_box import page_box
 from autoscrape.page.paging.tabs import Tab, bars, tabs_of_record
@@ -190,19 +190,32 @@ class RecordPages:
             raise TryAgain(f'The site says "{words}" at {page.url}.')
         elif not shows_something:
             raise NothingThere(f'Pressing "{control.name}" brought nothing.')
-        elif not page.documents and (names_document(control.url) or self._led_back(control, page)):
+        elif names_document(control.url) and not page.documents:
             raise Refused(not_the_document(control.url or ""))
+        elif not page.documents and self._led_back(control, page):
+            raise Refused(f'"{control.name}" led back to the list, at {page.url}.')
         if shows_something:
             self._captures.append(visitor.capture(page, "detail"))
         self._captures += (visitor.capture(document, "document") for document in page.documents)
         return page if shows_something else None
 
     def _led_back(self, control: Control, page: Page) -> bool:
-        """Whether a record's document gave the results again. Their rows are not its facts."""
-        if control.page is self._results or not promises_document(control):
+        """Whether a link gave the results again. Their rows are not its record's facts.
+
+        A row may well lead to a list of the same kind, but that has an address of its own.
+        """
+        is_document = control.page is not self._results and promises_document(control)
+        is_redirected = is_plain_link(control) and page.url != control.url
+        if not is_document and not (is_redirected and _is_same_search(self._results, page)):
             return False
         results, now = main_listing(self._results), main_listing(page)
-        return bool(results and now and results.headers and results.shape == now.shape)
+        is_same_kind = results is not None and now is not None and results.shape == now.shape
+        return is_same_kind and labelled_facts(page).keys() <= labelled_facts(self._results).keys()
+
+
+def _is_same_search(results: Page, page: Page) -> bool:
+    is_same_path = urlsplit(results.url).path == urlsplit(page.url).path
+    return is_same_path and search_in(page.url) <= search_in(results.url)
 
 
 def _row_text(control: Control) -> str:

@@ -25,7 +25,9 @@ _BAR_NAME = re.compile(
 _NAMES_TAB = re.compile(r"[?&;](?:\w*tab(?:_?(?:id|name|index))?|panel?)=([^&#]*)", re.IGNORECASE)
 # These may also name a filter, so they make tabs only beside one that is shown as open.
 _NAMES_PART = re.compile(
-    r"[?&;](?:\w*(?:year|status|type|category|session|term)(?:_?id)?|yr?|fy|cat)=([^&#]*)",
+    r"[?&;](?!sort|order|export|output|view|display)"
+    r"(?:\w*(?:year|status|type|category|session|term)(?:_?id)?|yr?|fy|cat)="
+    r"(?!csv|xls|excel|pdf|json|xml|rss)([^&#]*)",
     re.IGNORECASE,
 )
 _COUNTED = re.compile(r"(.{2,60}?) ?[(\[](\d[\d,.]*)[)\]]")
@@ -40,6 +42,8 @@ _NO_PART = Phrases(
 )
 # A bar with one of these holds the tools of a wiki or a content manager.
 _TOOL = Phrases(r"edit|view source|bearbeiten|modifier|editar|modifica|bewerken")
+# Words that introduce a row of links, and are no open tab.
+_CAPTION = Phrases(r".*(?::| by| as)|filters?|show|view|status|type|category|years?|archives?")
 _PAGING = set(Turn) - {Turn.NUMBER}  # a year is a number too
 _LONGEST_NAME = 60
 _MOST_TABS = 20
@@ -191,7 +195,7 @@ def _names_a_part(link: Element, holder: Element) -> bool:
         and sum(is_open) == 1
         and len(parts - {()}) == len(addresses) > 1
         and len({_NAMES_PART.sub("", address) for address in addresses}) == 1
-        and not any(label.endswith(":") or len(label) > _LONGEST_NAME for label in labels)
+        and not any(_CAPTION.are_all_of(label) or len(label) > _LONGEST_NAME for label in labels)
         and not any(map(is_furniture, outwards(holder, 2)))
     )
 
