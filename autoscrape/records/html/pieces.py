@@ -306,7 +306,7 @@ def _is_left_blank(label: Piece, following: Piece) -> bool:
     if cue < Cue.MARKED and any(e.tag == "h1" for e in following.chain):
         return True  # the site's name in bold, above the page's title
     if _is_title(label) and holder is not None and holder.getnext() is not None:
-        return holder.getparent() not in following.chain[-1].iterancestors()
+        return holder.getparent() not in list(following.chain[-1].iterancestors())
     cell = next((e for e in reversed(label.chain) if e.tag in ("th", "td", "dt")), None)
     if cell is None or next(cell.itersiblings("td", "dd"), None) is None:
         return False
