@@ -164,3 +164,11 @@ def test_every_tab_of_many_records_is_read_even_without_labels(
     assert (tmp_path / "rows.csv").read_text("utf-8").count("The hearing took") == 40 * (
         not template
     )
+
+
+def test_a_button_is_not_pressed_for_the_words_of_its_tooltip(site, scrape_http):
+    edit = '<form method="post" action="/edit"><button title="Details">Edit</button></form>'
+
+    result = scrape_http(register(site, lambda _, row: page(pages.detail(row) + edit)), *DETAILS)
+
+    assert (result.code, site.requests("/edit")) == (0, [])

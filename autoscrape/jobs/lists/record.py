@@ -168,7 +168,9 @@ class RecordPages:
 
         A pattern, such as one for case numbers, was meant for the rows of the list.
         """
-        return self._wording.spells_out(control.names) or promises_document(control)
+        # The tooltip of a button such as "Edit" may name the record, and so hold those words.
+        names = control.names if control.url else control.names[:1]
+        return self._wording.spells_out(names) or promises_document(control)
 
     def _open(self, control: Control, *, direct: bool) -> Page:
         origin = control.page
