@@ -54,6 +54,7 @@ class RunRecords:
                 opened = stack.enter_context(closing(Opened(reader.names, merges=merges)))
                 self._gather(opened)
             crawled = stack.enter_context(closing(CrawledDocuments(run, reader.link_columns)))
+            lists = stack.enter_context(closing(Seen()))
             unshown = UnshownFields(run) if reader.template is None else None
             by_row = bool(repeats or opened or options.places)
             for page, read in ledger.read(self._pages(), rows=by_row):
@@ -64,6 +65,8 @@ class RunRecords:
                 elif unshown:
                     batch.withheld += unshown.names(page.saved)
                 ledger.enter(page, batch)
+                if page.saved.role == "crawl" and not (reader.template or options.keep_repeats):
+                    self._leave_out_copy(batch, lists)
                 self._carry_headings(page, batch)
                 if repeats or opened or self._swept.columns:
                     batch.records = list(self._own(page.saved, batch, repeats, opened))
@@ -89,6 +92,16 @@ class RunRecords:
                 children = record.children | gain.children
                 values = record.values | gain.values
                 yield replace(record, values=values, children=children, documents=gain.documents)
+
+    def _leave_out_copy(self, batch: Batch, lists: Seen) -> None:
+        """One list under two addresses, on pages that differ elsewhere, as by a clock."""
+        keys = [record.key for record in batch.records]
+        if len(keys) > 1 and all(keys):
+            whole = keys, [record.values for record in batch.records]
+            if whole in lists:
+                self._report.merged += len(keys)
+                batch.records = []
+            lists.add([whole])
 
     def _carry_headings(self, page: SourcePage, batch: Batch) -> None:
         """A group that goes on from the page before does not always repeat its heading."""

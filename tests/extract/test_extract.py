@@ -191,3 +191,12 @@ def test_a_folder_that_cannot_be_listed_is_named(extract, monkeypatch):
     done = extract("pages")
     assert (done.code, column(lines(done))) == (3, ["L0001"])
     assert "Skipped pages/locked" in done.err
+
+
+def test_a_crawled_list_under_two_addresses_comes_once_though_its_page_has_a_clock(tmp_path):
+    lists = [people(1, 2), people(1, 2), people(2, 3)]
+    markups = (f"<meta name=at content={n}>{table(rows)}" for n, rows in enumerate(lists))
+    pages = [Capture(Page(f"{URL}/{n}", html), "crawl") for n, html in enumerate(markups)]
+    folder = run(tmp_path, search(URL, *pages, kind="page"))
+    assert column(records("auto", folder), "Licence") == ["L0001", "L0002", "L0002", "L0003"]
+    assert len(list(records("auto", folder, keep_repeats=True))) == 6

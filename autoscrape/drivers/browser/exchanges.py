@@ -205,7 +205,7 @@ def _fault_of(exchange: Exchange, page: Page) -> TryAgain | None:
 
 def _stops_in_row(tail: str) -> bool:
     ending = ending_of(tail[tail.index("</t") :].encode())
-    return ending.torn and (ending.in_text or not ending.inside)
+    return ending.torn and (ending.in_text or ending.inside in ("", "td", "th"))
 
 
 def is_own(url: str, page: Page) -> bool:
