@@ -144,3 +144,23 @@ def test_a_passage_of_several_siblings_is_named_as_beyond_a_template():
     page = Page("", f"<div>{html}</div>")
     assert table_of(page.html)[2]["text"].count(long.strip()) == 12
     assert 'cannot express "text"' in auto_template([page]).notes[0]
+
+
+def test_a_group_has_one_column_whether_its_title_is_above_the_table_or_in_it():
+    def page(*groups):
+        (first, rows), *rest = [
+            (f"<h2>Ward {ward}</h2>", "".join(f"<tr><td>P-{n}<td>Ely<td>Open" for n in numbers))
+            for ward, numbers in groups
+        ]
+        rows += "".join(f"<tr><th colspan=3>{title}{own}" for title, own in rest)
+        return Page("", f"{first}<table><tr><th>Permit<th>Town<th>State{rows}</table>")
+
+    pages = [
+        page(("A", (1, 2, 3))),
+        page(("A", (4,)), ("B", (5, 6)), ("C", (7,))),
+        page(("C", (8, 9))),
+    ]
+    reader = HtmlReader.learn(pages)
+    rows = [record.values for each in pages for record in reader.read(each).records]
+    assert [row["heading"] for row in rows] == [f"Ward {ward}" for ward in "AAAABBCCC"]
+    assert list(rows[4]) == ["Permit", "Town", "State", "heading", "Ward"]

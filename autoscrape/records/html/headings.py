@@ -111,10 +111,15 @@ def _above_each(page: Page, listing: Listing) -> Iterator[Above]:
             elif child not in rows:
                 for heading in _headings_in(page, child):
                     above = _under(above, heading, page)
+    # The first group's title may stand above the table, and those of the others inside it.
+    first = listing.records[0]
+    title = _tidy(first.band.partition("\n")[0])
+    outer = [level for level, text in found.get(first.elements[0], {}).items() if text == title]
     for row in listing.records:
         above = found.get(row.elements[0], {})
-        bands = enumerate(row.band.splitlines())
-        yield above | {BAND * (n + 1): _tidy(text) for n, text in bands} if row.band else above
+        bands = enumerate(map(_tidy, row.band.splitlines()))
+        own = {outer[-1] if outer and not n else BAND * (n + 1): text for n, text in bands}
+        yield above | own if own else above
 
 
 def _under(above: Above, heading: Element, page: Page) -> Above:
