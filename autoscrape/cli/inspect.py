@@ -17,7 +17,7 @@ _MOST_FIELDS = 40
 _DATE_LETTERS = {"%d": "dd", "%m": "mm", "%b": "mon", "%B": "month", "%y": "yy", "%Y": "yyyy"}
 
 
-@plan_options("first", BROWSER, "ignore_robots", "page_timeout", "force_page_wait")
+@plan_options("first", BROWSER, "ignore_robots", "delay", "page_timeout", "force_page_wait")
 def command(
     sources: Annotated[list[str], Argument(metavar="URL|FILE...", help="Pages to look at.")],
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each page.")] = False,

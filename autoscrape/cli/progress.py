@@ -9,13 +9,24 @@ from typing import TYPE_CHECKING, Self
 from autoscrape.cli.console import say
 from autoscrape.plan.plan import Plan
 from autoscrape.store.model import Outcome
-from autoscrape.store.run import Run
+from autoscrape.store.run import Counts, Run
 from autoscrape.text.messages import counted, printable
 
 if TYPE_CHECKING:
     import rich.progress
 
 _BETWEEN_LINES = 5.0
+
+
+def _within_search(run: Run, counts: Counts) -> list[str]:
+    """How far a lone search is, if its site states a total."""
+    progress = {k: v for task in run.tasks(kind="search") for k, v in task.progress.items()}
+    if not (stated := progress.get("stated")):
+        return []
+    opened = sum(count for (role, _), count in counts.pages.items() if role == "detail")
+    if opened:
+        return [f"{opened:,} opened from {counted(stated, 'row')}"]
+    return [f"{progress.get('rows', 0):,} of {counted(stated, 'row')}"]
 
 
 class Progress(logging.Handler):
@@ -80,6 +91,8 @@ class Progress(logging.Handler):
         self._since = self._since or (now, done)
         if total > 1:
             parts.append(f"{done:,} of {total:,} {'searches' if searching else 'links'}")
+        if total == 1 and searching:
+            parts += _within_search(run, counts)
         if total > 1 and done > self._since[1]:
             rate = (done - self._since[1]) / (now - self._since[0])
             parts.append(

@@ -142,7 +142,7 @@ class Report:
             longest = sorted(self.other_lists.items(), key=lambda each: -each[1])
             names = ", ".join(f'"{name[:60]}" ({length:,})' for name, length in longest[:_EXAMPLES])
             more = f" and {len(longest) - _EXAMPLES:,} more" * (len(longest) > _EXAMPLES)
-            yield f"Other lists on the pages: {names}{more}. `extract auto --list NAME` takes one."
+            yield f"Other lists on the pages: {names}{more}. To take one, add --list NAME."
 
     def _losses(self) -> Iterator[str]:
         yield from (f"Skipped {page}" for page in self.skipped)

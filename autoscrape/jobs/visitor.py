@@ -177,9 +177,10 @@ class Visitor:
                     cause = f'The site says "{news[0][:200]}"' if news else "Its form came back"
                 except TryAgain as error:
                     cause = str(error).rstrip(".")
+                stop = "" if cause.endswith(('."', '!"')) else "."
                 self._entrance.rejection = LoginFailed(
-                    f"The log-in at {page.url} did not succeed. {cause}. It was sent once only; "
-                    "check the name and password, then run the same command again."
+                    f"The log-in at {page.url} did not succeed. {cause}{stop} It was sent once "
+                    "only; check the name and password, then run the same command again."
                 )
             raise self._entrance.rejection
 

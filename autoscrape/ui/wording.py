@@ -73,7 +73,7 @@ _ADVICE = {
     r"; `autoscrape extract [^`]*`[^.]*": "",
     r"; or save this thread alone with: .*": ".",
     r", or give XPaths with --config": "",
-    r"`extract auto --list NAME` takes one": "To take one, give it as --list and run again",
+    r"To take one, add --list NAME": "To take one, give it as --list and run again",
 }
 _FLAG = re.compile(r"(?<![\w-])--([a-z]+(?:-[a-z]+)*)")
 # Sentences that only someone at a command line could act on.

@@ -188,9 +188,12 @@ def _with_fields(candidates: list[Form], labels: Sequence[str]) -> list[Form]:
         return found
     where = f"in {_named(found[0])}" if len(found) == 1 else _at(found[0].page)
     there = quoted(field.label or field.index for form in found for field in form.fields)
+    is_log_in = any(field.kind == "password" for field in found[0].fields)
     raise NotOnPage(
         f'No field labelled "{labels[0]}" {where}.\n'
         f"Its fields are {there}. Use one of those labels."
+        + " If the search comes after a log-in, pass that with --first."
+        * is_log_in
     )
 
 
