@@ -114,11 +114,11 @@ def _above_each(page: Page, listing: Listing) -> Iterator[Above]:
     # The first group's title may stand above the table, and those of the others inside it.
     first = listing.records[0]
     title = _tidy(first.band.partition("\n")[0])
-    outer = [level for level, text in found.get(first.elements[0], {}).items() if text == title]
+    levels = [level for level, text in found.get(first.elements[0], {}).items() if text == title]
     for row in listing.records:
         above = found.get(row.elements[0], {})
         bands = enumerate(map(_tidy, row.band.splitlines()))
-        own = {outer[-1] if outer and not n else BAND * (n + 1): text for n, text in bands}
+        own = {levels[-1] if levels and not n else BAND * (n + 1): text for n, text in bands}
         yield above | own if own else above
 
 
