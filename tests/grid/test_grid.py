@@ -121,8 +121,8 @@ def test_a_sweep_survives_the_loss_of_a_node(grid, site, scrape):
 
     @site.route("/results")
     def results(request):
-        busy = [node for node in grid.nodes if alive(node) and node.children()]
         if (request.get("last"), request.page) == ("Name005", 2) and not killed:
+            busy = [node for node in grid.nodes if alive(node) and node.children()]
             killed.append(busy[0])
             killed.extend(busy[0].children(recursive=True))
             kill([busy[0]])
