@@ -114,7 +114,7 @@ def old() -> Design:
     menu = "".join(links(item, word, 8) for word in WORDS)
     shell = f"""<TITLE>{TITLE}</TITLE><LINK REL=icon HREF="data:,">
 <LINK REL=stylesheet HREF=/site.css><STYLE>TD {{ font-family: Arial }}</STYLE>
-<SCRIPT SRC=/site.js></SCRIPT><SCRIPT>var loaded = new Date()</SCRIPT>
+<SCRIPT SRC=/site.js></SCRIPT><SCRIPT>var openedAt = new Date()</SCRIPT>
 <CENTER><B>County records</B></CENTER><TABLE WIDTH=100%><TR><TD VALIGN=top><TABLE>{menu}</TABLE>
 <TD VALIGN=top><H2>{TITLE}</H2>{CONTENT}</TABLE><HR><ADDRESS>The county clerk</ADDRESS>"""
     head = "".join(f"<TH>{name}" for name in COLUMNS)
