@@ -51,6 +51,16 @@ class Read:
         return len(self.shown.elements) == 1 and self.shown.elements[0].tag == "tr"
 
     @lazy
+    def has_more(self) -> bool:
+        """Whether it shows any words or links that are in none of its values."""
+        rest = key(" ".join(self.lines))
+        for text in sorted(self.texts.values(), key=len, reverse=True):
+            rest = rest.replace(key(text), "", 1)
+        links = (a.get("href") for element in self.shown.elements for a in element.iter("a"))
+        taken = {None, *(each for value in self.values.values() for each in as_list(value))}
+        return any(map(str.isalnum, rest)) or not taken.issuperset(links)
+
+    @lazy
     def nodes(self) -> list[str]:
         texts = (clean(fragment.text) for fragment in self.shown.fragments())
         return [text for text in texts if any(map(str.isalnum, text))]
@@ -65,6 +75,8 @@ class Read:
 def misread(matches: Matches) -> list[str]:
     """A sentence for each wrong cell of a page, as its other records show it to be."""
     records, columns = matches.records, matches.template.columns
+    if not _can_miss(matches.template):
+        return []
     gaps = [c for c in columns if len({any(as_list(r.get(c))) for r in records}) > 1]
     cut = {c.column for c in matches.template.captures if ":filter" in c.pipes}
     odd = {column: _odd_values(records, column) for column in _by_place(matches.template)}
@@ -92,6 +104,13 @@ def left_blank(matches: Matches, models: Sequence[Matches]) -> list[str]:
     others = [read for model in models for read in _reads(model)]
     is_single = all(len(each.records) == 1 for each in (matches, *models))
     return list(_wrong_cells(dict.fromkeys(gaps, reads), others, is_single=is_single))
+
+
+def _can_miss(template: Outline) -> bool:
+    """Not if it takes one element whole, as a list of links does: a blank there is the page's."""
+    reading = [rule for rule in template.rules if rule.captures]
+    is_plain = not any(rule.optional or "nth-" in rule.traits for rule in template.rules)
+    return len(reading) > 1 or not is_plain or any(c.pipes for c in template.captures)
 
 
 def _by_place(template: Outline) -> list[str]:
@@ -141,10 +160,11 @@ def _with_siblings(scopes: list[list[Element]]) -> list[list[Element]]:
 def _wrong_cells(
     suspects: dict[str, list[Read]], others: list[Read], *, is_single: bool = False
 ) -> Iterator[str]:
-    models = {}
+    models, counts = {}, {column: len(reads) for column, reads in suspects.items()}
     for column, odd in ((column, set(reads)) for column, reads in suspects.items() if reads):
         sound = [read for read in others if read.has(column) and read not in odd]
-        if len(sound) >= (1 if is_single else 2):
+        suspects[column] = [read for read in suspects[column] if is_single or read.has_more]
+        if suspects[column] and len(sound) >= (1 if is_single else 2):
             models[column] = spread(sound, _MODELS)
     needed = list(dict.fromkeys(read for c in models for read in (*models[c], *suspects[c])))
     fields = _fields(needed, is_single=is_single)
@@ -152,7 +172,7 @@ def _wrong_cells(
         places = _places(column, {read: fields[read] for read in sound})
         usual = [(fields[m].get(place, ""), m.texts[column]) for place in places[:1] for m in sound]
         known = {place for read in sound for place in fields[read]}.difference(places)
-        is_usual = len(suspects[column]) <= (1 - _STEADY) * len(others) and not is_single
+        is_usual = counts[column] <= (1 - _STEADY) * len(others) and not is_single
         for read in suspects[column]:
             own, value = fields[read], read.texts.get(column, "")
             shown = min((own.get(place, "") for place in places), key=len, default="")
