@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from autoscrape.page.lists.kinds import pattern_of
+from autoscrape.page.lists.kinds import WORDY, pattern_of
 from autoscrape.text.skeleton import EDGE, WORDS, Side, Skeleton, is_unbalanced
 
 _LONGEST = 300  # characters; a longer value is a passage, whose edges follow no pattern
 _USUAL = 0.6  # the share of the values that must end alike, for another ending to be odd
 _MARK = 2  # tokens that make an ending
-_WORDY = pattern_of("word")
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def _odd(edges: Sequence[_Edge]) -> Iterator[_Edge]:
     mostly_split = sum(edge.splits_code for edge in edges) > len(edges) / 2
     some_end = any(edge.beyond[0] != WORDS for edge in edges)
     for edge in edges:
-        is_wordy = pattern_of(edge.value) == _WORDY
+        is_wordy = pattern_of(edge.value) == WORDY
         in_brackets = is_unbalanced(edge.value) and not is_unbalanced(edge.line)
         in_code = edge.splits_code and not mostly_split
         in_phrase = edge.beyond[0] == WORDS and some_end and edge.value.count(" ") > 1

@@ -17,6 +17,7 @@ from autoscrape.page.page import Element, Page
 from autoscrape.records.html.cards import Cards, Shown
 from autoscrape.records.html.facts import labelled_facts
 from autoscrape.records.html.filling import Filling
+from autoscrape.records.html.fragments import worded
 from autoscrape.records.model import Values, as_list, cell_text
 from autoscrape.sampling import spread
 from autoscrape.templates.cut_values import cut_short
@@ -62,8 +63,7 @@ class Read:
 
     @lazy
     def nodes(self) -> list[str]:
-        texts = (clean(fragment.text) for fragment in self.shown.fragments())
-        return [text for text in texts if any(map(str.isalnum, text))]
+        return worded(self.shown.fragments())
 
     @lazy
     def lines(self) -> list[str]:
@@ -160,20 +160,20 @@ def _with_siblings(scopes: list[list[Element]]) -> list[list[Element]]:
 def _wrong_cells(
     suspects: dict[str, list[Read]], others: list[Read], *, is_single: bool = False
 ) -> Iterator[str]:
-    models, counts = {}, {column: len(reads) for column, reads in suspects.items()}
+    models, doubted = {}, {}
     for column, odd in ((column, set(reads)) for column, reads in suspects.items() if reads):
         sound = [read for read in others if read.has(column) and read not in odd]
-        suspects[column] = [read for read in suspects[column] if is_single or read.has_more]
-        if suspects[column] and len(sound) >= (1 if is_single else 2):
+        doubted[column] = [read for read in suspects[column] if is_single or read.has_more]
+        if doubted[column] and len(sound) >= (1 if is_single else 2):
             models[column] = spread(sound, _MODELS)
-    needed = list(dict.fromkeys(read for c in models for read in (*models[c], *suspects[c])))
+    needed = list(dict.fromkeys(read for c in models for read in (*models[c], *doubted[c])))
     fields = _fields(needed, is_single=is_single)
     for column, sound in models.items():
         places = _places(column, {read: fields[read] for read in sound})
         usual = [(fields[m].get(place, ""), m.texts[column]) for place in places[:1] for m in sound]
         known = {place for read in sound for place in fields[read]}.difference(places)
-        is_usual = counts[column] <= (1 - _STEADY) * len(others) and not is_single
-        for read in suspects[column]:
+        is_usual = len(suspects[column]) <= (1 - _STEADY) * len(others) and not is_single
+        for read in doubted[column]:
             own, value = fields[read], read.texts.get(column, "")
             shown = min((own.get(place, "") for place in places), key=len, default="")
             if not (shown and _holds_value(shown, read, usual, value)):

@@ -113,3 +113,6 @@ def pattern_of(text: str) -> str:
     """A pattern for its kind of text: a date, an amount, a code, words and so on."""
     match = _PATTERN.match(text[:200].replace("\n", " "))
     return _PATTERNS[match.lastindex - 1] if match and match.lastindex else ""
+
+
+WORDY = pattern_of("word")  # the kind of a name or a phrase

@@ -149,6 +149,12 @@ def joined(fragments: Sequence[Fragment]) -> str:
     return "\n".join(filter(None, lines))
 
 
+def worded(fragments: Iterable[Fragment]) -> list[str]:
+    """The text of each that has a letter or a figure."""
+    texts = (clean(fragment.text) for fragment in fragments)
+    return [text for text in texts if any(map(str.isalnum, text))]
+
+
 def _unclipped(fragment: Fragment) -> str:
     """A text that the site cut short often stands whole in its tooltip."""
     text = fragment.text

@@ -4,15 +4,13 @@ from collections.abc import Container, Iterator
 from itertools import groupby
 
 from autoscrape.page.furniture import is_furniture, is_notice
-from autoscrape.page.lists.kinds import pattern_of
+from autoscrape.page.lists.kinds import WORDY, pattern_of
 from autoscrape.page.page import Element, Page
-from autoscrape.records.html.fragments import fragments_of
+from autoscrape.records.html.fragments import fragments_of, worded
 from autoscrape.sampling import spread
-from autoscrape.text.words import clean
 
 _MODELS = 12
 _FEW = 0.25  # what stands beside more of the records than this is a part of each, left unchosen
-_WORDY = pattern_of("word")
 
 
 def between_records(
@@ -27,7 +25,7 @@ def between_records(
         return []
     runs = {tuple(map(pattern_of, _texts(page, own))) for own in spread(records, _MODELS)}
     # A run of words alone could be a row of headers, or anything else.
-    runs = {run for run in runs if len(run) > 2 and len(set(run)) > 1 and _WORDY in run}
+    runs = {run for run in runs if len(run) > 2 and len(set(run)) > 1 and WORDY in run}
     found = [text for texts in gaps if (text := _like(texts, runs)) and not is_notice(text)]
     return found if len(found) <= max(1, _FEW * len(records)) else []
 
@@ -40,8 +38,7 @@ def _gaps(parent: Element, held: Container[Element]) -> Iterator[list[Element]]:
 
 def _texts(page: Page, elements: list[Element]) -> list[str]:
     shown = list(filter(page.visible, elements))
-    texts = (clean(f.text) for f in fragments_of(page, shown, loose=True)) if shown else ()
-    return [text for text in texts if any(map(str.isalnum, text))]
+    return worded(fragments_of(page, shown, loose=True)) if shown else []
 
 
 def _like(texts: list[str], runs: set[tuple[str, ...]]) -> str:

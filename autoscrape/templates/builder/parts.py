@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice, product
 
-from autoscrape.page.lists.kinds import classes, pattern_of
+from autoscrape.page.lists.kinds import WORDY, classes, pattern_of
 from autoscrape.page.lists.labels import PREFIX, bare
 from autoscrape.page.markup import tag
 from autoscrape.page.page import Element, is_hidden_by_markup
@@ -156,11 +156,11 @@ def _likeness(value: str, example: str) -> float:
     if is_unbalanced(value) and not is_unbalanced(example):
         return -0.5
     same = pattern_of(value) == form
-    if not same and form != pattern_of("word") and re.search(r"\d", value):
+    if not same and form != WORDY and re.search(r"\d", value):
         return 0.2
-    if not same and form != pattern_of("word") and SEPARATOR.search(example) is None:
+    if not same and form != WORDY and SEPARATOR.search(example) is None:
         return -0.5
-    if form == pattern_of("word") and re.search(r"[^\W\d]{2}", value):
+    if form == WORDY and re.search(r"[^\W\d]{2}", value):
         return 1 if same else 0.9
     return 1 if same else 0.3 if re.search(r"[^\W\d]{2}", value) else -0.5
 
