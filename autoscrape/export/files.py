@@ -7,8 +7,9 @@ import shutil
 import sqlite3
 import sys
 import tempfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from itertools import chain, count, islice
 from pathlib import Path
@@ -206,15 +207,21 @@ def _writing(target: Path | None) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """A new file that takes the target's place only once it is whole."""
+def replacing(target: Path, part_of: str = "") -> Iterator[Path]:
+    """A new file that takes the target's place only once it is whole.
+
+    One of many files names the file that it is `part_of`, which then clears up for them all.
+    """
     if target.exists() and not target.is_file():  # a pipe or a device
         yield target
         return
     place = target.resolve()
-    partial = place.with_name(f".partial-{os.urandom(6).hex()}")
+    stem = f".partial-{zlib.crc32(os.fsencode(part_of or place.name)):08x}"
+    partial = place.with_name(f"{stem}-{os.getpid()}-{os.urandom(6).hex()}")
     with _writing(target):
         place.parent.mkdir(parents=True, exist_ok=True)
+        if not part_of:
+            _clear_abandoned(place.parent, stem)
         try:
             partial.touch()
             if place.exists():
@@ -223,3 +230,13 @@ def replacing(target: Path) -> Iterator[Path]:
             partial.replace(place)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _clear_abandoned(folder: Path, stem: str) -> None:
+    """A process that is killed leaves its partial file behind."""
+    for partial in folder.glob(f"{stem}-*-*"):
+        import psutil
+
+        with suppress(OSError, ValueError, OverflowError):
+            if not psutil.pid_exists(int(partial.name.split("-")[2])):
+                partial.unlink()

@@ -91,7 +91,7 @@ def _to_folder(source: str, saved: Saved, report: DocumentsReport) -> None:
 
     def copy(page: SavedPage, name: str) -> None:
         if not (folder / name).exists():
-            with replacing(folder / name) as partial:
+            with replacing(folder / name, part_of=INDEX) as partial:
                 shutil.copyfile(page.path, partial)
 
     write(_listed(source, saved, _Names(folder), copy, report), folder / INDEX, columns=_COLUMNS)

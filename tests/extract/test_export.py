@@ -2,6 +2,7 @@ import csv
 import json
 import random
 import sqlite3
+import subprocess
 import sys
 import tracemalloc
 from contextlib import closing
@@ -11,7 +12,7 @@ import pytest
 
 from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.export import formats
-from autoscrape.export.files import FORMATS, write
+from autoscrape.export.files import FORMATS, replacing, write
 from autoscrape.export.formats import defused
 from autoscrape.extract.comparing.rereading import read_records
 
@@ -149,3 +150,18 @@ def test_a_file_name_in_another_encoding_is_written_with_a_stand_in(tmp_path, fo
     path = tmp_path / f"records.{format}"
     write([{"id": "1", "_file": "caf\udce9.html", "_documents": ["\udce9"]}], path)
     assert [record["_file"][:3] for record in read_records(path)] == ["caf"]
+
+
+def test_the_next_export_clears_what_a_killed_one_left(tmp_path):
+    target = tmp_path / "out.jsonl"
+    killed = """if True:
+        import os, pathlib, sys
+        from autoscrape.export.files import write
+        write(map(os._exit, [9]), pathlib.Path(sys.argv[1]))"""
+    subprocess.run([sys.executable, "-c", killed, target], check=False)
+    [abandoned] = tmp_path.iterdir()
+
+    with replacing(target) as still_written:
+        write([{"a": "1"}], target)
+        assert not abandoned.exists()
+        assert set(tmp_path.iterdir()) == {target, still_written}
