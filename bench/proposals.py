@@ -37,8 +37,14 @@ def started(shared: Path, name: str) -> Iterator[list[str]]:
 
 
 def works(name: str, start: list[str]) -> bool:
-    """It ends with exit code 0, and a table that it promises has rows."""
+    """It ends with exit code 0, and a table that it promises has rows.
+
+    Where `inspect` offers a look behind a disclaimer, the command proposed there is judged.
+    """
     found = json.loads(subprocess.check_output([*AUTOSCRAPE, "inspect", *start, "--json"]))
+    if (also := found["also"]) and shlex.split(also["command"])[1] == "inspect":
+        behind = [*AUTOSCRAPE, *shlex.split(also["command"])[1:], "--json"]
+        found = json.loads(subprocess.check_output(behind))
     words = shlex.split(found["command"])[1:]
     if len(start) > 1:  # the proposal has a variable in place of the password
         steps = {n + d for n, word in enumerate(words) if word == "--first" for d in (0, 1)}
@@ -46,7 +52,7 @@ def works(name: str, start: list[str]) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         command = [*AUTOSCRAPE, *words, "--delay", "0"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        table = Path(folder, "records.csv")
+        table = Path(folder, words[words.index("--export") + 1] if "--export" in words else "none")
         lines = table.read_text("utf-8-sig").splitlines(True) if table.exists() else []
     rows = len(list(csv.DictReader(lines)))
     right = done.returncode == 0 and (rows > 0 or "--export" not in words)

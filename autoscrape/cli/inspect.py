@@ -27,12 +27,13 @@ def command(
 
     Example: autoscrape inspect example.org/search --first "click:I agree"
     """
+    from autoscrape.forum.recognising import looks_like_forum
     from autoscrape.run.inspection import inspect_source
 
     exit_code = 0
     for source in sources:
         try:
-            findings = inspect_source(source, typed_options(options))
+            findings = inspect_source(source, typed_options(options), looks_like_forum)
         except AutoScrapeError as error:
             say(str(error))
             exit_code = max(exit_code, error.exit_code)
@@ -53,6 +54,8 @@ def _page_lines(findings: dict[str, Any]) -> Iterator[str]:
     yield f"Total:    {'not stated' if total is None else f'{total:,}'}"
     yield f"Next:     {quoted([onward['text'] or 'an icon']) if onward else 'none'}"
     yield f"\nTry:\n  {findings['command']}\n"
+    if also := findings["also"]:
+        yield f"Or, for {also['for']}:\n  {also['command']}\n"
 
 
 def _form_lines(form: dict[str, Any]) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """What the readers see on a page, as plain data for `inspect` and the workbench."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,26 +22,27 @@ from autoscrape.plan.sharing import command_line, shareable
 from autoscrape.run.proposal import plan_to_try
 
 Findings = dict[str, Any]
+IsForum = Callable[[Page], bool]
 _FILE_ENDINGS = (".html", ".htm", ".xhtml", ".php", ".asp", ".aspx", ".jsp")
 
 
-def inspect_source(source: str, options: dict[str, Any]) -> Findings:
+def inspect_source(source: str, options: dict[str, Any], is_forum: IsForum) -> Findings:
     """Read a saved page, or visit an address with these options of a Plan."""
     if _names_a_file(source):
-        return inspect_page(_saved_page(Path(source).expanduser()), source, Plan(("URL",)))
+        page, plan = _saved_page(Path(source).expanduser()), Plan(("URL",))
+        return inspect_page(page, source) | _commands(page, plan, is_forum)
     from autoscrape.run.look import start_page, visiting
 
     plan = checked(Plan((source,), **options))
     with visiting(plan) as visitor:
         page = start_page(plan, visitor)
-    findings = inspect_page(page, shareable(plan)["urls"][0], plan)
+    findings = inspect_page(page, shareable(plan)["urls"][0]) | _commands(page, plan, is_forum)
     for control in filter(None, (findings["next"], findings["onward"])):
         control["href"] = control["href"] and visitor.secrets.hide(control["href"])
     return findings
 
 
-def inspect_page(page: Page, source: str, plan: Plan) -> Findings:
-    """`plan` says how the page is reached; the command to try builds on it."""
+def inspect_page(page: Page, source: str = "") -> Findings:
     listing = main_listing(page)
     return {
         "source": source,
@@ -49,8 +52,24 @@ def inspect_page(page: Page, source: str, plan: Plan) -> Findings:
         "total": statements_about(page, listing).total,
         "records": len(listing.records) if listing else 0,
         "forms": [_form(form) for form in forms(page)],
-        "command": command_line(plan_to_try(page, plan)),
     }
+
+
+def _commands(page: Page, plan: Plan, is_forum: IsForum) -> Findings:
+    """`plan` says how the page is reached; the commands to try build on it."""
+    proposed = plan_to_try(page, plan)
+    command, also = command_line(proposed), None
+    if proposed.first != plan.first:
+        behind = command_line(replace(plan, first=proposed.first), command="inspect")
+        also = {"for": "the page behind the terms", "command": behind}
+    elif is_forum(page):
+        forum = command_line(replace(plan, export="posts.csv"), command="forum")
+        # A page may only look like a forum, so a search or a list that will work comes first.
+        if proposed.export:
+            also = {"for": "every post of the forum", "command": forum}
+        else:
+            command = forum
+    return {"command": command, "also": also}
 
 
 def _control(control: Control | None) -> Findings | None:

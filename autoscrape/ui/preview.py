@@ -42,7 +42,7 @@ def look_at(plan: Plan) -> tuple[dict[str, Any], list[Form]]:
     with visiting(plan) as visitor:
         page = start_page(plan, visitor)
         picture = visitor.driver.screenshot(page)
-    found = inspect_page(page, "", plan)
+    found = inspect_page(page)
     offered = [pair for pair in zip(forms(page), found["forms"], strict=True) if pair[0].visible]
     offered = [pair for pair in offered if pair[0].fields]
     offered.sort(key=lambda p: (margin_of(p[0].element) is not None, -len(p[0].fields)))
@@ -113,7 +113,7 @@ def try_first_page(plan: Plan) -> dict[str, Any]:
             why = ended and reworded(ended.verdict.reason)
             return {"search": ended and ended.label, "records": 0, "problem": why}
         page = saved.load()
-    found = inspect_page(page, "", plan)
+    found = inspect_page(page)
     return {key: found[key] for key in ("records", "total", "onward")} | {
         "search": saved.search,
         "file": saved.path.as_posix(),

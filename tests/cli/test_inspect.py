@@ -87,3 +87,61 @@ def test_only_what_would_work_is_proposed(cli, tmp_path, html, arguments):
     (tmp_path / "page.html").write_text(html)
     command = json.loads(cli("inspect", "page.html", "--json").out)["command"]
     assert shlex.split(command)[2:] == [*arguments, "--export", "records.csv"]
+
+
+def proposed(cli, tmp_path, html):
+    (tmp_path / "page.html").write_text(html, "utf-8")
+    return json.loads(cli("inspect", "page.html", "--json").out)
+
+
+WIKI = """<title>Search - Harbour wiki</title><link rel=search href=/open.xml>
+    <p>Search this wiki for this harbour, this harbour's boats and the harbour dues.</p>"""
+
+
+@pytest.mark.parametrize(
+    ("above", "field", "value"),
+    [
+        ("", '<input placeholder="e.g. 2021-CV-0042">', "2021-CV-0042"),
+        ("", "<input title='z. B. Müller, Meier'>", "Müller"),
+        ("", """<input placeholder="Such as 'O'Neil' or 'Lee'">""", "O'Neil"),
+        ("", '<input placeholder="Eggs, exports...">', "a"),
+        ("", "<input list=l><datalist id=l><option value=${HOME}><option>Oak</datalist>", "Oak"),
+        ("", "<input><span style='visibility:hidden'>Enter at least two letters.</span>", "smith"),
+        ("", "<input pattern='.{3,}'>", "smith"),
+        (WIKI, "<input type=search>", "harbour"),
+        (WIKI, "<input name=owner>", "a"),
+    ],
+)  # fmt: skip
+def test_the_example_is_one_that_the_site_is_likely_to_answer(cli, tmp_path, above, field, value):
+    html = f"{above}<form><label for=f>Wanted</label> {field}<button>Search</button></form>"
+    found = proposed(cli, tmp_path, html.replace("<input", "<input id=f"))
+    assert shlex.split(found["command"])[2:4] == ["--fill", f"Wanted={value}"]
+
+
+@pytest.mark.parametrize(
+    ("html", "clicks"),
+    [
+        ("<button>I do not agree</button><button>I agree</button>", ["I agree"]),
+        ("<a href=/in>Accept</a> <a href=/>Decline</a>", ["Accept"]),
+        (
+            "<form method=post><label><input type=checkbox> I accept the terms</label>"
+            "<button>Continue</button></form>",
+            ["I accept the terms", "Continue"],
+        ),
+        ("<button>Accept cookies</button><a href=/pay>Cards we accept</a>", []),
+    ],
+)
+def test_terms_are_accepted_first(cli, tmp_path, html, clicks):
+    found = proposed(cli, tmp_path, f"<p>These records come without warranty.</p>{html}")
+    steps = [word for name in clicks for word in ("--first", f"click:{name}")]
+    assert sorted(shlex.split(found["command"])[2:]) == sorted([*steps, "--maxdepth", "1"])
+    behind = found["also"] and shlex.split(found["also"]["command"])[1:]
+    assert behind == (["inspect", "URL", *steps] if clicks else None)
+
+
+def test_a_forum_gets_the_forum_command(cli, tmp_path):
+    forum, top = "autoscrape forum URL --export posts.csv", "<title>Town forum</title>Latest posts"
+    assert proposed(cli, tmp_path, top)["command"] == forum
+    with_list = proposed(cli, tmp_path, top + LISTING)
+    assert with_list["command"] == "autoscrape URL --export records.csv"
+    assert with_list["also"]["command"] == forum

@@ -173,12 +173,7 @@ def _groups(page: Page, loose: list[Field]) -> dict[Element, list[Field]]:
         return {}
     with_button: set[Element] = set()
     for button in controls(page):
-        if (
-            _is_button(button)
-            and button.visible
-            and owner_of(button) is None
-            and _ends_form(button)
-        ):
+        if is_button(button) and button.visible and owner_of(button) is None and _ends_form(button):
             with_button.update(button.element.iterancestors())
     groups: dict[Element, list[Field]] = defaultdict(list)
     for field in loose:
@@ -202,7 +197,7 @@ def _is_margin(element: Element) -> bool:
     return element.tag in _MARGIN_TAGS or element.get("role") in _MARGIN_ROLES
 
 
-def _is_button(control: Control) -> bool:
+def is_button(control: Control) -> bool:
     href = (control.href or "#").strip().lower()
     scripted = "onclick" in control.element.attrib or control.element.get("role") == "button"
     return scripted or href in ("", "#", "#!") or href.startswith("javascript:")
@@ -218,7 +213,7 @@ def owner_of(control: Control) -> Element | None:
 def _buttons_by_form(page: Page) -> dict[Element | None, list[Control]]:
     holders = {form.element for form in forms(page) if form.element.tag != "form"}
     buttons = defaultdict(list)
-    for control in filter(_is_button, controls(page)):
+    for control in filter(is_button, controls(page)):
         owner = owner_of(control)
         if owner is None and holders:
             owner = next((e for e in control.element.iterancestors() if e in holders), None)
