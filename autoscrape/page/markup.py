@@ -36,6 +36,10 @@ _IRREGULAR = re.compile(
     % _SCRIPT_COMMENT,
     re.VERBOSE | re.DOTALL,
 )
+_NEWER_VOID = (b"bgsound", b"embed", b"keygen", b"source", b"track", b"wbr")
+_UNUSUAL = re.compile(rb"<(?:noscript|%s)" % b"|".join(_NEWER_VOID))
+# Earlier versions do not read tags as a browser does, and later ones need not report any.
+_REPORTS_END_TAGS = etree.LIBXML_VERSION[:2] == (2, 14)
 _EMPTY = re.compile(
     r"<(a|b|i|em|strong|u|font|small|span|div|p|[uod]l|li|d[dt]|t[dh]|label|button|ins|h[1-6]|abbr"
     r"|time|sup|blockquote|section|article|aside|nav|header|footer|form|table|select|canvas|video"
@@ -53,6 +57,10 @@ class _Libxml2(threading.local):
 
     def __init__(self) -> None:
         self.parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
+        # Without `huge_tree`, it reports nesting that is far short of our limit.
+        self.shallow_parser = etree.HTMLParser(
+            encoding="utf-8", collect_ids=False, remove_comments=True
+        )
         self.xml_parser = etree.XMLParser(encoding="utf-8", resolve_entities=False)
         self.too_deep = etree.XPath("boolean(" + "/*" * (limits.NESTING + 1) + ")")
 
@@ -97,11 +105,39 @@ def tree_of(dom: str) -> etree._Element:
     """A DOM's text as a tree, element for element, without its comments.
 
     libxml2 is the quick way to an lxml tree, but it rearranges the elements that it knows by rules
-    older than today's browsers: a <table> ends an open <a>, say. So it is given every tag under
-    a name that it does not know, and the real names are put back afterwards.
+    older than today's browsers: a <table> ends an open <a>, say. Most pages give it no cause.
     """
     make_room_for(dom)
-    source = _IRREGULAR.sub(_regular, dom.encode("utf-8", "replace")).replace(b"\r", b"&#13;")
+    source = dom.encode("utf-8", "replace")
+    root = _read_as_written(source)
+    return _read_in_disguise(source) if root is None else root
+
+
+def _read_as_written(source: bytes) -> etree._Element | None:
+    """None unless libxml2 left every element in its place.
+
+    A DOM's text closes all that it opens. So wherever libxml2 ends an element early, an end tag
+    is left over, and it reports that.
+    """
+    if not _REPORTS_END_TAGS or not source.endswith(b"</body></html>"):
+        return None
+    if b"\r" in source or b"\0" in source:
+        return None
+    if unusual := _UNUSUAL.search(source):
+        source = _IRREGULAR.sub(_usual, source)
+    root = etree.fromstring(source, parser := _libxml2.shallow_parser)
+    if root is None or parser.error_log or [e.tag for e in root] != ["head", "body"]:
+        return None
+    # To libxml2 these hold only text, where a script or an <svg> may have put elements.
+    if any("<" in (e.text or "") for e in root.iter("title", "textarea", "plaintext")):
+        return None
+    is_nested = unusual and any(e.find(".//noscript") is not None for e in root.iter("noscript"))
+    return None if is_nested else root
+
+
+def _read_in_disguise(source: bytes) -> etree._Element:
+    """libxml2 is given every tag under a name that it does not know, and those are put back."""
+    source = _IRREGULAR.sub(_regular, source).replace(b"\r", b"&#13;")
     source = source.replace(b"<", b"<x").replace(b"<x/", b"</x").replace(b"<xhtml", b"<html", 1)
     root = etree.fromstring(source.replace(b"\0", b"<"), _libxml2.parser) if source else None
     if root is None:
@@ -137,12 +173,26 @@ def _regular(found: re.Match[bytes], *, in_noscript: bool = False) -> bytes:
     start = found["script"] or found["start"] or found["mistyped"]
     text = found["code"] or found["text"] or b""
     if found["raw"] == b"noscript" and not in_noscript:
-        # To a browser with scripts this is text. Some sites keep their whole content here, so it
-        # is read as elements, but apart from the page, whose own tags it cannot then disturb.
-        inner = as_dom(f"<body>{text.decode()}").partition("<body")[2].partition(">")[2]
-        content = inner.removesuffix("</body></html>").encode()
-        return _opening(start) + _IRREGULAR.sub(partial(_regular, in_noscript=True), content)
+        return _opening(start) + _IRREGULAR.sub(partial(_regular, in_noscript=True), _apart(text))
     return _opening(start) + text.replace(b"&", b"&amp;").replace(b"<", b"&lt;") if start else b""
+
+
+def _usual(found: re.Match[bytes], *, in_noscript: bool = False) -> bytes:
+    """As `_regular`, for only what libxml2 does not know by itself."""
+    if found["void"] in _NEWER_VOID:
+        return b"%s</%s>" % (found[0], found["void"])
+    if found["raw"] == b"noscript" and not in_noscript:
+        content = _IRREGULAR.sub(partial(_usual, in_noscript=True), _apart(found["text"]))
+        return b"<" + found["start"] + content
+    return found[0]
+
+
+def _apart(noscript: bytes) -> bytes:
+    """To a browser with scripts, a <noscript> holds text. Some sites keep their whole content
+    there, so it is read as elements, but apart from the page, whose tags it cannot then disturb.
+    """
+    inner = as_dom(f"<body>{noscript.decode()}").partition("<body")[2].partition(">")[2]
+    return inner.removesuffix("</body></html>").encode()
 
 
 def _opening(rest: bytes) -> bytes:

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from autoscrape.errors import TooLarge
 from autoscrape.page.forms.native import owners, value_of
-from autoscrape.page.markup import decode
+from autoscrape.page.markup import decode, tree_of
 from autoscrape.page.page import Page
 
 TAGS = """a b i font p div span h1 h2 ul li dl dt dd table caption colgroup col tbody tr td th form
@@ -61,6 +61,25 @@ def test_misnested_markup_gives_the_tree_of_the_html_standard():
         expected = as_lexbor_has_it(LexborHTMLParser(markup, scripting=True).root)
 
         assert as_we_have_it(Page("", markup).tree) == expected, markup
+
+
+def built_by_script(rng, depth):
+    """A DOM's text, and its tree. A script may put any element into any other."""
+    tag = rng.choice([*TAGS, "title", "textarea", "template", "frameset"])
+    if tag in ("col", "input", "br", "hr", "img", "wbr", "source", "embed"):
+        return f"<{tag}>", (tag, [], [""])
+    children = [built_by_script(rng, depth - 1) for _ in range(rng.randrange(depth))]
+    inner = "".join(f"{text} " for text, _ in children)
+    content = [part for _, child in children for part in (child, " ")]
+    return f"<{tag}>x{inner}</{tag}>", (tag, [], ["x", *content])
+
+
+def test_elements_stay_where_a_script_put_them():
+    for seed in range(2000):
+        text, expected = built_by_script(random.Random(seed), 4)
+        _, body = tree_of(f"<html><head></head><body>{text}</body></html>")
+
+        assert as_we_have_it(body) == ("body", [], ["", expected, ""]), text
 
 
 @pytest.mark.parametrize("first", ["main", "nav", "my-app"])
