@@ -2,9 +2,9 @@
 
 import pickle
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from autoscrape.errors import NotOnPage, Refused
@@ -25,7 +25,6 @@ from autoscrape.records.json.reader import batch_of
 from autoscrape.records.model import Batch, Column, Record
 from autoscrape.records.shown import as_shown, export_table
 from autoscrape.store.data_files import LIST, ROWS
-from autoscrape.templates.reading import read_page
 from autoscrape.templates.syntax import Outline
 
 Batches = Iterator[tuple[SourcePage, Batch | Refused]]
@@ -62,6 +61,8 @@ class TemplateReader(Reader):
     def read(
         self, pages: Iterable[SourcePage], options: Options, workers: Workers, *, rows: bool
     ) -> Batches:
+        from autoscrape.templates.reading import read_page
+
         def arguments(page: SourcePage) -> tuple[Any, ...]:
             url = "" if options.raw_links else page.saved.url if page.saved else options.base_url
             return self.template.text, page.path, url, rows, page.hidden_rows
@@ -119,9 +120,9 @@ class AutomaticReader(Reader):
         packed = pickle.dumps(self)
         asked = options.base_url, options.raw_links, options.list, options.all_fields
 
-        def from_sample(source: SourcePage) -> Batch | None:
+        def from_sample(source: SourcePage) -> Callable[[], Batch] | None:
             page = self._sample.pop(source, None) if not options.base_url else None
-            return self._batch(source, page, *asked[1:3]) if page else None
+            return partial(self._batch, source, page, *asked[1:3]) if page else None
 
         return workers.map(_read, pages, lambda page: (packed, page, *asked), from_sample)
 

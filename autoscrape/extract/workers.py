@@ -1,35 +1,26 @@
-"""Child processes for work that can hang or kill an interpreter, as Hext can.
+"""Child processes for work that can hang or kill an interpreter, as Hext can."""
 
-They are plain subprocesses. `multiprocessing` would either run the caller's script again or fork
-a process that has threads.
-"""
-
-import faulthandler
 import os
 import pickle
 import queue
 import signal
-import subprocess
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
+from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
-from autoscrape.errors import AutoScrapeError, Refused
-from autoscrape.memory import collect_seldom
+from autoscrape.errors import Refused
+from autoscrape.extract.children import Child, start_child
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 SECONDS = 60.0
 _MOST_WORKERS = 8
-_SERVE = (
-    "import sys; sys.path += sys.argv[1:]; from autoscrape.extract.workers import serve; serve()"
-)
+_AHEAD = 4  # answers for each child that may wait for their reader
 
 
 class Workers:
@@ -38,8 +29,8 @@ class Workers:
     def __init__(self, count: int | None = None, seconds: float = SECONDS) -> None:
         self._count = count or min(os.cpu_count() or 1, _MOST_WORKERS)
         self._seconds = seconds
-        self._idle: queue.LifoQueue[subprocess.Popen[bytes]] = queue.LifoQueue()
-        self._children: set[subprocess.Popen[bytes]] = set()
+        self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
+        self._children: set[Child] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -81,44 +72,47 @@ class Workers:
         function: Callable[..., R],
         items: Iterable[T],
         arguments: Callable[[T], tuple[Any, ...]],
-        known: Callable[[T], R | None] = lambda _: None,
+        at_hand: Callable[[T], Callable[[], R] | None] = lambda _: None,
     ) -> Iterator[tuple[T, R | Refused]]:
         """Each item with its answer, in order, working only a little ahead of the reader.
 
-        No child is asked for an answer that is `known`.
+        For an item that needs no child, `at_hand` gives the way to its answer.
         """
 
-        def attempt(item: T) -> tuple[T, R | Refused]:
+        def answered(item: T, answer: Callable[[], R]) -> tuple[T, R | Refused]:
             try:
-                return item, known(item) or self.call(function, *arguments(item))
+                return item, answer()
             except Refused as refusal:
                 return item, refusal
 
+        tasks: Iterator[tuple[T, Callable[[], R] | None]] = (
+            (item, at_hand(item)) for item in items
+        )
+        first = list(islice(tasks, _AHEAD * self._count))
+        # They start soonest while there are no threads.
+        while len(self._children) < min(self._count, sum(not own for _, own in first)):
+            self._idle.put(self._start())
         threads = ThreadPoolExecutor(self._count)
-        ahead: deque[Future[tuple[T, R | Refused]]] = deque()
+        ahead: deque[tuple[T, Callable[[], R]]] = deque()
+        tasks, first = chain(first, tasks), []
         try:
-            for item in items:
-                ahead.append(threads.submit(attempt, item))
-                if len(ahead) > 4 * self._count:
-                    yield ahead.popleft().result()
+            for item, own in tasks:
+                answer = own or threads.submit(self.call, function, *arguments(item)).result
+                ahead.append((item, answer))
+                if len(ahead) > _AHEAD * self._count:
+                    yield answered(*ahead.popleft())
             while ahead:
-                yield ahead.popleft().result()
+                yield answered(*ahead.popleft())
+            threads.shutdown()
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        package_home = str(Path(__file__).parents[2])
-        child = subprocess.Popen(
-            [sys.executable, "-P", "-c", _SERVE, package_home, *filter(None, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is the parent's to handle
-        )
+    def _start(self) -> Child:
+        child = start_child()
         self._children.add(child)
         return child
 
-    def _end(self, child: subprocess.Popen[bytes]) -> int:
+    def _end(self, child: Child) -> int:
         self._children.discard(child)
         child.kill()
         code = child.wait()
@@ -135,24 +129,3 @@ class Workers:
         if code == -signal.SIGABRT:
             return "Hext gave up on it. Simplify the template's regular expressions."
         return f"The process that read it died (code {code}), perhaps for lack of memory."
-
-
-def serve() -> None:
-    """A child's life: answer calls until the parent closes the pipe."""
-    collect_seldom()
-    while True:
-        try:
-            function, arguments, seconds = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            return
-        # Its watchdog ends the process even while Hext holds the interpreter, and on Windows too.
-        faulthandler.dump_traceback_later(seconds, exit=True)
-        try:
-            answer = function(*arguments)
-        except AutoScrapeError as error:
-            answer = error
-        except Exception as error:
-            answer = Refused(f"Reading it failed ({type(error).__name__}: {error}).")
-        faulthandler.cancel_dump_traceback_later()
-        sys.stdout.buffer.write(pickle.dumps(answer))
-        sys.stdout.buffer.flush()

@@ -1,7 +1,5 @@
-import os
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -9,7 +7,6 @@ import pytest
 
 from autoscrape.errors import Refused, UsageError
 from autoscrape.extract.api import records, try_template
-from autoscrape.extract.workers import Workers
 from autoscrape.page.page import Page
 from tests.extract.saved import TEMPLATE, column, lines, people, save, table
 
@@ -32,13 +29,32 @@ def test_a_page_past_the_timeout_is_skipped(cli):
     assert "took over 0.01 seconds" in done.err
 
 
-def test_the_pool_outlives_a_hang_and_a_crash():
-    with Workers(1, seconds=0.1) as workers:
-        with pytest.raises(Refused, match="took over"):
-            workers.call(time.sleep, 30)
-        with pytest.raises(Refused, match="died"):
-            workers.call(os._exit, 9)
-        assert workers.call(abs, -1) == 1
+POOL = """
+import os, sys, threading, time
+from autoscrape.errors import Refused
+from autoscrape.extract.workers import Workers
+
+if sys.argv[1] == "threaded":
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+own = open(os.devnull)
+print("unflushed")
+with Workers(1, seconds=0.2) as workers:
+    for call in (time.sleep, 30), (os._exit, 9), (os.fstat, own.fileno()), (abs, -1):
+        try:
+            print(workers.call(*call))
+        except Refused as refusal:
+            print(refusal)
+"""
+
+
+@pytest.mark.parametrize("caller", ["alone", "threaded"])
+def test_the_pool_outlives_a_hang_and_a_crash_and_shares_no_files(caller):
+    done = subprocess.run([sys.executable, "-Ec", POOL, caller], capture_output=True, text=True)
+    first, hang, crash, file, answer = done.stdout.splitlines()
+    assert (first, answer, done.stderr) == ("unflushed", "1", "")
+    assert "took over" in hang
+    assert "died (code 9)" in crash
+    assert "Bad file descriptor" in file
 
 
 @pytest.mark.parametrize("depth", [1100, 200_000])
