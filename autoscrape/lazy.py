@@ -1,7 +1,8 @@
-"""An attribute worked out on first use."""
+"""What is worked out only on first use."""
 
+import re
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -17,4 +18,18 @@ class lazy(Generic[T]):
         if instance is None:
             return self  # type: ignore[return-value]
         value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        return value
+
+
+def lazy_pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    """`re.compile` for a long pattern, which would cost every command milliseconds to start."""
+    return cast(re.Pattern[str], _Uncompiled(source, flags))
+
+
+class _Uncompiled:
+    def __init__(self, source: str, flags: int) -> None:
+        self.pattern, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        value = vars(self)[name] = getattr(re.compile(self.pattern, self._flags), name)
         return value

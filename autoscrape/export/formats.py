@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from autoscrape.errors import UsageError
+from autoscrape.lazy import lazy_pattern
 from autoscrape.records.model import cell_text
 
 SQLITE_TABLE = "records"
@@ -20,7 +21,7 @@ SQLITE_TABLE = "records"
 _STARTS_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NEEDS_CARE = re.compile(r"[;\t]|\0[\s=+\-@＝＋－＠]")  # in a row whose cells each follow a NUL
 _HARMLESS = re.compile(r"[-+][$€£]?\d[\d,.]*%?|[-+]?\.\d+|[-+]\d[\d.]*[eE][-+]?\d+|-+")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_XML = lazy_pattern("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SHEET_ROWS = 2**20 - 1  # below the header
 _CELL_LENGTH = 2**15 - 1
 _FIRST_EXCEL_DAY = 693655  # 1 March 1900; spreadsheets disagree about earlier days, or have none

@@ -15,8 +15,8 @@ from autoscrape.export.report import Report
 from autoscrape.extract.extraction import Extraction
 from autoscrape.extract.options import Options
 from autoscrape.extract.readers import AutomaticReader, Reader, TemplateReader
+from autoscrape.extract.side_tables import MAIN
 from autoscrape.extract.sources import has_details
-from autoscrape.extract.typed_tables import MAIN
 from autoscrape.extract.workers import Workers
 from autoscrape.page.page import Page
 from autoscrape.plan.typed import read_text
@@ -24,7 +24,6 @@ from autoscrape.records.model import PROVENANCE, Batch, Values
 from autoscrape.store import index
 from autoscrape.store.run import is_run
 from autoscrape.templates import syntax
-from autoscrape.templates.reading import read_page
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -112,6 +111,8 @@ def write_all(
 
 def try_template(text: str, page: Page) -> Batch:
     """One page's records and the rows that were missed. Refused if Hext hangs or crashes on it."""
+    from autoscrape.templates.reading import read_page
+
     syntax.check(text)
     return _shared_workers().call(read_page, text, page.html, page.url)
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from autoscrape.errors import UsageError
 from autoscrape.export.report import Report
@@ -14,14 +14,15 @@ from autoscrape.extract.joining import detail_column
 from autoscrape.extract.ledger import Ledger
 from autoscrape.extract.options import Options
 from autoscrape.extract.readers import Reader
-from autoscrape.extract.run_records import RunRecords
-from autoscrape.extract.side_tables import SideTables
+from autoscrape.extract.side_tables import MAIN, SideTables
 from autoscrape.extract.sources import SourcePage, check_source, pages_in
-from autoscrape.extract.typed_tables import MAIN, TypedTables
 from autoscrape.extract.workers import Workers
 from autoscrape.page import urls
 from autoscrape.records.model import PLACE, Batch, Record, Values
 from autoscrape.store.run import Run, is_run
+
+if TYPE_CHECKING:
+    from autoscrape.extract.typed_tables import TypedTables
 
 _OPENED = ("_detail_file", "_detail_url", "_detail_fetched_at", "_documents")
 
@@ -54,7 +55,11 @@ class Extraction:
         self._is_automatic = reader.template is None or bool(details and details.template is None)
         if details and details.template:
             self.columns += self._gained
-        self.typed = TypedTables(options) if options.types or options.column_types else None
+        self.typed: TypedTables | None = None
+        if options.types or options.column_types:
+            from autoscrape.extract import typed_tables
+
+            self.typed = typed_tables.TypedTables(options)
         self._records = self._all_typed(self.typed) if self.typed else self._all()
         self._arrangement = Arrangement(options.columns, options.leave_out)
         self.arranged = list(self._arrangement.names(self.columns).values())
@@ -114,7 +119,7 @@ class Extraction:
             self._arrangement.check(dict.fromkeys([*self.columns, *seen]))
         self.arranged[:] = self._arrangement.names(self.columns).values()
 
-    def _all_typed(self, typed: TypedTables) -> Generator[Values, None, None]:
+    def _all_typed(self, typed: "TypedTables") -> Generator[Values, None, None]:
         with closing(self._all()) as rows, typed.learned(rows, self.tables) as converted:
             self.report.as_text = typed.doubts()
             self.columns[:] = typed.tables[MAIN].columns(self.columns)
@@ -142,6 +147,8 @@ class Extraction:
     def _batches(self, ledger: Ledger) -> Iterator[tuple[SourcePage, Batch]]:
         for are_runs, sources in groupby(self._sources, is_run):
             if are_runs:
+                from autoscrape.extract.run_records import RunRecords
+
                 for source in sources:
                     with Run.open(source) as run:
                         yield from RunRecords(run, ledger, self._details, self._options)
@@ -152,19 +159,23 @@ class Extraction:
 
     def _finished(self, record: Record, provenance: Values) -> Values:
         values = record.values
-        if self._is_automatic:
-            row = self.tables.row_id(record.key or values)
+        if not self._is_automatic:
+            row = values | provenance
+        else:
+            name = self.tables.row_id(record.key or values)
             if record.children:
-                self.tables.add_children(record, row, provenance)
-            provenance = {"_row": row} | provenance
-            self._note_columns(values)
-        # What a row opened is named last, after where the row itself is from.
-        opened = {name: values.pop(name) for name in _OPENED if name in values}
-        return values | provenance | opened
+                self.tables.add_children(record, name, provenance)
+            if self._gained:
+                self._note_columns(values)
+            row = {**values, "_row": name, **provenance}
+        if not values.keys().isdisjoint(_OPENED):
+            # What a row opened is named last, after where the row itself is from.
+            row.update({name: row.pop(name) for name in _OPENED if name in values})
+        return row
 
     def _note_columns(self, values: Values) -> None:
         """A detail's column is left out until some record differs in it from its row."""
-        if self._gained and (new := [name for name in self._gained if name in values]):
+        if new := [name for name in self._gained if name in values]:
             self._gained = [name for name in self._gained if name not in new]
             order = [*self._reader.names, *self._order]
             self.columns[:] = sorted({*self.columns, *new}, key=order.index)

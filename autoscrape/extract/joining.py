@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Any
 
-from rapidfuzz.fuzz import token_set_ratio
-
 from autoscrape.records.model import PROVENANCE, Record, Values, as_list, cell_text
 from autoscrape.records.scratch import scratch_database
 from autoscrape.store.model import SavedPage
@@ -119,6 +117,8 @@ class Opened:
         # The browser leaves out text that a style sheet hides; the saved page cannot.
         place = (page.owner, page.position, row.number)
         there = self._db.execute(f"{_SELECT} AND position = ? AND number = ?", place)
+        from rapidfuzz.fuzz import token_set_ratio
+
         return [found for found in there if token_set_ratio(found[3], row.text) >= _SAME_TEXT]
 
 

@@ -17,13 +17,6 @@ from autoscrape.records.scratch import scratch_database
 from autoscrape.store.model import Outcome
 from autoscrape.store.run import Run
 from autoscrape.templates import headers
-from autoscrape.templates.accounting import counts_cells
-from autoscrape.templates.reading import (
-    blanks_on,
-    matched_shape,
-    rows_shaped,
-    says_nothing_found,
-)
 
 # `search` is null unless the page is one of a search's results.
 _SCHEMA = """CREATE TABLE pages (file BLOB, role TEXT, search INTEGER, records INT, missed INT);
@@ -70,7 +63,8 @@ class Ledger:
         report.matches += count
         columns = self.reader.names if self._template else []
         short = (r.values for r in batch.records if len(r.values) < len(columns))
-        report.absent.update(name for record in short for name in columns if name not in record)
+        if columns:
+            report.absent.update(name for values in short for name in columns if name not in values)
         for name, length in batch.unread.items():
             report.other_lists[name] = max(length, report.other_lists.get(name, 0))
         report.borrowed += batch.borrowed
@@ -111,7 +105,8 @@ class Ledger:
         self._db.execute("DELETE FROM pages")
 
     def settle(self) -> None:
-        self._check_gaps()
+        if self._template:
+            self._check_gaps(self._template.text)
         self._check_unmatched()
         self._note_if_wrong_template()
         self.report.wrong_template &= not self._fullest
@@ -120,6 +115,8 @@ class Ledger:
     def _compare_headers(self, page: SourcePage, now: Sequence[str]) -> None:
         before = self._headers = self._headers or now
         if self._template and now and now != before and headers.gist(now) != headers.gist(before):
+            from autoscrape.templates.accounting import counts_cells
+
             moved = counts_cells(self._template) and headers.have_moved(before, now)
             found = self.report.moved if moved else self.report.reworded
             found.add(f'{page.path}: "{" | ".join(now)}" instead of "{" | ".join(before)}"')
@@ -140,14 +137,15 @@ class Ledger:
             entry = (os.fsencode(path), role, json.dumps(gaps))
             self._db.execute("INSERT INTO gaps VALUES (?, ?, ?)", entry)
 
-    def _check_gaps(self) -> None:
+    def _check_gaps(self, text: str) -> None:
+        from autoscrape.templates.reading import blanks_on
+
         def pages() -> Iterator[tuple[Path, list[Path]]]:
             for file, role, gaps in self._db.execute("SELECT * FROM gaps"):
                 models = {path for name in json.loads(gaps) for path in self._models[role, name]}
                 if models:
                     yield Path(os.fsdecode(file)), sorted(models)
 
-        text = self._template.text if self._template else ""
         for (path, _), cells in self.workers.map(blanks_on, pages(), lambda page: (text, *page)):
             self._add_misread(path, () if isinstance(cells, Refused) else cells)
 
@@ -171,12 +169,16 @@ class Ledger:
     def _shape(self, path: Path) -> str | None:
         if not self._template:
             return None
+        from autoscrape.templates.reading import matched_shape
+
         try:
             return self.workers.call(matched_shape, self._template.text, path)
         except Refused:
             return None
 
     def _count_rows(self, shape: str, role: str) -> None:
+        from autoscrape.templates.reading import rows_shaped
+
         pages = self.workers.map(rows_shaped, self._unmatched(role), lambda page: (shape, page[1]))
         for (number, path), rows in pages:
             if not isinstance(rows, Refused):
@@ -185,6 +187,8 @@ class Ledger:
 
     def _note_if_wrong_template(self) -> None:
         if not self._fullest and not self._subset:
+            from autoscrape.templates.reading import says_nothing_found
+
             answers = self.workers.map(says_nothing_found, self._unmatched("%"), lambda p: p[1:])
             self.report.wrong_template |= any(empty is False for _, empty in answers)
 

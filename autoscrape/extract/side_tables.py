@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.records.scratch import digest, scratch_database
 
+MAIN = ""  # the name of the main table
 _SCHEMA = """CREATE TABLE rows (name TEXT, once BLOB UNIQUE, record TEXT);
     CREATE INDEX by_name ON rows (name);
     CREATE TABLE ids (id BLOB PRIMARY KEY, times INTEGER) WITHOUT ROWID;"""
@@ -35,7 +36,7 @@ class SideTables:
         else:
             (times,) = self._db.execute(_TIMES, [key]).fetchone()
         # A letter first, or a spreadsheet would take some ids for numbers.
-        return f"r{key.hex()}" + f"-{times}" * (times > 1)
+        return f"r{key.hex()}" if times == 1 else f"r{key.hex()}-{times}"
 
     def add_children(self, record: Record, parent: str, provenance: Values) -> None:
         for name, rows in record.children.items():

@@ -8,7 +8,7 @@ from itertools import islice
 
 from autoscrape.errors import Refused, UsageError
 from autoscrape.extract.options import Options
-from autoscrape.extract.side_tables import SideTables
+from autoscrape.extract.side_tables import MAIN, SideTables
 from autoscrape.extract.sources import SourcePage
 from autoscrape.extract.typed_table import TypedTable
 from autoscrape.page import urls
@@ -23,7 +23,6 @@ from autoscrape.values.locales import usual_ways
 
 _BATCH = 2000
 _HEAD_BYTES = 4096  # <html lang> is at the very start
-MAIN = ""
 
 
 class TypedTables:

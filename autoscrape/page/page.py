@@ -3,7 +3,7 @@
 import functools
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -170,8 +170,10 @@ class Page:
 
     def lines_of_children(self, parent: Element) -> list[list[str]]:
         """As `lines_of` for each child, in one pass."""
-        texts = self._raw_text(parent, by_child=True).split(_AFTER_CHILD)[:-1]
-        return list(map(_lines, texts) if len(texts) == len(parent) else map(self.lines_of, parent))
+        text = _cleaned(self._raw_text(parent, by_child=True).replace(_AFTER_CHILD, "\0\1\0"))
+        if text.count("\1") != len(parent):  # the page has one of our marks in its own text
+            return list(map(self.lines_of, parent))
+        return [[*filter(None, own.split("\0"))] for own in text.split("\0\1\0")[:-1]]
 
     def _raw_text(self, element: Element, *, by_child: bool = False) -> str:
         return str(_tools.text(bool(self.closed), by_child)(element))
@@ -185,6 +187,9 @@ class Page:
     def visible(self, element: Element) -> bool:
         return element not in self._unseen
 
+    def hides_any(self, elements: Iterable[Element]) -> bool:
+        return not self._unseen.isdisjoint(elements)
+
     @lazy
     def _unseen(self) -> frozenset[Element]:
         hidden = (e for e in having(self.tree, HIDDEN) if not (self.closed and CLOSED in e.attrib))
@@ -193,7 +198,12 @@ class Page:
 
 
 def _lines(text: str) -> list[str]:
-    return [line for part in text.split("\u2029") if part and (line := clean(part))]
+    return [*filter(None, _cleaned(text).split("\0"))]
+
+
+def _cleaned(text: str) -> str:
+    """All its lines cleaned at one go, and parted by NUL, which no tree holds."""
+    return clean(text.replace("\u2029", "\0")).replace(" \0", "\0").replace("\0 ", "\0")
 
 
 def read_page(path: Path) -> bytes:

@@ -40,6 +40,12 @@ def recurring_parts(page: Page) -> dict[Element, Notes]:
         parent, around = waiting.pop()
         around = hash((around, parent.tag, parent.get("class"), parent.get("id")))
         for element in islice(filter(len, parent), _MOST_CHILDREN):
+            if len(parent) == 1 and parent.tag != "body":
+                # It all but surely differs from page to page, as its parent does.
+                waiting += [(element, around)] * (len(element) <= _MOST_CHILDREN)
+                continue
+            if element.tag == "tbody" and len(element) > _MOST_CHILDREN:
+                continue  # it is read with its table
             markup = etree.tostring(element, encoding="utf-8", with_tail=False)
             allowance -= len(markup)
             if len(markup) < _SMALLEST:

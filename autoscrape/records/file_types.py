@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import filetype
-
 from autoscrape.records.json.parsing import decode, opens_as_json
 from autoscrape.records.json.reader import json_batch
 from autoscrape.records.model import Batch
@@ -55,5 +53,7 @@ def is_sheet(path: Path, name: str, content_type: str) -> bool:
 
 
 def _ending_by_signature(path: Path) -> str | None:
+    import filetype
+
     ending = f".{filetype.guess_extension(path)}"
     return ending if ending in _READERS else None

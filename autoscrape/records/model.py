@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass, field, fields
+from itertools import count, starmap
+from operator import attrgetter
 from typing import Any
 
 Values = dict[str, Any]  # by column: a text, or a list of texts
@@ -58,6 +59,16 @@ class Batch:
     withheld: list[str] = field(default_factory=list)  # fields that the page did not show
     misread: list[str] = field(default_factory=list)  # cells left blank or cut short, in words
     borrowed: Counter[str] = field(default_factory=Counter)  # values of fallbacks, by column
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Records come from a worker several times as quickly as tuples."""
+        return vars(self) | {"records": list(map(_as_tuple, self.records))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, records=list(starmap(Record, state["records"])))
+
+
+_as_tuple = attrgetter(*(each.name for each in fields(Record)))
 
 
 def cell_text(value: Any) -> str:

@@ -2,15 +2,16 @@
 
 import sqlite3
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from autoscrape.plan.secrets import Secrets
+if TYPE_CHECKING:
+    from autoscrape.plan.secrets import Secrets
 
 
 class Index(sqlite3.Connection):
-    _secrets: Secrets | None = None
+    _secrets: "Secrets | None" = None
 
-    def keep_out(self, secrets: Secrets) -> None:
+    def keep_out(self, secrets: "Secrets") -> None:
         """Addresses are written and looked up with stand-ins, and read back as they were."""
         self._secrets = secrets
         self.text_factory = lambda stored: secrets.unseal(stored.decode())

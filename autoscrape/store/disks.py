@@ -3,8 +3,6 @@
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-import psutil
-
 _NETWORK_SYSTEMS = ("nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "webdav", "9p", "fuse.sshfs")
 
 
@@ -17,6 +15,8 @@ def sqlite_address(path: PurePath) -> str:
 
 def is_on_network(folder: Path) -> bool:
     """Resolving turns a drive letter that Windows maps to a share into the share's own name."""
+    import psutil
+
     place = folder.resolve()
     if place.drive:
         return place.drive.startswith("\\\\")

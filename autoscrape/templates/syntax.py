@@ -9,6 +9,7 @@ from functools import lru_cache
 from types import ModuleType
 
 from autoscrape.errors import AutoScrapeError, UsageError
+from autoscrape.lazy import lazy_pattern
 from autoscrape.templates.fallbacks import ELSE
 from autoscrape.templates.rule import Clause, Rule
 from autoscrape.text.commands import install_command
@@ -17,17 +18,17 @@ _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 _REGEX = r"/(?:\\.|[^/\\])*/"
 _ARGUMENTS = rf"\((?:{_STRING}|{_REGEX}|[^()])*\)"
 _TRAITS = rf"(?::[\w-]+(?:\((?:{_REGEX}|{_ARGUMENTS}|[^()])*\))?)*"
-_BETWEEN_RULES = re.compile(
+_BETWEEN_RULES = lazy_pattern(
     rf"\s+|#[^\n]*|(?P<open>\{{)|(?P<close>\}}|</[^>]*>)|<(?P<flags>[?+]*)(?P<tag>[\w*-]+)"
     rf"(?P<traits>{_TRAITS})",
     re.DOTALL,
 )
-_IN_RULE = re.compile(
+_IN_RULE = lazy_pattern(
     rf"\s*(?:(?P<end>/?>)|(?P<source>@?[\w-]+)(?P<steps>(?::(?:{_STRING}|[\w.-]+(?:{_ARGUMENTS})?))*)"
     rf"(?:(?P<operator>=~|[=^$*]?=)(?P<value>{_STRING}|{_REGEX})[a-z]*)?(?P<flag>[?!]?))",
     re.DOTALL,
 )
-_STEP = re.compile(rf":({_STRING}|[\w.-]+(?:{_ARGUMENTS})?)", re.DOTALL)
+_STEP = lazy_pattern(rf":({_STRING}|[\w.-]+(?:{_ARGUMENTS})?)", re.DOTALL)
 _HEADERS = re.compile(r"^[ \t]*#[ \t]*headers:(.*)$", re.MULTILINE | re.IGNORECASE)
 _GROUP = re.compile(r"^[ \t]*#[ \t]*group headings:(.*)\n?", re.MULTILINE | re.IGNORECASE)
 _LINKS = ("href", "src", "action", "poster", "cite")

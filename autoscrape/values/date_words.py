@@ -10,6 +10,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from autoscrape.lazy import lazy_pattern
+
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
@@ -17,7 +19,7 @@ _LANGUAGES = 42  # of dateparser's list, which is ordered by their use on the we
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Scripts written without spaces are read a letter at a time, and their words found as phrases.
 WORD = rf"[{UNSPACED}]|(?:(?![{UNSPACED}])[^\W\d_]|[\u0900-\u0963\u0980-\u09e5])+"
-_WORD = re.compile(WORD)
+_WORD = lazy_pattern(WORD)
 _GROUP = re.compile(r"\(.*?\)|\\s[*+]?")
 _OFFSET = re.compile(rf"(\d+|\\1) ({'|'.join(UNITS)}) ago")
 # What forums print and the tables lack.

@@ -11,10 +11,11 @@ from datetime import UTC, date, datetime
 from functools import lru_cache
 from itertools import islice
 
+from autoscrape.lazy import lazy_pattern
 from autoscrape.values.date_words import WORD, languages, speakers, vocabulary
 from autoscrape.values.written_date import DatePart, WrittenDate
 
-_PART = re.compile(
+_PART = lazy_pattern(
     r"(?P<I>\d{4}-\d\d-\d\d[T .]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?+"
     r"(?![:\d]|\s?[aApP]\.?[mM]))"
     r"|(?P<D>(?<![\d.])\d{1,4}(?P<mark>[./-]) ?\d\d?(?P=mark) ?(?:\d{4}|\d\d?)(?![\d:]|\.\d)"
@@ -28,13 +29,13 @@ _PART = re.compile(
 _CLOCK = "(?:pT|Tp?|np)"
 _DAY = "(?:[Wu]s?(?=[nMD]))?(?:D|YMn|(?:n[sW]{0,2}M|Mn[sW]?)(?:s?Y|n(?=T|$))?)"
 _AGO = "(?:gs*(?:[nc]?s?us?){1,3}(?<!s)|(?:[nc]s?us?){1,3}g|ug)"
-_DATE = re.compile(
+_DATE = lazy_pattern(
     f"I|{_CLOCK}[sx]?(?:{_DAY}|r)|W?MnTx?Y|{_DAY}(?:[sxucW]{{0,3}}{_CLOCK})?"
     f"|{_AGO}|[rW][sxu]?{_CLOCK}|r|MY"
 )
 # Around a date may stand a weekday that is spelled like a month ("mar."), and "г." or "Uhr".
-_WHOLE = re.compile(f"[WM]??({_DATE.pattern})[su]?")
-ZONE = re.compile(
+_WHOLE = lazy_pattern(f"[WM]??({_DATE.pattern})[su]?")
+ZONE = lazy_pattern(
     r"(?<=\d|[mM.]) ?\(?(?:Z|(?:UTC|GMT|[A-Z]{1,3}[SDE]T|[ECMP]T)?(?: ?[+-]\d\d?:?(?:\d\d)?)?)\)?$"
 )
 # Runs worth looking up in the word lists, which are slow to load: a day, words and a year.

@@ -62,8 +62,9 @@ class _Walk:
             tables, inside = self._seen[element]
             tables = [each for table in tables for each in self._ungrouped(table, inside, level)]
             yield from (Stretch(table, owner) for table in tables)
-            forks += len(inside) > 1 or is_table(element)
-            waiting += ((child, record, forks) for child, record in _unread(inside, tables, owner))
+            if inside:
+                forks += len(inside) > 1 or is_table(element)
+                waiting += ((e, record, forks) for e, record in _unread(inside, tables, owner))
 
     def _as_on_earlier_pages(self, part: Element) -> list[Stretch] | None:
         """The stretches in a recurring part. Its notes have them with a number for each element."""

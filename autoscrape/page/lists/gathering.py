@@ -117,11 +117,12 @@ def _start(row: Row) -> object:
 
 def _strays(page: Page, table: Table) -> list[Row]:
     rows, first = table.rows, table.rows[0].elements[0]
-    model, own = _Model(rows), {element for row in rows for element in row.elements}
+    model = _Model(rows)
     if first.tag == "tr" and rows[0].cells:
-        return list(_from_other_tables(page, table, model, own))
+        return list(_from_other_tables(page, table, model))
     if table.headers:
         return []
+    own = {element for row in rows for element in row.elements}
     parents = {row.elements[0].getparent() for row in rows}
     followers = {kind(element) for row in rows[:SAMPLE] for element in row.elements[1:]}
     apart = (e for e in _on_path(page, first) if e not in own and e.getparent() not in parents)
@@ -133,10 +134,12 @@ def _strays(page: Page, table: Table) -> list[Row]:
     return [row for row in found if model.fits(row) and not frames_list(row)]
 
 
-def _from_other_tables(page: Page, table: Table, model: _Model, own: set[Element]) -> Iterator[Row]:
-    holders = {outer for row in own for outer in islice(row.iterancestors("table"), 1)}
+def _from_other_tables(page: Page, table: Table, model: _Model) -> Iterator[Row]:
     first = next(table.rows[0].elements[0].iterancestors("table"), None)
     others = _on_path(page, first) if first is not None else []
+    others = [other for other in others if other is not first]
+    own = (element for row in table.rows for element in row.elements) if others else ()
+    holders = {outer for row in own for outer in islice(row.iterancestors("table"), 1)}
     for element in (other for other in others if other not in holders):
         other = read_table(page, element)
         if other.headers or not other.rows or are_fields(other.rows):

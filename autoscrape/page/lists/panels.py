@@ -25,6 +25,8 @@ def opened(page: Page) -> Page:
 @once
 def _view(page: Page) -> Page | None:
     hidden = [] if page.closed else having(page.tree, HIDDEN)
+    if not hidden:
+        return None
     folded = _folded_cells(hidden)
     hidden = [element for element in hidden if _may_be_panel(element)]
     named = _targets(page) if hidden else set()

@@ -1,8 +1,8 @@
 """Which of a page's lists is its point. `python -m bench.ranking` fits the weights."""
 
 import re
-from math import log
-from statistics import fmean
+from collections.abc import Iterable
+from math import fsum, log
 
 from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.lists.gathering import Stretch
@@ -28,7 +28,7 @@ _SAMPLE = 16
 
 def score(page: Page, stretch: Stretch) -> float:
     """`page` has its panels as they were found."""
-    closed = fmean(not page.visible(row.elements[0]) for row in spread(stretch.table.rows, _SAMPLE))
+    closed = _mean(not page.visible(row.elements[0]) for row in spread(stretch.table.rows, _SAMPLE))
     fitted = sum(WEIGHTS[name] * value for name, value in features(stretch).items())
     return fitted - _CLOSED * closed
 
@@ -42,11 +42,16 @@ def features(stretch: Stretch) -> dict[str, float]:
     ]
     return {
         "records": log(len(stretch.table.rows)),
-        "length": fmean(log(min(len(text), 600)) for text in texts),
-        "lines": fmean(log(min(len(row.lines) + 1, 6)) for row in rows),
+        "length": _mean(log(min(len(text), 600)) for text in texts),
+        "lines": _mean(log(min(len(row.lines) + 1, 6)) for row in rows),
         "headers": bool(stretch.table.headers),
         "named": any(_RESULTS_NAME.search(name_of(e)) for e in outwards(rows[0].elements[0], 3)),
-        "digits": fmean(DIGIT.search(text) is not None for text in texts),
-        "only links": fmean(n > 0.9 * len(text) for n, text in zip(linked, texts, strict=True)),
+        "digits": _mean(DIGIT.search(text) is not None for text in texts),
+        "only links": _mean(n > 0.9 * len(text) for n, text in zip(linked, texts, strict=True)),
         "uneven": log(max(map(len, texts)) / sorted(map(len, texts))[(len(texts) - 1) // 2]),
     }
+
+
+def _mean(values: Iterable[float]) -> float:
+    """Importing `statistics` for this would slow every command's start."""
+    return fsum(listed := list(values)) / len(listed)

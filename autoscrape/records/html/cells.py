@@ -51,18 +51,19 @@ class Cells:
     def fill(self, page: Page, listing: Listing, row: Row, filling: Filling) -> None:
         values, is_traced = filling.values, filling.places is not None
         names = _names(tuple(listing.titles), len(row.columns))
-        for (name, title), cell in zip(names, row.columns, strict=False):
+        links: list[Element] = []
+        for (name, title, opening), cell in zip(names, row.columns):  # noqa: B905 (for speed)
             if cell is None:
                 continue
-            links: list[Element] = []
             text = None if is_traced or name in self.lists else plain_text(cell, links)
-            if text is None or (len(cell) and title and text.lower().startswith(title.lower())):
+            if text is None or (title and len(cell) and text.lower().startswith(opening)):
                 links = self._fill_cell(page, name, title, cell, filling)
-            elif (text or title) and not self._is_caption(name, text):
+            elif (text or title) and not (self.captions and self._is_caption(name, text)):
                 values[name] = text
             if links:
                 caption = "" if title else column_name(self.captions.get(name, ""))
                 self.links.get(name, _PLAIN_LINKS).fill(page, links, caption or name, filling)
+                links = []
         if len(row.elements) > 1 and (rest := _rest(row)):
             self.below.fill(Shown(page, rest), filling)
 
@@ -91,18 +92,19 @@ class Cells:
 def _named_cells(listing: Listing, row: Row) -> Iterator[tuple[str, str, Element]]:
     """Each cell with its column's name, and with its header if it has one."""
     names = _names(tuple(listing.titles), len(row.columns))
-    for (name, title), cell in zip(names, row.columns, strict=False):
+    for (name, title, _), cell in zip(names, row.columns, strict=False):
         if cell is not None:
             yield name, title, cell
 
 
 @lru_cache(maxsize=256)
-def _names(headers: tuple[str, ...], width: int) -> list[tuple[str, str]]:
+def _names(headers: tuple[str, ...], width: int) -> list[tuple[str, str, str]]:
+    """For each column: its name, its header, and that in lower case."""
     names: dict[str, str] = {}
     for number in range(width):
         title = column_name("".join(headers[number : number + 1]))
         names[unused_name(title or f"column {number + 1}", names)] = title
-    return list(names.items())
+    return [(name, title, title.lower()) for name, title in names.items()]
 
 
 def _rest(row: Row) -> list[Element]:

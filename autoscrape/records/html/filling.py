@@ -1,6 +1,7 @@
 """One record's values as they are gathered, and where on the page each of them stands."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from autoscrape.page import urls
@@ -43,11 +44,19 @@ class Filling:
             self.places[name] = place
 
     def put_links(self, name: str, links: list[Element], *, several: bool) -> None:
-        written = {link.get("href", ""): None for link in links}
-        self.addresses.update(written)
-        found = [(self.base and urls.resolve(self.base, href)) or href for href in written]
-        place = None if self.places is None else Place(links[0], "href")
-        self.put(name, found if several or len(found) > 1 else found[0], place)
+        found = []
+        for href in _hrefs(links):
+            self.addresses.add(href)
+            found.append((self.base and urls.resolve(self.base, href)) or href)
+        self.values[name] = found if several or len(found) > 1 else found[0]
+        if self.places is not None:
+            self.places[name] = Place(links[0], "href")
+
+
+def _hrefs(links: list[Element]) -> Iterable[str]:
+    if len(links) == 1:
+        return [links[0].get("href", "")]
+    return dict.fromkeys(link.get("href", "") for link in links)
 
 
 def column_name(title: str) -> str:

@@ -97,8 +97,8 @@ def plain_text(cell: Element, links: list[Element]) -> str | None:
 
     Its links are added to `links`.
     """
-    text = _plain(cell, links) if cell.get("aria-checked") is None else None
-    if text is None or "…" in text or ".." in text:
+    text = _plain(cell, links) if len(cell) else cell.text or ""
+    if text is None or "…" in text or ".." in text or cell.get("aria-checked") is not None:
         return None
     if _BREAK not in text:
         return clean(text)
@@ -107,23 +107,26 @@ def plain_text(cell: Element, links: list[Element]) -> str | None:
 
 def _plain(element: Element, links: list[Element]) -> str | None:
     text = element.text or ""
-    for child in element:
+    for child in element[:]:  # a slice is made sooner than lxml's iterator
         tag, names = child.tag, child.keys()
         if tag not in _PLAIN_TAGS or (names and not _PLAIN_ATTRIBUTES.issuperset(names)):
             return None
         if tag == "a" and leads_somewhere(child):
             links.append(child)
         inner = _plain(child, links) if len(child) else child.text or ""
-        if inner is None or (tag in ("i", "span") and (not inner or is_lettered_icon(child))):
+        if inner is None:
+            return None
+        if tag in ("i", "span") and (not inner or ("class" in names and is_lettered_icon(child))):
             return None
         text += (f"{_BREAK}{inner}{_BREAK}" if tag in BLOCKS else inner) + (child.tail or "")
     return text
 
 
 def leads_somewhere(link: Element) -> bool:
-    href = link.get("href", "").strip().lower()
-    in_page = href[:1] == "#" and href[1:2] not in ("/", "!")
-    return len(href) > (href[:1] == "#") * 2 and not in_page and not href.startswith("javascript:")
+    href = link.get("href", "").strip()
+    if href[:1] == "#":
+        return len(href) > 2 and href[1] in "/!"
+    return href != "" and href[:11].lower() != "javascript:"
 
 
 def lines_of(fragments: Iterable[Fragment]) -> Iterator[list[Fragment]]:

@@ -69,7 +69,7 @@ class Headings:
 
     def of(self, page: Page, listing: Listing) -> Iterator[dict[str, str]]:
         """The values for each record."""
-        for above in _above_each(page, listing) if self.levels else ({} for _ in listing.records):
+        for above in _above_each(page, listing):
             values = {}
             for level, text in above.items():
                 if known := self.levels.get(level):

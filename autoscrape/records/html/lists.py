@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 from autoscrape.page.lists.kinds import varied
 from autoscrape.page.lists.listing import Listing
@@ -49,8 +50,8 @@ class ListReader:
 
     def records(self, page: Page, listing: Listing, base: str = "") -> list[Record]:
         records = []
-        headings = self.headings.of(page, listing)
-        for number, (row, above) in enumerate(zip(listing.records, headings, strict=True), 1):
+        headings = self.headings.of(page, listing) if self.headings.levels else repeat(None)
+        for number, (row, above) in enumerate(zip(listing.records, headings, strict=False), 1):
             filling = self.fill(page, listing, row, Filling(base))
             values: Values = filling.values | above if above else filling.values
             linked = bool(filling.addresses)

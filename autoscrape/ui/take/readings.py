@@ -11,7 +11,7 @@ from typing import Any
 from autoscrape.extract.api import AUTOMATIC, can_join, records
 from autoscrape.extract.comparing.diff import Diff
 from autoscrape.extract.documents import document_rows
-from autoscrape.extract.typed_tables import MAIN
+from autoscrape.extract.side_tables import MAIN
 from autoscrape.forum.export.api import Export, export_posts
 from autoscrape.records.model import Values
 from autoscrape.store.run import Run

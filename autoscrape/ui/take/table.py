@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from autoscrape.errors import AutoScrapeError
-from autoscrape.extract.typed_tables import MAIN
+from autoscrape.extract.side_tables import MAIN
 from autoscrape.records.model import PLACE, Values, cell_text
 from autoscrape.records.scratch import scratch_database
 from autoscrape.text.phrases import plain

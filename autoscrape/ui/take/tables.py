@@ -11,7 +11,7 @@ from autoscrape.export.files import write, write_tables
 from autoscrape.export.formats import iso_text
 from autoscrape.extract.arranging import Arrangement
 from autoscrape.extract.documents import documents
-from autoscrape.extract.typed_tables import MAIN
+from autoscrape.extract.side_tables import MAIN
 from autoscrape.records.model import PLACE, Values, cell_text
 from autoscrape.store.run import Run
 from autoscrape.templates.syntax import has_hext

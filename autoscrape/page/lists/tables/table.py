@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, takewhile, zip_longest
+from itertools import chain, compress, islice, takewhile, zip_longest
 
 from autoscrape.page.furniture import name_of, outwards
 from autoscrape.page.lists.pairs import DIGIT, are_pairs
@@ -13,12 +13,13 @@ from autoscrape.page.lists.tables.aria_rows import aria_rows
 from autoscrape.page.lists.tables.grid import laid_out, size_of
 from autoscrape.page.lists.tables.header_words import header_words
 from autoscrape.page.lists.tables.table_body import in_turns, records_in
-from autoscrape.page.page import HIDDEN, Element, Page, having
+from autoscrape.page.page import Element, Page, having
 from autoscrape.text.phrases import Phrases
 
 _GRID_ROLES = frozenset({"grid", "table", "treegrid"})
 _PAIR_HEADERS = Phrases(r"(?:field|property|attribute|key|item|label|column)\|(?:value|details?)")
 _HEADER_NAME = re.compile(r"head|hdr|titles?\b")
+_FEW_ROWS = 8  # these are looked through sooner than an XPath is made
 
 
 @dataclass(frozen=True)
@@ -77,18 +78,25 @@ def _html_rows(page: Page, table: Element) -> list[Row]:
     for group in (group for group in table if group.tag != "tfoot" and page.visible(group)):
         is_row = group.tag == "tr"  # only a script puts a row directly into a table
         texts = [page.lines_of(group)] if is_row else page.lines_of_children(group)
-        shown = list(zip([group] if is_row else group, texts, strict=True))
-        own = [[c for c in e if c.tag in ("td", "th")] for e, _ in shown]
-        if group.xpath(f"boolean(*/@{HIDDEN}) or boolean(*/*/@{HIDDEN})"):
-            pairs = zip(shown, own, strict=True)
-            own = [list(filter(page.visible, cells)) for (e, _), cells in pairs if page.visible(e)]
-            shown = [(element, lines) for element, lines in shown if page.visible(element)]
+        elements = [group] if is_row else group[:]
+        if not is_row and _has_only_cells(group):
+            own = [element[:] for element in elements]
+        else:
+            own = [[c for c in element if c.tag in ("td", "th")] for element in elements]
+        if page.hides_any(chain(elements, *own)):
+            shown = list(map(page.visible, elements))
+            elements, texts = list(compress(elements, shown)), list(compress(texts, shown))
+            own = [list(filter(page.visible, cells)) for cells in compress(own, shown)]
         merged = group.xpath("boolean(tr/*/@rowspan) or boolean(tr/*/@colspan)")
         seen: Iterable[Sequence[Element | None]] = laid_out(own, size_of) if merged else own
-        for (element, lines), cells, columns in zip(shown, own, seen, strict=True):
+        for element, lines, cells, columns in zip(elements, texts, own, seen, strict=True):
             if lines and element.tag == "tr":
                 rows.append(Row([element], lines, cells, columns))
     return rows
+
+
+def _has_only_cells(group: Element) -> bool:
+    return len(group) > _FEW_ROWS and bool(group.xpath("count(*/*) = count(tr/td) + count(tr/th)"))
 
 
 def _split_head(page: Page, rows: list[Row]) -> tuple[list[Row], list[Row]]:

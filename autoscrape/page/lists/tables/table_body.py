@@ -25,10 +25,14 @@ def records_in(page: Page, body: list[Row], columns: int) -> list[Row]:
     """A row that spans the table heads a group, or else continues the record above."""
     if not body:
         return []
-    widths = Counter(len(row.cells) for row in body)
+    widths = Counter(() if columns else (len(row.cells) for row in body))
     width = columns or max(widths, key=lambda cells: cells * widths[cells])
     usual = max(body[:20], key=lambda row: len(row.lines))
-    wide = [_is_wide(row, width) or _is_bare_title(row, usual) for row in body]
+    full = [1 < len(row.lines) >= len(row.cells) == len(row.columns) >= width for row in body]
+    wide = [
+        not is_full and (_is_wide(row, width) or _is_bare_title(row, usual))
+        for row, is_full in zip(body, full, strict=True)
+    ]
     own = [row for row, is_wide in zip(body, wide, strict=True) if is_wide and not _frames(row)]
     if all(wide):
         # Each record may be laid out by itself, in one wide cell.
@@ -39,6 +43,10 @@ def records_in(page: Page, body: list[Row], columns: int) -> list[Row]:
     bands: dict[object, str] = {}  # by look, from the outermost group in
     band, is_continued = "", False
     for place, row in enumerate(body):
+        if full[place] and place < len(body) - 2:  # as most are: nothing below can apply to it
+            row.band = band
+            records.append(row)
+            continue
         if not wide[place]:
             if not _is_summary(row, at_end=place >= len(body) - 2, alone=len(body) == 1):
                 if tall := _from_above(row):
