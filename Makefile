@@ -8,6 +8,9 @@ BROWSERS := chromium chromium-browser google-chrome microsoft-edge
 GRID_VERSION := 4.48.0
 AXE := $(VENV)/axe/node_modules/axe-core/axe.min.js
 GRID_JAR := $(VENV)/grid/selenium-server.jar
+# Without bytecode, each of the many processes that the tests start compiles the source anew.
+# And NumPy's threads spin while they wait for a core that another test has.
+QUICKLY := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1
 
 .PHONY: setup browser demo test lint check-release bench
 
@@ -52,7 +55,7 @@ test: setup lint $(GRID_JAR) $(AXE)
 	command -v java >/dev/null || { $(APT) default-jre-headless; }
 	command -v chromedriver >/dev/null || { $(APT) chromium-driver; }
 	command -v certutil >/dev/null || { $(APT) libnss3-tools; }
-	SELENIUM_JAR=$(abspath $(GRID_JAR)) AXE_CORE=$(abspath $(AXE)) \
+	SELENIUM_JAR=$(abspath $(GRID_JAR)) AXE_CORE=$(abspath $(AXE)) $(QUICKLY) \
 		$(BIN)/pytest --quiet --numprocesses 3 --dist loadgroup
 
 check-release: setup $(VENV)/installed-dev

@@ -130,7 +130,7 @@ def test_a_sweep_survives_the_loss_of_a_node(grid, site, scrape):
 
     url = site.add("/", page(form()))
 
-    result = scrape(url, "--each", "Last name=Name{000..011}", *grid.options)
+    result = scrape(url, "--each", "Last name=Name{000..011}", "--page-timeout", 10, *grid.options)
 
     assert len(killed) > 2
     assert not any(map(alive, killed))  # the script has ended the node's browser

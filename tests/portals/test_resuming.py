@@ -110,7 +110,8 @@ def test_a_killed_run_does_not_repeat_its_finished_searches(site, spawn, scrape,
     assert {request.get("last") for request in site.requests("/results")} == set(names[3:])
 
 
-def test_a_site_that_goes_down_is_left_alone_and_finished_later(site, scrape_http):
+def test_a_site_that_goes_down_is_left_alone_and_finished_later(site, scrape_http, monkeypatch):
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", (0.01, 0.01, 0.01))
     names = surnames(100)
     rows, down = families(names, 2), [True]
 

@@ -51,6 +51,7 @@ def test_a_header_picked_by_mistake_is_flagged_and_can_be_removed(tab, bench, si
 def test_a_fix_fills_both_kinds_of_card_and_escape_cancels_it(tab, bench, site):
     at(tab, bench, "pick", bench.scraped(site.add("/", pages.page(sites.cards(ROWS))), **LIST))
     tab.double_click_value(ROWS[0].token)
+    tab.until(tab.columns)
     tab.sees("24 records on this page")
     tab.pick("Holder 1")
     _, holder = tab.columns()
