@@ -1,5 +1,6 @@
 """Counts that are a total only because they stand right beside a list, as "46 permits" may."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -45,6 +46,20 @@ def _counts(page: Page, listing: Listing) -> Iterator[tuple[str, re.Match[str]]]
     for text in (text for block in (above, inside, below) for text in _lines_in(page, block)):
         matches = (phrases.pattern.fullmatch(plain(text)) for phrases in counts.NAMED_COUNTS)
         yield from ((text, m) for m in matches if m and _names_rows(m["noun"], page, listing))
+        yield from ((text, match) for match in _terse_counts(plain(text), len(listing.records)))
+
+
+def _terse_counts(text: str, rows: int) -> Iterator[re.Match[str]]:
+    """A line that also gives the rows on show, or the pages, must agree with the list."""
+    if match := counts.TERSE_COUNTS.pattern.fullmatch(text):
+        yield match
+    for phrases in counts.TERSE_PLACES:
+        if (match := phrases.pattern.fullmatch(text)) and int(match["shown"]) == rows:
+            yield match
+    for phrases in counts.BESIDE_PAGES:
+        match = phrases.pattern.fullmatch(text)
+        if match and math.ceil(figures(match["total"]) / rows) == int(match["pages"]):
+            yield match
 
 
 def _title(page: Page, heading: Element) -> str:

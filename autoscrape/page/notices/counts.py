@@ -29,7 +29,9 @@ _FOUND = (
     r"|encontrad[oa]s?|trovat[aeio]|gevonden|hittades|fundet|funnet|bulundu)\b"
 )
 _WE_FOUND = (
-    r"\b(?:found|returned|matched|yielded|produced|(?:(?<=search )|(?<=query ))resulted in"
+    r"\b(?:found|returned|matched|yielded|produced"
+    r"|(?:(?<=search )|(?<=query ))(?:resulted in|generated|identified|located|retrieved"
+    r"|brought (?:back|up)|turned up)"
     r"|ergab|lieferte|gefunden|trouve|retourne"
     r"|encontr(?:aron|ado|ados|adas|amos|o|ou)|trovat[aeio]|gevonden|znaleziono|hittade|fandt|fant"
     r"|nalezeno|найден[оа]?)"
@@ -54,6 +56,13 @@ _FIRST = (
 _WORD = r"[^\W\d][\w'()-]*"
 _IN_ALL = r"(?:(?:in )?total|in all|altogether|insgesamt|au total|en total|in totale|in totaal)"
 _NO_RECORDS = r"(?:usd|eur|gbp|chf|[ac]ud|cad|euros?|dollars?|pounds?|kr|zl|pages|seiten)\b"
+# What a page of results is headed with.
+_RESULTS_TITLE = (
+    r"(?:(?:search|query) results?|suchergebnis(?:se)?|resultats de (?:la |votre )?recherche"
+    r"|resultados d[ea] (?:la )?(?:busqueda|pesquisa|busca|consulta)"
+    r"|risultati (?:della |di )ricerca|zoekresultaten|s[oø]ke?resultat(?:er)?"
+    r"|wyniki wyszukiwania|vysledky vyhledavani|результаты поиска)"
+)
 _COUNTER = "[件条條筆건]"  # what Japanese, Chinese and Korean count records with
 
 
@@ -71,6 +80,7 @@ _MONTH = (
     r"(?:jan|ene|genn|fe[bv]|mar[czs]?[oh]?\b|a[pbv]r|ma[iy]o?\b|ju[nli]|a[ug][go]|aout|sep"
     r"|o[ck]t|nov|d[ei][cz]\w*(?:er|re|ro)\b)"
 )
+_NO_TIME = rf"(?! (?:ms|sec)| {_MONTH}\w*,? {_YEAR})"
 _SPAN = rf"{_START}{_number('first')}\s*{_TO}\s*(?:{_WORD} )??{_number('last')}"
 
 RANGES = (
@@ -99,7 +109,7 @@ TOTALS = (
     Phrases(rf"\d (?:{_WORD} )?(?:shown|displayed|listed),? {_OF} {_TOTAL}"),
     Phrases(rf"contient {_TOTAL} {_WORD}, dont (?:les )?\d"),
     Phrases(rf"{_COUNT} (?:{_WORD} ){{0,4}}?{_FOUND}(?! \d)"),
-    Phrases(rf"{_WE_FOUND}(?: ?[:=])?\s(?:a total of |insgesamt )?{_TOTAL}(?! (?:ms|sec))"),
+    Phrases(rf"{_WE_FOUND}(?: ?[:=])?\s(?:a total of |insgesamt )?{_TOTAL}{_NO_TIME}"),
     Phrases(rf"\b{_THINGS} {_FOUND} (?:-|is|was) (?!{_YEAR}){_TOTAL}(?m:\.?$)"),
     Phrases(rf"(?:\bnumber|#) of (?:matching )?{_THINGS}(?: is| was| ?[:=]) {_TOTAL}(?m:\.?$)"),
     Phrases(rf"(?:{_SHOWING} all|{_SHOWING}(?= \S+ {_THINGS} for)) {_TOTAL}"),
@@ -108,9 +118,13 @@ TOTALS = (
         rf"|anzahl(?: der)?|nombre d[e']"
         rf"|(?:numero|total) d[ei]|totale|(?:totaal )?aantal|liczba|antal"
         rf"|pocet|всего|all) ?)?{_THINGS}(?: count| in total)?"
-        rf"(?: ?[:=]\s?| [(\[](?=[\d,. ]+[)\]])){_TOTAL}(?!\s*{_TO}\s*\d)"
+        rf"(?: ?[:=]\s?| [(\[](?=[\d,. ]+[)\]])){_TOTAL}(?!\s*{_TO}\s*\d| \d)"
     ),
     Phrases(rf"(?m:^)(?:total {_THINGS} |total count ?:\s?){_TOTAL}(?m:$)"),
+    Phrases(
+        rf"(?m:^)(?:{_RESULTS_TITLE}|total {_THINGS}) ?[-:(] ?(?!{_YEAR}){_TOTAL}"
+        rf"(?: (?:in )?total)?\)?(?m:$)"
+    ),
     Phrases(rf"(?m:^)list[ae]? \({_TOTAL}\)(?m:$)"),
     Phrases(rf"\b(?:matching|in total):\s?{_TOTAL}(?m:$)"),
     Phrases(rf"\btotal number of {_WORD}(?: {_WORD})?:\s?{_TOTAL}"),
@@ -118,7 +132,8 @@ TOTALS = (
     Phrases(rf"\d,? \(?(?:total|insgesamt|gesamt|totale|totaal):? {_TOTAL}(?! (?:pages|seiten))"),
     Phrases(rf"(?!{_YEAR}){_COUNT} ?(?:total |matching )?{_THINGS}"),
     Phrases(
-        rf"(?:全|共|合計|総数|総件数|結果|該当|총|找到)[:：は]? ?{_TOTAL} ?{_COUNTER}(?!ずつ|まで)"
+        rf"(?:全|共|合計|総数|総件数|結果|該当|총|找到|결과)[:：は]? ?"
+        rf"{_TOTAL} ?{_COUNTER}(?!ずつ|まで)"
     ),
     Phrases(
         rf"{_START}{_TOTAL} ?{_COUNTER}(?:の\w{{1,8}}が)?(?:見つかり|ヒット|該当|结果|記錄|记录)"
@@ -135,14 +150,40 @@ TOTALS = (
 BARE_COUNT = Phrases(rf"\W*{_TOTAL} (?!pages?\b|per\b){_WORD}(?: {_WORD})?\.?")
 # A heading such as "Permits (46)". In the singular, as in "Precinct (46)", the number is a name.
 TITLED_COUNT = Phrases(rf"(?:{_WORD} ){{0,3}}\w+(?:s|list|liste|en) [(\[]{_TOTAL}[)\]]")
+# Whole lines that are too bare to be believed anywhere but beside a list.
+_SOME = r"\d{1,4}"  # the rows on show
+_AFTER_LABEL = rf"(?: ?[-:=] ?| | ?\(){_TOTAL}(?: (?:in )?total)?\)?"
+TERSE_COUNTS = Phrases(
+    rf"(?:(?:{_RESULTS_TITLE}|results)(?: for (?:\"[^\"]+\"|'[^']+'))?"
+    r"|(?:record|result|row|item) ?count"
+    rf"|total(?: count| {_THINGS})?|count|found|n(?= ?=)|(?:treffer|gesamt)?anzahl"
+    rf"|(?:(?:total )?(?:number|no\.?) of|(?:cantidad|quantidade) de) {_THINGS}){_AFTER_LABEL}"
+)
+TERSE_PLACES = (
+    Phrases(rf"(?:(?:listing|you have seen) )?(?P<shown>{_SOME}) ?{_OF} ?{_TOTAL}(?: {_THINGS})?"),
+    Phrases(rf"1 ?{_TO} ?(?P<shown>{_SOME}) (?:\(|\| ){_TOTAL}\)?"),
+    Phrases(rf"{_TOTAL} {_WORD},? \(?{_SHOWING} 1 ?{_TO} ?(?P<shown>{_SOME})\)?"),
+)
+_PAGE_PLACE = rf"{_PAGE} \d+ ?{_OF} ?(?P<pages>\d+)"
+BESIDE_PAGES = (
+    Phrases(
+        rf"(?:{_SHOWING} )?{_PAGE_PLACE}(?: ?[-|,]? \(?| for )(?:total(?: {_THINGS})?:? )?"
+        rf"{_TOTAL}(?: {_WORD})?\)?"
+    ),
+    Phrases(rf"{_TOTAL} {_WORD} ?[-|,] {_PAGE_PLACE}"),
+)
 # These count whatever their noun says, which may be fees or visitors.
 _NOUN = rf"(?P<noun>{_WORD}(?: {_WORD})?)"
 NAMED_COUNTS = (
     Phrases(rf"(?:total|number of|no\.? of) {_NOUN} ?[:=] ?{_TOTAL}"),
-    Phrases(rf"{_NOUN}(?: count)? ?: ?{_TOTAL}"),
+    Phrases(rf"{_NOUN}(?: count)?(?: ?: ?| - ){_TOTAL}"),
+    Phrases(rf"(?:all|matching) {_NOUN} \({_TOTAL}\)"),
+    Phrases(rf"{_NOUN} found \({_TOTAL}\)"),
+    Phrases(rf"{_RESULTS_TITLE} (?:[-:] |\(){_TOTAL} {_NOUN}\)?"),
+    Phrases(rf"(?:you have seen )?{_SOME} {_OF} {_TOTAL} {_NOUN}"),
     Phrases(
-        rf"(?:there (?:are|were) )?(?:(?:a )?total of )?{_TOTAL} (?:total )?{_NOUN}"
-        rf"(?: {_IN_ALL})?\.?"
+        rf"(?:there (?:are|were) (?:currently )?)?(?:(?:a )?total of )?{_TOTAL} (?:total )?{_NOUN}"
+        rf"(?: {_IN_ALL}| in (?:this|the) list)?\.?"
     ),
 )
 
