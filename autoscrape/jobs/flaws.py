@@ -13,7 +13,7 @@ from autoscrape.drivers.faults import cut_off, empty_answer, site_failed
 from autoscrape.drivers.response import response_behind
 from autoscrape.errors import TryAgain
 from autoscrape.page.lists.listing import main_listing
-from autoscrape.page.notices.ending import Ending, ending_of
+from autoscrape.page.notices.ending import Ending, ending_of, stops_among_records
 from autoscrape.page.notices.failures import (
     LONGEST_ERROR,
     error_in,
@@ -91,6 +91,9 @@ class Flaws:
             return None
         model = self._models.get(kind)
         if ending.torn or (model and _should_end_like(model, page, ending)):
+            return Flaw(cut_off(page.url))
+        is_unchecked = ending.inside and statements(page).total is None
+        if is_unchecked and stops_among_records(response.text()):
             return Flaw(cut_off(page.url))
         if host in self._tidy:
             is_certain = ending.in_text and ending.inside

@@ -107,7 +107,7 @@ def test_an_empty_answer_ends_a_list_only_if_it_comes_twice(site, scrape):
     result = scrape(site.add("/", page(form())), *SMITH)
 
     assert (result.code, result.tokens) == (0, tokens(ROWS))
-    assert [request.page for request in site.requests("/more")] == [2, 2, 2, 3, 4, 4]
+    assert [request.page for request in site.requests("/more")] == [2, 2, 2, 3, 4, 4, 3, 5]
 
 
 @pytest.mark.parametrize("opening", ["", "<div><center><font>"], ids=["minified", "careless"])

@@ -191,7 +191,7 @@ const actions = {
     return 'moved';
   },
 
-  askAgain: (_, key) => replyAgain(key),
+  askAgain: (_, value) => replyAgain(...JSON.parse(value)),
 
   toFoot() {
     document.scrollingElement?.scrollTo({ top: document.scrollingElement.scrollHeight, behavior: 'instant' });

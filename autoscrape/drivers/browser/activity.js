@@ -240,13 +240,28 @@ wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
   }
 });
 
-// The start of what a request brings when it is sent again. The page does not hear of it.
-function replyAgain(key) {
+// The status and the start of what a request brings when it is sent again, with `text` in the place
+// of `old`. The status is 0 if it cannot be sent so. The page does not hear of it.
+async function replyAgain(key, old, text) {
   const request = ended.findLast((each) => each.key === key);
-  if (!request) return '';
-  return plainFetch(...request.asked)
-    .then((response) => (response.ok ? readText.call(response) : ''))
-    .then((text) => text.trim().slice(0, 100), () => '');
+  if (!request) return '0';
+  let [resource, options] = request.asked;
+  try {
+    if (old) {
+      const address = new URL(resource.url ?? resource, document.baseURI).href;
+      // In a key, a space stands before the body.
+      const body = ` ${options?.body}`.replace(old, text).slice(1);
+      if (address.includes(old)) {
+        const other = address.replace(old, text);
+        resource = resource instanceof window.Request ? new window.Request(other, resource) : other;
+      } else if (body === `${options?.body}`) return '0';
+      else options = { ...options, body: typeof options.body === 'string' ? body : new window.URLSearchParams(body) };
+    }
+    const response = await plainFetch(resource, options);
+    return `${response.status} ${(await readText.call(response)).trim().slice(0, LONGEST_REPLY)}`;
+  } catch {
+    return '0';
+  }
 }
 
 const socketOf = new WeakMap();

@@ -131,17 +131,11 @@ class Exchanges:
                 return fault
         return None
 
-    def in_doubt(self, exchanges: list[Exchange], now: Moment) -> Exchange | None:
-        """A request for more that brought nothing: the list's end, or a server's hiccup."""
-        page = now.page
-        for exchange in exchanges:
-            if exchange.status != 200 or exchange.reply is None or not is_void(exchange.reply):
-                continue
-            is_ours = is_own(exchange.url, page) and not exchange.runs_beside
-            counts_on = is_ours and _NUMBER_SENT.search(exchange.key) and shows_results(page)
-            if counts_on or self._brings_content(exchange, page):
-                return exchange
-        return None
+    def asks_for_more(self, exchange: Exchange, page: Page) -> bool:
+        """Whether it may be the request for a list's next rows."""
+        is_ours = is_own(exchange.url, page) and not exchange.runs_beside
+        counts_on = is_ours and _NUMBER_SENT.search(exchange.key) and shows_results(page)
+        return bool(counts_on) or self._brings_content(exchange, page)
 
     def _is_worth_a_wait(self, exchange: Exchange, now: Moment) -> bool:
         if exchange.shape in self._endless:

@@ -3,11 +3,11 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable
 
-from autoscrape.drivers.browser.exchanges import Exchange, Exchanges, Moment, is_own, is_void
+from autoscrape.drivers.browser.exchanges import Exchange, Exchanges, Moment, is_own
+from autoscrape.drivers.browser.list_ends import ListEnds, Resend, brought_no_rows
 from autoscrape.drivers.browser.session import Session
-from autoscrape.drivers.faults import empty_answer, too_slow
+from autoscrape.drivers.faults import too_slow
 from autoscrape.errors import TryAgain
 from autoscrape.page.notices import trouble
 
@@ -21,6 +21,7 @@ class Outstanding:
         self._session = session
         self._timeout = timeout
         self._exchanges = Exchanges()
+        self._ends = ListEnds()
         self._stalls: Counter[str] = Counter()
 
     def holds_up(
@@ -30,6 +31,7 @@ class Outstanding:
 
         When the time is up, this raises for what the page needs, and gives up on the rest.
         """
+        self._ends.note(exchanges)
         awaited = self._exchanges.awaited([*exchanges, *self._parts(now)], now)
         if not overdue:
             return unfinished or bool(awaited)
@@ -45,14 +47,17 @@ class Outstanding:
         fault = self._exchanges.failure(exchanges, now)
         return fault and (self._session.traffic.fault or fault)  # which knows of Retry-After
 
-    def check_empty_answer(
-        self, now: Moment, exchanges: list[Exchange], ask_again: Callable[[str], str]
-    ) -> None:
-        """Raise if a request that brought nothing brings something when it is sent once more."""
-        if empty := self._exchanges.in_doubt(exchanges, now):
-            self._session.traffic.rules.pace(empty.url)
-            if not is_void(ask_again(empty.key)):
-                raise empty_answer(empty.url)
+    def check_empty_answer(self, now: Moment, exchanges: list[Exchange], resend: Resend) -> None:
+        """Raise if a request for more rows brought none, though the list has not ended."""
+
+        def paced(exchange: Exchange, old: str, new: str) -> tuple[int, str]:
+            self._session.traffic.rules.pace(exchange.url)
+            return resend(exchange, old, new)
+
+        for exchange in filter(brought_no_rows, exchanges):
+            if self._exchanges.asks_for_more(exchange, now.page):
+                self._ends.check(exchange, now.page, paced)
+                return
 
     def _parts(self, now: Moment) -> list[Exchange]:
         """Scripts and frames from elsewhere are advertisements, unless the page waits for them."""

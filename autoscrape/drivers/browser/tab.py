@@ -192,9 +192,11 @@ class Tab:
                 return page
             request = {"forChange": True, "settle": _GLANCE * 1000}
 
-    def _ask_again(self, key: str) -> str:
-        request = {"action": "askAgain", "value": key}
-        return str(self._ask(Frame(self.window, self.window), request)["result"])
+    def _ask_again(self, exchange: Exchange, old: str, new: str) -> tuple[int, str]:
+        request = {"action": "askAgain", "value": json.dumps([exchange.key, old, new])}
+        answer = self._ask(Frame(self.window, self.window), request)["result"]
+        status, _, reply = str(answer).partition(" ")
+        return int(status), reply
 
     def _look(
         self, request: Report, deadline: float, url: str, follow_popups: bool

@@ -4,6 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from autoscrape.page.lists.kinds import kind
+from autoscrape.page.lists.listing import main_listing
+from autoscrape.page.markup import as_dom
+from autoscrape.page.page import Page
+
 _CLOSED = re.compile(rb"</(?:html|body)\s*>\s*$", re.IGNORECASE)
 # Group 1 is set for a script or comment, 3 for an end tag; 4 is the name and 5 the closing ">".
 _TOKEN = re.compile(
@@ -18,6 +23,7 @@ _FRAME = ("html", "head", "body")
 _HOLDS_ROWS = frozenset({"table", "thead", "tbody", "tr", "ul", "ol", "dl"})
 _HOLDS_VALUE = frozenset({"td", "th", "li", "dt", "dd"})
 _OFTEN_LEFT_OPEN = frozenset({"p", "font", "center"})
+_END = "as-end"  # an element that shows where the markup stopped
 
 
 @dataclass(frozen=True)
@@ -69,3 +75,24 @@ def ending_of(data: bytes | bytearray) -> Ending:
     else:
         torn = inside in _HOLDS_ROWS or (inside in ended & _HOLDS_VALUE and not last_is_end_tag)
     return Ending(is_document, closed, inside, in_text, torn and not closed)
+
+
+def stops_among_records(markup: str) -> bool:
+    """Whether it stops in a record or right after one, and leaves their list open.
+
+    Whoever closes each record closes their list too, even if not the page.
+    """
+    page = Page("", as_dom(f"{markup}<{_END}>"))
+    listing, end = main_listing(page), next(page.tree.iter(_END), None)
+    if listing is None or end is None or listing.container.tag in (*_FRAME, *_OFTEN_LEFT_OPEN):
+        return False
+    last = listing.records[-1].elements
+    outer = [end, *end.iterancestors()]
+    closes_each = markup.lower().count(f"</{last[0].tag!s}>") >= len(listing.records) - 1
+    if listing.container not in outer or not closes_each:
+        return False
+    part = outer[outer.index(listing.container) - 1]
+    if part is end:
+        before = end.getprevious()
+        return before is not None and last[-1] in before.iter() and not (before.tail or "").strip()
+    return last[-1] in part.iter() or kind(part) == kind(last[0])
