@@ -12,6 +12,7 @@ from tests.support.searches import SMITH
 PARTS = {"People": records(13), "Firms": records(12, start=50), "Trusts": []}
 ROWS = [row for rows in PARTS.values() for row in rows]
 EXPORT = ("--export", "rows.csv")
+IN = "/results?last=Smith&in={}"
 BARS = {
     "roles": ('<div role="tablist">{}</div>', '<a role="tab" href="{href}">{name}</a>'),
     "classes": ('<ul class="nav nav-tabs">{}</ul>', '<li class="{on}"><a href="{href}">{name}</a>'),
@@ -159,10 +160,8 @@ def test_tabs_that_fetch_their_rows_by_script(site, scrape, tmp_path, fill):
     assert exported(tmp_path, "Licence") == [(row.token,) for row in ROWS]
 
 
-@pytest.mark.parametrize(("one_is_open", "expected"), [(True, 25), (False, 13)])
-def test_plain_links_by_year_are_tabs_beside_an_open_one(
-    site, scrape_http, tmp_path, one_is_open, expected
-):
+@pytest.mark.parametrize("one_is_open", [True, False])
+def test_plain_links_by_year_are_tabs(site, scrape_http, tmp_path, one_is_open):
     years = {"2024": records(13), "2023": records(7, start=50), "2022": records(5, start=80)}
 
     @site.route("/")
@@ -174,8 +173,10 @@ def test_plain_links_by_year_are_tabs_beside_an_open_one(
         )
         return page(f"<p>{' | '.join(items)}</p>" + table(years[current]))
 
-    scrape_http(site.url + "/", *EXPORT)
-    assert len(exported(tmp_path)) == expected
+    result = scrape_http(site.url + "/", *EXPORT)
+
+    assert exported(tmp_path, "Tab") == [(year,) for year, rows in years.items() for _ in rows]
+    assert "Other lists" not in result.err
 
 
 @pytest.mark.parametrize(
@@ -183,10 +184,77 @@ def test_plain_links_by_year_are_tabs_beside_an_open_one(
     [
         ("Get", ("type=csv", "type=xls")),
         ("Arrange", ("sorttype=name", "sorttype=town")),
-        ("Filter by", ("status=open", "status=shut")),
     ],
 )
 def test_a_captioned_row_of_tools_is_no_tabs(site, scrape_http, caption, queries):
     tools = " ".join(link(f"/?{query}", query.partition("=")[2]) for query in queries)
     scrape_http(site.add("/", page(f"<p><b>{caption}</b> {tools}</p>{table(ROWS)}")), *EXPORT)
     assert len(site.requests("/")) == 1
+
+
+def with_menu(site, lists, address, label="{name}", first=None, method="get"):
+    """Results under a row of links that nothing marks as tabs."""
+
+    @site.route("/results*")
+    def answer(request):
+        current = request.get("in") or request.path.removeprefix("/results").strip("/")
+        menu = (
+            link(address.format(name), label.format(name=name, count=len(rows)))
+            for name, rows in lists.items()
+        )
+        rows = lists[current] if current else first or next(iter(lists.values()))
+        return page(f"<nav>{' '.join(menu)}</nav>{table(rows) if rows else NONE_FOUND}")
+
+    return site.add("/", page(form(method=method)))
+
+
+@pytest.mark.parametrize(
+    ("address", "label", "method"),
+    [
+        (IN, "{name}", "get"),
+        (IN, "{name} ({count})", "post"),
+        ("/results/{}?last=Smith", "{name}", "get"),
+        ("/results/{}", "{name} <b>{count}</b>", "post"),
+    ],
+)
+def test_a_menu_that_holds_more_of_the_search(site, scrape_http, tmp_path, address, label, method):
+    result = scrape_http(with_menu(site, PARTS, address, label, method=method), *SMITH, *EXPORT)
+
+    assert result.code == 0
+    assert exported(tmp_path, "Licence", "Tab") == [
+        (row.token, name) for name, rows in PARTS.items() for row in rows
+    ]
+
+
+def test_a_menu_beside_no_results_is_tried_too(site, scrape_http):
+    url = with_menu(site, PARTS | {"People": []}, IN)
+
+    assert scrape_http(url, *SMITH).tokens == tokens(PARTS["Firms"])
+
+
+@pytest.mark.parametrize(
+    ("lists", "address", "label", "further_requests"),
+    [
+        ({"Open": ROWS[:9], "Shut": ROWS[9:], "Void": []}, IN, "{name}", 2),
+        ({"Open": ROWS[:9], "Shut": ROWS[9:]}, IN, "{name} ({count})", 0),
+        ({"Late": ROWS[::-1], "Early": ROWS}, IN, "{name}", 2),
+        ({"Smyth": records(3), "Smit": records(4)}, "/results?last={}", "{name}", 0),
+        ({"Fees": records(9, start=90), "Fines": []}, "/results?in={}", "{name}", 0),
+    ],
+    ids=["filters", "counted filters", "orders", "other searches", "the site's menu"],
+)
+def test_a_menu_that_holds_no_more(site, scrape_http, lists, address, label, further_requests):
+    result = scrape_http(with_menu(site, lists, address, label, ROWS), *SMITH)
+
+    assert (result.code, result.tokens) == (0, tokens(ROWS))
+    assert len(site.requests("/results*")) == 1 + further_requests
+
+
+def test_the_same_records_with_other_columns_are_no_tab(site, scrape_http):
+    @site.route("/results")
+    def answer(request):
+        menu = "".join(link(f"?last=Smith&as={n}", n) for n in ("Brief", "Full"))
+        more = (lambda row: "Licensed") if request.get("as") == "Full" else None
+        return page(f"<p>{menu}</p>{table(ROWS, more)}")
+
+    assert scrape_http(site.add("/", page(form())), *SMITH).tokens == tokens(ROWS)

@@ -117,7 +117,8 @@ class ListJob(CrawlJob):
             )
         export = SiteExport(self.plan, self.run, task, walk.tally, visitor)
         end = walk.replies.completed(walk.end(section.with_remark(verdict)))
-        yield export.completed(end, [walk.last or view, view])
+        end = export.completed(end, [walk.last or view, view])
+        yield section.with_plain_tabs(end, None, view, Entry(()))
 
 
 def _says_empty(view: ListView) -> str | None:

@@ -9,12 +9,16 @@ from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.lists.walk import raise_complaint
 from autoscrape.jobs.search.answers import typed_words
 from autoscrape.jobs.search.query import Query
-from autoscrape.jobs.search.wholes import CAP_NOTE, letters_note, section_key
+from autoscrape.jobs.search.trying_tabs import TabTrial
+from autoscrape.jobs.search.wholes import CAP_NOTE, CLEAN, letters_note, section_key
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control
+from autoscrape.page.forms.form import forms
 from autoscrape.page.lists.listing import listings, main_listing, shows_results
 from autoscrape.page.page import Page
+from autoscrape.page.paging.addresses import search_in
 from autoscrape.page.paging.alphabet import letter_links, other_letters
+from autoscrape.page.paging.plain_tabs import opened_by_count, plain_bars, varied_links
 from autoscrape.page.paging.tabs import bar_over, bars, is_chosen, keeps_list, other_parts
 from autoscrape.store.model import Advance, Task, Verdict
 from autoscrape.store.tabs import tabs_note
@@ -31,6 +35,7 @@ class Section:
         self._visitor = visitor
         self._tally = tally
         self._passed_over: list[str] = []
+        self._seeks_tabs = False
 
     def reached(self, answer: Page, like: str | None) -> tuple[Page, str | None]:
         """The section's first page, and the shape of list to look for on it."""
@@ -46,8 +51,8 @@ class Section:
     ) -> Advance:
         """The tasks for the other tabs, and for the other letters under this tab."""
         query, key, advance = self._query, self._search.key, Advance()
-        is_first = not query.letter and not query.tab
-        if tabs_too and is_first and (bar := bar_over(view.page, view.listing, form_page)):
+        is_first = self._seeks_tabs = tabs_too and not query.letter and not query.tab
+        if is_first and (bar := bar_over(view.page, view.listing, form_page)):
             typed = [plain(setting.value) for setting in entry.settings]
             chose = plain(bar.open_name) in typed if form_page else is_chosen(bar, query.form)
             parts = other_parts(bar)
@@ -55,8 +60,7 @@ class Section:
             self._passed_over = [t.name for t in parts if t.name not in tabs and not form_page]
             if tabs:
                 self._expect(bar.current.count if bar.current else None)
-                advance.notes |= {tabs_note(key): [bar.open_name, *tabs]}
-                advance.tasks += (self._task(t, replace(query, tab=t, first_tab=key)) for t in tabs)
+                advance = self._tabs(bar.open_name, tabs)
         if not query.letter and (letters := letters_left(form_page or view.page, view, entry)):
             advance.notes[letters_note(key)] = letters
             advance.tasks += (
@@ -65,13 +69,55 @@ class Section:
             )
         if advance.tasks and view.says.cap:
             advance.notes[CAP_NOTE] = view.says.cap
+        self._seeks_tabs &= not advance.tasks
         return advance
+
+    def with_plain_tabs(
+        self, end: Advance, form_page: Page | None, view: ListView, entry: Entry
+    ) -> Advance:
+        """A list's last advance, with a task for each link that proves to hold more of it."""
+        verdict = end.verdict
+        assert verdict
+        if not (self._seeks_tabs and verdict.outcome in CLEAN and plain_bars(view.page)):
+            return end
+        typed = list(map(plain, _sent_values(form_page, view.page, entry)))
+        # A link that changes one of the form's fields is another search.
+        fields = forms(form_page) if form_page else ()
+        settled = {field.name for form in fields for field in form.fields}
+        trial = TabTrial(view, self._tally, self._visitor)
+        standing = [bar.marks for bar in plain_bars(form_page)] if form_page else []
+        for bar in plain_bars(view.page):
+            is_answer = form_page and bar.marks not in standing
+            counted = opened_by_count(bar, self._tally.rows) if is_answer else None
+            if counted and plain(counted.open_name) not in typed:
+                tabs = [tab for tab in counted.others if keeps_list(tab, typed)]
+            else:
+                tabs = (
+                    varied_links(bar, view.listing, typed, settled)
+                    if typed or not form_page
+                    else []
+                )
+            bar = counted or bar
+            parts = trial.parts(bar, other_parts(replace(bar, others=tabs))) if tabs else []
+            self.pressed |= trial.asked
+            if parts:
+                more = self._tabs(trial.open_name, [tab.name for tab in parts])
+                return replace(end, tasks=end.tasks + more.tasks, notes=end.notes | more.notes)
+        if trial.unanswered:
+            remark = f"the links {quoted(trial.unanswered)} may lead to more, and did not open"
+            return replace(end, verdict=replace(verdict, reason=f"{verdict.reason}; {remark}"))
+        return end
 
     def with_remark(self, verdict: Verdict) -> Verdict:
         if not self._passed_over:
             return verdict
         remark = f"the tabs {quoted(self._passed_over)} have addresses of their own"
         return replace(verdict, reason=f"{verdict.reason}; {remark}, and were left out")
+
+    def _tabs(self, open_name: str, others: list[str]) -> Advance:
+        query, key = self._query, self._search.key
+        tasks = [self._task(name, replace(query, tab=name, first_tab=key)) for name in others]
+        return Advance(tasks=tasks, notes={tabs_note(key): [open_name, *others]})
 
     def _task(self, name: str, query: Query) -> Task:
         search = self._search
@@ -85,7 +131,8 @@ class Section:
             self._tally.stated = count
 
     def _under_tab(self, page: Page, name: str) -> tuple[Page, str | None]:
-        tab = next((tab for bar in bars(page) for tab in bar.others if tab.name == name), None)
+        offered = (tab for find in (bars, plain_bars) for bar in find(page) for tab in bar.others)
+        tab = next((tab for tab in offered if tab.name == name), None)
         if tab is None:
             raise_complaint(page)
             raise TryAgain(f'The results no longer offer the tab "{name}".')
@@ -123,6 +170,15 @@ class Section:
         if (later.url, later.text) == (page.url, page.text) and shows_results(page):
             raise Refused(f'Pressing "{control.text}" left the same rows on the page.')
         return later
+
+
+def _sent_values(form_page: Page | None, answer: Page, entry: Entry) -> list[str]:
+    """What was set, as an address has it: an option goes by its code, not by its words."""
+    if form_page is None:
+        return []
+    names = {field.name for field in entry.fields(form_page)}
+    in_address = [value for name, value in search_in(answer.url) if name in names]
+    return in_address or [setting.value for setting in entry.settings if setting.value]
 
 
 def letters_left(before: Page, view: ListView, entry: Entry) -> list[str]:

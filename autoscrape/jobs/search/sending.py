@@ -107,6 +107,7 @@ class Sender:
         end, can_split = walk.end(verdict), bool(ways_to_split(verdict))
         end = end if can_split else walk.replies.completed(end)
         end = export.completed(end, [walk.last or view, view], can_split=can_split)
+        end = section.with_plain_tabs(end, before, view, entry)
         if not (
             walk.turned
             or export.was_pressed

@@ -9,7 +9,7 @@ from autoscrape.store.run import Run
 from autoscrape.store.tabs import tabs_note
 
 CAP_NOTE = "cap stated beside tabs or letters"
-_CLEAN = (Outcome.COMPLETE, Outcome.UNVERIFIED, Outcome.EMPTY)
+CLEAN = (Outcome.COMPLETE, Outcome.UNVERIFIED, Outcome.EMPTY)
 
 
 def letters_note(search_key: str) -> str:
@@ -50,7 +50,7 @@ def _at_cap_together(run: Run, cap: int) -> Iterator[tuple[int, Verdict]]:
     for key in {whole_of(section) for section in sections if whole_of(section) != section.key}:
         whole, *others = filter(None, map(run.task, with_sections(run, key)))
         rows = sum(section.verdict.rows or 0 for section in (whole, *others))
-        if rows == cap and whole.verdict.outcome in _CLEAN:
+        if rows == cap and whole.verdict.outcome in CLEAN:
             reason = f"with its other tabs or letters, it ended at the cap of {cap}"
             short = replace(whole.verdict, outcome=Outcome.INCOMPLETE, capped=True)
             yield whole.id, replace(short, reason=reason, code=Reason.AT_CAP)

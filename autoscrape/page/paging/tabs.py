@@ -45,8 +45,8 @@ _TOOL = Phrases(r"edit|view source|bearbeiten|modifier|editar|modifica|bewerken"
 # Words that introduce a row of links, and are no open tab.
 _CAPTION = Phrases(r".*(?::| by| as)|filters?|show|view|status|type|category|years?|archives?")
 _PAGING = set(Turn) - {Turn.NUMBER}  # a year is a number too
-_LONGEST_NAME = 60
-_MOST_TABS = 20
+LONGEST_NAME = 60
+MOST_TABS = 20
 _NEAR = 5  # levels from a bar up to what also holds its list
 
 
@@ -70,11 +70,22 @@ class Bar:
 
     @property
     def open_name(self) -> str:
-        if self.current:
-            return self.current.name
+        return self.current.name if self.current else self._unlinked[0]
+
+    @property
+    def open_count(self) -> int | None:
+        return self.current.count if self.current else self._unlinked[1]
+
+    @property
+    def is_captioned(self) -> bool:
+        """Whether what seems to be the open tab only introduces the others."""
+        return not self.current and _CAPTION.are_all_of(self.open_name)
+
+    @property
+    def _unlinked(self) -> tuple[str, int | None]:
         page, taken = self.others[0].control.page, {tab.control.text for tab in self.others}
         texts = (page.text_of(item) for item in self.element)
-        return next((_name_and_count(text)[0] for text in texts if text and text not in taken), "")
+        return _name_and_count(next((text for text in texts if text and text not in taken), ""))
 
 
 @once
@@ -82,9 +93,9 @@ def bars(page: Page) -> list[Bar]:
     held: dict[Element, list[Control]] = defaultdict(list)
     for control in controls(page):
         holder = _bar_around(control.element) if len(control.element) < 6 else None
-        if holder is not None and control.visible and 0 < len(control.text) <= _LONGEST_NAME:
+        if holder is not None and control.visible and 0 < len(control.text) <= LONGEST_NAME:
             held[holder].append(control)
-    return [bar for holder, found in held.items() if (bar := _bar(holder, found))]
+    return [bar for holder, found in held.items() if (bar := bar_of(holder, found))]
 
 
 def bar_over(page: Page, listing: Listing | None, form_page: Page | None = None) -> Bar | None:
@@ -150,11 +161,11 @@ def tabs_of_record(page: Page, results: Page) -> Iterator[Tab]:
 
 def _bar_around(element: Element) -> Element | None:
     """What holds the tabs of which a control is one, if it is one."""
-    wrapped = _wrapped(element)
-    holder = wrapped[-1].getparent()
+    layers = wrapped(element)
+    holder = layers[-1].getparent()
     if holder is not None and (_names_a_tab(element, holder) or _names_a_part(element, holder)):
         return holder
-    for part in () if holder is None else (*wrapped, *outwards(holder, 1)):
+    for part in () if holder is None else (*layers, *outwards(holder, 1)):
         toggles = "tab" in (part.get("data-toggle"), part.get("data-bs-toggle"))
         if toggles or part.get("role") in ("tab", "tablist"):
             return holder
@@ -172,7 +183,7 @@ def _names_a_tab(link: Element, holder: Element) -> bool:
 
     The links of a pager or a header all carry along the one tab that is open.
     """
-    if not _NAMES_TAB.search(link.get("href", "")) or len(holder) > _MOST_TABS:
+    if not _NAMES_TAB.search(link.get("href", "")) or len(holder) > MOST_TABS:
         return False
     named = [_NAMES_TAB.search(each.get("href", "")) for each in holder.iter("a")]
     tabs = {found[1] for found in named if found}
@@ -182,11 +193,11 @@ def _names_a_tab(link: Element, holder: Element) -> bool:
 
 def _names_a_part(link: Element, holder: Element) -> bool:
     """Whether it is in a row such as "2024 | 2023 | 2022", of which exactly one is open."""
-    if not _NAMES_PART.search(link.get("href", "")) or len(holder) > _MOST_TABS:
+    if not _NAMES_PART.search(link.get("href", "")) or len(holder) > MOST_TABS:
         return False
     items = [item for item in holder if any(map(str.isalnum, "".join(map(str, item.itertext()))))]
     links = [next(item.iter("a"), None) for item in items]
-    is_open = [a is None or any(map(is_marked, _wrapped(a))) for a in links]
+    is_open = [a is None or any(map(is_marked, wrapped(a))) for a in links]
     addresses = [a.get("href", "") for a in links if a is not None]
     parts = {tuple(_NAMES_PART.findall(address)) for address in addresses}
     labels = ("".join(map(str, item.itertext())).strip() for item in items)
@@ -195,21 +206,22 @@ def _names_a_part(link: Element, holder: Element) -> bool:
         and sum(is_open) == 1
         and len(parts - {()}) == len(addresses) > 1
         and len({_NAMES_PART.sub("", address) for address in addresses}) == 1
-        and not any(_CAPTION.are_all_of(label) or len(label) > _LONGEST_NAME for label in labels)
+        and not any(_CAPTION.are_all_of(label) or len(label) > LONGEST_NAME for label in labels)
         and not any(map(is_furniture, outwards(holder, 2)))
     )
 
 
-def _wrapped(element: Element) -> list[Element]:
+def wrapped(element: Element) -> list[Element]:
     """A control, and each element around it that holds nothing else."""
-    wrapped = [element]
-    while (parent := wrapped[-1].getparent()) is not None and len(parent) == 1:
-        wrapped.append(parent)
-    return wrapped
+    layers = [element]
+    while (parent := layers[-1].getparent()) is not None and len(parent) == 1:
+        layers.append(parent)
+    return layers
 
 
-def _bar(holder: Element, found: list[Control]) -> Bar | None:
-    wrappers = {e for control in found for e in _wrapped(control.element)[1:]}
+def bar_of(holder: Element, found: list[Control], *, guess_open: bool = True) -> Bar | None:
+    """Where no tab is shown as open, the first one is, unless that is not to be guessed."""
+    wrappers = {e for control in found for e in wrapped(control.element)[1:]}
     found = [c for c in found if c.element not in wrappers and turn_of(c) not in _PAGING]
     if not found or any(_TOOL.are_all_of(control.text) for control in found):
         return None
@@ -218,11 +230,11 @@ def _bar(holder: Element, found: list[Control]) -> Bar | None:
         tabs = [Tab(tab.control, tab.control.text, None) for tab in tabs]
     page = found[0].page
     here = urls.canonical(page.url)
-    marked = [tab for tab in tabs if any(map(is_marked, _wrapped(tab.control.element)))]
+    marked = [tab for tab in tabs if any(map(is_marked, wrapped(tab.control.element)))]
     marked = marked or [t for t in tabs if t.control.url and urls.canonical(t.control.url) == here]
     names = [page.text_of(item) for item in holder]
-    is_unlinked = sum(1 < len(name) <= _LONGEST_NAME for name in names) > len(tabs)
-    current = marked[0] if marked else None if is_unlinked else tabs[0]
+    is_unlinked = sum(1 < len(name) <= LONGEST_NAME for name in names) > len(tabs)
+    current = marked[0] if marked else None if is_unlinked or not guess_open else tabs[0]
     others = [tab for tab in tabs if tab is not current]
     return Bar(holder, current, others) if others else None
 
