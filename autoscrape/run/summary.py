@@ -11,6 +11,7 @@ from autoscrape.plan.checks import plan_as_stored
 from autoscrape.store.caps import likely_capped
 from autoscrape.store.data_files import SOURCE, UNSHOWN, FileSource
 from autoscrape.store.model import (
+    AFTER_SPLIT,
     FAILURE,
     FOLDERS,
     KEPT,
@@ -64,6 +65,7 @@ class Summary:
     has_form: bool = True  # without one, its searches are lists
     failure: str | None = None  # the error on which its latest go ended
     kept: int = 0  # of its `pages`, those that an earlier run fetched
+    capped: int = 0  # of what is `missing`, the lists that a cap alone keeps short
     export: "Report | None" = None  # of --export, from Python
 
     @property
@@ -127,7 +129,7 @@ class Summary:
             return "No records were fetched. Put right what is named above, and run it again."
         if pending := self.searches.get(Outcome.PENDING, 0) + self.others.get(Outcome.PENDING, 0):
             return f"Unfinished: {pending:,} not yet tried. To go on: {self.retry}"
-        if self.missing and self.missing == sum(map(_met_cap, self.tasks)):
+        if self.missing and self.missing == self.capped:
             ways = "Narrow the search with --between or --each, or try --exhaust."
             advice = ways if self.has_form else "Look for a search form, or a filter for the list."
             return f"Something is missing, because the site caps its results. {advice}"
@@ -239,6 +241,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         sources,
         likely_cap=next((search.verdict.rows for search in likely_capped(run)), None),
         kept=kept.total(),
+        capped=sum(map(_met_cap, run.tasks(Outcome.INCOMPLETE))),
         has_form=not run.note(NO_FORM),
         failure=run.note(FAILURE),
     )
@@ -274,7 +277,8 @@ def task_as_json(task: Task, source: FileSource | None = None) -> dict[str, Any]
 
 def _met_cap(task: Task) -> bool:
     """Whether a cap is all that is wrong with it, so that a retry would bring the same rows."""
-    return task.verdict.outcome == Outcome.INCOMPLETE and task.verdict.code in _CAPS
+    verdict = task.verdict
+    return verdict.code in _CAPS or (verdict.code in AFTER_SPLIT and bool(verdict.rows))
 
 
 def _task_line(task: Task) -> str:

@@ -61,6 +61,9 @@ class Reason(StrEnum):
     PROBED = "probed"  # split only to rule out a cap
 
 
+AFTER_SPLIT = (Reason.PARTS_FALL_SHORT, Reason.CANNOT_SPLIT)  # it was tried, and did not help
+
+
 @dataclass(frozen=True)
 class Verdict:
     """How a task ended, and the evidence."""

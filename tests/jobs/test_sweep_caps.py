@@ -250,3 +250,29 @@ def test_a_site_that_takes_every_name_for_a_prefix_gives_no_false_alarm(site, sc
 
     assert result.code == 0, result.err
     assert sorted(result.tokens) == tokens(rows)
+
+
+def test_a_name_with_more_records_than_the_cap_ends_on_advice(site, scrape_http):
+    url = capped(site, people(Li=12), "notice", cap=10)
+    result = scrape_http(url, "--each", "Last name={Li}")
+    assert result.code == 3
+    assert "more records may have this very value" in result.err
+    assert "Narrow the search with --between" in result.err
+
+
+def test_a_site_that_matches_anywhere_is_not_asked_what_cannot_be_there(site, scrape_http):
+    rows = people(Cole=2, Jonas=6, Jones=6, Zoné=1)
+    url = capped(site, rows, "notice", cap=10, match=lambda r, row: r.get("last") in row.last)
+    result = scrape_http(url, "--each", "Last name={n,o}")
+    assert (result.code, set(result.tokens)) == (0, set(tokens(rows)))
+    sent = {request.get("last") for request in site.requests("/results")}
+    assert {value for value in sent if len(value) > 2} == {"ona", "one", "oné"}
+
+
+def test_a_word_in_every_row_is_no_proof_that_the_site_matches_anywhere(site, scrape_http):
+    def match(request, row):
+        return ("erdmann" if row.number % 2 else "ernst").startswith(request.get("last"))
+
+    rows = people(Permit=12)
+    url = capped(site, rows, "notice", cap=10, match=match)
+    assert_has(scrape_http(url, "--each", "Last name={rd,er}"), rows)

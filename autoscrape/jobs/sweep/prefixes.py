@@ -5,6 +5,8 @@ import string
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from autoscrape.text.phrases import plain
+
 WILDCARDS = ("%", "*")
 _LONGEST = 40
 _PUNCTUATION = " '-.,&/"
@@ -31,6 +33,13 @@ class Prefix:
         after = re.compile(rf"(?<!\w)(?={re.escape(self.stem.lower())}(.))")
         found = sorted({letter for text in records for letter in after.findall(text.lower())})
         return [letter for letter in found if letter.isalnum() or letter in _PUNCTUATION]
+
+    def is_within(self, records: Collection[str]) -> bool:
+        """Whether all of these records have it, and some not at the start of a word."""
+        stem, texts = plain(self.stem), list(map(plain, records))
+        at_start = re.compile(rf"(?<!\w){re.escape(stem)}")
+        is_in_all = stem.isalnum() and all(stem in text for text in texts)
+        return is_in_all and not all(map(at_start.search, texts))
 
     @property
     def ends_plainly(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Protocol
 from autoscrape.errors import AutoScrapeError
 from autoscrape.jobs.search.form import SearchForm
 from autoscrape.jobs.search.query import Query, Settings
+from autoscrape.jobs.sweep.anywhere import Anywhere
 from autoscrape.jobs.sweep.narrowing import Way, acts_as_prefix, halves, longer
 from autoscrape.jobs.sweep.prefixes import WILDCARDS
 from autoscrape.jobs.visitor import Visitor
@@ -59,6 +60,7 @@ class GivenScope:
         self.span = parse_between(plan.between) if plan.between else None
         swept = [*labels_of(self._axes), *(self.span.labels if self.span else ())]
         self.form = SearchForm(plan, run, swept)
+        self._anywhere = Anywhere(run, self.task_for)
 
     def axes(self, form_url: str) -> Sequence[Axis]:
         return self._axes
@@ -87,12 +89,21 @@ class GivenScope:
             if acts_as_prefix(self._run, search, setting) and (
                 query.lengthened or self._takes_text(query, setting.label, visitor)
             ):
-                return longer(self._run, search, setting, rare=way == Way.RARE_LETTERS)
+                return self._longer(search, setting, rare=way == Way.RARE_LETTERS)
         return []
 
     def rejection(self, query: Query, error: AutoScrapeError) -> Verdict | None:
         """For a search that was a guess, the site's objection is an answer."""
         return Verdict(Outcome.SKIPPED, str(error)) if query.long_shot else None
+
+    def _longer(self, search: Task, setting: Setting, *, rare: bool) -> list[Query]:
+        parts = longer(self._run, search, setting, rare=rare)
+        if not rare and self._anywhere.is_likely(search, setting):
+            # Sent now, the rare characters that find nothing need not follow any longer value.
+            likely = {part.settings for part in parts}
+            unlikely = longer(self._run, search, setting, rare=True)
+            parts += (part for part in unlikely if part.settings not in likely)
+        return self._anywhere.worth_sending(search, setting, parts)
 
     def _prefixes(self, query: Query) -> list[Setting]:
         """The settings that may be the start of something longer."""

@@ -11,11 +11,21 @@ from autoscrape.jobs.search.wholes import is_divided, whole_of
 from autoscrape.jobs.sweep.caps import CAPS, suspicion
 from autoscrape.jobs.sweep.family import Family, answering
 from autoscrape.jobs.sweep.narrowing import Way, is_bare_stem, may_be_misread
+from autoscrape.jobs.sweep.prefixes import Prefix
 from autoscrape.jobs.sweep.scope import Scope
 from autoscrape.jobs.sweep.tasks import Splitting, cut_task
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.plan.plan import Plan
-from autoscrape.store.model import DONE, MISSING, Advance, Outcome, Reason, Task, Verdict
+from autoscrape.store.model import (
+    AFTER_SPLIT,
+    DONE,
+    MISSING,
+    Advance,
+    Outcome,
+    Reason,
+    Task,
+    Verdict,
+)
 from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted
 
@@ -29,7 +39,6 @@ _UNVERIFIED_SPLITS = Task(
     ),
 )
 _CAP_CODES = (Reason.CAP_NOTICE, Reason.AT_CAP)
-_AFTER_CUT = (Reason.PARTS_FALL_SHORT, Reason.CANNOT_SPLIT)
 _NARROW = "To split it, add --between or an --each that gives a prefix"
 
 
@@ -160,7 +169,7 @@ class Splitter:
         cut = set()
         for key, verdict in short.items():
             whole, *others = family.sections(key)
-            was_cut = whole.verdict.outcome == Outcome.SPLIT or whole.verdict.code in _AFTER_CUT
+            was_cut = whole.verdict.outcome == Outcome.SPLIT or whole.verdict.code in AFTER_SPLIT
             is_short = family.total([whole, *others]) or verdict.code in _CAP_CODES
             if others and is_short and not was_cut and self._scope.ways(Query.of(whole), verdict):
                 advance.tasks.append(cut_task(whole, 0))
@@ -216,11 +225,21 @@ class Splitter:
             gap = f"its parts hold {found} of {total} records" if total else "its parts are empty"
             gap = f"no part shows {quoted(unseen, most=3)}" if unseen else gap
             outcome = Outcome.LIMITED if troubled == {Outcome.LIMITED} else Outcome.INCOMPLETE
+            if unseen and not troubled and (label := below and Query.of(below[0]).lengthened):
+                gap = self._why_unseen(search, label, gap, found)
             reason = f"it was split, but {gap}"
             return replace(verdict, outcome=outcome, reason=reason, code=Reason.PARTS_FALL_SHORT)
         held = f"all {total} records" if total else "every record that it showed"
         code = Reason.PARTS_ADD_UP if total else Reason.PARTS_UNCHECKED
         return replace(verdict, reason=f"its parts hold {held}", capped=False, code=code)
+
+    def _why_unseen(self, search: Task, label: str, gap: str, found: int) -> str:
+        if not found:
+            return "a further letter finds nothing, so more records may have this very value"
+        prefix = Prefix.read(Query.of(search).value(label) or "")
+        if prefix.is_within(self._run.records(search.id).values()):
+            return f"the site also finds texts that end in it, which a further letter misses: {gap}"
+        return gap
 
 
 def _spare_stem(run: Run, search: Task, below: list[Task], family: Family) -> Task | None:
