@@ -41,6 +41,16 @@ def test_a_search_with_its_pages_and_details(site, scrape):
     assert all("AutoScrape" in request.headers["User-Agent"] for request in site.requests())
 
 
+def test_a_page_that_broke_off_is_asked_for_again(site, scrape):
+    whole = page(pages.table(ROWS))
+    answers = [whole, whole[: whole.rindex("2020-")]]
+    site.route("/")(lambda _: answers.pop())
+
+    result = scrape(site.url, "--export", "rows.csv")
+
+    assert (result.code, result.verdict.rows, answers) == (0, len(ROWS), [])
+
+
 def test_robots_txt_holds(site, scrape):
     site.add("/robots.txt", "User-agent: *\nDisallow: /private")
 

@@ -17,9 +17,7 @@ pytestmark = pytest.mark.parametrize("way", PLACES)
 
 
 @pytest.fixture(autouse=True)
-def _impatient(monkeypatch, pytestconfig):
-    if pytestconfig.getoption("firefox"):
-        pytest.skip("Firefox does not hand over a page's bytes.")
+def _impatient(monkeypatch):
     monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", (0, 0))
     monkeypatch.setattr("autoscrape.run.worker._WHEN_FAILING", 1000)
     monkeypatch.setattr("autoscrape.jobs.lists.details._BACK_OFF", (0,))

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from autoscrape import limits
 from autoscrape.drivers.browser.session import Arrival, Frame, Session, page_script
 from autoscrape.drivers.browser.traffic import Download, Traffic
 from autoscrape.drivers.browser.wire import Message, Rejected, Wire
 from autoscrape.drivers.cookies import Cookie
-from autoscrape.drivers.faults import AGENT, failed_in_browser, too_many_redirects
+from autoscrape.drivers.faults import AGENT, cut_off, failed_in_browser, too_many_redirects
 from autoscrape.drivers.response import Body, Response, by_name
 from autoscrape.errors import TryAgain
 from autoscrape.page.forms.submission import Request
@@ -35,6 +36,7 @@ class Bidi(Session):
         super().__init__(plan, traffic, scratch)
         self.wire = Wire(wire_url, self._on_event)
         self._local = local
+        self._unread: dict[str, Message] = {}  # by window, the event that ended its latest page
         self._set_aside: dict[str, Traffic] = {}  # by window that only fetches a file
         self.windows += (
             w["context"] for w in self.wire.call("browsingContext.getTree")["contexts"]
@@ -46,6 +48,23 @@ class Bidi(Session):
             self.wire.call("script.addPreloadScript", {"functionDeclaration": script})
         self.wire.call("session.subscribe", {"events": ["browsingContext", "log", "network"]})
         self.wire.call("network.addIntercept", {"phases": ["beforeRequestSent", "authRequired"]})
+        kept = {"dataTypes": ["response"], "maxEncodedDataSize": limits.PAGE_BYTES}
+        self._collector = self.wire.call("network.addDataCollector", kept)["collector"]
+
+    def arrival(self, window: str) -> Arrival:
+        """With the markup as it was sent, by which a page that broke off is known."""
+        arrival, answer = super().arrival(window), self._unread.pop(window, None)
+        if answer and "html" in arrival.headers.get("content-type", ""):
+            which = {"request": answer["request"]["request"], "collector": self._collector}
+            # The browser keeps none for a page from its cache.
+            with contextlib.suppress(Rejected):
+                asked = {"dataType": "response", "disown": True, **which}
+                sent = self.wire.call("network.getData", asked)["bytes"]
+                body, is_text = Body({}, self.scratch), sent["type"] == "string"
+                body.data += sent["value"].encode() if is_text else base64.b64decode(sent["value"])
+                url = answer["response"]["url"]
+                arrival.response = Response(url, arrival.status, arrival.headers, body)
+        return arrival
 
     def evaluate(self, frame: Frame, expression: str, timeout: float) -> str | None:
         value: str | None = self._evaluate(frame, expression, timeout)
@@ -65,7 +84,7 @@ class Bidi(Session):
             )
 
     def fetch(self, url: str, timeout: float) -> Response:
-        """BiDi hands over no bytes, so this is the text that the window shows."""
+        """The text that a window shows of it."""
         window = self.new_window()
         self.windows.remove(window)
         self.traffic.end(window)
@@ -156,10 +175,14 @@ class Bidi(Session):
                 self._on_response(about)
             case "responseCompleted":
                 traffic.end(about["request"]["request"])
+                if about["navigation"] and context in self.windows:
+                    self._unread[context] = about
             case "fetchError":
                 traffic.end(about["request"]["request"])
                 is_page = about["navigation"] and traffic.end(f"page {context}")
-                if is_page and "ABORT" not in about["errorText"] and not traffic.downloads:
+                if is_page and "PARTIAL_TRANSFER" in about["errorText"]:
+                    traffic.obstacle = cut_off(about["request"]["url"])
+                elif is_page and "ABORT" not in about["errorText"] and not traffic.downloads:
                     traffic.page_failed(about["request"]["url"], about["errorText"])
             case "navigationStarted" if about["url"].startswith("http"):
                 traffic.announce(context)
@@ -219,6 +242,7 @@ class Bidi(Session):
         headers = by_name((h["name"], h["value"]["value"]) for h in response["headers"])
         if about["navigation"] and (context in self.windows or context in self._set_aside):
             self.arrivals[context] = Arrival(response["status"], headers)
+            self._unread.pop(context, None)
             if response["status"] in (204, 205):
                 self.traffic.end(f"page {context}")
         elif about["request"].get("initiatorType") in ("fetch", "xmlhttprequest"):

@@ -187,7 +187,7 @@ class BrowserDriver(Driver):
                 tab.do("nothing", now.tree)
                 now = tab.act("click", control.element) if control else tab.type(["Escape"])
                 now = tab.act("nextFrame", now.tree)
-            if set(page.lines) <= set(now.lines) or not response_behind(page):
+            if set(page.lines) <= set(now.lines) or not (self.can_replay and response_behind(page)):
                 if isinstance(now, ServedPage):
                     now.response = response_behind(page)
                 return now

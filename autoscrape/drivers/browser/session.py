@@ -64,6 +64,9 @@ class Session(ABC):
         self._last_challenge = (request, by_proxy)
         return self.proxy_login if by_proxy else self.traffic.rules.login_for(url)
 
+    def arrival(self, window: str) -> Arrival:
+        return self.arrivals.get(window) or Arrival(200, {})
+
     @abstractmethod
     def evaluate(self, frame: Frame, expression: str, timeout: float) -> str | None: ...
 

@@ -11,7 +11,7 @@ from autoscrape.drivers.browser.exchanges import PATIENCE, Exchange, Moment
 from autoscrape.drivers.browser.launch import Browser
 from autoscrape.drivers.browser.outstanding import Outstanding
 from autoscrape.drivers.browser.overheard import Overheard
-from autoscrape.drivers.browser.session import HANDLE, Arrival, Frame, Session, page_script
+from autoscrape.drivers.browser.session import HANDLE, Frame, Session, page_script
 from autoscrape.drivers.browser.wire import Overdue, Rejected
 from autoscrape.drivers.driver import Until
 from autoscrape.drivers.faults import too_large, too_slow
@@ -296,7 +296,7 @@ class Tab:
         if len(report["html"]) > 2 * limits.PAGE_BYTES:
             raise too_large("page", limits.PAGE_BYTES)
         parts = report["html"].split("\0")
-        arrival = self.session.arrivals.get(self.window) or Arrival(200, {})
+        arrival = self.session.arrival(self.window)
         is_new = self._seen.get(self.window) != report["document"]
         self._seen[self.window], self.focused = report["document"], report["focused"]
         if is_new:
