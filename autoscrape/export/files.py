@@ -8,15 +8,17 @@ import sqlite3
 import sys
 import tempfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
-from itertools import chain, count, islice
+from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
 from autoscrape.errors import AutoScrapeError, UsageError
 from autoscrape.export import formats
+from autoscrape.export.spool import Spool
 from autoscrape.records.model import Values
 from autoscrape.text.commands import install_command
 from autoscrape.text.messages import printable, quoted
@@ -24,13 +26,9 @@ from autoscrape.text.words import words
 
 FORMATS = ("json", "jsonl", "csv", "xlsx", "parquet", "sqlite")
 _OTHER_ENDINGS = {"ndjson": "jsonl", "db": "sqlite", "sqlite3": "sqlite"}
-_BINARY = {
-    "xlsx": formats.write_xlsx,
-    "parquet": formats.write_parquet,
-    "sqlite": formats.write_sqlite,
-}
+_BINARY = ("xlsx", "parquet", "sqlite")
 _ONE_FILE = {"xlsx": "sheet", "sqlite": "table"}  # formats that hold several tables
-_BATCH = 5000
+_LINES = 500  # of CSV at a time: few enough to stay in the processor's cache
 _as_json = json.JSONEncoder(ensure_ascii=False, default=formats.iso_text).encode
 
 
@@ -49,15 +47,14 @@ def write(
     if format in ("json", "jsonl"):
         with text_output(target) as out:
             return _write_json(records, out, lines=format == "jsonl")
-    with _writing(target), tempfile.TemporaryFile() as spool:
-        table = _spooled(records, columns, spool, typed)
+    with _writing(target), tempfile.TemporaryFile() as file:
+        table = Spool(file, columns, typed)
         if target and format in _BINARY:
+            deque(table.taking(records), 0)
             with replacing(target) as partial:
-                _BINARY[format]({"": table}, partial)
+                _write_binary(format, {"": table}, partial)
         else:
-            # Without the mark, Excel reads UTF-8 as the local code page.
-            with text_output(target, "utf-8" if table.ascii else "utf-8-sig") as out:
-                formats.write_csv(table, out)
+            _write_csv(records, table, target)
         return table.length
 
 
@@ -73,13 +70,16 @@ def write_tables(
     format = choose_format(target, format)
     if target and format in _ONE_FILE:
         with _writing(target), ExitStack() as spools, replacing(target) as partial:
-            spool = spools.enter_context(tempfile.TemporaryFile())
-            tables = {"": _spooled(records, columns, spool, typed)}
+
+            def spooled(rows: Iterable[Values], first: Sequence[str] = ()) -> Spool:
+                table = Spool(spools.enter_context(tempfile.TemporaryFile()), first, typed)
+                deque(table.taking(rows), 0)
+                return table
+
+            tables = {"": spooled(records, columns)}
             names = _short_names(others())
-            for name, rows in others().items():
-                spool = spools.enter_context(tempfile.TemporaryFile())
-                tables[names[name]] = _spooled(rows, (), spool, typed)
-            _BINARY[format](tables, partial)
+            tables |= {names[name]: spooled(rows) for name, rows in others().items()}
+            _write_binary(format, tables, partial)
         return {name: f'the {_ONE_FILE[format]} "{short}"' for name, short in names.items()}
     write(records, target, format, columns, typed)
     if not target or not target.is_file():
@@ -132,40 +132,31 @@ def _write_json(records: Iterable[Values], out: IO[str], *, lines: bool) -> int:
     return length
 
 
-def _spooled(
-    records: Iterable[Values], first: Sequence[str], spool: IO[bytes], typed: bool
-) -> formats.Grid:
-    """A header must name every column, and the last record may bring a new one."""
-    names: dict[str, None] = {}
-    length = batches = 0
-    ascii = True
-    held: dict[str, set[type]] = {}
-    source = iter(records)
-    while batch := list(islice(source, _BATCH)):
-        for record in batch:
-            if not record.keys() <= names.keys():
-                names.update(dict.fromkeys(record))
-        for name in names if typed else ():
-            held.setdefault(name, set()).update({type(record.get(name)) for record in batch})
-        ascii = ascii and _are_ascii(batch)
-        pickle.dump(batch, spool)
-        length, batches = length + len(batch), batches + 1
-    names = dict.fromkeys(first) | names  # only now, since reading the records may add to `first`
-    columns = sorted(names, key=lambda name: name.startswith("_") and name not in first)
-    spool.seek(0)
-    rows = (
-        [list(map(record.get, columns)) for record in pickle.load(spool)] for _ in range(batches)
-    )
-    types = [formats.common_type(held.get(name, set())) for name in columns]
-    return formats.Grid(columns, rows, length, ascii and "".join(columns).isascii(), types)
+def _write_binary(format: str, tables: formats.Tables, path: Path) -> None:
+    from autoscrape.export.workbook import write_xlsx
+
+    writers = {"xlsx": write_xlsx, "parquet": formats.write_parquet, "sqlite": formats.write_sqlite}
+    writers[format](tables, path)
 
 
-def _are_ascii(records: list[Values]) -> bool:
-    values = list(chain.from_iterable(map(dict.values, records)))
-    try:
-        return all(map(str.isascii, values))
-    except TypeError:  # there are lists or numbers too
-        return _as_json(values).isascii()
+def _write_csv(records: Iterable[Values], table: Spool, target: Path | None) -> None:
+    """Lines are drafted while workers read on, and made again only if the columns then change."""
+    with tempfile.TemporaryFile() as drafts:
+        headers, is_ascii = [], True
+        for batch in table.taking(records, _LINES):
+            pickle.dump(text := formats.csv_text(batch), drafts)
+            headers.append(table.columns)
+            is_ascii &= text.isascii()
+        drafts.seek(0)
+        columns, again = table.columns, table.batches()
+        # Without the mark, Excel reads UTF-8 as the local code page.
+        encoding = "utf-8" if is_ascii and "".join(columns).isascii() else "utf-8-sig"
+        with text_output(target, encoding) as out:
+            out.write(formats.csv_text([[name] for name in columns]))
+            outdated = max((n for n, each in enumerate(headers, 1) if each != columns), default=0)
+            for number in range(len(headers)):
+                draft = pickle.load(drafts)
+                out.write(formats.csv_text(next(again)) if number < outdated else draft)
 
 
 class _Terminal:

@@ -6,12 +6,13 @@ import subprocess
 import sys
 import tracemalloc
 from contextlib import closing
+from datetime import date, datetime
 
 import openpyxl
 import pytest
 
 from autoscrape.errors import AutoScrapeError, UsageError
-from autoscrape.export import formats
+from autoscrape.export import workbook
 from autoscrape.export.files import FORMATS, replacing, write
 from autoscrape.export.formats import defused
 from autoscrape.extract.comparing.rereading import read_records
@@ -38,6 +39,16 @@ def test_every_format_keeps_strings_and_a_field_first_seen_late(tmp_path, format
 def test_no_records_make_a_file_that_can_be_read(tmp_path, format):
     write([], tmp_path / f"none.{format}")
     assert list(read_records(tmp_path / f"none.{format}")) == []
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_column_may_come_and_go_in_a_long_table(tmp_path, format):
+    records = [{"id": f"{n}", "_file": "a"} for n in range(5600)]
+    records[700] |= {"note": "x;y"}
+    records[5200] = {"late": "é", "id": "-"}
+    write(records, tmp_path / f"a.{format}")
+    found = read_records(tmp_path / f"a.{format}")
+    assert [{k: v for k, v in record.items() if v} for record in found] == records
 
 
 def test_columns_come_as_given_then_as_seen_then_provenance(tmp_path):
@@ -80,12 +91,24 @@ def test_csv_tells_excel_that_it_is_utf8_where_that_matters(tmp_path):
 
 
 def test_xlsx_holds_text_and_goes_on_to_a_second_sheet(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "_SHEET_ROWS", 2)
+    monkeypatch.setattr(workbook, "_SHEET_ROWS", 2)
     write([{"=h": "=1+1"}, {"=h": "#N/A"}, {"=h": "bell\x07"}], tmp_path / "a.xlsx")
     sheets = openpyxl.load_workbook(tmp_path / "a.xlsx")
     cells = [cell for sheet in sheets for (cell,) in sheet]
     assert [cell.value for cell in cells] == ["=h", "=1+1", "#N/A", "=h", "bell\ufffd"]
     assert {cell.data_type for cell in cells} == {"s"}
+
+
+def test_any_value_survives_xlsx(tmp_path):
+    rng = random.Random(1)
+    texts = ["".join(rng.choices("a=1<&>\"'\n\r\té😀 ", k=rng.randint(1, 5))) for _ in range(300)]
+    moment = datetime(2021, 3, 4, 23, 59, 58)
+    values = [*texts, None, 0, -12, 1e21, 0.1, moment]
+    record = {f"c{n}": value for n, value in enumerate(values)}
+    write([record | {"day": date(1900, 3, 1), "early": date(1899, 1, 2)}], tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
+    assert list(sheet.values)[1] == (*values, datetime(1900, 3, 1), "1899-01-02")
+    assert sheet.freeze_panes == "A2"
 
 
 def test_xlsx_refuses_a_value_that_excel_would_cut(tmp_path):
