@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autoscrape.errors import AutoScrapeError, Refused
-from autoscrape.memory import collect_seldom
+from autoscrape.memory import collect_seldom, keep_freed_memory
 
 _SERVE = (
     "import sys; sys.path += sys.argv[1:]; from autoscrape.extract.children import serve; serve()"
@@ -85,6 +85,7 @@ def _can_fork() -> bool:
 def serve() -> None:
     """A child's life: answer calls until the parent closes the pipe."""
     collect_seldom()
+    keep_freed_memory()
     calls, answers = os.fdopen(0, "rb", closefd=False), os.fdopen(1, "wb", closefd=False)
     while True:
         try:

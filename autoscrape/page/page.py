@@ -61,8 +61,10 @@ _TEXT_STYLESHEET = f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/X
 _AFTER_CHILD = "\ufdd0"  # a noncharacter, which Unicode sets aside for such private marks
 
 
-def _text_reader(with_closed: bool, by_child: bool) -> etree.XSLT:
-    sheet = _TEXT_STYLESHEET.replace("SHOWN", f"not(@{HIDDEN})" + f" or @{CLOSED}" * with_closed)
+def _text_reader(shown: str, by_child: bool) -> etree.XSLT:
+    """`shown` is the test for an element to be read. Without one, reading takes half the time."""
+    sheet = _TEXT_STYLESHEET.replace("SHOWN", shown)
+    sheet = sheet if shown else re.sub("</?if[^>]*>", "", sheet)
     each, mark = ("*/*", _AFTER_CHILD) if by_child else ("*", "")
     return etree.XSLT(etree.XML(sheet.replace("EACH", each).replace("MARK", mark)))
 
@@ -176,7 +178,10 @@ class Page:
         return [[*filter(None, own.split("\0"))] for own in text.split("\0\1\0")[:-1]]
 
     def _raw_text(self, element: Element, *, by_child: bool = False) -> str:
-        return str(_tools.text(bool(self.closed), by_child)(element))
+        shown = f"not(@{HIDDEN}) or @{CLOSED}" if self.closed else f"not(@{HIDDEN})"
+        if by_child and not _tools.xpath(f"boolean(descendant::*/@{HIDDEN})")(element):
+            shown = ""
+        return str(_tools.text(shown, by_child)(element))
 
     def with_panels_open(self) -> "Page":
         """Another view of the same tree, in which the elements marked as closed are shown."""
@@ -234,7 +239,9 @@ def in_page_order(found: list[Element], around: Element) -> list[Element]:
 
 def having(root: Element, *attributes: str) -> list[Element]:
     """The elements with one of these attributes. XPath's own ".." and "|" take quadratic time."""
-    found = (value for name in attributes for value in _tools.xpath(f"//@{name}")(root))
+    found = (
+        value for name in attributes for value in _tools.xpath(f"/descendant::*/@{name}")(root)
+    )
     return [value.getparent() for value in found]
 
 

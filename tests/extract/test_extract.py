@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -200,3 +201,12 @@ def test_a_crawled_list_under_two_addresses_comes_once_though_its_page_has_a_clo
     folder = run(tmp_path, search(URL, *pages, kind="page"))
     assert column(records("auto", folder), "Licence") == ["L0001", "L0002", "L0002", "L0003"]
     assert len(list(records("auto", folder, keep_repeats=True))) == 6
+
+
+def test_the_automatic_table_loads_no_library_that_it_does_not_use(tmp_path):
+    page = save(tmp_path / "page.html", table(people(1, 2, 3)))
+    command = [sys.executable, "-Ximporttime", "-m", "autoscrape", "extract", "auto", page, "-o"]
+    done = subprocess.run([*command, tmp_path / "a.csv"], capture_output=True, text=True)
+    loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert (done.returncode, "lxml" in loaded) == (0, True)
+    assert not loaded & {"filetype", "hext", "pandas", "psutil", "pydantic", "rapidfuzz"}
