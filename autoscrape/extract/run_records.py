@@ -17,7 +17,7 @@ from autoscrape.extract.swept import Swept
 from autoscrape.extract.unshown import UnshownFields
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.records.scratch import Seen
-from autoscrape.store.model import Outcome, SavedPage
+from autoscrape.store.model import FURTHER, Outcome, SavedPage
 from autoscrape.store.run import Run
 
 
@@ -65,6 +65,8 @@ class RunRecords:
                 elif unshown:
                     batch.withheld += unshown.names(page.saved)
                 ledger.enter(page, batch)
+                if FURTHER in page.saved.facts:
+                    batch.records = []
                 if page.saved.role == "crawl" and not (reader.template or options.keep_repeats):
                     self._leave_out_copy(batch, lists)
                 self._carry_headings(page, batch)

@@ -106,6 +106,7 @@ FILE_ROLES: tuple[Role, ...] = ("document", "data", "evidence")  # saved byte fo
 MARKS = "marks"  # among a page's facts: see page/marks.py
 UNRENDERED = "unrendered"  # it has a script, and `auto` trusted that to change nothing
 HIDDEN_ROWS = "hidden rows"  # the rows that it held but did not show; format 1 has no marks
+FURTHER = "further"  # it was fetched for another list on it; the main list's rows are known
 LINK = "link"  # stands for the row and link that it was opened from, in any run
 KEPT = "kept"  # an earlier run fetched it, and --only-new did not ask for it again
 NO_FORM = "no form"  # a run's note: its searches are lists that stood at their start addresses

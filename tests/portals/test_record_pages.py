@@ -117,22 +117,43 @@ def test_a_next_that_leads_to_the_next_record_adds_nothing(site, scrape_http, tm
     assert len(read(tmp_path / "rows.docket.csv", "Entry")) == 18
 
 
-@pytest.mark.parametrize(("options", "name"), [((), "Docket"), (("--list", "Fees"), "Fees")])
-def test_of_two_paged_lists_one_is_taken_and_the_other_named(
-    site, scrape_http, tmp_path, options, name
-):
-    row = ROWS[0]
-    site.route("/")(
-        lambda r: page(
-            paged(r, row, "Docket", "Entry") + paged(r, row, "Fees", "Entry no", "fpage")
-        )
-    )
+def two_paged_lists(site, fails=False):
+    @site.route("/")
+    def answer(r):
+        if fails and r.get("fpage") == "3":
+            return Response("", 404)
+        fees = paged(r, ROWS[0], "Fees", "Entry no", "fpage")
+        return page(paged(r, ROWS[0], "Docket", "Entry") + fees)
 
-    result = scrape_http(site.url, "--export", "rows.csv", *options)
+    return site.url
 
-    assert (result.code, result.verdict.rows, len(site.requests())) == (0, 25, 3)
-    assert f"{name} 1.25" in (tmp_path / "rows.csv").read_text("utf-8")
-    assert "has further pages" in result.err
+
+@pytest.mark.parametrize(
+    ("options", "docket", "fees"),
+    [((), "rows.csv", "rows.fees.csv"), (("--list", "Fees"), "rows.docket.csv", "rows.csv")],
+)
+def test_two_paged_lists_are_both_whole(site, scrape_http, tmp_path, options, docket, fees):
+    result = scrape_http(two_paged_lists(site), "--export", "rows.csv", *options)
+
+    assert (result.code, result.verdict.rows, len(site.requests())) == (0, 25, 5)
+    assert read(tmp_path / docket, "Entry") == entries_of("Docket")[:25]
+    assert read(tmp_path / fees, "Entry no") == entries_of("Fees")[:25]
+
+
+def test_a_second_list_that_breaks_off_is_named(site, scrape_http, monkeypatch):
+    monkeypatch.setattr("autoscrape.jobs.lists.inner._BACK_OFF", ())
+
+    result = scrape_http(two_paged_lists(site, fails=True), "--export", "rows.csv")
+
+    assert result.code == 3
+    assert 'the list "Fees" beside it gave 20 rows' in result.err
+
+
+def test_under_a_limit_a_second_list_is_only_named(site, scrape_http):
+    result = scrape_http(two_paged_lists(site), "--maxdepth", 0, "--formdepth", 9)
+
+    assert (result.code, len(site.requests())) == (0, 3)
+    assert 'the list "Fees" has further pages' in result.err
 
 
 @pytest.mark.parametrize("template", [None, '<dl><dt @text=="File"/><dd @text:File/></dl>'])

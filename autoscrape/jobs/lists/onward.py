@@ -1,12 +1,14 @@
 """The way from a page of a list to the next: a control, a box for its number, or a calendar."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from urllib.parse import urlsplit
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.jobs.lists.paging import ListView, turn
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.lists.listing import listings
+from autoscrape.page.paging.addresses import keeps_search, turns_by_address
 from autoscrape.page.paging.owners import next_of, owner_of
 from autoscrape.page.paging.page_box import PageBox, page_box
 from autoscrape.page.paging.pager import next_control
@@ -65,15 +67,28 @@ class Onward:
     def is_calendar(self, control: Control) -> bool:
         return self.wording is not None and turns_period(control)
 
-    def hints(self, last: ListView) -> Iterator[str]:
+    def hints(self, last: ListView, unwalked: Sequence[ListView]) -> Iterator[str]:
         """How to get what else the last page offers, which nobody asked for."""
-        page = last.page
-        if not self.wording and (period := period_control(page)):
+        if not self.wording and (period := period_control(last.page)):
             yield f'to go on from here, add --next-match "{period.name}"'
-        others = [each for each in listings(page)[:_MOST_LISTS] if each is not last.listing]
-        for other in others if last.listing else ():
-            if other.headers and next_of(page, other) and (name := name_of_list(page, other)):
+        for other in unwalked:
+            if other.listing and (name := name_of_list(other.page, other.listing)):
                 yield f'the list "{name}" has further pages; to take it, add --list "{name}"'
+
+    def paged_beside(self, last: ListView, number: int) -> list[ListView]:
+        """The other lists of records on the last page that have a way on of their own."""
+        page, found = last.page, []
+        for other in listings(page)[:_MOST_LISTS] if last.listing else ():
+            view = ListView(page, other)
+            control = own_next(view, 1) if view.keys != last.keys else None
+            if control is None or turns_period(control):
+                continue
+            # Cards with a button may be a slide show.
+            is_table = other.headers or (control.url and len(other.records[0].lines) > 1)
+            ours = self.control(last, number)
+            if is_table and not (ours and ours.element is control.element):
+                found.append(view)
+        return found
 
     def _of_own_list(self, view: ListView, found: Control | None) -> Control | None:
         """A page with several lists may have a pager for each."""
@@ -108,3 +123,13 @@ class Onward:
         button = tree.getpath(box.button.element) if box.button else None
         entry = Entry((setting,), button_xpath=button)
         return view.then(self._visitor.submit(view.page, entry, view.is_followed_by))
+
+
+def own_next(view: ListView, _: int) -> Control | None:
+    """A record's page may also have a Next that leads to the next record."""
+    control, here = next_of(view.page, view.listing), view.page.url
+    if control is None or control.url is None:
+        return control
+    is_same_path = urlsplit(here).path == urlsplit(control.url).path
+    stays = keeps_search(here, control.url) and is_same_path
+    return control if stays or turns_by_address(here, control.url) else None

@@ -8,6 +8,7 @@ from autoscrape.errors import AutoScrapeError, Blocked, Forgotten, NothingThere,
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.details import Details
 from autoscrape.jobs.lists.filters import ignored_dates, restart_if_dropped
+from autoscrape.jobs.lists.further import rest_of
 from autoscrape.jobs.lists.growth import Growth
 from autoscrape.jobs.lists.inner import InnerWalk
 from autoscrape.jobs.lists.onward import NextFinder, Onward
@@ -76,12 +77,12 @@ class ListWalk:
         self._page_size = PageSize(plan, run, self.tally, visitor, settings)
         self.replies = RepliesBeside(plan, self.tally, visitor, settings)
         self._growth = Growth(visitor, self.tally)
+        self._inner = partial(inner_walk, replace(plan, next_match=None), run, visitor, "detail")
         self._details = None
         if plan.result_page_links:
             links = Wording(plan.result_page_links)
-            inner = partial(inner_walk, replace(plan, next_match=None), run, visitor, "detail")
             unchanged = Unchanged(run, task, visitor.memory) if plan.only_new else None
-            self._details = Details(links, run, task, self.tally, visitor, inner, unchanged)
+            self._details = Details(links, run, task, self.tally, visitor, self._inner, unchanged)
 
     def through(
         self, view: ListView, reopen: Callable[[], ListView]
@@ -105,9 +106,19 @@ class ListWalk:
         self.last = last
         self._visitor.driver.confirm(last.page, ending.name)
         verdict = tally.verdict(ending, self._plan.cap)
-        for hint in self._onward.hints(last) if self._role == "result" else ():
-            verdict = replace(verdict, reason=f"{verdict.reason}; {hint}")
         gap = self._gap(last, ending) or self.replies.gap(ending)
+        if self._role == "result":
+            others = self._onward.paged_beside(last, tally.done)
+            # A template reads one list, and a limit on pages is meant for all of them.
+            are_wanted = not (self._plan.template or self._plan.counts_pages)
+            for other in others if are_wanted else ():
+                self.turned = True
+                walk = rest_of(
+                    other, tally.saved, self._visitor, self._inner, lambda: reopen().page
+                )
+                gap = (yield from walk) or gap
+            for hint in self._onward.hints(last, () if are_wanted else others):
+                verdict = replace(verdict, reason=f"{verdict.reason}; {hint}")
         if gap and verdict.outcome == Outcome.INCOMPLETE:
             return replace(verdict, reason=f"{verdict.reason}; {gap}", code=Reason.UNFETCHED)
         return tally.judged(Outcome.INCOMPLETE, Reason.UNFETCHED, gap) if gap else verdict
