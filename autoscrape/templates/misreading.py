@@ -180,6 +180,8 @@ def _wrong_cells(
                 shown = _in_its_place(column, read, sound) if is_usual else ""
                 is_other = not value and any(own.get(place) == shown for place in known)
                 shown = "" if is_other or shown == value else shown
+            if is_single and not shown and not value:
+                shown = _relabelled(own, places, [fields[model] for model in sound], read)
             if shown:
                 ours = f'"{value[:80]}"' if value else "blank"
                 yield f'"{column}" is {ours}, but the record shows "{shown[:100]}"'
@@ -191,6 +193,23 @@ def _in_its_place(column: str, read: Read, models: list[Read]) -> str:
     for model in models:
         if model.texts[column] in model.nodes and list(map(pattern_of, model.nodes)) == kinds:
             return read.nodes[model.nodes.index(model.texts[column])]
+    return ""
+
+
+def _relabelled(own: Fields, places: list[object], models: list[Fields], read: Read) -> str:
+    """The fact that has a new label in the place of the column's, and a value of its kind.
+
+    Other facts are optional, so the page must have just as many as a model, in the same order.
+    """
+    labels, known = list(own), {label for model in models for label in model}
+    for model in (m for m in models if len(m) == len(own) and own.keys().isdisjoint(places)):
+        pairs = list(zip(model, labels, strict=True))
+        if any(old != new and new in known for old, new in pairs):
+            continue
+        for old, new in ((old, new) for old, new in pairs if old in places):
+            is_taken = key(own[new]) in map(key, read.texts.values())
+            if pattern_of(own[new]) == pattern_of(model[old]) and not is_taken:
+                return f"{new}: {own[new]}"
     return ""
 
 

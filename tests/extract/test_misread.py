@@ -171,3 +171,22 @@ def test_a_cell_or_row_that_is_hidden_from_the_template_is_read_or_reported(layo
     changed = read_page(text, tostring(page.tree, method="html", encoding="unicode"))
     is_whole = [r.values for r in changed.records] == [r.values for r in whole.records]
     assert is_whole or changed.missed or changed.misread or changed.shifted
+
+
+@pytest.mark.parametrize(
+    ("fact", "lost"),
+    [
+        ("<dt>Valid until</dt><dd>9 June 2031</dd>", 1),
+        ("<dt>Reason</dt><dd>Unpaid fees</dd>", 0),
+        ("<dt>Heard</dt><dd>9 June 2031</dd><dt>By</dt><dd>The board</dd>", 0),
+        ("", 0),
+    ],
+)
+def test_a_value_under_a_reworded_label_is_reported(tmp_path, fact, lost):
+    template = (
+        '<body>{ <h1 @text:title /> } { <?dl><dt @text=="Ends" /><dd @text:ends /></dl> }</body>'
+    )
+    other = re.sub("<dt>Ends.*</dd>", fact, licence(3))
+    report = report_of(tmp_path, template, *map(licence, range(3)), other)
+    assert (report.misread.count, report.exit_code) == (lost, 3 * lost)
+    assert ('shows "valid until: 9 June 2031"' in str(report)) == lost
