@@ -258,3 +258,14 @@ def test_the_same_records_with_other_columns_are_no_tab(site, scrape_http):
         return page(f"<p>{menu}</p>{table(ROWS, more)}")
 
     assert scrape_http(site.add("/", page(form())), *SMITH).tokens == tokens(ROWS)
+
+
+def test_years_below_a_lists_address_are_its_tabs(site, scrape_http, tmp_path):
+    years = {"2024": records(13), "2023": records(7, start=50), "2022": records(5, start=80)}
+    bar = "".join(f"<li>{link(f'/list/{year}', year)}" for year in years)
+    site.route("/list*")(lambda r: page(f"<ul>{bar}</ul>{table(years[r.path[6:] or '2024'])}"))
+
+    result = scrape_http(site.url + "/list", *EXPORT)
+
+    assert exported(tmp_path, "Tab") == [(year,) for year, rows in years.items() for _ in rows]
+    assert "Other lists" not in result.err

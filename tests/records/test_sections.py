@@ -17,6 +17,26 @@ def test_facts_and_a_short_table_beside_them_are_one_record(tmp_path):
     assert sorted(found) == [("001", "$1,000", 1), ("002", "$2,000", 2), ("003", "$3,000", 3)]
 
 
+@pytest.mark.parametrize("statuses", [("",), ("Active", "Expired")])
+def test_the_heading_of_a_section_that_some_records_have_is_no_title(tmp_path, statuses):
+    for n in range(6):
+        status = f"<h3>{statuses[n % len(statuses)]}</h3><dl><dt>Since<dd>201{n}</dl>"
+        orders = f"<h2>Orders</h2><dl><dt>Order<dd>O-{n}</dl>" * (n > 2)
+        (tmp_path / f"{n}.html").write_text(
+            f"<h1>Licence</h1><dl><dt>Number<dd>00{n}<dt>Bond<dd>${n}</dl>{status}{orders}"
+        )
+    values = {value for record in records("auto", tmp_path) for value in record.values()}
+    assert "Orders" not in values
+    assert values >= {"O-5", *filter(None, statuses)}
+
+
+@pytest.mark.parametrize(("heading", "is_kept"), [("Holder details", False), ("Lee Ltd", True)])
+def test_a_heading_that_every_card_has(tmp_path, heading, is_kept):
+    card = "<div class=c><h3>{0}</h3><dl><dt>Number<dd>00{1}<dt>Bond<dd>${1}</dl></div>"
+    (tmp_path / "1.html").write_text("".join(card.format(heading, n) for n in range(6)))
+    assert [heading in record.values() for record in records("auto", tmp_path)] == [is_kept] * 6
+
+
 PANEL = "<div class=panel><div class=panel-heading><h3>{}</h3></div><div class=body>{}</div></div>"
 BOXES = {"panel": PANEL, "fieldset": "<fieldset><legend>{}</legend>{}</fieldset>"}
 FACTS = {

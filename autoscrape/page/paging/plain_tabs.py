@@ -30,7 +30,7 @@ _TOOL = Phrases(
     r"|deutsch|francais|espanol|italiano|portugues|nederlands|cymraeg)\b.*"
 )
 _ENDS_IN_COUNT = re.compile(r"\d[)\]]?$")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+YEAR_LABEL = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?:[-–/]\d{2,4})?(?: \(\d+\))?")
 
 
 @once
@@ -82,10 +82,13 @@ def varied_links(
         kept = search_in(there)
         carried = {plain(value) for _, value in kept}
         changed = {name for name, value in kept - asked if plain(value) not in typed}
-        is_same_path = urlsplit(here).path.rstrip("/") == urlsplit(there).path.rstrip("/")
+        old, new = (urlsplit(url).path.rstrip("/") for url in (here, there))
+        is_same_path = old == new
         if typed:
             lost = {plain(value) for _, value in asked} - carried
             stays = not carried.isdisjoint(typed) and lost.isdisjoint(typed)
+        elif YEAR_LABEL.fullmatch(tab.name) and new.rpartition("/")[0] == old:
+            stays = asked <= kept
         else:
             stays = is_same_path and asked <= kept and bool(asked or tab.count or is_beside_table)
         is_one_change = len(changed) == 1 or (not changed and not is_same_path)
@@ -99,7 +102,7 @@ def _may_name_part(link: Control) -> bool:
     text, turn = link.text, turn_of(link)
     return (
         1 < len(text) <= LONGEST_NAME
-        and (turn is None or (turn is Turn.NUMBER and bool(_YEAR.fullmatch(text))))
+        and (turn is None or (turn is Turn.NUMBER and bool(YEAR_LABEL.fullmatch(text))))
         and "hreflang" not in link.element.attrib
         and next(link.element.iterancestors("th", "thead"), None) is None
         and not _TOOL.are_all_of(text)

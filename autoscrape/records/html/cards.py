@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from autoscrape.page.lists.rows import HEADINGS
 from autoscrape.page.lists.tables.table import read_table
 from autoscrape.page.page import Element, Page
 from autoscrape.records.html.filling import Filling, Place, column_name
@@ -14,10 +15,15 @@ from autoscrape.records.html.pieces import DRESSING, Cutter, Piece
 from autoscrape.records.html.repeats import InnerLists
 from autoscrape.records.html.slots import Slot, Slots
 from autoscrape.records.model import unused_name
+from autoscrape.text.phrases import Phrases
 from autoscrape.text.words import clean
 
 _DEEPEST = 1  # a record's lists are read as records too, but theirs are not
 _MOST_LISTS = 8  # of one record, that each get a table
+_SECTION = Phrases(
+    r"(?:[^\W\d]+ ){0,3}(?:details?|information|info|overview|summary|description|history|angaben"
+    r"|informationen|informations|informacion|datos|dados|dettagli|gegevens):?"
+)
 _PLAIN_LINKS = LinkColumns()
 
 
@@ -145,10 +151,17 @@ def _use_of(held: list[tuple[Shown, Piece]], records: int, depth: int) -> _Use:
     elif pieces[0].is_icon and not pieces[0].label:
         tells = len(texts) <= max(2, records / 3) and (len(texts) > 1 or len(pieces) < records)
         use.is_dropped = not tells or all(piece.links for piece in pieces)
-    elif len(texts) == 1 and len(pieces) > 2 and not pieces[0].label and _are_controls(pieces):
+    elif len(texts) == 1 and len(pieces) > 2 and not pieces[0].label and _are_captions(pieces):
         use.caption = texts.pop()
         use.name = column_name(use.caption)[:40] or use.name
     return use
+
+
+def _are_captions(pieces: list[Piece]) -> bool:
+    """A heading must be one by its words: a title or a status may be the same in every record."""
+    first = pieces[0]
+    is_heading = not first.links and any(element.tag in HEADINGS for element in first.chain)
+    return (is_heading and _SECTION.are_all_of(first.text)) or _are_controls(pieces)
 
 
 def _are_controls(pieces: list[Piece]) -> bool:

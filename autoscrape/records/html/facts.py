@@ -1,11 +1,12 @@
 """The values of a page that shows one record: its title, its labelled facts and its own words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from autoscrape.page.furniture import is_furniture, is_notice
 from autoscrape.page.lists.listing import Listing, listings
+from autoscrape.page.lists.rows import HEADINGS
 from autoscrape.page.lists.tables.table import read_table
 from autoscrape.page.page import Element, Page, once
 from autoscrape.records.html.cards import Cards, Shown
@@ -15,6 +16,7 @@ from autoscrape.records.html.pieces import Cutter, Piece, piece_of
 from autoscrape.records.model import unused_name
 
 OTHER_TEXT = "other text"
+_OPENS_SECTION = "following-sibling::*[1]/descendant-or-self::*[self::td or self::dd or self::li]"
 _MOST_UNLABELLED = 6  # more than this are the paragraphs of a text, and share a column
 
 
@@ -63,6 +65,8 @@ class Facts:
         pieces = list(map(cutter.pieces, fragments))
         counts = Counter(text for own in pieces for text in {p.text for p in own if not p.label})
         facts.standing = {text for text, count in counts.items() if count == len(pages) > 1}
+        if facts.standing:
+            facts.standing |= _section_titles(pieces, counts)
         facts.cards = Cards(cutter)
         sorted_out = [facts._sort_out(own) for own in pieces]
         most = max(sum(not piece.label for piece in own) for _, own in sorted_out)
@@ -123,6 +127,23 @@ def labelled_facts(page: Page) -> dict[str, str]:
     fragments = _shown(page, listings(page)).fragments()
     pieces = Cutter.learn([fragments], listed=False).pieces(fragments)
     return {piece.label: piece.text for piece in pieces if piece.label}
+
+
+def _section_titles(pages: list[list[Piece]], counts: Counter[str]) -> set[str]:
+    """The headings of lists and groups of facts that only some records have.
+
+    Each is the one text in its place. A status would have others there, on other pages.
+    """
+    texts = defaultdict(set)
+    for pieces in pages:
+        before = ""
+        for piece in pieces:
+            heading = next((e for e in piece.chain if e.tag in HEADINGS), None)
+            if piece.label:
+                before = piece.label
+            elif before and heading is not None and heading.xpath(_OPENS_SECTION):
+                texts[before, heading.tag].add(piece.text)
+    return {text for own in texts.values() for text in own if len(own) == 1 < counts[text]}
 
 
 def _shown(page: Page, lists: Sequence[Listing]) -> Shown:

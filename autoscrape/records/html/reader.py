@@ -8,6 +8,7 @@ from autoscrape.errors import NotOnPage
 from autoscrape.page.lists.listing import Listing, listings, main_listing
 from autoscrape.page.lists.panels import opened
 from autoscrape.page.page import Element, Page
+from autoscrape.page.paging.plain_tabs import YEAR_LABEL
 from autoscrape.records.html.facts import Facts, labelled_facts
 from autoscrape.records.html.filling import Filling, Place
 from autoscrape.records.html.gaps import between_records
@@ -150,7 +151,8 @@ def _is_table(listing: Listing) -> bool:
 
 
 def _is_worth_naming(listing: Listing) -> bool:
-    return bool(listing.headers) or len(listing.records) > 2
+    is_year_bar = all(YEAR_LABEL.fullmatch(row.text) for row in listing.records)
+    return bool(listing.headers) or (len(listing.records) > 2 and not is_year_bar)
 
 
 def named_list(pages: Sequence[Page], name: str) -> list[Found]:
