@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from autoscrape.extract.spellings import Spellings
 from autoscrape.page.lists.listing import COUNTER
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.records.scratch import Seen, digest, scratch_database
@@ -37,12 +38,19 @@ class Repeats:
         self._link_columns = link_columns
         self._db = scratch_database(_SCHEMA)
         self._asked: tuple[int, list[str]] = (0, [])
+        self._spellings = Spellings(run)
 
     def close(self) -> None:
+        self._spellings.close()
         self._db.close()
 
     def identity(self, page: SavedPage, record: Record) -> bytes:
-        return digest(self._identity(page, record))
+        own = digest(self._identity(page, record))
+        if not self._spellings.columns or page.role == "detail":
+            return own
+        # Only a page has links, so they cannot count here.
+        unshown = [v for v in self._asked_by(page) if _sets_apart(v, record.text, linked=True)]
+        return self._spellings.first_identity(page, record, own, unshown)
 
     def is_new(self, page: SavedPage, identity: bytes) -> bool:
         if not page.search and not page.overlapping:
@@ -66,6 +74,7 @@ class Repeats:
         crawled_list = None if page.search else page.owner
         return (
             record.key,
+            [each for each in record.ids if each not in asked],
             _origin(page, asked),
             list(values.items()),
             unshown,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Hashable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 
 from autoscrape.records.model import Record, cell_text
@@ -21,6 +22,7 @@ class Counterparts:
     columns: dict[str, str]  # the page's column for each field that it shows, in the page's order
     lacking: list[str]  # the page's columns that the file has no field for
     places: list[set[int]]  # for each of the page's rows, the records that it may be
+    alike: list[str]  # the page's columns whose values the file has, however it spells them
 
 
 def counterparts(
@@ -64,7 +66,20 @@ def counterparts(
             columns |= {field: f"{name} {field}" if len(parts) > 1 else name for field in parts}
         elif cells[name] not in telling or all(cells[name] != cells[other] for other in paired):
             lacking.append(name)  # unless it only says again what another column does
-    return Counterparts(columns, lacking, places)
+    return Counterparts(columns, lacking, places, list(paired))
+
+
+def may_mean_same(one: str, other: str) -> bool:
+    return one == other or not _meanings(one).isdisjoint(_meanings(other))
+
+
+def gist(text: str) -> str:
+    """The same for the spellings of one value, and for few other values."""
+    days = [meaning for meaning in _meanings(text) if isinstance(meaning, date)]
+    if days:
+        return str(min(sorted((day.year % 100, day.month, day.day)) for day in days))
+    is_number = any(not isinstance(meaning, str) for meaning in _meanings(text))
+    return "".join(filter(str.isdigit, text)).strip("0") if is_number else letters(text)
 
 
 def _tell_rows_apart(paired: list[_Column], telling: list[_Column]) -> bool:

@@ -43,6 +43,7 @@ class Record:
     linked: bool = False
     children: dict[str, list[Values]] = field(default_factory=dict)  # its own lists, by name
     documents: list[tuple[str, str]] = field(default_factory=list)  # each one's file and address
+    ids: tuple[str, ...] = ()  # from its markup, to tell it from another that reads the same
     swept: bytes = b""  # what it is known by among the searches of a sweep
 
 

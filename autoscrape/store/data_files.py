@@ -21,6 +21,7 @@ class FileSource(StrEnum):
 
 SOURCE = "source"
 SHOWN = "shown"  # the page's column for each field that it showed; without it, all are exported
+ALIKE = "alike"  # those of these columns in which an export's values were found to be the page's
 ROWS = "rows"  # how many records an export has, before any footnotes
 UNSHOWN = "unshown"  # the names of the other fields
 REQUEST = "request"  # for JSON: the method and any body, less tokens. Its address is the file's.

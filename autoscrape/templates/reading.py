@@ -11,6 +11,7 @@ from autoscrape.page.lists.hidden_rows import without_rows
 from autoscrape.page.lists.listing import key_of, main_listing
 from autoscrape.page.markup import refuse_deep_nesting
 from autoscrape.page.page import Page
+from autoscrape.records.html.ids import hidden_ids, linked_ids, may_hide_ids
 from autoscrape.records.model import Batch, Record, Values
 from autoscrape.templates.accounting import account_for
 from autoscrape.templates.fallbacks import fill_in
@@ -131,7 +132,7 @@ def _with_rows(values: list[Values], matches: Matches) -> list[Record]:
     """The records, each with the text and key of its row, by which detail pages are joined."""
     listing = matches.listing
     numbers = matches.places_in(listing) if listing else (None for _ in values)
-    records = list(map(Record, values))
+    records, hides_ids = list(map(Record, values)), may_hide_ids(matches.page)
     for record, number, elements in zip(records, numbers, matches.elements, strict=True):
         if listing and number is not None:
             row = listing.records[number]
@@ -145,4 +146,5 @@ def _with_rows(values: list[Values], matches: Matches) -> list[Record]:
         else:
             continue
         record.linked = any(part.find(".//a[@href]") is not None for part in parts)
+        record.ids = linked_ids(parts) + (hidden_ids(parts) if hides_ids else ())
     return records

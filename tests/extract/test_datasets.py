@@ -99,6 +99,30 @@ def test_running_numbers_and_links_that_echo_the_search_do_not_hide_a_repeat():
     assert column(found, "name") == ["Smith 7", "Smith 8", "Smith 9"]
 
 
+@pytest.mark.parametrize("template", [TEMPLATE, "auto"], ids=["template", "auto"])
+@pytest.mark.parametrize(
+    "name",
+    ['<a href="/case?caseId={}">Lee v. Kim</a>', '<b onclick="show({})">Lee v. Kim</b>'],
+    ids=["link", "script"],
+)
+def test_rows_that_read_the_same_are_told_apart_by_their_ids(template, name):
+    def found(party, *numbers):
+        rows = [("Civil", name.format(number), "Salem") for number in numbers]
+        return search(f"Party={party}", table(rows + people(1)), data={"asked": []})
+
+    assert (
+        len(extracted(found("Lee", 4711, 4712), found("Kim", 4712, 5000), template=template)) == 4
+    )
+
+
+def test_a_session_in_the_links_does_not_hide_a_repeat():
+    def found(words, session):
+        name = f'<a href="/case;jsessionid={session}?id=7&searchId={session}&n={session}">Smith</a>'
+        return search(f"Name={words}", table([("L7", name, "Salem"), *people(1)]))
+
+    assert len(extracted(found("Sm", 1234), found("ith", 5678))) == 2
+
+
 def test_a_detail_page_opened_by_two_searches_comes_once():
     one, two = people(1, 2)
     found = extracted(

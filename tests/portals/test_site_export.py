@@ -7,7 +7,7 @@ import json
 import pytest
 
 from autoscrape.store.model import Outcome, Reason
-from tests.support.pages import attachment, field, form, link, named, page, script, table
+from tests.support.pages import attachment, field, form, link, named, page, script, select, table
 from tests.support.records import records, tokens
 from tests.support.site import Response
 
@@ -220,6 +220,23 @@ def test_a_sweep_takes_an_export_that_reads_as_its_pages_do(site, scrape_http, e
     result = scrape_http(url, "--each", "Last name={Smi,Smith,Jon}", *SEARCH[2:])
     assert (result.code, len(site.requests("/results"))) == (0, 3)
     assert sorted(licences(exported())) == sorted(tokens(ROWS))
+
+
+@pytest.mark.parametrize("towns", ["s:0:All;s:0:Ashby", "s:0:Ashby;s:0:All"])
+def test_a_record_on_a_page_and_in_an_export_comes_once(site, scrape_http, exported, towns):
+    @site.route("/results")
+    def results(request):
+        found = [row for row in SMITHS if request.get("town") in ("All", row.city)]
+        rows = table(found[:20], lambda row: link(f"/file?id={row.number}", "View"))
+        return page(f"<p>{len(found)} records found</p>{link('/all', 'Export CSV')}{rows}")
+
+    site.add("/all", as_csv(lines(SMITHS)))
+    url = site.add("/", page(form(select("Town", "town", {"All": "All", "Ashby": "Ashby"}))))
+
+    result = scrape_http(url, "--input", towns, *SEARCH[2:])
+
+    assert (result.code, len(site.requests("/all"))) == (0, 1)
+    assert sorted(licences(exported())) == tokens(SMITHS)
 
 
 @pytest.mark.parametrize(("in_file", "code", "rows"), [(73, 0, 73), (40, 3, 12)])

@@ -12,6 +12,7 @@ from autoscrape.records.html.cards import Cards, Shown
 from autoscrape.records.html.cells import Cells
 from autoscrape.records.html.filling import Filling
 from autoscrape.records.html.headings import Headings
+from autoscrape.records.html.ids import hidden_ids, may_hide_ids
 from autoscrape.records.model import Column, Record, Values
 
 Found = tuple[Page, Listing]
@@ -58,6 +59,9 @@ class ListReader:
             records.append(
                 Record(values, number, row.text, row.key, row.counter, linked, filling.children)
             )
+        if may_hide_ids(page):
+            for record, row in zip(records, listing.records, strict=True):
+                record.ids = hidden_ids(row.elements)
         return records
 
 
