@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autoscrape.plan.checks import plan_as_stored
-from autoscrape.store.caps import likely_capped
+from autoscrape.store.caps import likely_capped, met_cap
 from autoscrape.store.data_files import SOURCE, UNSHOWN, FileSource
 from autoscrape.store.model import (
-    AFTER_SPLIT,
     FAILURE,
     FOLDERS,
     KEPT,
@@ -19,7 +18,6 @@ from autoscrape.store.model import (
     NO_FORM,
     UNRENDERED,
     Outcome,
-    Reason,
     Task,
 )
 from autoscrape.store.run import Run
@@ -42,7 +40,6 @@ _ROLES = {
 }
 _WAYS = {"browser": "in the browser", "http": "over HTTP", "warc": "from the archive"}
 _NOTEWORTHY = (Outcome.BLOCKED, Outcome.FAILED, Outcome.INCOMPLETE, Outcome.SKIPPED)
-_CAPS = (Reason.CAP_NOTICE, Reason.AT_CAP, Reason.OVER_CAP)
 
 
 @dataclass(frozen=True)
@@ -241,7 +238,7 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         sources,
         likely_cap=next((search.verdict.rows for search in likely_capped(run)), None),
         kept=kept.total(),
-        capped=sum(map(_met_cap, run.tasks(Outcome.INCOMPLETE))),
+        capped=sum(map(met_cap, run.tasks(Outcome.INCOMPLETE))),
         has_form=not run.note(NO_FORM),
         failure=run.note(FAILURE),
     )
@@ -273,12 +270,6 @@ def task_as_json(task: Task, source: FileSource | None = None) -> dict[str, Any]
     return {"kind": task.kind, "label": task.label, "source": source} | {
         name: getattr(task.verdict, name) for name in evidence
     }
-
-
-def _met_cap(task: Task) -> bool:
-    """Whether a cap is all that is wrong with it, so that a retry would bring the same rows."""
-    verdict = task.verdict
-    return verdict.code in _CAPS or (verdict.code in AFTER_SPLIT and bool(verdict.rows))
 
 
 def _task_line(task: Task) -> str:

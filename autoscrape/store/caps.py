@@ -1,10 +1,41 @@
-"""Searches that ended cleanly, on a count that looks like a site's cap."""
+"""Counts that look like a site's cap, and the searches that ended on one."""
 
-from autoscrape.store.model import Outcome, Reason, Task
+from autoscrape.store.model import AFTER_SPLIT, Outcome, Reason, Task
 from autoscrape.store.run import Run
 
-CAP_STEP = 50  # programmers choose 50, 100, 250 or 1,000; one true count in fifty is such a number
+_STEP = 50  # programmers choose 50, 100, 250 or 1,000; one true count in fifty is such a number
+_SMALL_STEP = 10  # for a page, they also choose 20 or 30
 _MOST_COMPARED = 200
+_AT_CAP = (Reason.CAP_NOTICE, Reason.AT_CAP, Reason.OVER_CAP)
+
+
+def is_round(count: int) -> bool:
+    """Whether a programmer might have chosen it. Enough for a probe, and not for a verdict."""
+    return count >= 10 and (
+        count % 5 == 0 or count % _STEP in (1, _STEP - 1) or count.bit_count() == 1
+    )
+
+
+def is_likely_cap(count: int) -> bool:
+    """Whether a cap explains it better than chance."""
+    return count % _STEP == 0
+
+
+def is_likely_page_limit(count: int) -> bool:
+    return is_likely_cap(count) or (count < 2 * _STEP and count % _SMALL_STEP == 0)
+
+
+def is_likely_export_cap(count: int) -> bool:
+    """An export is meant to hold much, so it is cut at 500 or 10,000 and hardly at 150."""
+    return count % (2 * _STEP) == 0
+
+
+def met_cap(task: Task) -> bool:
+    """Whether a cap is all that is wrong with it, so that a retry would bring the same rows."""
+    verdict = task.verdict
+    return verdict.outcome == Outcome.INCOMPLETE and (
+        verdict.code in _AT_CAP or (verdict.code in AFTER_SPLIT and bool(verdict.rows))
+    )
 
 
 def likely_capped(run: Run) -> list[Task]:
@@ -18,5 +49,5 @@ def likely_capped(run: Run) -> list[Task]:
         for search in tied
         if search.verdict.outcome == Outcome.UNVERIFIED
         and search.verdict.stated is None
-        and (search.verdict.rows or 0) % CAP_STEP == 0
+        and is_likely_cap(search.verdict.rows or 0)
     ]

@@ -13,6 +13,7 @@ from autoscrape.plan.inputs import VARIABLE
 from autoscrape.plan.plan_file import plan_toml, with_paths
 from autoscrape.plan.sharing import command_line
 from autoscrape.run.summary import summarise, task_as_json
+from autoscrape.store.caps import met_cap
 from autoscrape.store.model import MISSING, NO_FORM, Outcome, Task
 from autoscrape.store.run import Run
 from autoscrape.ui.runs import Effort, can_exhaust, is_forum
@@ -70,7 +71,7 @@ def in_full(run: Run, effort: Effort | None, only: Outcome | None, start: int) -
     state = headline(run, effort)
     kind = "search" if state["searching"] else "thread" if state["forum"] else "page"
     tasks = list(islice(_tasks(run, kind, only), start, start + _LISTED + 1))
-    short = () if state["going"] else run.tasks(Outcome.INCOMPLETE, kind="search")
+    short = [] if state["going"] else list(run.tasks(Outcome.INCOMPLETE, kind="search"))
     capped = sum(task.verdict.capped for task in short)
     return state | {
         "doing": effort and effort.latest,
@@ -81,7 +82,7 @@ def in_full(run: Run, effort: Effort | None, only: Outcome | None, start: int) -
         "more": len(tasks) > _LISTED,
         "size": _LISTED,
         "capped": capped * plan.searches,
-        "only_capped": plan.searches and capped == run.counts().missing > 0,
+        "only_capped": plan.searches and sum(map(met_cap, short)) == run.counts().missing > 0,
         "can_exhaust": can_exhaust(plan),
         "command": command_line(plan, command="forum" if state["forum"] else None),
         "plan": None if state["forum"] else plan_toml(plan),

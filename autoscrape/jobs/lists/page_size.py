@@ -17,6 +17,7 @@ from autoscrape.page.paging.pager import highest_page, next_control
 from autoscrape.page.paging.sizes import ALL_ROWS, size_control, sizes_among
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
+from autoscrape.store.caps import is_likely_page_limit
 from autoscrape.store.model import Advance
 from autoscrape.store.run import Run
 from autoscrape.text.words import fold
@@ -181,7 +182,7 @@ class PageSize:
         if rows >= min(size, later.says.cap or size, total or size) or _draws_rows_in_sight(later):
             return None
         # Such a number of rows is likelier to be the server's own limit than the list's end.
-        is_round = rows in sizes or rows % (10 if rows < 100 else 50) == 0
+        is_round = rows in sizes or is_likely_page_limit(rows)
         pages = max(first.says.pages or 0, highest_page(first.page), 2)
         least = min(size, total) * _FULL if total else (pages - 1) * len(first.records) + 1
         is_short = rows < min(least, size * _FULL)

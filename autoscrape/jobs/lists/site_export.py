@@ -20,6 +20,7 @@ from autoscrape.records.counterparts import Counterparts, counterparts
 from autoscrape.records.html.lists import ListReader
 from autoscrape.records.model import Record, cell_text
 from autoscrape.records.shown import as_shown, export_table
+from autoscrape.store.caps import is_likely_cap, is_likely_export_cap
 from autoscrape.store.data_files import ROWS, FileSource, file_facts
 from autoscrape.store.model import Advance, Capture, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
@@ -28,7 +29,6 @@ from autoscrape.text.words import fold
 
 _MOST_CONTROLS = 2  # another format seldom does better than the first
 _MOST_FOOTNOTES = 5  # lines under the table, such as "Generated on ..."
-_ROUND = 100  # a count of rows that a cap explains better than chance
 _CHANCE_TWINS = 0.05  # the share of rows that may be alike, where the pages showed no such pair
 _MOST_FAILURES = 3  # in a row, after which the run's other lists leave the export alone
 _FAILURES = "failed exports"
@@ -199,7 +199,7 @@ def _falls_short(verdict: Verdict, view: ListView) -> bool:
         return True
     if not rows:
         return next(view.page.tree.iter("canvas"), None) is not None
-    return verdict.stated is None and verdict.outcome == Outcome.UNVERIFIED and rows % _ROUND == 0
+    return verdict.stated is None and verdict.outcome == Outcome.UNVERIFIED and is_likely_cap(rows)
 
 
 def _is_partly_in_view(verdict: Verdict, view: ListView) -> bool:
@@ -242,7 +242,7 @@ def _verdict(
     if any(name not in links and varies(name) for name in lacking):
         reason += "; the saved pages have that for the rows that they showed"
         return replace(verdict, outcome=Outcome.INCOMPLETE, reason=reason, code=Reason.UNFIT_FILE)
-    if total is None and count % _ROUND == 0:
+    if total is None and is_likely_export_cap(count):
         reason += f", and {count:,} may be a cap of its own"
         return replace(
             verdict, outcome=Outcome.INCOMPLETE, reason=reason, capped=True, code=Reason.AT_CAP

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from autoscrape.jobs.sweep.family import Family
 from autoscrape.jobs.sweep.tasks import cut_key
-from autoscrape.store.caps import CAP_STEP
+from autoscrape.store.caps import is_likely_cap, is_round
 from autoscrape.store.model import Outcome, Task
 from autoscrape.store.run import Run
 
@@ -33,7 +33,7 @@ class Suspicion:
             return []
         several = len(self.open) + len(self.cleared) > 1
         if self._stated and trust_totals:
-            doubt = self.count % CAP_STEP == 0 or (
+            doubt = is_likely_cap(self.count) or (
                 several and self.count >= 20 and is_round(self.count)
             )
         else:
@@ -46,22 +46,15 @@ class Suspicion:
         if len(self.cleared) >= _ENOUGH or not self.open:
             return False
         if self._stated:
-            return len(self.open) > 1 and self.count % CAP_STEP == 0
+            return len(self.open) > 1 and is_likely_cap(self.count)
         if len(self.open) == 1:
-            return bool(self.probed) and self.count % CAP_STEP == 0
+            return bool(self.probed) and is_likely_cap(self.count)
         return len(self.open) > 2 or is_round(self.count)
 
     @property
     def _stated(self) -> bool:
         """Some sites count their results after cutting them, so a total is good but no proof."""
         return all(search.verdict.outcome == Outcome.COMPLETE for search in self.open)
-
-
-def is_round(count: int) -> bool:
-    """Whether a programmer might have chosen it."""
-    return count >= 10 and (
-        count % 5 == 0 or count % CAP_STEP in (1, CAP_STEP - 1) or count.bit_count() == 1
-    )
 
 
 def suspicion(run: Run) -> Suspicion:

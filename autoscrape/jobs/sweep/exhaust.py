@@ -15,7 +15,7 @@ from autoscrape.jobs.job import Job
 from autoscrape.jobs.search.finding import form_from
 from autoscrape.jobs.search.query import Query, Settings
 from autoscrape.jobs.search.wholes import is_divided
-from autoscrape.jobs.sweep.caps import CAPS, is_round
+from autoscrape.jobs.sweep.caps import CAPS
 from autoscrape.jobs.sweep.choices import choices
 from autoscrape.jobs.sweep.family import Family
 from autoscrape.jobs.sweep.job import SweepJob
@@ -27,6 +27,7 @@ from autoscrape.page.forms.finding import find_field
 from autoscrape.page.urls import canonical
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.settings import Setting
+from autoscrape.store.caps import is_round
 from autoscrape.store.model import DONE, Advance, Outcome, Task, Verdict
 from autoscrape.store.run import Run
 from autoscrape.text.messages import quoted

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
 
+from autoscrape.page.paging.size_names import is_page_size
+
 _PAGE = r"page|paged|pagina|seite|strona|pg|pag"
 _MAY_COUNT = re.compile(rf"(?:{_PAGE}|[?&](?:p|offset|start|skip))\w{{0,7}}[-_/=]?\d")
 _COUNTING = re.compile(
@@ -11,7 +13,6 @@ _COUNTING = re.compile(
     r"|_?(?:pn|start\w{0,6}|skip|from|first|st|begin)",
     re.IGNORECASE,
 )
-_PAGE_SIZE = re.compile(r"limit|rows|.*per.?page|page.?(?:size|len\w*)|max.?(?:rows|results)", re.I)
 _BUTTON = re.compile(r"(?:btn|button|cmd)?_?submit\w*|(?:btn|cmd)_?(?:search|find|go)|commit", re.I)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CURSOR = re.compile(r".*cursor.*|(?:next|page|continuation).?token|_?(?:after|next|marker)", re.I)
@@ -71,7 +72,7 @@ def keeps_search(here: str, there: str) -> bool:
 def _is_incidental(name: str, value: str) -> bool:
     # "first", "st" and "from" also name a first name, a state and a year.
     if value.isdecimal() and not _YEAR.match(value):
-        return name == "p" or bool(_COUNTING.fullmatch(name) or _PAGE_SIZE.fullmatch(name))
+        return name == "p" or bool(_COUNTING.fullmatch(name)) or is_page_size(name)
     return _BUTTON.fullmatch(name) is not None
 
 

@@ -22,6 +22,7 @@ from autoscrape.page.lists.listing import Listing
 from autoscrape.page.page import Element, Page
 from autoscrape.page.paging.numbering import is_named_pager
 from autoscrape.page.paging.pager_parts import pager_parts
+from autoscrape.page.paging.size_names import may_be_page_size
 from autoscrape.text.phrases import ALL_WORDS, Phrases
 from autoscrape.text.words import fold
 
@@ -51,9 +52,6 @@ _ALL = Phrases(
     r"(?: (?:rows|results|records|entries|items))?\W*"
 )
 _FIGURE = re.compile(r"\d{1,3}(?:[,. ]\d{3})+|\d+")
-_SIZE_PARAMETER = re.compile(
-    r"(?:\w+ )*(?:size|pagesize|limit|rows|\w*per ?page|length|count|max|num|show|rpp|take|results)"
-)
 
 
 @dataclass(frozen=True)
@@ -169,4 +167,4 @@ def _face(control: Control) -> Element:
 def _asks_for(link: Control, size: int) -> bool:
     """Whether its address has the size under a fitting name, as in "?limit=50"."""
     pairs = parse_qsl(urlsplit(link.url or "").query)
-    return any(value == str(size) and _SIZE_PARAMETER.fullmatch(words_of(n)) for n, value in pairs)
+    return any(value == str(size) and may_be_page_size(n) for n, value in pairs)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from autoscrape.page import urls
 from autoscrape.page.forms.submission import Request
+from autoscrape.page.paging.size_names import JSON_SIZES
 from autoscrape.records.json.parameters import INLINE, QUERY, changed, home_of, parameters
 from autoscrape.records.json.parsing import Json, Place, plain_name, whole_number
 from autoscrape.records.json.services import Service
@@ -20,9 +21,6 @@ _VAGUE_OFFSETS = ("start", "from")  # these may as well begin a range of years o
 _ENDS = ("end", "to", "endrow", "endindex", "endrecord", "stop")
 _PAGES = """page pagenumber pageno pagenum pageindex pagenr currentpage pagecurrent pageidx paged
     pg pagina seite""".split()  # noqa: SIM905
-_SIZES = """limit size pagesize perpage pagelimit take top first rows length count maxresults
-    idisplaylength jtpagesize hitsperpage itemsperpage rowsperpage resultsperpage maxresultcount
-    resultrecordcount pagelength maxrows""".split()  # noqa: SIM905
 _CURSORS = """cursor after pagetoken nextpagetoken nexttoken nextcursor pagecursor pageafter next
     cursormark continuation continuationtoken scrollid startcursor""".split()  # noqa: SIM905
 _FILTERS = re.compile(r"filter|range|where|facet|aggs|aggregat|column|price|date|year|highlight")
@@ -36,7 +34,7 @@ class Paging:
         self._request, self._said, self._service = request, said, service
         self._values = parameters(request)
         self._names = _names(self._values)
-        self._size = self._find(_SIZES)
+        self._size = self._find(JSON_SIZES)
         self._page = self._find(_PAGES)
         self._cursor = next(self._named(_CURSORS), None)
         self._offset, self._end = self._span(held)
@@ -71,7 +69,7 @@ class Paging:
 
     def with_size(self, size: int) -> Request:
         asked = self.size or 0
-        places = [place for place in self._named(_SIZES) if self._number(place) == asked]
+        places = [place for place in self._named(JSON_SIZES) if self._number(place) == asked]
         changes = dict.fromkeys(places or filter(None, [self._size]), size)
         if self._end:
             changes[self._end] = self._number(self._end) - asked + size
