@@ -21,7 +21,7 @@ from autoscrape.records.html.lists import ListReader
 from autoscrape.records.model import Record, cell_text
 from autoscrape.records.shown import as_shown, export_table
 from autoscrape.store.caps import is_likely_cap, is_likely_export_cap
-from autoscrape.store.data_files import ROWS, FileSource, file_facts
+from autoscrape.store.data_files import ALIKE, ROWS, FileSource, file_facts
 from autoscrape.store.model import Advance, Capture, Outcome, Reason, Task, Verdict
 from autoscrape.store.run import Run
 from autoscrape.text.messages import counted, quoted
@@ -103,7 +103,8 @@ class SiteExport:
         records = _without_footnotes(file.batch.records, total)
         found = counterparts(rows, records, links)
         shown = grid.with_columns_out_of_view(found.columns, file.batch.headers) if rows else None
-        facts = file_facts(FileSource.EXPORT, file.batch.headers, shown) | {ROWS: len(records)}
+        facts = file_facts(FileSource.EXPORT, file.batch.headers, shown)
+        facts |= {ROWS: len(records), ALIKE: found.alike}
         table = export_table(file.batch, len(records), shown)
         table = as_shown(table, shown) if shown else table
         fault = self._fault(verdict, total, rows, records, found)
