@@ -49,6 +49,7 @@ _EMPTY = re.compile(
 )
 # Lexbor's time grows with the square of the nesting. This many tags cannot cost it a second.
 _HARMLESS_TAGS = 20_000
+_PIECE = 8000  # characters; given all at once, libxml2 reads on past the first fault
 _TOO_DEEP = ">".join("*" * (limits.NESTING + 1))
 
 
@@ -61,7 +62,6 @@ class _Libxml2(threading.local):
         self.shallow_parser = etree.HTMLParser(
             encoding="utf-8", collect_ids=False, remove_comments=True
         )
-        self.xml_parser = etree.XMLParser(encoding="utf-8", resolve_entities=False)
         self.too_deep = etree.XPath("boolean(" + "/*" * (limits.NESTING + 1) + ")")
 
 
@@ -95,7 +95,10 @@ def close_empty(html: str) -> str:
 def is_xml(markup: str) -> bool:
     """Whether it is well-formed XML, as XHTML and the output of XML tools are."""
     try:
-        etree.fromstring(markup.encode("utf-8", "replace"), _libxml2.xml_parser)
+        parser = etree.XMLParser(encoding="utf-8", resolve_entities=False)
+        for start in range(0, len(markup), _PIECE):
+            parser.feed(markup[start : start + _PIECE].encode("utf-8", "replace"))
+        parser.close()
     except etree.XMLSyntaxError:
         return False
     return True

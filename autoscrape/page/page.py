@@ -129,8 +129,11 @@ class Page:
 
     def _local_sheet(self, href: str) -> str:
         """A browser's "Save page" puts them in a folder beside the page. No other file is read."""
+        name = unquote(href.partition("?")[0])
+        if name.startswith(("/", "\\")) or "://" in name:  # Windows would ask "//host/" for it
+            return ""
         with suppress(OSError, ValueError, TooLarge):
-            path = self.folder and (self.folder / unquote(href.partition("?")[0])).resolve()
+            path = self.folder and (self.folder / name).resolve()
             is_ours = self.folder and path and path.is_relative_to(self.folder.resolve())
             if path and is_ours and path.suffix.lower() == ".css" and path.is_file():
                 return decode(read_page(path), is_page=False)

@@ -17,7 +17,9 @@ _SMALLEST = 500  # bytes; a smaller part is read about as quickly as it is recog
 _LARGEST_PAGE = 300_000  # characters; menus are a small share of a larger one
 _MOST_CHILDREN = 20  # more than this are rows, and no regions of the page
 _MOST_COPIES = 8  # of the page's markup, as each level of nesting writes it out again
-
+# A place that has differed on so many pages running holds the content, and is only seldom compared.
+_TRIES, _RETRY = 6, 8
+_MISSES = "misses"
 
 Notes = dict[object, Any]  # by reader; they hold no elements, which would keep whole pages alive
 
@@ -39,22 +41,21 @@ def recurring_parts(page: Page) -> dict[Element, Notes]:
     while waiting and allowance > 0:
         parent, around = waiting.pop()
         around = hash((around, parent.tag, parent.get("class"), parent.get("id")))
-        for element in islice(filter(len, parent), _MOST_CHILDREN):
-            if len(parent) == 1 and parent.tag != "body":
-                # It all but surely differs from page to page, as its parent does.
-                waiting += [(element, around)] * (len(element) <= _MOST_CHILDREN)
-                continue
-            if element.tag == "tbody" and len(element) > _MOST_CHILDREN:
-                continue  # it is read with its table
-            markup = etree.tostring(element, encoding="utf-8", with_tail=False)
-            allowance -= len(markup)
-            if len(markup) < _SMALLEST:
-                continue
-            if notes := _notes_on(hash((around, markup))):
-                parts[element] = notes
-            elif len(element) <= _MOST_CHILDREN:
+        for number, element in enumerate(islice(filter(len, parent), _MOST_CHILDREN)):
+            place = _notes_on(hash((around, number, element.tag, element.get("class"))))
+            misses = place[_MISSES] = place.get(_MISSES, 0) + 1
+            if misses <= _TRIES or not misses % _RETRY:
+                markup = etree.tostring(element, encoding="utf-8", with_tail=False)
+                allowance -= len(markup)
+                if len(markup) < _SMALLEST:
+                    place[_MISSES] = 0
+                    continue
+                if notes := _notes_on(hash((around, markup))):
+                    parts[element], place[_MISSES] = notes, 0
+                    continue
+                notes[recurring_parts] = True
+            if len(element) <= _MOST_CHILDREN:
                 waiting.append((element, around))
-            notes[recurring_parts] = True
     return parts
 
 

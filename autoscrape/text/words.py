@@ -11,9 +11,12 @@ _KEYBOARD = str.maketrans("‘’“”„–—−‑", '\'\'"""----')
 
 def clean(text: str) -> str:
     """Text as a person would retype it: single spaces, nothing invisible."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    return " ".join(text.split())
+    text = " ".join(text.split())
+    if text.isascii():
+        return text
+    if not text.isprintable() and _INVISIBLE.search(text):
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    return unicodedata.normalize("NFC", text)
 
 
 def fold(text: str) -> str:

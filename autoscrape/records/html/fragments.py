@@ -21,8 +21,9 @@ _SPACER = re.compile(r"spacer|blank|pixel|clear|trans|shim|bullet|^(?:dot|1x1|s)
 _LEAVES = frozenset({"img", "input", "select", "svg", "textarea"})
 _PLAIN_TAGS = frozenset({"a", "b", "br", "div", "em", "font", "i", "p", "span", "strong", "time"})
 _PLAIN_ATTRIBUTES = frozenset(
-    """align class color content datatype datetime face href hreflang id name onclick property
-    rel size style target title type""".split()  # noqa: SIM905
+    """align class color content datatype datetime dir download face href hreflang id lang name
+    onclick onfocus onmousedown onmouseout onmouseover property rel size style tabindex target
+    title type""".split()  # noqa: SIM905
 ).union([REF, CLICKABLE])
 _BREAK = "\0"  # no tree holds one
 

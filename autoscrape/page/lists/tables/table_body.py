@@ -18,6 +18,7 @@ _TOTAL = Phrases(
     r"|insgesamt|razem|celkem|итого|всего)(?: general| ?\(.*\)| ?:.*| for .*| \d+ \w+)?"
 )
 _GROUP_NAME = re.compile(r"\b(?:group\w*|section|category|subhead\w*|head(?:er|ing))\b")
+_LONGEST_TOTAL = 120  # characters; how a longer line begins says enough
 _MOST_ROWS = 12  # in one record
 
 
@@ -102,7 +103,7 @@ def _form(row: Row) -> tuple[int, object]:
 
 
 def _frames(row: Row) -> bool:
-    return frames_list(row) or _TOTAL.are_all_of(row.lines[0])
+    return frames_list(row) or _TOTAL.are_all_of(row.lines[0][:_LONGEST_TOTAL])
 
 
 def _look(row: Row) -> object:
