@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from autoscrape.page.page import Element, Page, having, once
 from autoscrape.text.words import letters
@@ -27,30 +28,75 @@ _TITLES = frozenset({*_HEADINGS, "dt", "span", "a", "section"})
 Place = tuple[object, str]
 
 
+class _Tag(NamedTuple):
+    """What follows from a start tag, and from the styled elements around it."""
+
+    look: int
+    context: int  # for its children
+    traits: tuple[int, int]  # as an element with content, and as an empty one
+    handlers: tuple[str, ...]
+    switches: tuple[tuple[Place, str], ...]
+
+
+class _Build(NamedTuple):
+    looks: dict[Element, int]
+    traits: dict[object, Element]
+    switches: dict[tuple[Place, str], Element]
+
+
+# A site's pages share most of their tags. They are kept by hash, as a value may be megabytes long.
+_tags: dict[int, _Tag] = {}
+_MOST_TAGS = 20_000
+
+
 def without_arguments(script: str) -> str:
     return _ARGUMENTS.sub("", script)
 
 
-@once
 def looks(page: Page) -> dict[Element, int]:
     """For each element, a hash of all that a script or a style sheet could pick it by."""
-    found: dict[Element, int] = {}
+    return _build(page).looks
+
+
+@once
+def _build(page: Page) -> _Build:
+    build = found, kinds, values = _Build({}, {}, {})
     contexts: dict[Element | None, int] = {None: 0}
     anchors = _anchors(page)
     for element in page.tree.iter():
-        context, attributes, tag = contexts[element.getparent()], element.items(), element.tag
+        context, is_anchor = contexts[element.getparent()], element in anchors
+        key = hash((context, is_anchor, element.tag, *element.items()))
+        if not (known := _tags.get(key)):
+            if len(_tags) > _MOST_TAGS:
+                _tags.clear()
+            known = _tags[key] = _read_tag(element, context, is_anchor)
+        found[element], contexts[element], own, handlers, settings = known
+        kinds[own[not len(element) and (element.text or " ").isspace()]] = element
+        if handlers or settings:
+            kinds |= dict.fromkeys(handlers, element)
+            values |= dict.fromkeys(settings, element)
+    return build
+
+
+def _read_tag(element: Element, context: int, is_anchor: bool) -> _Tag:
+    styling, handlers, settings = [], [], []
+    for name, value in element.items():
         # Scripts add classes to <html> and <body>, and sites name each page there.
-        if not attributes or tag in _ROOTS:
-            found[element], contexts[element] = hash((context, tag)), context
-            continue
-        styling = [
-            _unnumbered(name, value)
-            for name, value in attributes
-            if name in _STYLING and not (name == "id" and element in anchors)
-        ]
-        found[element] = look = hash((context, tag, *styling))
-        contexts[element] = look if styling else context  # only styled ancestors count
-    return found
+        if name in _STYLING and not (is_anchor and name == "id") and element.tag not in _ROOTS:
+            styling.append(_unnumbered(name, value))
+        if name[:2] == "on" or value[:11] == "javascript:":
+            handlers.append(without_arguments(value))
+        is_read = name[:5] == "data-" or (name == "value" and element.get("type") == "hidden")
+        if is_read and len(value) <= _LONGEST_SWITCH:
+            settings.append((name, value))
+    look, names = hash((context, element.tag, *styling)), tuple(element.keys())
+    return _Tag(
+        look,
+        look if styling else context,  # only styled ancestors count
+        (hash((look, names, False)), hash((look, names, True))),
+        tuple(handlers),
+        tuple([(((look, name), _sort(value)), value) for name, value in settings]),
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -82,22 +128,17 @@ def _anchors(page: Page) -> set[Element]:
 @once
 def traits(page: Page) -> dict[object, Element]:
     """Each with an element that has it. A new trait may mean new behaviour."""
-    found: dict[object, Element] = {}
-    for element, look in looks(page).items():
-        tag, attributes, text = element.tag, element.items(), element.text
-        is_empty = not len(element) and (not text or text.isspace())
-        found[(look, is_empty, *element.keys()) if attributes else (look, is_empty)] = element
+    found = _build(page).traits
+    for element in page.tree.iter(*_ACTIVE):
+        tag, text = element.tag, element.text
         if tag == "script":
             found |= dict.fromkeys((element.get("src"), *_script(text or "")[0]), element)
-        elif tag in _ACTIVE:
+        else:
             source = element.get("src") if tag != "link" else element.get("href")
             is_inert = tag == "link" and element.get("rel") != "stylesheet"
             found[tag, None if is_inert else source, hash(text), element.get("http-equiv")] = (
                 element
             )
-        for name, value in attributes:
-            if name[:2] == "on" or value[:11] == "javascript:":
-                found[without_arguments(value)] = element
     return found
 
 
@@ -111,12 +152,7 @@ def switches(page: Page) -> dict[tuple[Place, str], Element]:
     scripts = list(page.tree.iter("script"))
     for script in scripts:
         found |= dict.fromkeys(_script(script.text or "")[1], script)
-    for element, look in looks(page).items() if scripts else ():
-        for name, value in element.items():
-            is_read = name[:5] == "data-" or (name == "value" and element.get("type") == "hidden")
-            if is_read and len(value) <= _LONGEST_SWITCH:
-                found[((look, name), _sort(value)), value] = element
-    return found
+    return found | _build(page).switches if scripts else found
 
 
 @lru_cache(maxsize=32)

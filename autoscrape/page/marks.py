@@ -24,7 +24,6 @@ from autoscrape.page.page import (
 )
 
 _OF_SIGHT = (HIDDEN, OFFSCREEN, CLICKABLE)  # what can be clicked may open a hidden panel
-_WITHOUT_BROWSER = (HIDDEN, OFFSCREEN, SCROLLS)  # all that a page from HTTP is given
 _KEPT = {
     "hidden": (HIDDEN, ""),
     "offscreen": (OFFSCREEN, ""),

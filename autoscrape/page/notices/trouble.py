@@ -27,11 +27,12 @@ from autoscrape.page.page import SCROLLS, Element, Page, having, once
 from autoscrape.text.phrases import LOADING, NOTHING_FOUND, Phrases
 
 _ARTICLE = 1200  # characters of running text; a page with more has something else to say
-_SMALL_PAGE = 20_000  # characters; the markup of a larger one nearly always has some hint
+_LONGEST_WALL = 20_000  # characters of text, menus included, on a page with only a CAPTCHA
 _ALARM_NAME = re.compile(r"\b(?:err|errors?|errorlist|danger|invalid|validation|validator)\b")
 _HINT_NAME = re.compile(r"\b(?:hint|help|helptext|tips?|description|instructions?|muted|note)\b")
 _RED = re.compile(r"(?<![-\w])color\W+(?:red|#f00\b|#[c-f][0-9a-f]0000)", re.IGNORECASE)
 _CAPTCHA = re.compile(r"captcha|turnstile|challenges\.|challenge-(?:form|stage)", re.IGNORECASE)
+_CAPTCHA_HINTS = (b"captcha", b"turnstile", b"challenge")
 _SPINNER_NAME = re.compile(r"\b(?:spinner|skeleton|throbber|shimmer|loader|(?<!lazy )loading)\b")
 _OBJECTIONS = (REJECTED, INSTRUCTION, REQUEST)
 
@@ -39,8 +40,6 @@ _OBJECTIONS = (REJECTED, INSTRUCTION, REQUEST)
 @once
 def challenge(page: Page) -> str | None:
     """The words of a CAPTCHA, bot wall or refusal that stands between a visitor and the page."""
-    if len(page.html) < _SMALL_PAGE and not block_hints(page.html):
-        return None
     if INTERSTITIAL_TITLE.are_all_of(page.title) and "challenge" in page.html:
         return page.title
     for sentence, line in (
@@ -48,7 +47,7 @@ def challenge(page: Page) -> str | None:
     ):
         if not any(map(_in_letter, line.elements)):
             return sentence
-    return _bare_captcha(page) if len(page.text) < _SMALL_PAGE else None
+    return _bare_captcha(page) if len(page.text) < _LONGEST_WALL else None
 
 
 @once
@@ -190,7 +189,7 @@ def _in_letter(element: Element) -> bool:
 
 def _bare_captcha(page: Page) -> str | None:
     """A widget with few words around it and nothing else to fill in."""
-    if not any(map(page.html.lower().__contains__, ("captcha", "turnstile", "challenge"))):
+    if not any(map(page.html.encode("ascii", "ignore").lower().__contains__, _CAPTCHA_HINTS)):
         return None
     widgets = [
         element

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lxml import etree
 
 from autoscrape.page import urls
 from autoscrape.page.controls import input_type
 from autoscrape.page.forms.native import chosen_options, option_text, value_of
-from autoscrape.page.furniture import is_dormant, name_of
+from autoscrape.page.furniture import is_dormant, words_of
 from autoscrape.page.lists.listing import listings, record_elements
 from autoscrape.page.page import BLOCKS, Element, Page, once
 from autoscrape.text.phrases import Phrases, plain
@@ -57,11 +58,13 @@ def own_lines(page: Page) -> list[Line]:
     pieces: list[tuple[str, Element]] = []
 
     def end_line() -> None:
-        if text := clean("".join(piece for piece, _ in pieces)):
-            lines.append(Line(text, tuple(e for piece, e in pieces if not piece.isspace())))
+        if text := clean("".join([piece for piece, _ in pieces])):
+            lines.append(Line(text, tuple([e for piece, e in pieces if not piece.isspace()])))
         pieces.clear()
 
     def add(text: str, element: Element) -> None:
+        if not pieces and text.isspace():
+            return
         # Numbers in neighbouring elements are set apart by style, not parts of one number.
         if pieces and text.lstrip()[:1].isdigit():
             before = "".join(piece for piece, _ in pieces[-2:])
@@ -128,8 +131,15 @@ def _is_quoted(page: Page, element: Element) -> bool:
         return any(input_type(e) in ("checkbox", "radio") for e in element.iter("input"))
     if tag in _QUOTED:
         return True
-    named = tag not in ("html", "body") and bool(element.attrib)
-    return named and (is_dormant(page, element) or bool(_ASIDE_NAME.search(name_of(element))))
+    classes, identifier = element.get("class"), element.get("id")
+    if not (classes or identifier) or tag in ("html", "body"):
+        return False
+    return is_dormant(page, element) or _names_aside(classes, identifier)
+
+
+@lru_cache(maxsize=4096)
+def _names_aside(classes: str | None, identifier: str | None) -> bool:
+    return bool(_ASIDE_NAME.search(words_of(f"{classes or ''} {identifier or ''}")))
 
 
 def _is_own_tab(page: Page, link: Element) -> bool:

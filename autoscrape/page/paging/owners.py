@@ -25,25 +25,19 @@ def next_by_shape(page: Page) -> dict[str, Control]:
 def owner_of(control: Control) -> Listing | None:
     """Of the lists in its smallest box, the one before it, unless a heading comes between."""
     page, element = control.page, control.element
+    heights = {e: height for height, e in enumerate([element, *element.iterancestors()])}
     rows = {
         each.records[0].elements[0]: each
         for each in reversed(listings(page))
         if each.container.getroottree().getroot() is page.tree
-        and not any(element in e.iter() for row in each.records for e in row.elements[:1])
+        and heights.keys().isdisjoint(row.elements[0] for row in each.records)
     }
     if len(rows) < 2:
         return next(iter(rows.values()), None)
-    heights = {e: height for height, e in enumerate([element, *element.iterancestors()])}
     lowest = min((common_ancestor([element, row]) for row in rows), key=heights.__getitem__)
     near = [row for row in rows if common_ancestor([element, row]) is lowest]
-    inside = {
-        e
-        for row in near
-        for record in rows[row].records
-        for p in record.elements
-        for e in p.iter(*HEADINGS)
-    }
-    headings = [heading for heading in lowest.iter(*HEADINGS) if heading not in inside]
+    in_rows = {part for row in near for record in rows[row].records for part in record.elements}
+    headings = [e for e in lowest.iter(*HEADINGS) if in_rows.isdisjoint((e, *e.iterancestors()))]
     order = in_page_order([element, *near, *headings], page.tree)
     place = order.index(element)
     after = (e for e in order[place + 1 :] if e in rows)
