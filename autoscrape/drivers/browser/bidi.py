@@ -36,6 +36,7 @@ class Bidi(Session):
         super().__init__(plan, traffic, scratch)
         self.wire = Wire(wire_url, self._on_event)
         self._local = local
+        self._broken = ""  # the address of the last answer, if it broke off
         self._unread: dict[str, Message] = {}  # by window, the event that ended its latest page
         self._set_aside: dict[str, Traffic] = {}  # by window that only fetches a file
         self.windows += (
@@ -180,8 +181,8 @@ class Bidi(Session):
             case "fetchError":
                 traffic.end(about["request"]["request"])
                 is_page = about["navigation"] and traffic.end(f"page {context}")
-                if is_page and "PARTIAL_TRANSFER" in about["errorText"]:
-                    traffic.obstacle = cut_off(about["request"]["url"])
+                if about["navigation"] and "PARTIAL_TRANSFER" in about["errorText"]:
+                    self._broke_off(about["request"]["url"], traffic, is_page=is_page)
                 elif is_page and "ABORT" not in about["errorText"] and not traffic.downloads:
                     traffic.page_failed(about["request"]["url"], about["errorText"])
             case "navigationStarted" if about["url"].startswith("http"):
@@ -203,13 +204,20 @@ class Bidi(Session):
                 self.wire.send(
                     "browsingContext.handleUserPrompt", {"context": context, "accept": accept}
                 )
-            case "downloadWillBegin":
+            case "downloadWillBegin" if about["url"] != self._broken:
                 traffic.downloads[about["url"]] = Download(about["url"], about["suggestedFilename"])
                 traffic.start(about["url"], essential=True)
                 traffic.end(f"page {context}")
             case "downloadEnd":
                 file = Path(about["filepath"]) if self._local and about.get("filepath") else None
                 traffic.download_ended(about["url"], file, whole=about["status"] == "complete")
+
+    def _broke_off(self, url: str, traffic: Traffic, *, is_page: bool) -> None:
+        """Firefox never reports the end of such a download, and may report its start later."""
+        self._broken = url
+        if is_page:
+            traffic.obstacle = cut_off(url)
+        traffic.download_ended(url, None, whole=False)
 
     def _on_request(self, about: Message, traffic: Traffic) -> None:
         sent, context = about["request"], about["context"]
@@ -243,6 +251,7 @@ class Bidi(Session):
         if about["navigation"] and (context in self.windows or context in self._set_aside):
             self.arrivals[context] = Arrival(response["status"], headers)
             self._unread.pop(context, None)
+            self._broken = ""
             if response["status"] in (204, 205):
                 self.traffic.end(f"page {context}")
         elif about["request"].get("initiatorType") in ("fetch", "xmlhttprequest"):
