@@ -3,6 +3,9 @@
 import pytest
 
 from autoscrape.extract.api import records
+from autoscrape.page.lists.listing import main_listing
+from autoscrape.page.page import Page
+from autoscrape.records.html.reader import HtmlReader
 
 
 def test_facts_and_a_short_table_beside_them_are_one_record(tmp_path):
@@ -83,3 +86,23 @@ def test_a_bold_value_under_a_title_is_kept(tmp_path):
 def test_a_text_written_as_a_formula_is_that_text(tmp_path):
     (tmp_path / "a.csv").write_text('Name,Permit\nAda,="007"\nBo,"=""008"""\nCy,=1+1\n')
     assert [row["Permit"] for row in records("auto", tmp_path)] == ["007", "008", "=1+1"]
+
+
+def test_a_record_shown_under_its_list_and_search_form_has_only_its_own_facts():
+    form = "<table><tr><td>Filed from:<td><input name=from> (mm/dd/yyyy)</table>"
+    rows = "".join(f"<tr><td>P-{n}<td>Lee<td>${n}" for n in range(8))
+    pager = "<tr><td colspan=3><table><tr><td>1<td><a href=#>2</a><td><a href=#>3</a></table>"
+    grid = f"<table><tr><th>Permit<th>Owner<th>Fee{rows}{pager}</table>"
+    facts = [
+        {"Permit": f"P-{n}", "Owner": "Lee", "Fee": f"${n}", "Parcel": f"00{n}"} for n in range(3)
+    ]
+    boxes = ("".join(f"<tr><td>{k}<td>{v}" for k, v in each.items()) for each in facts)
+    above = f"{form}<p><span id=lblCount>Records found</span></p><div>{grid}</div>"
+    pages = [
+        Page("", f"{above}<div><table><caption>Permit details</caption>{box}</table></div>")
+        for box in boxes
+    ]
+
+    reader = HtmlReader.of_single_records(pages, main_listing(pages[0]).shape)
+
+    assert [reader.read(page).records[0].values for page in pages] == facts

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from heapq import nlargest
+from itertools import pairwise
 
 from autoscrape.page.lists.kinds import pattern_of
 from autoscrape.page.lists.labels import COLONS, bare, cue_of, is_wordy
@@ -16,6 +17,7 @@ _PROBED = 4  # the fullest rows show best what is inside them all
 _SENTENCE = 80  # characters; a longer line above a list introduces it, and is no field
 _MOST_SECTIONS = 6  # more like boxes than this are a list, whatever one of them holds
 _PERIOD = re.compile(r"\b(?:19|20)\d\d\b|^\w$")  # a year, or a letter of an index
+_IN_PAGER = re.compile(r"\d{1,3}|\W*(?:first|prev|previous|next|last)?\W*", re.IGNORECASE)
 _COUNT = re.compile(r"\W*\d+(?: [^\W\d]+){0,2}\W*")
 
 
@@ -60,13 +62,24 @@ def are_sections(rows: Sequence[Row], headed: Sequence[Table]) -> bool:
     for table in headed:
         around = set(table.rows[0].elements[0].iterancestors())
         box = next((row for row in rows if not around.isdisjoint(row.elements)), None)
-        if box and len(_rest(box, table)) < 2:
+        if box and sum(not _is_pager(line) for line in _rest(box, table)) < 2:
             others = [row for row in rows if row is not box]
-            shared = any({*filter(None, table.headers)} <= {*row.lines} for row in others)
+            shared = any(_has_columns(row, table) for row in others)
             # A name over "No charges" is a record like the one whose name is over a table.
             if not shared and all(len(row.lines) > 3 for row in others):
                 return True
     return False
+
+
+def _has_columns(row: Row, table: Table) -> bool:
+    """As column names, side by side. The facts of one chosen record have a value after each."""
+    names = list(filter(None, table.headers))
+    together = {*pairwise(names)} & {*pairwise(row.lines)}
+    return {*names} <= {*row.lines} and len(together) >= (len({*names}) - 1) / 2
+
+
+def _is_pager(line: str) -> bool:
+    return all(map(_IN_PAGER.fullmatch, line.split()))
 
 
 def _labels(row: Row) -> set[str]:

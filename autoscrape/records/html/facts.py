@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from autoscrape.page.controls import input_type
 from autoscrape.page.furniture import is_furniture, is_notice
 from autoscrape.page.lists.listing import Listing, listings
 from autoscrape.page.lists.rows import HEADINGS
 from autoscrape.page.lists.tables.table import read_table
-from autoscrape.page.page import Element, Page, once
+from autoscrape.page.page import BLOCKS, Element, Page, once
 from autoscrape.records.html.cards import Cards, Shown
 from autoscrape.records.html.cells import Cells
 from autoscrape.records.html.filling import Filling, Place
@@ -32,7 +33,7 @@ class _Beside:
     def __contains__(self, element: object) -> bool:
         assert isinstance(element, Element)
         if element.tag in ("input", "textarea"):
-            return "readonly" not in element.attrib and "disabled" not in element.attrib
+            return _can_be_changed(element)
         if element.tag == "header" and element.find(".//h1") is not None:
             return False
         return element in self._rows or is_furniture(element) or self._is_empty_list(element)
@@ -50,6 +51,7 @@ class _Beside:
 class Facts:
     cards: Cards = field(default_factory=Cards)
     standing: set[str] = field(default_factory=set)  # the site's own words, which every page has
+    hints: set[str] = field(default_factory=set)  # on filling a form that each page has
     is_apart: bool = True  # whether its unlabelled texts are few enough for a column each
 
     plural: set[str] = field(default_factory=set)  # shapes of lists that can have several records
@@ -67,6 +69,8 @@ class Facts:
         facts.standing = {text for text, count in counts.items() if count == len(pages) > 1}
         if facts.standing:
             facts.standing |= _section_titles(pieces, counts)
+        beside = (text for own in pieces for text in {p.text for p in own if _follows_field(p)})
+        facts.hints = {text for text, count in Counter(beside).items() if count == len(pages) > 1}
         facts.cards = Cards(cutter)
         sorted_out = [facts._sort_out(own) for own in pieces]
         most = max(sum(not piece.label for piece in own) for _, own in sorted_out)
@@ -112,6 +116,7 @@ class Facts:
             piece
             for piece in pieces
             if piece.label or not (piece.text in self.standing or piece.is_icon or _is_menu(piece))
+            if not (piece.text in self.hints and _follows_field(piece))
         ]
         wanted = ("h1", "h2", "h3") if self.standing else ("h1",)
         headings = (e for piece in own if not piece.label for e in piece.chain if e.tag in wanted)
@@ -149,6 +154,18 @@ def _section_titles(pages: list[list[Piece]], counts: Counter[str]) -> set[str]:
 def _shown(page: Page, lists: Sequence[Listing]) -> Shown:
     body = page.tree.find("body")
     return Shown(page, [page.tree if body is None else body], skipped=_Beside(page, lists))
+
+
+def _can_be_changed(box: Element) -> bool:
+    return "readonly" not in box.attrib and "disabled" not in box.attrib
+
+
+def _follows_field(piece: Piece) -> bool:
+    """As "(mm/dd/yyyy)" does, between the label of a search's field and the next."""
+    holder = piece.chain[-1]
+    beside = holder if holder.tag in BLOCKS else holder.itersiblings(preceding=True)
+    boxes = (e for e in beside if e.tag == "input" and input_type(e) in ("text", "date", "search"))
+    return any(map(_can_be_changed, boxes))
 
 
 def _is_menu(piece: Piece) -> bool:

@@ -305,6 +305,8 @@ def _is_left_blank(label: Piece, following: Piece) -> bool:
     _, cue, holder = _as_label(label)
     if cue < Cue.MARKED and any(e.tag == "h1" for e in following.chain):
         return True  # the site's name in bold, above the page's title
+    if any(e.tag == "caption" and e not in label.chain for e in following.chain):
+        return True  # it names the table that follows
     if _is_title(label) and holder is not None and holder.getnext() is not None:
         return holder.getparent() not in list(following.chain[-1].iterancestors())
     cell = next((e for e in reversed(label.chain) if e.tag in ("th", "td", "dt")), None)
