@@ -4,20 +4,25 @@ python -m bench.extraction PRODUCTS_FOLDER [--rows 1000000]
 """
 
 import argparse
+import compileall
 import csv
 import json
+import re
 import resource
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
 
+import autoscrape
 from bench.datasets import load
 from bench.hext_cases import unordered
+from tests.extract.saved import run, search
 
 TEMPLATES = {
     "title and price": '<body>{ <h1 @text:title /> }{ <?* class*="price" @text:price /> }</body>',
@@ -42,6 +47,13 @@ tables = (max(pandas.read_html(path, encoding="utf-8"), key=len) for path in pag
 pandas.concat(tables).to_csv(sys.stdout, index=False)
 """
 EXTRACT = [sys.executable, "-m", "autoscrape", "extract"]
+# Around each page's content: a style sheet, a script and a menu of 260 links.
+FURNITURE = (
+    f"<!doctype html><style>{''.join(f'.part{n} a {{ margin: {n}px }}' for n in range(400))}"
+    f"</style><script>{'count += 1;' * 1500}</script><nav><ul>"
+    + "".join(f"<li><a href='/services/{n}'>Service {n}</a></li>" for n in range(260))
+    + "</ul></nav>"
+)
 
 
 @dataclass(frozen=True)
@@ -95,10 +107,6 @@ def beside_hext(name: str, pages: list[bytes], folder: Path) -> None:
 
 
 def table_pages(pages: int, rows: int, folder: Path) -> Path:
-    """Each has a menu of 260 links, a style sheet and a script around its table."""
-    links = "".join(f"<li><a href='/services/{n}'>Service {n}</a></li>" for n in range(260))
-    styles = "".join(f".part{n} a {{ margin: {n}px }}" for n in range(400))
-    head = f"<!doctype html><style>{styles}</style><script>{'count += 1;' * 1500}</script>"
     titles = "<tr><th>Permit<th>Name<th>Status<th>Filed<th>Fee"
     saved = Path(tempfile.mkdtemp(dir=folder))
     for page in range(pages):
@@ -107,7 +115,7 @@ def table_pages(pages: int, rows: int, folder: Path) -> Path:
             f"<td>{n % 12 + 1}/{n % 28 + 1}/2020<td>${n * 7:,}.00"
             for n in range(page * rows, page * rows + rows)
         )
-        html = f"{head}<nav><ul>{links}</ul></nav><main><table>{titles}{body}</table></main>"
+        html = f"{FURNITURE}<main><table>{titles}{body}</table></main>"
         (saved / f"{page:04}.html").write_text(html)
     return saved
 
@@ -124,19 +132,59 @@ def beside_pandas(pages: int, rows: int, folder: Path) -> None:
     print(f"  {theirs.seconds / ours.seconds:.1f}x", flush=True)
 
 
+def thread_pages(pages: int, posts: int, folder: Path) -> Path:
+    saved = Path(tempfile.mkdtemp(dir=folder))
+    for page in range(pages):
+        body = "".join(
+            f"<article id=post-{n}><a class=author href='/members/{n % 90}'>walker{n % 90}</a>"
+            f"<time datetime=2020-03-{n % 28 + 1:02}T10:00>{n % 28 + 1} March 2020</time>"
+            f"<div class=message><p>{f'The path at mile {n} was dry this week. ' * (n % 5 + 1)}"
+            "</div></article>"
+            for n in range(page * posts, page * posts + posts)
+        )
+        html = f"{FURNITURE}<main><h1>Trail {page}</h1>{body}</main>"
+        (saved / f"{page:04}.html").write_text(html)
+    return saved
+
+
 def other_commands(pages: int, rows: int, folder: Path) -> None:
-    saved, ours = table_pages(pages, rows, folder), EXTRACT[:-1]
-    commands = {
-        "template --auto": ["template", saved, "--auto"],
-        "template --field": ["template", saved, "--field", "permit=P-3"],
-        "diff": ["diff", saved, saved],
+    """Each beside its Python call, where it has one. A thread has a post for ten rows."""
+    saved, threads = table_pages(pages, rows, folder), thread_pages(pages, rows // 10, folder)
+    first, searches = min(saved.iterdir()), sorted(saved.iterdir())
+    output = run(
+        Path(tempfile.mkdtemp(dir=folder)), *(search(p.stem, p.read_text()) for p in searches)
+    )
+    sample = f"[Page.from_file(p) for p in sorted(Path({str(saved)!r}).iterdir())[:5]]"
+    commands: dict[str, tuple[list, str]] = {
+        "inspect, one page": (["inspect", first], ""),
+        "status --verify": (
+            ["status", output, "--verify"],
+            f"list(Run.open({str(output)!r}).pages())",
+        ),
+        "template --auto": (["template", saved, "--auto"], f"auto_template({sample})"),
+        "template --field": (
+            ["template", saved, "--field", "permit=P-3"],
+            f"build_template({sample}, [{{'permit': 'P-3'}}])",
+        ),
+        "extract, a run": (["extract", "auto", output], f"dataframe('auto', {str(output)!r})"),
+        "diff": (["diff", saved, saved], ""),
+        "posts": (["posts", threads, "--keys", folder / "keys", "-o", folder / "posts.csv"], ""),
     }
-    for format in ("csv", "jsonl", "xlsx", "sqlite"):
+    for format in ("csv", "jsonl", "xlsx", "sqlite", *["parquet"] * bool(find_spec("pyarrow"))):
         target = folder / f"typed.{format}"
-        commands[f"--types, {format}"] = ["extract", "auto", saved, "--types", "-o", target]
-    for name, command in commands.items():
-        cost = measure([*ours, *command], folder / "ours")
-        print(f"{pages:>4} pages of {rows:>6} rows  {name:<18}{cost}", flush=True)
+        commands[f"--types, {format}"] = (
+            ["extract", "auto", saved, "--types", "-o", target],
+            f"export('auto', {str(saved)!r}, {str(target)!r}, types=True)",
+        )
+    for name, (command, call) in commands.items():
+        line = f"{name:<18}{measure([*EXTRACT[:-1], *command], folder / 'ours')}"
+        if call:
+            names = ", ".join(
+                name for name in autoscrape.__all__ if re.search(rf"\b{name}[.(]", call)
+            )
+            script = f"from pathlib import Path; from autoscrape import {names}; {call}"
+            line += f"  from Python {measure([sys.executable, '-c', script], folder / 'ours')}"
+        print(f"{pages:>4} pages of {rows:>6} rows  {line}", flush=True)
 
 
 def to_csv(rows: int, folder: Path) -> None:
@@ -163,6 +211,8 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--times", type=int, default=10, help="size of the large run")
     options = parser.parse_args()
+    # pip has compiled the peers; an editable install may never have been.
+    compileall.compile_dir(Path(autoscrape.__file__).parent, quiet=1)
     pages = [label["data"] for label in load(options.products)]
     with tempfile.TemporaryDirectory() as folder:
         for name in TEMPLATES:
