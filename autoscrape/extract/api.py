@@ -56,10 +56,10 @@ def dataframe(template: Source | None, *sources: Source, **options: Any) -> "Dat
 
     With `types`, a column of whole numbers is Int64, which allows for blanks.
     """
-    import pandas
-
     extraction = records(template, *sources, **options)
     rows = list(extraction)
+    import pandas  # only now: its threads would keep the workers from being forked
+
     columns = dict.fromkeys(chain(extraction.arranged, *rows))
     frame = pandas.DataFrame(rows, columns=list(columns))
     for name, found in extraction.typed.tables[MAIN].types.items() if extraction.typed else ():

@@ -76,7 +76,7 @@ class Repeats:
             record.key,
             [each for each in record.ids if each not in asked],
             _origin(page, asked),
-            list(values.items()),
+            values,
             unshown,
             crawled_list,
         )
@@ -138,6 +138,8 @@ def _sets_apart(value: str, shown: str, *, linked: bool) -> bool:
 def _without_echo(link: str, asked: list[str]) -> str:
     """Sites carry the search along in a row's link, as in detail?id=7&q=Smi."""
     address, _, query = link.partition("?")
+    if not query:
+        return f"{address}?"
     echoes = {tuple(words(value)) for value in asked}
     kept = (
         pair

@@ -83,14 +83,16 @@ class RunRecords:
         self, page: SavedPage, batch: Batch, repeats: Repeats | None, opened: Opened | None
     ) -> Iterator[Record]:
         for record in batch.records:
-            gains = opened.joined(page, record) if opened else [Record({})]
+            gains = opened.joined(page, record) if opened else None
             identity = repeats.identity(page, record) if repeats else b""
             if self._swept.columns:
                 self._swept.note(page, record, identity or b"%d" % page.owner)
             if repeats and not repeats.is_new(page, identity):
                 self._report.merged += 1
                 continue
-            for gain in gains:
+            if gains is None:
+                yield record
+            for gain in gains or ():
                 children = record.children | gain.children
                 values = record.values | gain.values
                 yield replace(record, values=values, children=children, documents=gain.documents)

@@ -20,8 +20,10 @@ from autoscrape.templates.syntax import Outline, load_hext, sources
 # Hext does not say where it matched, so elements get a number, which the template also captures.
 _MARK = "as-at"
 # Hext reads these characters one way when they are written as references, and another when not.
-_NONCHARACTERS = "".join(chr(plane << 16 | end) for plane in range(17) for end in (0xFFFE, 0xFFFF))
-_CONTROL = re.compile(f"[\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef{_NONCHARACTERS}]")
+# The last range stands for the noncharacters of the higher planes, as a list of them is slow.
+_CONTROL = re.compile(
+    "[\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff\U0001fffe-\U0010ffff]"
+)
 _TOO_DEEP = ">".join("*" * (limits.NESTING + 1))
 
 

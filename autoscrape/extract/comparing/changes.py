@@ -14,11 +14,20 @@ from autoscrape.records.scratch import digest, scratch_database
 from autoscrape.text.messages import quoted
 from autoscrape.text.words import clean, fold
 
-_SCHEMA = """CREATE TABLE old (content BLOB, key BLOB, record TEXT);
+# `unmatched` has the old records that no new one has been found for.
+_SCHEMA = """CREATE TABLE old (id INTEGER PRIMARY KEY, content BLOB, key BLOB, record TEXT);
+    CREATE TABLE unmatched (content BLOB, id INTEGER, PRIMARY KEY (content, id)) WITHOUT ROWID;
+    CREATE TABLE gone (id INTEGER PRIMARY KEY, key BLOB, record TEXT);
     CREATE TABLE new (key BLOB, record TEXT);"""
+_CANCEL = """DELETE FROM unmatched
+    WHERE content = ?1 AND id = (SELECT min(id) FROM unmatched WHERE content = ?1)"""
+_GONE = (
+    """INSERT INTO gone SELECT id, key, record FROM old WHERE id IN (SELECT id FROM unmatched)"""
+)
 # Formats differ in how they spell what --types gives: 12.0 or 12, and T or a space before a time.
 _TYPED = re.compile(r"(-?\d+)\.0|(\d{4}-\d\d-\d\d)[T ](?:00:00:00|(\d\d:\d\d:[\d.]+))")
-_TAKE = "DELETE FROM old WHERE rowid = (SELECT min(rowid) FROM old WHERE {} = ?) RETURNING record"
+_TAKE = "DELETE FROM gone WHERE id = (SELECT min(id) FROM gone WHERE key = ?) RETURNING record"
+_as_json = json.JSONEncoder(default=str, check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -38,39 +47,42 @@ def changes(
     """Equal records cancel out one for one; of the rest, those that share a key have changed."""
     columns: dict[str, None] = {}
 
+    left_out = {*ignore, *(name for name in PROVENANCE if name not in key)}
+
     def content(record: Values) -> dict[str, str]:
-        columns.update(dict.fromkeys(record))
-        texts = ((name, _plain(value)) for name, value in record.items() if name not in ignore)
-        return {n: text for n, text in texts if text and (n not in PROVENANCE or n in key)}
+        if not record.keys() <= columns.keys():
+            columns.update(dict.fromkeys(record))
+        return {n: text for n, v in record.items() if n not in left_out and (text := _plain(v))}
 
     def digests(record: Values) -> tuple[bytes, bytes | None]:
         values = content(record)
-        parts = [values.get(name) for name in key]
-        return digest(sorted(values.items())), digest(parts) if any(parts) else None
+        parts = [*map(values.get, key)]
+        # A plain text holds no line break.
+        whole = "\n".join(map("\n".join, sorted(values.items())))
+        return digest(whole), digest(parts) if any(parts) else None
 
     with closing(scratch_database(_SCHEMA)) as db:
-        rows = ((*digests(record), json.dumps(record, default=str)) for record in old)
-        db.executemany("INSERT INTO old VALUES (?, ?, ?)", rows)
-        db.execute("CREATE INDEX by_content ON old (content)")
+        rows = ((*digests(record), _as_json(record)) for record in old)
+        db.executemany("INSERT INTO old VALUES (NULL, ?, ?, ?)", rows)
+        db.execute("INSERT INTO unmatched SELECT content, id FROM old ORDER BY content, id")
         for record in _spelled_as(list(columns), new):
             same, named = digests(record)
-            if not db.execute(_TAKE.format("content"), (same,)).fetchall():
-                db.execute(
-                    "INSERT INTO new VALUES (?, ?)", (named, json.dumps(record, default=str))
-                )
+            if not db.execute(_CANCEL, (same,)).rowcount:
+                db.execute("INSERT INTO new VALUES (?, ?)", (named, _as_json(record)))
         if columns and (unknown := [name for name in (*key, *ignore) if name not in columns]):
             raise UsageError(f"There is no column {quoted(unknown)}. Use one of {quoted(columns)}.")
-        db.execute("CREATE INDEX by_key ON old (key)")
+        db.execute(_GONE)
+        db.execute("CREATE INDEX by_key ON gone (key)")
         for named, text in db.execute("SELECT key, record FROM new"):
             record = json.loads(text)
-            if found := db.execute(_TAKE.format("key"), (named,)).fetchall():
+            if found := db.execute(_TAKE, (named,)).fetchall():
                 earlier = json.loads(found[0][0])
                 before, now = content(earlier), content(record)
                 names = (name for name in now | before if before.get(name) != now.get(name))
                 yield Change("changed", record, {name: earlier.get(name) or "" for name in names})
             else:
                 yield Change("added", record)
-        for (text,) in db.execute("SELECT record FROM old ORDER BY rowid"):
+        for (text,) in db.execute("SELECT record FROM gone ORDER BY id"):
             yield Change("removed", json.loads(text))
 
 
@@ -82,12 +94,14 @@ def _spelled_as(columns: list[str], records: Iterable[Values]) -> Iterator[Value
     def respell(name: str) -> str:
         return name if name in columns else spellings.get(fold(name), name)
 
-    return ({respell(name): value for name, value in record.items()} for record in records)
+    known = set(columns)
+    for record in records:
+        yield record if record.keys() <= known else {respell(n): v for n, v in record.items()}
 
 
 def _plain(value: object) -> str:
     """The same whichever format it went through, and whichever session a link was made for."""
-    text = clean(cell_text(value)).replace("’", "'")
-    if typed := _TYPED.fullmatch(text):
+    text = clean(value if type(value) is str else cell_text(value)).replace("’", "'")
+    if (text.endswith(".0") or text[13:14] == ":") and (typed := _TYPED.fullmatch(text)):
         return " ".join(filter(None, typed.groups()))
     return urls.canonical(text) if text.startswith(("http://", "https://")) else text
