@@ -58,6 +58,8 @@ class Likeness:
         """Why only the browser can tell what this page shows, if that is so."""
         for trait, element in traits(sent).items():
             if trait not in self._traits:
+                if any(trait in own for own in self._unlike):
+                    return f"a page with a {_opening(element)} like this differed there"
                 return f"it is the first with a {_opening(element)} like this"
         for (place, value), element in switches(sent).items():
             seen = self._settings.get(place, ())
@@ -81,7 +83,7 @@ class Likeness:
             return "it raises an alert"
         if difference := _difference(_dressed(sent, self._marked if trusted else own), rendered):
             return difference
-        self._traits.update(traits(sent))
+        self._traits.update(self._harmless(set(traits(sent))))
         for place, value in switches(sent):
             if not _holds_data(place, len(seen := self._settings.setdefault(place, set()))):
                 seen.add(value)
@@ -98,6 +100,13 @@ class Likeness:
         """Note a page of which the browser made more than we would."""
         weights = {t: _OTHER_MAKE if e.tag == "script" else 1 for t, e in traits(sent).items()}
         self._unlike.append(self._unknown(weights))
+
+    def _harmless(self, found: set[object]) -> set[object]:
+        """A script that alone set a page apart stays in doubt, though it has spared another."""
+        for own in self._unlike:
+            if sum(weight for trait, weight in own.items() if trait not in found) < _OTHER_MAKE:
+                found -= {trait for trait, weight in own.items() if weight == _OTHER_MAKE}
+        return found
 
     def _unknown(self, weights: dict[object, int]) -> dict[object, int]:
         return {trait: weight for trait, weight in weights.items() if trait not in self._traits}

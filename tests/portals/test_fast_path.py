@@ -58,6 +58,17 @@ def test_a_page_of_another_make_does_not_take_its_kind_into_the_browser(site, sc
     assert list(ways(result).values()).count("http") > 40
 
 
+def test_a_script_that_alters_only_some_of_its_pages_sends_just_its_own_there(site, scrape):
+    adding = script("if (/y-[uv]/.test(document.title)) document.body.append('Ad' + 'ded')")
+    odd = ["ashby-u", "ashby-w", "elmby-t", "elmby-v", "oakby-u"]
+
+    result = scrape(wiki(site, lambda name: article(name, adding * (name in odd))))
+
+    added = sorted(name for name, text in texts(result).items() if "Added" in text)
+    assert added == ["ashby-u", "elmby-v", "oakby-u"]
+    assert list(ways(result).values()).count("http") > 40
+
+
 def test_what_one_page_hides_is_not_hidden_on_the_others(site, scrape):
     rule = "<style>.private .note { display: none }</style>"
 
