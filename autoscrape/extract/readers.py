@@ -92,7 +92,8 @@ class AutomaticReader(Reader):
             return cls(HtmlReader.of_single_records(list(sample.values())), sample)
         pages = list((lists or sample).values())
         reader = cls(HtmlReader.learn(pages, _usual_shape(lists), name), sample)
-        reader._site_words = set(pages[0].lines[:200] + pages[0].lines[-200:])
+        if any(source.saved for source in sample):  # only a run has single hits
+            reader._site_words = set(pages[0].lines[:200] + pages[0].lines[-200:])
         return reader
 
     @classmethod

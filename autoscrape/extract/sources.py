@@ -201,10 +201,12 @@ def _with_data(folders: list[str], pages: list[str]) -> list[str]:
 def _is_page(folder: str, name: str) -> bool:
     """1.6 named a page after its address, which can end in anything."""
     ending = name[name.rfind(".") :].lower()
-    if name.startswith(".") or ending in _OTHER_ENDINGS or file_reader(Path(name)):
+    if name.startswith(".") or ending in _OTHER_ENDINGS:
         return False
     if ending in _PAGE_ENDINGS:
         return True
+    if file_reader(Path(name)):
+        return False
     path = Path(folder, name)
     try:
         if not path.is_file():

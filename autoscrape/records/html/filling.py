@@ -1,7 +1,6 @@
 """One record's values as they are gathered, and where on the page each of them stands."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from autoscrape.page import urls
@@ -44,19 +43,17 @@ class Filling:
             self.places[name] = place
 
     def put_links(self, name: str, links: list[Element], *, several: bool) -> None:
-        found = []
-        for href in _hrefs(links):
-            self.addresses.add(href)
-            found.append((self.base and urls.resolve(self.base, href)) or href)
-        self.values[name] = found if several or len(found) > 1 else found[0]
+        if several or len(links) > 1:
+            found = list(map(self._address, dict.fromkeys(a.get("href", "") for a in links)))
+            self.values[name] = found if several or len(found) > 1 else found[0]
+        else:
+            self.values[name] = self._address(links[0].get("href", ""))
         if self.places is not None:
             self.places[name] = Place(links[0], "href")
 
-
-def _hrefs(links: list[Element]) -> Iterable[str]:
-    if len(links) == 1:
-        return [links[0].get("href", "")]
-    return dict.fromkeys(link.get("href", "") for link in links)
+    def _address(self, href: str) -> str:
+        self.addresses.add(href)
+        return (self.base and urls.resolve(self.base, href)) or href
 
 
 def column_name(title: str) -> str:

@@ -99,7 +99,7 @@ def plain_text(cell: Element, links: list[Element]) -> str | None:
     Its links are added to `links`.
     """
     text = _plain(cell, links) if len(cell) else cell.text or ""
-    if text is None or "…" in text or ".." in text or cell.get("aria-checked") is not None:
+    if text is None or "…" in text or ".." in text or "aria-checked" in cell.keys():  # noqa: SIM118
         return None
     if _BREAK not in text:
         return clean(text)

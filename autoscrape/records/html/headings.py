@@ -93,10 +93,10 @@ def _above_each(page: Page, listing: Listing) -> Iterator[Above]:
     spine: set[Element] = set()
     for row in listing.records:
         firsts[row.elements[0]].append(row)
-        for outer in row.elements[0].iterancestors():
-            if outer in spine:
-                break
+        outer = row.elements[0].getparent()
+        while outer is not None and outer not in spine:
             spine.add(outer)
+            outer = outer.getparent()
     found: dict[Element, Above] = {}
     waiting: list[tuple[Element, Above]] = [(page.tree, {})]
     while waiting:
@@ -117,9 +117,11 @@ def _above_each(page: Page, listing: Listing) -> Iterator[Above]:
     levels = [level for level, text in found.get(first.elements[0], {}).items() if text == title]
     for row in listing.records:
         above = found.get(row.elements[0], {})
-        bands = enumerate(map(_tidy, row.band.splitlines()))
-        own = {levels[-1] if levels and not n else BAND * (n + 1): text for n, text in bands}
-        yield above | own if own else above
+        if row.band:
+            bands = enumerate(map(_tidy, row.band.splitlines()))
+            own = {levels[-1] if levels and not n else BAND * (n + 1): text for n, text in bands}
+            above = above | own
+        yield above
 
 
 def _under(above: Above, heading: Element, page: Page) -> Above:
