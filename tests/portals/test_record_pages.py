@@ -140,6 +140,21 @@ def test_two_paged_lists_are_both_whole(site, scrape_http, tmp_path, options, do
     assert read(tmp_path / fees, "Entry no") == entries_of("Fees")[:25]
 
 
+@pytest.mark.parametrize("counted", ["Docket", "Fees"])
+def test_the_total_of_one_list_says_nothing_of_the_other(site, scrape_http, tmp_path, counted):
+    def section(request, name, *looks):
+        entries = ENTRIES if name == counted else ENTRIES[:18]
+        rows = paged(request, ROWS[0], name, *looks, stated=name == counted, entries=entries)
+        return f"<section>{rows}</section>"
+
+    site.route("/")(lambda r: page(section(r, "Docket", "Entry") + section(r, "Fees", "No", "fp")))
+
+    result = scrape_http(site.url, "--export", "rows.csv", "--list", "Docket")
+
+    lengths = [len(read(tmp_path / name, "By")) for name in ("rows.csv", "rows.fees.csv")]
+    assert (result.code, sorted(lengths)) == (0, [18, 25])
+
+
 def test_a_second_list_that_breaks_off_is_named(site, scrape_http, monkeypatch):
     monkeypatch.setattr("autoscrape.jobs.lists.inner._BACK_OFF", ())
 

@@ -262,7 +262,8 @@ def test_the_same_records_with_other_columns_are_no_tab(site, scrape_http):
 
 def test_years_below_a_lists_address_are_its_tabs(site, scrape_http, tmp_path):
     years = {"2024": records(13), "2023": records(7, start=50), "2022": records(5, start=80)}
-    bar = "".join(f"<li>{link(f'/list/{year}', year)}" for year in years)
+    items = [f"<li>{link(f'/list/{year}', year)}" for year in years]
+    bar = "".join(items[:2]) + f"</ul><ul>{items[2]}{items[0]}"
     site.route("/list*")(lambda r: page(f"<ul>{bar}</ul>{table(years[r.path[6:] or '2024'])}"))
 
     result = scrape_http(site.url + "/list", *EXPORT)

@@ -4,16 +4,17 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 
 from autoscrape.jobs.lists.inner import InnerWalk
-from autoscrape.jobs.lists.onward import NextFinder, own_next
+from autoscrape.jobs.lists.onward import NextFinder, next_in_place
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.page import Page
 from autoscrape.records.html.headings import name_of_list
-from autoscrape.store.model import FURTHER, MISSING, Advance, Outcome
+from autoscrape.store.model import FURTHER, MISSING, Advance, Outcome, Reason
 
 
 def rest_of(
     first: ListView,
+    main: ListView,
     position: int,
     visitor: Visitor,
     new_walk: Callable[[NextFinder], InnerWalk],
@@ -23,7 +24,7 @@ def rest_of(
     walked = visitor.memory.setdefault("further lists", set())
     if first.keys in walked:  # it stands beside every search
         return None
-    walk = new_walk(own_next)
+    walk = new_walk(next_in_place)
     for _ in walk.pages(first, reopen):
         pass
     yield Advance(
@@ -34,7 +35,9 @@ def rest_of(
         ]
     )
     verdict = walk.verdict
-    if verdict.outcome not in (*MISSING, Outcome.SKIPPED):
+    is_main_count = (first.says.total, first.says.pages) == (main.says.total, main.says.pages)
+    is_misjudged = is_main_count and verdict.code in (Reason.SHORT_OF_TOTAL, Reason.SHORT_OF_PAGES)
+    if is_misjudged or verdict.outcome not in (*MISSING, Outcome.SKIPPED):
         walked.add(first.keys)
         return None
     name = first.listing and name_of_list(first.page, first.listing)

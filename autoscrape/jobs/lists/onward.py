@@ -1,14 +1,13 @@
 """The way from a page of a list to the next: a control, a box for its number, or a calendar."""
 
 from collections.abc import Callable, Iterator, Sequence
-from urllib.parse import urlsplit
 
 from autoscrape.drivers.entry import Entry
 from autoscrape.jobs.lists.paging import ListView, turn
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.lists.listing import listings
-from autoscrape.page.paging.addresses import keeps_search, turns_by_address
+from autoscrape.page.paging.addresses import is_same_path
 from autoscrape.page.paging.owners import next_of, owner_of
 from autoscrape.page.paging.page_box import PageBox, page_box
 from autoscrape.page.paging.pager import next_control
@@ -80,13 +79,15 @@ class Onward:
         page, found = last.page, []
         for other in listings(page)[:_MOST_LISTS] if last.listing else ():
             view = ListView(page, other)
-            control = own_next(view, 1) if view.keys != last.keys else None
+            control = next_in_place(view, 1) if view.keys != last.keys else None
             if control is None or turns_period(control):
                 continue
             # Cards with a button may be a slide show.
             is_table = other.headers or (control.url and len(other.records[0].lines) > 1)
             ours = self.control(last, number)
-            if is_table and not (ours and ours.element is control.element):
+            # The main list's pager may stand both above and below it.
+            is_ours = ours and (ours.element is control.element or ours.url == (control.url or ""))
+            if is_table and not is_ours:
                 found.append(view)
         return found
 
@@ -125,11 +126,8 @@ class Onward:
         return view.then(self._visitor.submit(view.page, entry, view.is_followed_by))
 
 
-def own_next(view: ListView, _: int) -> Control | None:
-    """A record's page may also have a Next that leads to the next record."""
-    control, here = next_of(view.page, view.listing), view.page.url
-    if control is None or control.url is None:
-        return control
-    is_same_path = urlsplit(here).path == urlsplit(control.url).path
-    stays = keeps_search(here, control.url) and is_same_path
-    return control if stays or turns_by_address(here, control.url) else None
+def next_in_place(view: ListView, _: int) -> Control | None:
+    """The next control of one list among several, unless it leads to another page of the site."""
+    control = next_of(view.page, view.listing)
+    leaves = control and control.url and not is_same_path(view.page.url, control.url)
+    return None if leaves else control

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from autoscrape.errors import Forgotten, NothingThere, Refused, TryAgain
 from autoscrape.jobs.lists.inner import InnerWalk
-from autoscrape.jobs.lists.onward import NextFinder, own_next
+from autoscrape.jobs.lists.onward import NextFinder
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.acting import acts
@@ -15,8 +15,8 @@ from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.lists.listing import listings, main_listing
 from autoscrape.page.notices import trouble
 from autoscrape.page.page import Page
-from autoscrape.page.paging.addresses import search_in
-from autoscrape.page.paging.owners import next_by_shape
+from autoscrape.page.paging.addresses import keeps_search, search_in, turns_by_address
+from autoscrape.page.paging.owners import next_by_shape, next_of
 from autoscrape.page.paging.page_box import page_box
 from autoscrape.page.paging.tabs import Tab, bars, tabs_of_record
 from autoscrape.records.html.facts import labelled_facts
@@ -112,7 +112,7 @@ class RecordPages:
 
     def _paged_lists(self, page: Page) -> list[ListView]:
         paged = (main_listing(page, shape) for shape in next_by_shape(page))
-        views = [view for each in paged if own_next(view := ListView(page, each), 1)]
+        views = [view for each in paged if _own_next(view := ListView(page, each), 1)]
         if not views and listings(page):
             view = ListView.first(page, before=self._results)
             views = [view] if view.has_more or (view.listing and page_box(page)) else []
@@ -121,7 +121,7 @@ class RecordPages:
         return views
 
     def _walk(self, first: ListView, reopen: Callable[[], Page]) -> Page:
-        walk, last = self._new_walk(own_next), first.page
+        walk, last = self._new_walk(_own_next), first.page
         try:
             for last in walk.pages(first, reopen):
                 if _is_another_record(first.page, last):
@@ -223,6 +223,16 @@ def _is_same_search(results: Page, page: Page) -> bool:
 def _row_text(control: Control) -> str:
     row = next(control.element.iterancestors("tr", "li"), control.element.getparent())
     return "" if row is None else control.page.text_of(row)
+
+
+def _own_next(view: ListView, _: int) -> Control | None:
+    """A record's page may also have a Next that leads to the next record."""
+    control, here = next_of(view.page, view.listing), view.page.url
+    if control is None or control.url is None:
+        return control
+    is_same_path = urlsplit(here).path == urlsplit(control.url).path
+    stays = keeps_search(here, control.url) and is_same_path
+    return control if stays or turns_by_address(here, control.url) else None
 
 
 def _is_another_record(first: Page, later: Page) -> bool:

@@ -114,7 +114,7 @@ class ListWalk:
             for other in others if are_wanted else ():
                 self.turned = True
                 walk = rest_of(
-                    other, tally.saved, self._visitor, self._inner, lambda: reopen().page
+                    other, last, tally.saved, self._visitor, self._inner, lambda: reopen().page
                 )
                 gap = (yield from walk) or gap
             for hint in self._onward.hints(last, () if are_wanted else others):

@@ -19,7 +19,7 @@ from autoscrape.page.page import Page
 from autoscrape.page.paging.addresses import search_in
 from autoscrape.page.paging.alphabet import letter_links, other_letters
 from autoscrape.page.paging.plain_tabs import opened_by_count, plain_bars, varied_links
-from autoscrape.page.paging.tabs import bar_over, bars, is_chosen, keeps_list, other_parts
+from autoscrape.page.paging.tabs import Tab, bar_over, bars, is_chosen, keeps_list, other_parts
 from autoscrape.store.model import Advance, Task, Verdict
 from autoscrape.store.tabs import tabs_note
 from autoscrape.text.messages import quoted
@@ -86,23 +86,25 @@ class Section:
         settled = {field.name for form in fields for field in form.fields}
         trial = TabTrial(view, self._tally, self._visitor)
         standing = [bar.marks for bar in plain_bars(form_page)] if form_page else []
+        found: dict[str, Tab] = {}
         for bar in plain_bars(view.page):
             is_answer = form_page and bar.marks not in standing
             counted = opened_by_count(bar, self._tally.rows) if is_answer else None
             if counted and plain(counted.open_name) not in typed:
                 tabs = [tab for tab in counted.others if keeps_list(tab, typed)]
+            elif typed or not form_page:
+                tabs = varied_links(bar, view.listing, typed, settled)
             else:
-                tabs = (
-                    varied_links(bar, view.listing, typed, settled)
-                    if typed or not form_page
-                    else []
-                )
+                continue
             bar = counted or bar
-            parts = trial.parts(bar, other_parts(replace(bar, others=tabs))) if tabs else []
-            self.pressed |= trial.asked
-            if parts:
-                more = self._tabs(trial.open_name, [tab.name for tab in parts])
-                return replace(end, tasks=end.tasks + more.tasks, notes=end.notes | more.notes)
+            if tabs := [tab for tab in tabs if tab.name not in (*found, trial.open_name)]:
+                found |= {
+                    t.name: t for t in trial.parts(bar, other_parts(replace(bar, others=tabs)))
+                }
+        self.pressed |= trial.asked
+        if found:
+            more = self._tabs(trial.open_name, list(found))
+            return replace(end, tasks=end.tasks + more.tasks, notes=end.notes | more.notes)
         if trial.unanswered:
             remark = f"the links {quoted(trial.unanswered)} may lead to more, and did not open"
             return replace(end, verdict=replace(verdict, reason=f"{verdict.reason}; {remark}"))

@@ -50,7 +50,7 @@ class TabTrial:
                 same = tab.name
             else:
                 self._filters.add(tab.name)
-        self.open_name = same or shown_open
+        self.open_name = self.open_name or ((same or shown_open) if found else "")
         return found
 
     def _first_page(self, tab: Tab) -> ListView | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from autoscrape.page.furniture import name_of
-from autoscrape.page.lists.listing import Listing
+from autoscrape.page.furniture import common_ancestor, name_of
+from autoscrape.page.lists.listing import Listing, listings
 from autoscrape.page.lists.pairs import DIGIT, pairs
 from autoscrape.page.notices import counts
 from autoscrape.page.notices.beside import count_beside
@@ -65,6 +65,8 @@ def may_state_place(page: Page) -> bool:
 def statements_about(page: Page, listing: Listing | None) -> Statements:
     """As `statements`, but where a sidebar counts a list of its own, the nearer total holds."""
     whole, lines = statements(page), own_lines(page)
+    if listing and whole.is_range and _counts_another(page, listing, whole):
+        return Statements()
     if listing is None or (whole.shown == len(listing.records) and whole.is_range):
         return whole
     if whole.total is None and not whole.capped and (count := count_beside(page, listing)):
@@ -79,6 +81,16 @@ def statements_about(page: Page, listing: Listing | None) -> Statements:
             near = replace(near, page=near.page or whole.page, pages=near.pages or whole.pages)
             return whole if near.total == whole.total else near
     return whole
+
+
+def _counts_another(page: Page, listing: Listing, said: Statements) -> bool:
+    """Whether a range stands in a box with a table of that many rows, which this list is not in."""
+    others = (each for each in listings(page) if each.headers and each.shape != listing.shape)
+    places = [each.place for each in others if len(each.records) == said.shown]
+    lines = [line for line in own_lines(page) if said.quote in line.text] if places else []
+    around = set(listing.place.iterancestors())
+    boxes = ([common_ancestor([line.elements[0], place]) for place in places] for line in lines)
+    return bool(lines) and not any(around.issuperset(each) for each in boxes)
 
 
 def _reach(element: Element, distances: dict[Element, int]) -> int:
