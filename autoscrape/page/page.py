@@ -285,7 +285,12 @@ def apply_styles(root: Element, dom: str, linked: Callable[[str], str]) -> None:
 
 
 def is_hidden_by_markup(element: Element) -> bool:
-    return "hidden" in element.attrib or bool(_HIDING_STYLE.search(element.get("style", "")))
+    return "hidden" in element.attrib or _hides(element.get("style", ""))
+
+
+def _hides(style: str) -> bool:
+    lower = style.lower()
+    return ("none" in lower or "hidden" in lower) and bool(_HIDING_STYLE.search(style))
 
 
 def guess_hidden(root: Element) -> None:

@@ -12,6 +12,7 @@ _ID_NAME = re.compile(
 # A shorter number may be the row's place in the list, and a longer one the time.
 _ID = re.compile(r"\d{4,9}")
 _CALL = re.compile(r"""\w\(\s*['"]?(\d+)['"]?\s*\)""")
+_HOLDERS = frozenset({"data-id", "onclick", "href"})
 _SIGNS = ("data-id=", "onclick=", "javascript:")
 
 
@@ -23,9 +24,10 @@ def may_hide_ids(page: Page) -> bool:
 def hidden_ids(parts: Sequence[Element]) -> tuple[str, ...]:
     """Those that no column holds."""
     found = []
-    for element in (each for part in parts for each in part.iter() if each.attrib):
-        script = f"{element.get('onclick', '')} {element.get('href', '')}"
-        found += [element.get("data-id", ""), *_CALL.findall(script)]
+    for part in parts:
+        for element in (each for each in part.iter() if not _HOLDERS.isdisjoint(each.keys())):
+            script = f"{element.get('onclick', '')} {element.get('href', '')}"
+            found += [element.get("data-id", ""), *(_CALL.findall(script) if "(" in script else ())]
     return tuple(filter(_ID.fullmatch, found))
 
 
