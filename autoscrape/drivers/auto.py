@@ -20,6 +20,7 @@ from autoscrape.drivers.http import get
 from autoscrape.drivers.likeness import TIME_TO_RENDER, Likeness, has_script
 from autoscrape.drivers.plain import entered, submission
 from autoscrape.drivers.response import Response, response_behind
+from autoscrape.drivers.steady_form import SteadyForm
 from autoscrape.drivers.traits import without_arguments
 from autoscrape.errors import Ambiguous, Diverged, NoRoom, NotOnPage, TryAgain, Unreadable
 from autoscrape.page import urls
@@ -80,11 +81,12 @@ class AutoDriver(Driver):
         self._dropped: dict[str, _Kind] = {}  # by origin, a kind that HTTP last got no answer to
         self._task = 0
         self._sent_by_browser = False  # whether the last form was
-        self._steady_forms: dict[str, tuple[object, Page | None]] = {}
+        self._steady_form = SteadyForm()
 
     def open(
         self, url: str, *, beside: Page | None = None, headers: Mapping[str, str] | None = None
     ) -> Page:
+        self._steady_form.note_opening()
         request = None if "#" in urls.canonical(url) else get(url.partition("#")[0])
         return self._fetch(
             "open",
@@ -141,15 +143,13 @@ class AutoDriver(Driver):
         return page if page.via == "http" else self._browser.return_to(page)
 
     def still_shows(self, page: Page) -> Page | None:
-        """A form that came twice with the same bytes holds no one-time token, so it is reused."""
         if self._sent_by_browser and (shown := self._browser.still_shows(page)):
             return shown
-        response = response_behind(page)
-        content = response.content() if response else None
-        earlier, earlier_page = self._steady_forms.get(page.url, (None, None))
-        self._steady_forms = {page.url: (content, earlier_page if content == earlier else page)}
-        steady = content == earlier and earlier_page is not page
-        return page if steady and page.via == "http" else None
+        may_replay = self._browser.can_replay and not self._browser_only
+        response = self._steady_form.reused(page) if may_replay else None
+        if response is None:
+            return None
+        return page if page.via == "http" else self._browser.show(response)
 
     def refreshed(self, page: Page, until: Until | None = None) -> Page:
         return self._browser.refreshed(page, until)
@@ -168,6 +168,7 @@ class AutoDriver(Driver):
 
     def begin_task(self, task: int) -> None:
         self._task = task
+        self._steady_form.begin_task(task)
 
     def confirm(self, page: Page, ending: str) -> None:
         kind, response = self._kind_of(page), response_behind(page)
