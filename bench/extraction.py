@@ -15,6 +15,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 
 import psutil
@@ -70,13 +71,17 @@ def measure(command: list, output: Path) -> Cost:
     cpu, began, peak = _children_cpu(), time.perf_counter(), 0
     with output.open("wb") as out:
         process = psutil.Popen(command, stdout=out, stderr=subprocess.DEVNULL)
-        while True:
+        family = [process]
+        for look in count():
             try:
-                family = [process, *process.children()]
+                # Listing processes at every look would take its share of a core from the command.
+                family = family if look % 10 else [process, *process.children()]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
                 code = process.wait(0.02)
                 break
-            except (psutil.TimeoutExpired, psutil.NoSuchProcess):
+            except psutil.NoSuchProcess:
+                family = [process]
+            except psutil.TimeoutExpired:
                 continue
     if code not in (0, 3):
         sys.exit(f"{command} ended with {code}")
@@ -209,7 +214,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("products", type=Path)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--times", type=int, default=10, help="size of the large run")
+    parser.add_argument("--times", type=int, default=5, help="size of the large run")
     options = parser.parse_args()
     # pip has compiled the peers; an editable install may never have been.
     compileall.compile_dir(Path(autoscrape.__file__).parent, quiet=1)
