@@ -86,6 +86,7 @@ INABILITY = Phrases(
     r"|later|error|allowed|permitted|authori[sz]ed|understand|agree|verfugbar|moglich|spater|fehler"
     r"|disponible|plus tard|erreur|mas tarde|errore|beschikbaar)"
 )
+PAGE_WORDS = r"page|seite|pagina|strona|strana|stranka|sida|sivu|oldal|sayfa|страниц\w*"
 ALL_WORDS = "all[ae]?s?|tou(?:s|t|tes)|tod[oa]s|tutt[ioe]"
 ALL = Phrases(rf"^\W*(?:{ALL_WORDS})\b")
 # In the label of the field for a range's upper end.

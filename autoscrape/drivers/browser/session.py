@@ -21,7 +21,7 @@ HANDLE = "document[Symbol.for('autoscrape')]"
 def page_script() -> str:
     parts = (
         files(__package__).joinpath(f"{name}.js")
-        for name in ("activity", "replies", "snapshot", "actions")
+        for name in ("activity", "requests", "replies", "snapshot", "actions")
     )
     source = "\n".join(part.read_text(encoding="utf-8") for part in parts)
     return f"() => {{ if ({HANDLE}) return;\n{source}\n}}"

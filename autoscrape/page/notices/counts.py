@@ -1,6 +1,6 @@
 """The wording of totals, ranges, page numbers and caps. Groups are named for what they hold."""
 
-from autoscrape.text.phrases import Phrases
+from autoscrape.text.phrases import PAGE_WORDS, Phrases
 
 _DIGITS = r"(?:\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,2}(?:,\d\d){1,2},\d{3}|\d{1,12})(?![.,:]?\d|/\d+/)"
 _START = r"(?<![\d$€£#§/-])(?<!\d[.,:])"
@@ -47,7 +47,7 @@ _OF = (
 )
 _DOTS = r"\.\.(?!\.)|(?<=\d)(?:\.\.\.|…)(?=\d)"  # with spaces, three are the gap in a pager
 _TO = rf"(?:-|{_DOTS}|~|to|through|thru|bis|a|al|au|ate|tot(?: en met)?|t/m|do|till?|az|по|до)"
-_PAGE = r"\b(?:page|pg\.?|seite|pagina|pag\.|strona|strana|stranka|sida|side|страница)"
+_PAGE = rf"\b(?:{PAGE_WORDS}|pg\.?|pag\.|side)"
 _FIRST = (
     r"(?:first|top(?! \d+ (?:search|quer))|most recent|ersten|primer[oa]s|primeir[oa]s|prim[ie]"
     r"|eerste|pierwsz\w+|forsta"

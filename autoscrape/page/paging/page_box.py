@@ -12,10 +12,10 @@ from autoscrape.page.furniture import is_small, outwards, words_of
 from autoscrape.page.page import Element, Page, in_page_order
 from autoscrape.page.paging.pager_parts import pager_parts
 from autoscrape.page.paging.turns import Turn
-from autoscrape.text.phrases import Phrases
+from autoscrape.text.phrases import PAGE_WORDS, Phrases
 from autoscrape.text.words import figures
 
-_PAGE = r"(?:page|pg|seite|pagina|strona|strana|sida|страниц\w*)"
+_PAGE = rf"(?:{PAGE_WORDS}|pg)"
 _PAGE_WORD = Phrases(_PAGE)
 _CAPTION_REACH = 4  # levels above a box
 _ASKS_FOR_PAGE = Phrases(

@@ -17,11 +17,11 @@ from autoscrape.page.paging.numbering import is_named_pager
 from autoscrape.page.paging.pager_parts import pager_parts
 from autoscrape.page.paging.turns import Turn, number_in, turn_in
 from autoscrape.page.recurring import controls_that
-from autoscrape.text.phrases import Phrases
+from autoscrape.text.phrases import PAGE_WORDS, Phrases
 
 _FILTERS_NAME = re.compile(r"(?<!with )(?<!has )(?<!no )\b(?:facets?|filters?|sidebar)$")
 _ENDS_IN_COUNTER = re.compile(r"[/_-]\d{1,3}(?:/|\.\w+)?(?:\?|$)")
-_PAGE_WORD = Phrases(r"(?<!per )(?<!per_)(?:page|seite|pagina|strona|sida|страниц)(?!.?size)")
+_PAGE_WORD = Phrases(rf"(?<!per )(?<!per_)(?:{PAGE_WORDS})(?!.?size)")
 _TOOL_NAME = re.compile(r"print|export|download|pdf|xls|csv|help|mail|share|delete|log.?o", re.I)
 _SHOW_ALL = Phrases(
     r"\W*(?:(?:show|view|see|display|list) all|all(?= res| rec)|alle(?: \w+)? (?:anzeigen|zeigen)"

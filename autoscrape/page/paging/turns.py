@@ -8,7 +8,7 @@ from itertools import islice
 from autoscrape.page.controls import Control
 from autoscrape.page.furniture import words_of
 from autoscrape.text.phrases import MORE as MORE_WORDS
-from autoscrape.text.phrases import Phrases
+from autoscrape.text.phrases import PAGE_WORDS, Phrases
 from autoscrape.text.words import figures
 
 
@@ -29,7 +29,7 @@ _TO = (
     r"|see|get|(?:gehe |weiter )?zur|(?:aller|ir) a la|ir para a|vai alla|(?:ga )?naar) )?"
 )
 _PAGE = (
-    r"(?:pages?|seite|pagina|pag|strona|strana|stranka|sida|side|sivu|oldal|sayfa|страница"
+    rf"(?:{PAGE_WORDS}|pages|pag|side"
     r"|results?|records|rows|items|entries|posts|matches|set|ergebnisse|treffer|eintrage|beitrage"
     r"|resultats|articles|resultados|entradas|risultati|resultaten|berichten|записи)"
 )
