@@ -4,14 +4,8 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-from autoscrape.cli.plain_values import spare_checks
-
 
 class Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        spare_checks(self.get_params(ctx), self.callback)
-        return super().parse_args(ctx, args)
-
     def format_options(self, ctx: Any, formatter: Any) -> None:
         groups: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.get_params(ctx):

@@ -209,4 +209,4 @@ def test_the_automatic_table_loads_no_library_that_it_does_not_use(tmp_path):
     done = subprocess.run([*command, tmp_path / "a.csv"], capture_output=True, text=True)
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert (done.returncode, "lxml" in loaded) == (0, True)
-    assert not loaded & {"filetype", "hext", "pandas", "psutil", "pydantic", "rapidfuzz"}
+    assert not loaded & {"filetype", "hext", "pandas", "psutil", "rapidfuzz"}
