@@ -247,3 +247,14 @@ def test_a_grid_that_holds_only_its_first_rows(site, scrape_http, exported, in_f
     result = scrape_http(site.add("/", page(grid + link("/all", "Export CSV"))), *SEARCH[2:])
 
     assert (result.code, licences(exported())) == (code, tokens(SMITHS[:rows]))
+
+
+def test_options_of_a_drop_down_are_no_prefixes_to_split_by(site, scrape_http, exported):
+    serve(site)
+    names = select("Last name", "last", {"Smith": "Smith", "Jones": "Jones"})
+
+    url = site.add("/pick", page(form(names)))
+    result = scrape_http(url, "--each", "Last name={Smith,Jones}", *SEARCH[2:])
+
+    assert result.code == 0
+    assert sorted(licences(exported())) == sorted(tokens(ROWS))

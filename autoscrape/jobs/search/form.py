@@ -10,6 +10,7 @@ from autoscrape.errors import Ambiguous, NotOnPage, UsageError
 from autoscrape.jobs.search.leftovers import shown_in, without_leftovers
 from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.visitor import Visitor
+from autoscrape.page.forms.dates import is_date
 from autoscrape.page.forms.finding import find_field
 from autoscrape.page.forms.form import Field, Form
 from autoscrape.page.forms.labels import FIELD_TAGS
@@ -67,7 +68,14 @@ class SearchForm:
         advance.notes[_first_seen(url)] = self._run.note(_first_seen(url)) or shown_in(form)
         self.lacks_swept_field = True
         with suppress(NotOnPage, Ambiguous):
-            self.lacks_swept_field = not all(find_field(form, label) for label in self._swept)
+            fields = {label: find_field(form, label) for label in self._swept}
+            advance.notes[_choices_at(url)] = [n for n, f in fields.items() if not takes_text(f)]
+            self.lacks_swept_field = False
+
+    def choices(self, url: str) -> Sequence[str]:
+        """The labels of the swept fields that are known to take no free text."""
+        labels: Sequence[str] = self._run.note(_choices_at(url), ())
+        return labels
 
     def afresh(self, url: str, entry: Entry, page: Page) -> Entry:
         """The entry to make on this page, so that nothing of an earlier search is sent with it."""
@@ -112,6 +120,14 @@ class SearchForm:
 
 def _first_seen(url: str) -> str:
     return f"fields at {url}"
+
+
+def _choices_at(url: str) -> str:
+    return f"choices at {url}"
+
+
+def takes_text(field: Field) -> bool:
+    return field.kind == "text" and not is_date(field)
 
 
 def holds_one_value(field: Field) -> bool:

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from autoscrape.errors import AutoScrapeError
-from autoscrape.jobs.search.form import SearchForm
+from autoscrape.jobs.search.form import SearchForm, takes_text
 from autoscrape.jobs.search.query import Query, Settings
 from autoscrape.jobs.sweep.anywhere import Anywhere
 from autoscrape.jobs.sweep.narrowing import Way, acts_as_prefix, halves, longer
 from autoscrape.jobs.sweep.prefixes import WILDCARDS
 from autoscrape.jobs.visitor import Visitor
-from autoscrape.page.forms.dates import is_date
 from autoscrape.page.forms.finding import find_field
 from autoscrape.plan.inputs import VARIABLE
 from autoscrape.plan.plan import Plan
@@ -112,6 +111,7 @@ class GivenScope:
         swept = {
             name for name, values in map(split_each, self._plan.each) if values != EVERY_OPTION
         }
+        swept.difference_update(self.form.choices(query.form))
         # A password that ends in "*" is no prefix. It is shown as ${SECRET}, and so left out.
         fills = (setting for setting in self.form.shown_fills if not VARIABLE.search(setting.value))
         wild = [setting for setting in fills if setting.value.endswith(WILDCARDS)]
@@ -119,5 +119,4 @@ class GivenScope:
         return given or self._spare_prefixes(query.form)
 
     def _takes_text(self, query: Query, label: str, visitor: Visitor) -> bool:
-        field = find_field(self.form.filled(visitor, query.form, query.settings), label)
-        return field.kind == "text" and not is_date(field)
+        return takes_text(find_field(self.form.filled(visitor, query.form, query.settings), label))
