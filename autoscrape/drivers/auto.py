@@ -143,8 +143,9 @@ class AutoDriver(Driver):
         return page if page.via == "http" else self._browser.return_to(page)
 
     def still_shows(self, page: Page) -> Page | None:
-        if self._sent_by_browser and (shown := self._browser.still_shows(page)):
-            return shown
+        return self._browser.still_shows(page) if self._sent_by_browser else None
+
+    def steady_copy(self, page: Page) -> Page | None:
         may_replay = self._browser.can_replay and not self._browser_only
         response = self._steady_form.reused(page) if may_replay else None
         if response is None:

@@ -101,6 +101,10 @@ class Driver(ABC):
         """A page in its present state, if its form can be used again without a reload."""
         return None
 
+    def steady_copy(self, page: Page) -> Page | None:
+        """A form's page as it came, if asking the site for it again would bring nothing new."""
+        return None
+
     def await_person(self, page: Page, until: Until) -> Page:
         """Let someone work the browser until the page is as wanted."""
         return page

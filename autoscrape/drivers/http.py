@@ -51,6 +51,7 @@ class Client:
         self._url = ""
         self._deadline = 0.0
         self._headers: dict[str, str] = {}
+        self._sets_cookie = False
         self._body = Body({}, scratch)
         self._obstacle: Exception | None = None
         self._curl = pycurl.Curl()
@@ -135,6 +136,7 @@ class Client:
     def _exchange(self, request: Request, header_lines: list[bytes]) -> Response:
         curl = self._curl
         self._url, self._headers, self._obstacle = request.url, {}, None
+        self._sets_cookie = False
         self._body = body = Body(self._headers, self._scratch)
         self._deadline = time.monotonic() + self._plan.page_timeout
         curl.setopt(pycurl.URL, request.url.encode())
@@ -153,7 +155,8 @@ class Client:
                 raise self._obstacle or self._fault(*error.args) from None
             body = Body(self._headers, self._scratch)
         body.close()
-        return Response(request.url, curl.getinfo(pycurl.RESPONSE_CODE), self._headers, body)
+        status = curl.getinfo(pycurl.RESPONSE_CODE)
+        return Response(request.url, status, self._headers, body, self._sets_cookie)
 
     def _fault(self, code: int, detail: str) -> AutoScrapeError:
         if address := self._curl.getinfo(pycurl.PRIMARY_IP):
@@ -185,7 +188,9 @@ class Client:
 
     def _on_header(self, line: bytes) -> None:
         raw_name, colon, value = line.partition(b":")
-        if colon and (name := raw_name.decode("latin-1").lower()) != "set-cookie":
+        if (name := raw_name.decode("latin-1").lower()) == "set-cookie":
+            self._sets_cookie = True
+        elif colon:
             self._headers[name] = header_text(name, value.strip())
 
     def _on_data(self, chunk: bytes) -> int:

@@ -123,6 +123,7 @@ class Response:
     status: int
     headers: dict[str, str]  # names in lower case
     body: Body
+    sets_cookie: bool = False  # known only over HTTP
 
     def content(self) -> bytes:
         return self.body.path.read_bytes() if self.body.path else bytes(self.body.data)

@@ -7,7 +7,7 @@ _MOST_SETBACKS = 2  # one may be bad luck
 
 
 class SteadyForm:
-    """A form that came twice with the same bytes holds no one-time token."""
+    """A form that came twice with the same bytes holds no one-time token, unless in a cookie."""
 
     def __init__(self) -> None:
         self._first: Response | None = None
@@ -31,5 +31,6 @@ class SteadyForm:
             return None
         if not first or (first.url, first.content()) != (response.url, response.content()):
             self._first = response
-        self._is_spared = self._first is not response
+        # A cookie that the form's page renews would run out in the middle of the sweep.
+        self._is_spared = self._first is not response and not response.sets_cookie
         return response if self._is_spared else None

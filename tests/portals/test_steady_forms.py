@@ -7,7 +7,7 @@ import pytest
 from tests.support.pages import field, form, listing, named, page, script
 from tests.support.records import families, surnames, tokens
 from tests.support.searches import each_name
-from tests.support.site import redirect
+from tests.support.site import Response, redirect
 
 NAMES = surnames(7)
 ROWS = families(NAMES, 2)
@@ -25,7 +25,7 @@ def test_at_a_real_sites_pace_a_form_that_never_changes_is_asked_for_twice(site,
 
     sweep(scrape, site, "--delay", 0.1)
 
-    assert (len(site.requests("/")), len(site.requests("/results"))) == (2, len(NAMES))
+    assert (len(site.requests("/")), len(site.requests("/results"))) == (2, len(NAMES) + 1)
 
 
 def test_a_form_with_a_ticket_is_asked_for_each_time(site, scrape):
@@ -59,3 +59,26 @@ def test_a_site_that_wants_a_visit_before_each_search_gets_it(site, scrape, monk
     sweep(scrape, site, "--delay", 0.1)
 
     assert len(site.requests("/results")) <= len(NAMES) + 2
+
+
+@pytest.mark.parametrize("mixed", [lambda held, new: held, lambda held, new: []])
+def test_a_site_that_holds_the_last_search_until_its_form_is_opened(site, scrape, mixed):
+    held = []
+    site.route("/")(lambda request: held.clear() or page(form()))
+
+    @site.route("/results")
+    def remembering(request):
+        found = named(request, ROWS)
+        held[:] = mixed(held, found) if held else found
+        return listing(request, held)
+
+    sweep(scrape, site)
+
+
+def test_a_form_that_renews_a_cookie_is_asked_for_each_time(site, scrape):
+    site.add("/", Response(page(form()), headers={"Set-Cookie": "visit=1; Max-Age=60"}))
+    site.route("/results")(lambda request: listing(request, named(request, ROWS)))
+
+    sweep(scrape, site)
+
+    assert len(site.requests("/")) == len(NAMES)

@@ -1,5 +1,6 @@
 """Sending one search, and handing its answer to the walk through a list."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 
@@ -23,6 +24,7 @@ from autoscrape.jobs.search.answers import (
 from autoscrape.jobs.search.form import SearchForm, holds_one_value
 from autoscrape.jobs.search.query import Query
 from autoscrape.jobs.search.sections import Section
+from autoscrape.jobs.search.sparing import Answer, Sparing, answer_in
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.export_controls import names_export
 from autoscrape.page.notices.statements import statements
@@ -40,6 +42,7 @@ class _OpenForm:
     url: str
     settings: Sequence[Setting]
     page: Page
+    answer: Answer
 
     def serves(self, url: str, entry: Entry) -> bool:
         """Not if a changed field takes several choices: it would keep the last search's too."""
@@ -59,6 +62,7 @@ class Sender:
         self._accents = Accents()
         self._exports = names_export(plan.submit or "")
         self._shape: str | None = None  # of the last list of results
+        self._sparing: dict[str, Sparing] = defaultdict(Sparing)  # by the form's address
 
     def search(
         self, task: Task, visitor: Visitor, ways_to_split: Callable[[Verdict], Sized]
@@ -115,18 +119,35 @@ class Sender:
             or self._plan.then
             or self._plan.result_page_links
         ):
-            visitor.memory["open form"] = _OpenForm(query.form, entry.settings, before)
+            answer = answer_in(view)
+            self._sparing[query.form].note(entry, answer)
+            visitor.memory["open form"] = _OpenForm(query.form, entry.settings, before, answer)
         yield end
 
     def _answered(self, before: Page) -> Until:
         """Rows that the fields brought up by themselves are no answer to "Export"."""
         return has_documents if self._exports else answered(before)
 
+    def _unasked(self, kept: _OpenForm, visitor: Visitor) -> Page | None:
+        """The last search's form, if the site has proved that it need not be opened again."""
+        form, sparing = visitor.driver.steady_copy(kept.page), self._sparing[kept.url]
+        if form is None:
+            return None
+
+        def send(entry: Entry) -> Answer:
+            afresh = self._form.afresh(kept.url, entry, form)
+            after = visitor.submit(form, afresh, self._answered(form))
+            return answer_in(answer_to(entry, form, after, self._shape))
+
+        if sparing.try_out(kept.answer, send) and sparing.is_safe:
+            return visitor.driver.steady_copy(kept.page)
+        return form if sparing.is_safe else None
+
     def _send(self, url: str, entry: Entry, visitor: Visitor) -> tuple[Page, Page]:
         """The form's page, and what the search turned it into."""
         kept = visitor.memory.pop("open form", None)
         if kept and kept.serves(url, entry):
-            before = visitor.driver.still_shows(kept.page)
+            before = visitor.driver.still_shows(kept.page) or self._unasked(kept, visitor)
             if before and entry.is_on(before):
                 afresh = self._form.afresh(url, entry, before)
                 after = visitor.submit(before, afresh, self._answered(before))
