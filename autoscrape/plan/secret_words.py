@@ -19,6 +19,10 @@ _PUBLIC = re.compile(
     r"|state|city|language|benutzer(name)?|usuario|usuário|(nom d')?utilisateur|identifiant"
 )
 _KEY = re.compile(r"(?:\w+[_-]|app)?(?:key|auth|sig|signature|jwt)", re.IGNORECASE)
+_OF_ACCESS = re.compile(
+    r"(?:auth\w*|subscription|client|private|user|security)[_-]?key|\w*sess(?:ion)?_?id",
+    re.IGNORECASE,
+)
 _OF_A_VISIT = re.compile(
     r"secret|passw|pwd|auth(?!or(?!iz))|csrf|xsrf|nonce|session|signature|credential|jwt"
     r"|captcha|(?:api|app|access|subscription|client)\W?_?key|^(?:key|sig|sid)$",
@@ -38,6 +42,7 @@ _SHORTEST_PASSWORD = 4  # a PIN
 _NO_PASSWORD = re.compile(r"\d{4}-\d\d-\d\d|true|false", re.IGNORECASE)
 _LIKE_PASSWORD = re.compile(r"(?=.*[a-z])(?=.*[\d!#$^+])\S{7,}")  # case numbers are in capitals
 _SHORTEST_DISTINCTIVE = 8
+_LONGER_THAN_IDS = 12  # a legislature's session and a user have ids too, but short ones
 _LONGER_THAN_WORDS = 20  # a pass phrase of this length is in no record by chance
 
 
@@ -54,6 +59,8 @@ def is_token(name: str, value: str, *, or_key: bool = True) -> bool:
     """Whether a parameter of an address is one. A "key" may as well be that of a record."""
     if names_secret(name):
         return name.lower() != "pin"
+    if _OF_ACCESS.fullmatch(name):
+        return or_key and len(value) >= _LONGER_THAN_IDS
     return or_key and bool(_KEY.fullmatch(name)) and len(value) >= _LONGER_THAN_WORDS
 
 

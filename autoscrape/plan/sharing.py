@@ -25,7 +25,10 @@ from autoscrape.text.commands import for_shell
 IsSecret = Callable[[str], bool]
 
 _CREDENTIALS = re.compile(r"^((?:\w+://)?)[^/?#]*@")
-_QUERY_VALUE = re.compile(r"(?<=[?&])([^=&#]+)=([^&#]+)")
+# Java servers put the session's id into the path, where it ends at the query.
+_QUERY_VALUE = re.compile(
+    r"((?<=[?&])[^=&#]+|(?<=;)jsessionid)=((?<=;jsessionid=)[^?&#]+|[^&#]+)", re.IGNORECASE
+)
 _ADDRESSES = ("proxy", "remote_hub", "output")
 
 

@@ -83,3 +83,20 @@ def test_an_unseen_form_may_have_a_password_field_with_any_label():
     plan = Plan(("http://x.test/",), fill=(*plain, "Magic word=sesame", "Member number=hunter22"))
 
     assert possible_passwords(plan) == {"sesame", "hunter22"}
+
+
+@pytest.mark.parametrize(
+    ("address", "hidden"),
+    [
+        ("?subscription-key={}&p=2", True),
+        ("?authkey={}", True),
+        ("?PHPSESSID={}", True),
+        ("list;jsessionid={}?p=2", True),
+        ("?docid={}", False),
+        ("?sessionid=2024&bill={}", False),
+    ],
+)
+def test_keys_and_sessions_in_a_start_address_are_hidden(address, hidden):
+    url, token = f"http://x.test/{address}", "Zq9xAb12Cd34Ef56"
+    secrets = Secrets(Plan(urls=(url.format(token),)))
+    assert secrets.hide(url.format(token)) == url.format(MASK if hidden else token)
