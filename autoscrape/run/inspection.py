@@ -12,6 +12,7 @@ from autoscrape.page.forms.fields import Field
 from autoscrape.page.forms.finding import submit_button
 from autoscrape.page.forms.form import Form, forms
 from autoscrape.page.forms.purpose import purpose
+from autoscrape.page.forms.row_actions import row_fields
 from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.notices.statements import statements_about
 from autoscrape.page.page import Page
@@ -103,12 +104,14 @@ def _saved_page(path: Path) -> Page:
 
 def _form(form: Form) -> Findings:
     button = submit_button(form)
+    # A grid shows yes and no as disabled boxes. They are its data.
+    data = {field for field in row_fields(form.page) if field.disabled}
     return {
         "name": form.name,
         "purpose": purpose(form),
         "visible": form.visible,
         "button": button and button.name,
-        "fields": [_field(field) for field in form.fields],
+        "fields": [_field(field) for field in form.fields if field not in data],
     }
 
 

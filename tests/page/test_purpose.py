@@ -197,3 +197,13 @@ def test_criteria_in_a_table_are_no_rows_to_act_on():
     rows = "".join(f"<tr><td>{name}<td>is<td><input name={name}>" for name in "abcde")
     table = f"<table><tr><th>Field<th>Test<th>Value{rows}</table><button>Go</button>"
     assert purpose(form(table)) == "search"
+
+
+@pytest.mark.parametrize("kind", ["radio", "checkbox"])
+def test_a_field_below_rows_that_can_be_marked_is_no_search(kind):
+    rows = "".join(
+        f"<tr><td><input type={kind} name=id value={n}><td>P-{n}<td>Holder {n}" for n in range(8)
+    )
+    grid = f"<table><tr><th><th>Permit<th>Name{rows}</table>"
+    assert purpose(form(grid + box("Reason", "Submit"))) not in ("search", "other")
+    assert purpose(form(grid + box("Last name", "Search"))) == "search"

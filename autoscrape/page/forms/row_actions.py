@@ -7,7 +7,7 @@ from autoscrape.page.forms.fields import Field
 from autoscrape.page.forms.form import Form, forms
 from autoscrape.page.furniture import outwards
 from autoscrape.page.lists.listing import listings
-from autoscrape.page.page import Element, Page, once
+from autoscrape.page.page import Element, Page, in_page_order, once
 from autoscrape.text.vocabulary import bare_words
 
 _DEPTH_IN_A_ROW = 6  # elements from a row down to a field in one of its cells
@@ -25,7 +25,15 @@ def acts_on_rows(form: Form, fields: Sequence[Field]) -> bool:
     # A form that is sent as an address only asks, so its boxes choose what to show.
     asks = form.element.tag == "form" and form.element.get("method", "").lower() != "post"
     only_marks = not others and not asks and _marks(fields)
-    return only_marks or any(map(_chooses_action, others))
+    follow_marks = not asks and _marks(list(of_rows)) and _all_after(others, of_rows, form.page)
+    return only_marks or follow_marks or any(map(_chooses_action, others))
+
+
+def _all_after(fields: Sequence[Field], of_rows: frozenset[Field], page: Page) -> bool:
+    """A search stands above its rows. Below them is what to do with the marked ones."""
+    marks = {field.element for field in of_rows}
+    order = in_page_order([*marks, *(field.element for field in fields)], page.tree)
+    return bool(fields) and set(order[: len(marks)]) == marks
 
 
 @once
@@ -40,7 +48,8 @@ def row_fields(page: Page) -> frozenset[Field]:
         rows = [row for row in listing.records if listing.headers or len(row.lines) > 2]
         parts = {element for row in rows for element in row.elements}
         inside = [field for field in fields if _is_in(field.element, parts)]
-        if len(inside) >= len(listing.records) / 2 and (listing.headers or _marks(inside)):
+        count = sum(len(f.options) if f.kind == "radio" and listing.headers else 1 for f in inside)
+        if count >= len(listing.records) / 2 and (listing.headers or any(f.kind == "checkbox" for f in inside)):
             table = set(outwards(listing.container, 1))
             heads = (f for f in fields if f.kind == "checkbox" and _is_in(f.element, table, "th"))
             found.update(inside, heads)
@@ -48,7 +57,7 @@ def row_fields(page: Page) -> frozenset[Field]:
 
 
 def _marks(fields: Sequence[Field]) -> bool:
-    return any(field.kind == "checkbox" for field in fields)
+    return any(field.kind in ("checkbox", "radio") for field in fields)
 
 
 def _is_in(element: Element, holders: set[Element], by_way_of: str | None = None) -> bool:
