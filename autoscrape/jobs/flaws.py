@@ -23,6 +23,7 @@ from autoscrape.page.notices.failures import (
 )
 from autoscrape.page.notices.statements import statements
 from autoscrape.page.page import Document, Page
+from autoscrape.text.words import clean
 
 _NUMBER = re.compile(r"\d+")
 _MOST_MODELS = 20
@@ -127,6 +128,9 @@ class Flaws:
         if is_text and (words := error_in(head.decode(errors="replace"))):
             is_certain = is_outage(words) or not url.endswith((".json", ".txt"))
             return Flaw(site_failed(url, words), None if is_certain else url)
+        if is_text and "application/pdf" in kind and b"%PDF" not in head:
+            # A script that has announced a PDF prints its error under that type, in any words.
+            return Flaw(site_failed(url, clean(head.decode(errors="replace"))[:200]))
         return None
 
 

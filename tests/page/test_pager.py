@@ -304,3 +304,12 @@ def test_the_next_chapter_is_not_the_next_page_of_a_table_of_contents():
     titled = "<a href=b.html title=Loops>Next</a><p>Next topic: <a href=b.html>2. Loops</a>"
     assert next_control(contents) is None
     assert next_control(page(titled, "http://x.test/a.html")) is None
+
+
+def test_a_lone_arrow_is_next_where_its_address_counts_on():
+    arrow = "<a href='?p=3'><img src='/img/arrow_r.png' alt=''></a>"
+    assert next_control(page(arrow, "http://x.test/list?p=2")).href == "?p=3"
+
+
+def test_the_next_step_of_a_guide_is_no_page_of_its_table():
+    assert next_control(page("<a href=/apply rel=next>Next: How to apply</a>")) is None

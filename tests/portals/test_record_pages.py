@@ -208,3 +208,36 @@ def test_a_button_is_not_pressed_for_the_words_of_its_tooltip(site, scrape_http)
     result = scrape_http(register(site, lambda _, row: page(pages.detail(row) + edit)), *DETAILS)
 
     assert (result.code, site.requests("/edit")) == (0, [])
+
+
+def test_plain_links_that_add_to_a_records_address_are_its_tabs(site, scrape_http, tmp_path):
+    def body(request, row):
+        here = f"/case?id={row.number}"
+        parts = {"Summary": "", "Surety": "&view=surety", "Print": "&print=1"}
+        bar = " | ".join(link(here + query, name) for name, query in parts.items())
+        shown = facts(Bond=f"B-{row.number}", Kind="Cash")
+        shown = shown if request.get("view") else facts(Status="Open", Judge="Ames")
+        return page(f"<div>{bar}</div>{shown}")
+
+    assert scrape_http(register(site, body), *DETAILS).code == 0
+    assert read(tmp_path / "rows.csv", "Bond", "Status") == [(f"B-{n}", "Open") for n in (1, 2, 3)]
+    assert len(site.requests("/case")) == 2 * len(ROWS)
+
+
+def test_unmarked_facts_that_all_have_digits_join_their_row(site, scrape_http, tmp_path):
+    def body(request, row):
+        n = row.number
+        shown = {"Parcel": f"12-{n}4", "Issued": f"2020-01-0{n}", "Bond": f"${n},000", "Zip": n}
+        return page(f"<table>{''.join(f'<tr><td>{k}<td>{v}' for k, v in shown.items())}</table>")
+
+    assert scrape_http(register(site, body), *DETAILS).code == 0
+    assert read(tmp_path / "rows.csv", "Bond") == [(f"${n},000",) for n in (1, 2, 3)]
+
+
+def test_a_line_of_text_is_not_the_pdf_that_it_was_sent_as(site, scrape_http, monkeypatch):
+    monkeypatch.setattr("autoscrape.jobs.lists.details._BACK_OFF", ())
+    url = register(site, lambda request, row: pages.attachment(b"No handle for the store"))
+
+    result = scrape_http(url, *DETAILS)
+
+    assert (result.code, result.pages("document")) == (3, [])

@@ -18,6 +18,7 @@ from autoscrape.page.page import Page
 from autoscrape.page.paging.addresses import keeps_search, search_in, turns_by_address
 from autoscrape.page.paging.owners import next_by_shape, next_of
 from autoscrape.page.paging.page_box import page_box
+from autoscrape.page.paging.plain_tabs import plain_tabs_of_record
 from autoscrape.page.paging.tabs import Tab, bars, tabs_of_record
 from autoscrape.records.html.facts import labelled_facts
 from autoscrape.store.model import MISSING, Capture, Outcome
@@ -76,7 +77,8 @@ class RecordPages:
         page = self._take(self._link, direct=direct)
         if page is None:
             return
-        tabs = {tab.name: tab for tab in tabs_of_record(page, self._results)}
+        offered = (*plain_tabs_of_record(page), *tabs_of_record(page, self._results))
+        tabs = {tab.name: tab for tab in offered}
         seen = {bar.open_name for bar in bars(page)}
         while page and (name := next((name for name in tabs if name not in seen), None)):
             if len(seen) > _MOST_TABS:

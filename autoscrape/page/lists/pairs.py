@@ -1,6 +1,7 @@
 """Labels and their values, as the page of a single record shows them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from autoscrape.page.forms.labels import FIELD_TAGS
@@ -11,6 +12,9 @@ from autoscrape.page.page import Element, Page, once
 Pair = tuple[Element, Element]
 
 DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"(?:^[-+−])?\d[\d,. ]*")
+_WORDS = re.compile(r"[^\W\d]+(?:[ .,]+[^\W\d]*)*")
+_LONGEST_FIGURE = 25  # characters of a date, an amount or a code
 
 
 @once
@@ -98,4 +102,15 @@ def are_pairs(page: Page, rows: Sequence[Sequence[Element]]) -> bool:
     # A column of a list holds one kind of value; the facts of one record are of many kinds.
     numeric = sum(DIGIT.search(page.text_of(row[1])) is not None for row in rows)
     mixed = 0.15 * len(rows) <= numeric <= 0.85 * len(rows)
-    return mixed or (len(rows) < 30 and all(_is_set_off(row[0]) for row in rows))
+    if mixed or len(rows) >= 30:
+        return mixed
+    values = [page.text_of(row[1]) for row in rows]
+    return all(_is_set_off(row[0]) for row in rows) or _are_unlike_figures(values)
+
+
+def _are_unlike_figures(values: Sequence[str]) -> bool:
+    """As a date, an amount and a parcel's number are."""
+    if not all(DIGIT.search(value) and len(value) <= _LONGEST_FIGURE for value in values):
+        return False
+    shapes = Counter(_NUMBER.sub("9", _WORDS.sub("a", value)) for value in values)
+    return len(shapes) > 2 and max(shapes.values()) <= len(values) / 2

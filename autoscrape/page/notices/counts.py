@@ -127,12 +127,15 @@ TOTALS = (
     ),
     Phrases(rf"(?m:^)list[ae]? \({_TOTAL}\)(?m:$)"),
     Phrases(rf"\b(?:matching|in total):\s?{_TOTAL}(?m:$)"),
-    Phrases(rf"\btotal number of {_WORD}(?: {_WORD})?:\s?{_TOTAL}"),
+    Phrases(
+        rf"\b(?:total number of |totaal aantal |(?:nombre|numero) totale? d(?:[ei] |')"
+        rf"|gesamt(?:an)?zahl (?:der )?){_WORD}(?: {_WORD})? ?:\s?{_TOTAL}"
+    ),
     Phrases(rf"\d \({_TOTAL} (?:in )?total\)"),
     Phrases(rf"\d,? \(?(?:total|insgesamt|gesamt|totale|totaal):? {_TOTAL}(?! (?:pages|seiten))"),
     Phrases(rf"(?!{_YEAR}){_COUNT} ?(?:total |matching )?{_THINGS}"),
     Phrases(
-        rf"(?:全|共|合計|総数|総件数|結果|該当|총|找到|결과)[:：は]? ?"
+        rf"(?:全|共|合計|総数|件数|結果|該当|총|找到|결과)[:：は]? ?"
         rf"{_TOTAL} ?{_COUNTER}(?!ずつ|まで)"
     ),
     Phrases(

@@ -163,7 +163,7 @@ def _by_address(page: Page) -> Iterator[Control]:
     parts = pager_parts(page)
     for control in controls(page):
         url = addresses.has_page_number(control.href or "") and control.url
-        if not url or parts.turns.get(control, Turn.BACK) is not Turn.BACK:
+        if not url or parts.turns.get(control) not in (None, Turn.BACK, Turn.ARROW):
             continue
         listing = main_listing(page)
         follows = listing and (
@@ -242,7 +242,7 @@ def _turns_pages(control: Control, turn: Turn) -> bool:
     if parts.is_per_record(control):
         return False
     if turn is Turn.NEXT:
-        if _opens_chapter(control):
+        if _opens_chapter(control) or _names_sequel(control):
             return False
         return not _submits_other_form(control) or parts.in_pager(control)
     if turn is Turn.MORE:
@@ -261,6 +261,13 @@ def _opens_chapter(control: Control) -> bool:
     parts, title = pager_parts(control.page), control.element.get("title", "").strip()
     twins = (c for c in controls(control.page) if c.href == control.href and c not in parts.turns)
     return any(parts.in_record(twin.element) or (title and title in twin.text) for twin in twins)
+
+
+def _names_sequel(control: Control) -> bool:
+    """A guide marks "Next: How to apply" as next, also on the page that has its table."""
+    word, _, title = control.text.partition(": ")
+    is_titled = bool(control.url and title) and turn_in(word) is Turn.NEXT
+    return is_titled and not _stays_in_list(control) and _is_result_page(control.page)
 
 
 def _is_by_page_number(control: Control) -> bool:

@@ -15,7 +15,16 @@ from autoscrape.page.furniture import is_furniture, outwards
 from autoscrape.page.lists.listing import Listing, record_elements
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.paging.addresses import search_in
-from autoscrape.page.paging.tabs import LONGEST_NAME, MOST_TABS, Bar, Tab, bar_of, bars, wrapped
+from autoscrape.page.paging.tabs import (
+    LONGEST_NAME,
+    MOST_TABS,
+    Bar,
+    Tab,
+    bar_of,
+    bars,
+    other_parts,
+    wrapped,
+)
 from autoscrape.page.paging.turns import Turn, turn_of
 from autoscrape.text.phrases import Phrases, plain
 
@@ -36,6 +45,13 @@ YEAR_LABEL = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?:[-–/]\d{2,4})?(?: \(\d+\))?
 @once
 def plain_bars(page: Page) -> list[Bar]:
     """Every short row of links with a query or a count, outside records and marked tabs."""
+    records = record_elements(page)
+    rows = _link_rows(page)
+    return [bar for bar in rows if records.isdisjoint(tab.control.element for tab in bar.others)]
+
+
+def _link_rows(page: Page) -> list[Bar]:
+    """Also those whose links are the records of a list, for want of any other on the page."""
     held: dict[Element, list[Control]] = defaultdict(list)
     for link in controls(page):
         is_likely = "?" in (link.href or "") or _ENDS_IN_COUNT.search(link.text)
@@ -49,7 +65,6 @@ def plain_bars(page: Page) -> list[Bar]:
         for holder, links in held.items()
         if len(links) <= MOST_TABS
         and taken.isdisjoint((holder, *holder.iterancestors()))
-        and not any(link.element in taken for link in links)
         and (bar := bar_of(holder, links, guess_open=False))
     ]
 
@@ -96,6 +111,17 @@ def varied_links(
         if stays and is_one_change and is_free and urls.same_site(here, there):
             found.append(tab)
     return found
+
+
+def plain_tabs_of_record(page: Page) -> list[Tab]:
+    """Links beside an open one that each ask for this record's page with one thing added."""
+    rows = (bar for bar in _link_rows(page) if bar.open_name and not bar.is_captioned)
+    return [
+        tab
+        for bar in (rows if search_in(page.url) else ())
+        for tab in varied_links(bar, None, (), ())
+        if tab in other_parts(bar)
+    ]
 
 
 def _may_name_part(link: Control) -> bool:
