@@ -16,6 +16,7 @@ from autoscrape.page.lists.listing import main_listing
 from autoscrape.page.notices.ending import Ending, ending_of, stops_among_records
 from autoscrape.page.notices.failures import (
     LONGEST_ERROR,
+    crash_below_rows,
     error_in,
     failure_on,
     has_little_else,
@@ -55,7 +56,7 @@ class Flaws:
         flaws = [self._in_document(document, page) for document in page.documents]
         if not page.documents:
             flaws = [self._in_markup(page), _without_content(page)]
-            flaws.append(self._failed(page) if opened else None)
+            flaws += [self._failed(page) if opened else None, self._crashed(page)]
         for flaw in filter(None, flaws):
             if flaw.quirk is None:
                 return flaw
@@ -72,6 +73,17 @@ class Flaws:
         if not words:
             return None
         is_certain = has_little_else(page, words, self._last_sound)
+        return Flaw(site_failed(page.url, words), None if is_certain else words)
+
+    def _crashed(self, page: Page) -> Flaw | None:
+        """It is certain where the list's page before had no such words, and no total can tell."""
+        words = crash_below_rows(page)
+        if not words:
+            return None
+        earlier, listing = self._last_sound, main_listing(page)
+        before = earlier and not crash_below_rows(earlier) and main_listing(earlier)
+        is_new = before and listing and before.shape == listing.shape
+        is_certain = is_new and statements(page).total is None
         return Flaw(site_failed(page.url, words), None if is_certain else words)
 
     def _in_markup(self, page: Page) -> Flaw | None:

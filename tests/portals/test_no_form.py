@@ -7,7 +7,7 @@ import pytest
 import autoscrape
 from autoscrape.store.model import Outcome
 from tests.support import pages
-from tests.support.pages import link, links, listing, page
+from tests.support.pages import link, links, listing, page, results, table
 from tests.support.records import records, tokens
 from tests.support.site import Response
 
@@ -97,3 +97,40 @@ def test_the_named_list_is_the_one_that_is_walked(site, scrape_http, tmp_path):
     wrong = scrape_http(site.url + "/list", "--list", "Fees", output="wrong")
     assert wrong.code != 0
     assert '"Staff"' in wrong.err
+
+
+@pytest.mark.parametrize(
+    ("crashes", "code", "rows"), [({2: 1}, 0, 25), ({2: 99}, 3, 10), ({1: 99, 2: 99, 3: 99}, 0, 25)]
+)
+def test_a_crash_below_the_rows_is_a_fault_unless_every_page_has_it(
+    site, scrape_http, monkeypatch, crashes, code, rows
+):
+    monkeypatch.setattr("autoscrape.run.worker.BACK_OFF", (0, 0, 0))
+    crash = "<b>Fatal error</b>: Allowed memory size exhausted in list.php on line 88"
+    left = dict(crashes)
+
+    @site.route("/")
+    def crashing(request):
+        whole = results(request, records(25), total=False)
+        left[request.page] = left.get(request.page, 0) - 1
+        if left[request.page] < 0:
+            return page(whole)
+        return page((whole if 1 in crashes else table(records(4, start=11))) + crash)
+
+    result = scrape_http(f"{site.url}/", "--maxdepth", 0)
+
+    assert (result.code, result.tokens) == (code, tokens(records(rows)))
+
+
+def test_empty_months_that_look_alike_do_not_end_a_calendar(site, scrape_http):
+    months = {1: records(6), 5: records(6, start=7)}
+
+    @site.route("/")
+    def calendar(request):
+        month = int(request.get("month") or 1)
+        shown = table(months[month]) if month in months else "<p>No meetings found.</p>"
+        return page(shown + link(f"/?month={month + 1}", "Next month"))
+
+    result = scrape_http(f"{site.url}/", "--maxdepth", 0, "--next-match", "Next month")
+
+    assert (result.code, result.tokens) == (0, tokens(records(12)))

@@ -214,6 +214,7 @@ def test_plain_links_that_add_to_a_records_address_are_its_tabs(site, scrape_htt
     def body(request, row):
         here = f"/case?id={row.number}"
         parts = {"Summary": "", "Surety": "&view=surety", "Print": "&print=1"}
+        parts |= {"Renew licence": "/renew", "Keep an eye on it": "&watch=1"}
         bar = " | ".join(link(here + query, name) for name, query in parts.items())
         shown = facts(Bond=f"B-{row.number}", Kind="Cash")
         shown = shown if request.get("view") else facts(Status="Open", Judge="Ames")

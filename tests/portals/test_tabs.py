@@ -270,3 +270,22 @@ def test_years_below_a_lists_address_are_its_tabs(site, scrape_http, tmp_path):
 
     assert exported(tmp_path, "Tab") == [(year,) for year, rows in years.items() for _ in rows]
     assert "Other lists" not in result.err
+
+
+def test_panels_that_fetch_their_rows_when_opened_are_opened(site, scrape):
+    wards = [records(6, start=1 + 6 * n) for n in range(3)]
+    site.route("/ward")(lambda request: table(wards[int(request.get("n"))]))
+    panels = "".join(
+        f'<h3><button aria-expanded="false" aria-controls="w{n}" onclick="load({n})">Ward {n}'
+        f'</button></h3><div id="w{n}" hidden></div>'
+        for n in range(3)
+    )
+    load = """async function load(n) {
+        const panel = document.getElementById('w' + n);
+        panel.innerHTML = await (await fetch('/ward?n=' + n)).text();
+        panel.hidden = false;
+    }"""
+
+    result = scrape(site.add("/", page(panels + script(load))), "--maxdepth", 0)
+
+    assert (result.code, result.tokens) == (0, tokens(records(18)))

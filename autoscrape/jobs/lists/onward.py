@@ -58,7 +58,7 @@ class Onward:
                 break
             text = view.page.text
             page = self._visitor.press(view.page, control.element, lambda now: now.text != text)  # noqa: B023
-            if page.text == text:
+            if (page.url, page.text) == (view.page.url, text):
                 break
             view = last.then(page) if last.listing else ListView.first(page)
         return view

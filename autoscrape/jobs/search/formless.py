@@ -10,6 +10,7 @@ from autoscrape.jobs.crawl.job import CrawlJob
 from autoscrape.jobs.lists.files import sheet_as_list, sheet_on
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.site_export import SiteExport
+from autoscrape.jobs.lists.unfolding import unfolded
 from autoscrape.jobs.lists.walk import ListWalk, abandoned, raise_complaint
 from autoscrape.jobs.replies.choosing import list_in_json
 from autoscrape.jobs.search.query import Query
@@ -47,7 +48,7 @@ class ListJob(CrawlJob):
         return replace(super().review(), verdicts=joint_verdicts(self.run, self.plan.cap))
 
     def _look(self, task: Task, visitor: Visitor) -> Advance:
-        page = visitor.open(task.label)
+        page = unfolded(visitor.open(task.label), visitor, self.plan)
         if page.status >= 400 or not self._is_list(page):
             if page.status < 400 and self.plan.maxdepth != 0:
                 log.info("The start page shows no list of records, so its links are followed.")
@@ -86,7 +87,8 @@ class ListJob(CrawlJob):
         def first_page() -> ListView:
             url, page = visitor.memory.pop("unused list", ("", None))
             page = page if url == query.form else visitor.open(query.form)
-            view = ListView.first(*section.reached(page, None))
+            page, like = section.reached(page, None)
+            view = ListView.first(unfolded(page, visitor, self.plan), like)
             if view.page.status >= 400 or not view.listing:
                 raise_complaint(view.page)
             return view

@@ -10,6 +10,7 @@ from autoscrape.errors import Forgotten
 from autoscrape.jobs.lists.files import sheet_as_list, sheet_on
 from autoscrape.jobs.lists.paging import ListView
 from autoscrape.jobs.lists.site_export import SiteExport
+from autoscrape.jobs.lists.unfolding import unfolded
 from autoscrape.jobs.lists.walk import ListWalk, raise_complaint
 from autoscrape.jobs.replies.choosing import list_in_json
 from autoscrape.jobs.search.accents import Accents
@@ -78,6 +79,7 @@ class Sender:
         def send(entry: Entry) -> tuple[Page, ListView]:
             before, after = self._send(query.form, entry, visitor)
             after, like = section.reached(after, self._shape)
+            after = unfolded(after, visitor, self._plan)
             return before, answer_to(entry, before, after, like)
 
         before, view = self._accents.search(entry, send)

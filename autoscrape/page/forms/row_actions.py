@@ -49,7 +49,9 @@ def row_fields(page: Page) -> frozenset[Field]:
         parts = {element for row in rows for element in row.elements}
         inside = [field for field in fields if _is_in(field.element, parts)]
         count = sum(len(f.options) if f.kind == "radio" and listing.headers else 1 for f in inside)
-        if count >= len(listing.records) / 2 and (listing.headers or any(f.kind == "checkbox" for f in inside)):
+        if count >= len(listing.records) / 2 and (
+            listing.headers or any(f.kind == "checkbox" for f in inside)
+        ):
             table = set(outwards(listing.container, 1))
             heads = (f for f in fields if f.kind == "checkbox" and _is_in(f.element, table, "th"))
             found.update(inside, heads)

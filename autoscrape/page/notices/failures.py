@@ -7,12 +7,12 @@ from typing import Any
 
 from autoscrape.page.controls import controls
 from autoscrape.page.furniture import is_furniture, outwards
-from autoscrape.page.lists.listing import shows_results
+from autoscrape.page.lists.listing import main_listing, shows_results
 from autoscrape.page.lists.pairs import shows_one_record
 from autoscrape.page.notices import trouble
 from autoscrape.page.notices.trouble_words import BROKEN, BROKEN_HEADLINE, CRASHED
 from autoscrape.page.notices.voice import asserts, own_lines, sentences
-from autoscrape.page.page import Element, Page, select
+from autoscrape.page.page import Element, Page, in_page_order, select
 from autoscrape.text.phrases import NOTHING_FOUND, Phrases
 
 LONGEST_ERROR = 4000  # characters of a reply that is only an error
@@ -25,6 +25,7 @@ _HINTS = (
     "experienc", "gateway", "fehler", "verf", "erreich", "wartung", "disponi", "manuten",
     "manteni", "fout", " mis", "beschik", "błąd", "przerwa", " fel", "fejl", "feil", "chyb", "ошиб",
 )  # fmt: skip
+_CRASH_HINTS = (" error", "Error ", "Exception", "ORA-", "SQLSTATE", "Traceback")
 _GONE = Phrases(r"not found|nicht gefunden|introuvable|bad request")  # asking again is no help
 # Many servers call it an error that a search finds nothing or too much, or that a list has ended.
 _NO_MORE = Phrases(r"\bno more\b|\bnot found|\bend\b|last page|out of range|too many|empty")
@@ -50,6 +51,21 @@ def failure_on(page: Page) -> str | None:
         return None
     words = trouble.complaint(page)
     return words if words and _reports_failure(words) else None
+
+
+def crash_below_rows(page: Page) -> str | None:
+    """The words of a server's script that died while it wrote a list, inside a whole page."""
+    if not any(map(page.text.__contains__, _CRASH_HINTS)) or not (listing := main_listing(page)):
+        return None
+    last = listing.records[-1].elements[0]
+    for line in own_lines(page):
+        start = line.elements[0]
+        is_crash = CRASHED.are_in(line.text) and not line.text.startswith("Warning")
+        if not is_crash or len(line.text) > 500 or _is_aside(start):
+            continue
+        if in_page_order([start, last], page.tree)[0] is last or start in outwards(last, 6):
+            return line.text
+    return None
 
 
 def has_little_else(page: Page, words: str, other: Page | None = None) -> bool:

@@ -13,6 +13,7 @@ from autoscrape.page import urls
 from autoscrape.page.controls import Control, controls
 from autoscrape.page.furniture import is_furniture, outwards
 from autoscrape.page.lists.listing import Listing, record_elements
+from autoscrape.page.lists.pairs import DIGIT
 from autoscrape.page.page import Element, Page, once
 from autoscrape.page.paging.addresses import search_in
 from autoscrape.page.paging.tabs import (
@@ -38,6 +39,14 @@ _TOOL = Phrases(
     r".*\b(?:save|e-?mail|alerts?|subscribe|rss|atom|feed|csv|xlsx?|excel|pdf|json|xml|english"
     r"|deutsch|francais|espanol|italiano|portugues|nederlands|cymraeg)\b.*"
 )
+_ADDS_PART = re.compile(
+    r"|/[a-z][a-z_-]*/?|[?&](?:\w*(?:view|section)|part|show|display|screen|page)=\w+", re.I
+)
+# What a visitor may do about a record, as opposed to read about it.
+_ERRAND = Phrases(
+    r"(?:edit|renew|pay|apply|report|request|watch|follow|flag|claim|order|update|amend|print\w*"
+    r"|file a|send|sign|register|contact)\b.*"
+)
 _ENDS_IN_COUNT = re.compile(r"\d[)\]]?$")
 YEAR_LABEL = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?:[-–/]\d{2,4})?(?: \(\d+\))?")
 
@@ -45,13 +54,6 @@ YEAR_LABEL = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?:[-–/]\d{2,4})?(?: \(\d+\))?
 @once
 def plain_bars(page: Page) -> list[Bar]:
     """Every short row of links with a query or a count, outside records and marked tabs."""
-    records = record_elements(page)
-    rows = _link_rows(page)
-    return [bar for bar in rows if records.isdisjoint(tab.control.element for tab in bar.others)]
-
-
-def _link_rows(page: Page) -> list[Bar]:
-    """Also those whose links are the records of a list, for want of any other on the page."""
     held: dict[Element, list[Control]] = defaultdict(list)
     for link in controls(page):
         is_likely = "?" in (link.href or "") or _ENDS_IN_COUNT.search(link.text)
@@ -65,6 +67,7 @@ def _link_rows(page: Page) -> list[Bar]:
         for holder, links in held.items()
         if len(links) <= MOST_TABS
         and taken.isdisjoint((holder, *holder.iterancestors()))
+        and not any(link.element in taken for link in links)
         and (bar := bar_of(holder, links, guess_open=False))
     ]
 
@@ -114,14 +117,24 @@ def varied_links(
 
 
 def plain_tabs_of_record(page: Page) -> list[Tab]:
-    """Links beside an open one that each ask for this record's page with one thing added."""
-    rows = (bar for bar in _link_rows(page) if bar.open_name and not bar.is_captioned)
-    return [
-        tab
-        for bar in (rows if search_in(page.url) else ())
-        for tab in varied_links(bar, None, (), ())
-        if tab in other_parts(bar)
-    ]
+    """Links in a row with an open one, each to this record's address with a part's name added."""
+    held: dict[Element, list[Control]] = defaultdict(list)
+    for link in controls(page) if DIGIT.search(page.url.split("/", 3)[-1]) else ():
+        is_own = link.url and link.url.startswith(page.url)
+        added = link.url.removeprefix(page.url) if link.url and is_own else None
+        if added is not None and _ADDS_PART.fullmatch(added) and link.visible:
+            holder = wrapped(link.element)[-1].getparent()
+            if holder is not None and _may_name_part(link) and not _ERRAND.are_all_of(link.text):
+                held[holder].append(link)
+    rows = (bar_of(holder, links, guess_open=False) for holder, links in held.items())
+    return [tab for bar in rows if bar and _shows_open_part(bar) for tab in other_parts(bar)]
+
+
+def _shows_open_part(bar: Bar) -> bool:
+    """Words with no link may as well head a record's tools, whose addresses lie below its own."""
+    by_query = all("=" in (tab.control.href or "") for tab in bar.others)
+    is_open = bar.current is not None or (by_query and bool(bar.open_name) and not bar.is_captioned)
+    return is_open and len(bar.others) <= MOST_TABS
 
 
 def _may_name_part(link: Control) -> bool:
