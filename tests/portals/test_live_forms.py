@@ -1,7 +1,7 @@
 """Forms that a script reads and that stay on the page, so that one search follows another."""
 
-from tests.support.pages import field, form, page, results, script, select
-from tests.support.records import records
+from tests.support.pages import field, form, page, results, script, select, table
+from tests.support.records import records, tokens
 
 COUNTIES = {"kent": "Kent", "essex": "Essex", "sussex": "Sussex"}
 
@@ -138,3 +138,20 @@ def test_a_search_is_not_sent_if_its_option_takes_no_click(site, scrape):
 
     assert result.code != 0
     assert sent(site) == []
+
+
+def test_export_is_not_pressed_where_a_field_has_sent_the_search(site, scrape):
+    rows = {"": records(4), "Kent": records(6, start=11)}
+    county = select("County", "county", ["", "Kent"])
+    county = county.replace("<select", '<select onchange="form.submit()"')
+    export = '<button name="export" value="1">Export to CSV</button>'
+
+    @site.route("/")
+    def register(request):
+        shown = table(rows[request.get("county")])
+        return page(form(county, "/", button=export) + shown)
+
+    result = scrape(f"{site.url}/", "--fill", "County=Kent")
+
+    assert (result.code, result.tokens) == (0, tokens(rows["Kent"]))
+    assert not any(request.get("export") for request in site.requests("/"))

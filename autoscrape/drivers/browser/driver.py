@@ -22,6 +22,7 @@ from autoscrape.drivers.styles import Styles
 from autoscrape.errors import BrowserLost, NotOnPage, Refused, TryAgain, UsageError
 from autoscrape.page import urls
 from autoscrape.page.controls import Control, controls
+from autoscrape.page.export_controls import names_export
 from autoscrape.page.forms.choices import closer, same_element
 from autoscrape.page.forms.submission import Request, applying_button
 from autoscrape.page.lists.listing import listings, main_listing
@@ -140,6 +141,10 @@ class BrowserDriver(Driver):
             if entry.settings and until(page):
                 return page  # the form sent itself when its last field changed
             raise
+        is_guessed = entry.settings and not (entry.button or entry.button_xpath)
+        is_export = button is not None and names_export(Control(page, button).name)
+        if is_guessed and is_export and until(page):
+            return page  # likewise, and its only button would download what it now shows
         tab = self._take_turn(page)
         if button is None:
             return self._press_enter(page, entry, until)
