@@ -142,14 +142,15 @@ def test_a_search_is_not_sent_if_its_option_takes_no_click(site, scrape):
 
 def test_export_is_not_pressed_where_a_field_has_sent_the_search(site, scrape):
     rows = {"": records(4), "Kent": records(6, start=11)}
-    county = select("County", "county", ["", "Kent"])
+    county = select("County", "county", {"": "All", "Kent": "Kent"})
     county = county.replace("<select", '<select onchange="form.submit()"')
     export = '<button name="export" value="1">Export to CSV</button>'
 
     @site.route("/")
     def register(request):
-        shown = table(rows[request.get("county")])
-        return page(form(county, "/", button=export) + shown)
+        chosen = request.get("county")
+        menu = county.replace(f'value="{chosen}"', f'value="{chosen}" selected')
+        return page(form(menu, "/", button=export) + table(rows[chosen]))
 
     result = scrape(f"{site.url}/", "--fill", "County=Kent")
 
