@@ -21,6 +21,7 @@ from autoscrape.jobs.steps import Entrance, Gate, asks_for_password, can_make, i
 from autoscrape.page import urls
 from autoscrape.page.forms.finding import find_control
 from autoscrape.page.forms.submission import Request
+from autoscrape.page.lists.empty_panels import empty_panels
 from autoscrape.page.lists.hidden_rows import hidden_rows
 from autoscrape.page.marks import marks_of
 from autoscrape.page.notices import trouble
@@ -29,7 +30,7 @@ from autoscrape.page.reply import Reply
 from autoscrape.plan.plan import Plan
 from autoscrape.plan.secrets import Secrets
 from autoscrape.plan.settings import Setting
-from autoscrape.store.model import HIDDEN_ROWS, MARKS, UNRENDERED, Capture, Role
+from autoscrape.store.model import HIDDEN_ROWS, MARKS, UNOPENED, UNRENDERED, Capture, Role
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ class Visitor:
     ) -> None:
         self.driver = driver
         self.secrets = secrets
+        self.runs_scripts = plan.backend in ("auto", "selenium")
         self.memory: dict[str, Any] = {}  # what jobs keep between tasks; lost with the session
         self._plan = plan
         self._entrance = entrance
@@ -104,6 +106,8 @@ class Visitor:
             capture.facts[MARKS] = marks_of(content)
             if self._plan.backend == "auto" and content.via == "http" and has_script(content):
                 capture.facts[UNRENDERED] = True
+            if not self.runs_scripts and role != "form" and empty_panels(content):
+                capture.facts[UNOPENED] = True
             if role in ("result", "crawl") and (hidden := hidden_rows(content)):
                 capture.facts[HIDDEN_ROWS] = hidden
             if not self._plan.disable_style_saving:

@@ -16,6 +16,7 @@ from autoscrape.store.model import (
     KEPT,
     MISSING,
     NO_FORM,
+    UNOPENED,
     UNRENDERED,
     Outcome,
     Task,
@@ -218,6 +219,11 @@ def summarise(run: Run, most: int | None = _LISTED) -> Summary:
         remarks.append(
             f"The scripts of {counted(unrendered, 'page')} were not run, as they changed nothing "
             "in a sample. To run them on every page, add --delay 0.1."
+        )
+    if unopened := run.count_pages_with(UNOPENED).total():
+        remarks.append(
+            f"Empty panels on {counted(unopened, 'page')} were not opened, and may hold more "
+            "records. That takes a browser: leave out --backend."
         )
     if run.plan.get("ignore_certificate_errors"):
         remarks.append("Certificates were not checked (--ignore-certificate-errors).")

@@ -105,6 +105,7 @@ Role = Literal["crawl", "form", "result", "detail", "document", "data", "evidenc
 FILE_ROLES: tuple[Role, ...] = ("document", "data", "evidence")  # saved byte for byte
 MARKS = "marks"  # among a page's facts: see page/marks.py
 UNRENDERED = "unrendered"  # it has a script, and `auto` trusted that to change nothing
+UNOPENED = "unopened"  # it has empty panels, and the run had no browser to open them
 HIDDEN_ROWS = "hidden rows"  # the rows that it held but did not show; format 1 has no marks
 FURTHER = "further"  # it was fetched for another list on it; the main list's rows are known
 LINK = "link"  # stands for the row and link that it was opened from, in any run

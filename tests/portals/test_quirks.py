@@ -61,7 +61,8 @@ def test_pages_are_read_without_the_script_of_a_dead_host(site, make_site, scrap
     assert "read without it" in result.err
 
 
-def test_a_blank_page_waits_for_its_socket_past_the_greeting(site, scrape):
+@pytest.mark.parametrize("frame", ["noscript", "p"])
+def test_a_page_without_records_waits_for_its_socket_past_the_greeting(site, scrape, frame):
     def messages():
         yield ""
         site.closing.wait(1)
@@ -70,7 +71,7 @@ def test_a_blank_page_waits_for_its_socket_past_the_greeting(site, scrape):
 
     site.route("/ws")(lambda request: socket(request, messages()))
     drawing = "new WebSocket(`ws://${location.host}/ws`).onmessage = (m) => app.innerHTML = m.data"
-    apology = f"<noscript>{'This application needs JavaScript. ' * 20}</noscript>"
+    apology = f"<{frame}>{'This application needs JavaScript. ' * 20}</{frame}>"
     url = site.add("/", f'<html><body>{apology}<div id="app"></div>{script(drawing)}</body></html>')
 
     assert scrape(url).tokens == tokens(ROWS)

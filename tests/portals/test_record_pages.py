@@ -4,6 +4,8 @@ import csv
 
 import pytest
 
+from autoscrape.errors import TryAgain
+from autoscrape.jobs.lists.further import rest_of
 from tests.support import pages
 from tests.support.pages import link, on_page, page, script, showing, table
 from tests.support.records import records
@@ -162,6 +164,22 @@ def test_a_second_list_that_breaks_off_is_named(site, scrape_http, monkeypatch):
 
     assert result.code == 3
     assert 'the list "Fees" beside it gave 20 rows' in result.err
+
+
+def test_a_resumed_list_does_not_take_the_second_lists_pager(
+    site, scrape_http, tmp_path, monkeypatch
+):
+    faults = [TryAgain("The connection was lost.", 0)]
+
+    def failing_once(*arguments):
+        if faults:
+            raise faults.pop()
+        return rest_of(*arguments)
+
+    monkeypatch.setattr("autoscrape.jobs.lists.walk.rest_of", failing_once)
+
+    assert scrape_http(two_paged_lists(site), "--export", "rows.csv").code == 0
+    assert read(tmp_path / "rows.fees.csv", "Entry no") == entries_of("Fees")[:25]
 
 
 def test_under_a_limit_a_second_list_is_only_named(site, scrape_http):

@@ -272,20 +272,27 @@ def test_years_below_a_lists_address_are_its_tabs(site, scrape_http, tmp_path):
     assert "Other lists" not in result.err
 
 
-def test_panels_that_fetch_their_rows_when_opened_are_opened(site, scrape):
-    wards = [records(6, start=1 + 6 * n) for n in range(3)]
-    site.route("/ward")(lambda request: table(wards[int(request.get("n"))]))
-    panels = "".join(
-        f'<h3><button aria-expanded="false" aria-controls="w{n}" onclick="load({n})">Ward {n}'
-        f'</button></h3><div id="w{n}" hidden></div>'
-        for n in range(3)
-    )
-    load = """async function load(n) {
-        const panel = document.getElementById('w' + n);
-        panel.innerHTML = await (await fetch('/ward?n=' + n)).text();
-        panel.hidden = false;
-    }"""
+def test_another_archives_years_are_no_tabs(site, scrape_http):
+    bar = " | ".join(link(f"/{year}/", year) for year in (2024, 2023))
+    for year in (2024, 2023):
+        news = (
+            f"<article><h2>Notice {year}-{n}</h2><p>The board met.</p></article>" for n in "ABCDEF"
+        )
+        site.add(f"/{year}/", page("".join(news)))
 
-    result = scrape(site.add("/", page(panels + script(load))), "--maxdepth", 0)
+    result = scrape_http(site.add("/", page(f"<p>{bar}</p>{table(ROWS)}")), "--maxdepth", 0)
 
-    assert (result.code, result.tokens) == (0, tokens(records(18)))
+    assert (result.code, result.verdict.rows) == (0, len(ROWS))
+    assert "under 2023" not in result.err
+
+
+def test_counted_buttons_over_a_list_with_no_form_are_tabs(site, scrape):
+    parts = {"Active": records(7), "Expired": records(6, start=8)}
+    site.route("/part")(lambda request: table(parts[request.get("of")]))
+    bar = "".join(f"<button onclick=load('{n}')>{n} ({len(r)})</button>" for n, r in parts.items())
+    load = "async function load(n) { rows.innerHTML = await (await fetch('/part?of=' + n)).text() }"
+    body = f"<div>{bar}</div><div id=rows>{table(parts['Active'])}</div>{script(load)}"
+
+    result = scrape(site.add("/", page(body)), "--maxdepth", 0)
+
+    assert (result.code, result.tokens) == (0, tokens(records(13)))

@@ -351,8 +351,9 @@ def _counterpart(control: Control, page: Page) -> Element:
     """The same control on another rendering of its page."""
 
     def likes(of: Page) -> list[Element]:
-        is_option = control.element.tag == "option"
-        among = (Control(of, e) for e in of.tree.iter("option")) if is_option else controls(of)
+        tag = str(control.element.tag)
+        is_listed = tag not in ("option", "summary")
+        among = controls(of) if is_listed else (Control(of, e) for e in of.tree.iter(tag))
         return [c.element for c in among if (c.name, c.href) == (control.name, control.href)]
 
     theirs, ours = likes(page), likes(control.page)

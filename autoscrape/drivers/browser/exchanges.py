@@ -5,13 +5,14 @@ such a request brought on earlier pages, and in what the page still lacks.
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from autoscrape.drivers.faults import cut_off, empty_answer, passing_fault, site_failed
 from autoscrape.errors import CutOff, TryAgain
 from autoscrape.page import urls
-from autoscrape.page.lists.listing import record_elements, shows_results
+from autoscrape.page.lists.listing import main_listing, record_elements, shows_results
 from autoscrape.page.lists.pairs import shows_one_record
 from autoscrape.page.lists.tables.table import has_empty_table
 from autoscrape.page.notices import trouble
@@ -23,6 +24,7 @@ from autoscrape.page.page import Page
 
 PATIENCE = 8.0  # seconds that a page which looks right is held up by what may be no content
 _GREETING = 3.0  # the same, for the first message of a socket on a page that has its records
+_MOST_BARE = 4  # pages without records on which a socket only greets, before none waits for more
 _LITTLE_TEXT = 300  # characters: a title and a few labels
 _CHAT = r"(?:live)?chat|support|messenger|notif\w*|presence|(?:live)?reload|hmr"
 _BESIDE = re.compile(
@@ -85,6 +87,7 @@ class Exchanges:
     def __init__(self) -> None:
         self._endless: set[str] = set()  # shapes that were waited for in vain
         self._fruitful: dict[str, str] = {}  # by shape, a key whose answer was drawn
+        self._bare: dict[str, set[str]] = defaultdict(set)  # by a socket's shape, such pages
 
     def awaited(self, exchanges: list[Exchange], now: Moment) -> list[Exchange]:
         """Those still open that may yet bring content."""
@@ -145,11 +148,20 @@ class Exchanges:
         is_ours = is_own(exchange.url, now.page) and not _is_chat(exchange)
         if _is_sparse(now.page):
             wait = PATIENCE if exchange.heard or not is_ours else float("inf")
+        elif is_ours and exchange.heard and not exchange.drew and _lacks_records(now.page):
+            return self._may_yet_draw(exchange, now.page)
         else:
             wait = 0 if exchange.heard or _is_chat(exchange) else _GREETING
         if wait and exchange.age > wait:
             self.give_up([exchange])
         return exchange.age < wait
+
+    def _may_yet_draw(self, socket: Exchange, page: Page) -> bool:
+        """Its first message may be a greeting, and the page's text only the frame for its data."""
+        bare = self._bare[socket.shape]
+        if socket.age > _GREETING:
+            bare.add(page.url)
+        return page.url not in bare and len(bare) < _MOST_BARE
 
     def _brings_content(self, exchange: Exchange, page: Page) -> bool:
         if exchange.runs_beside:
@@ -217,6 +229,12 @@ def _is_sparse(page: Page) -> bool:
         return False
     texts = (page.text_of(element) for element in record_elements(page))
     return sum(len(line.text) for line in own_lines(page)) + sum(map(len, texts)) < _LITTLE_TEXT
+
+
+def _lacks_records(page: Page) -> bool:
+    listing = main_listing(page)
+    has_fields = listing and (listing.headers or len(listing.records[0].lines) > 1)
+    return not (has_fields or shows_one_record(page) or _says_none(page))
 
 
 def _has_form(page: Page) -> bool:

@@ -10,6 +10,7 @@ from autoscrape.jobs.crawl.links import LinkChoice
 from autoscrape.jobs.crawl.pages import PageTasks, page_task
 from autoscrape.jobs.job import Job
 from autoscrape.jobs.lists.paging import ListView
+from autoscrape.jobs.lists.unfolding import unfolded
 from autoscrape.jobs.lists.walk import inner_walk
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page import urls
@@ -63,6 +64,7 @@ class CrawlJob(Job):
 
     def visit(self, task: Task, page: Page, visitor: Visitor, advance: Advance) -> None:
         """Add a fetched page, and what it offers, to the advance that ends its task."""
+        page = unfolded(page, visitor)
         following = self._next(page)
         states = [page]
         if self._goes_on_in_place(page, following):
@@ -110,7 +112,8 @@ class CrawlJob(Job):
     ) -> list[Page]:
         walk = inner_walk(self.plan, self.run, visitor, "crawl", lambda v, _: self._next(v.page))
         states = []
-        for state in walk.pages(ListView.first(page), lambda: visitor.open(task.label)):
+        view = ListView.first(page)
+        for state in walk.pages(view, lambda: unfolded(visitor.open(task.label), visitor)):
             states.append(state)
             if len(walk.captures) == self.plan.max_pages:
                 walk.verdict = _AT_LIMIT if self._next(state) else DONE

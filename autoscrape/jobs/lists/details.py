@@ -8,14 +8,13 @@ from autoscrape.errors import CutOff, Refused, TryAgain
 from autoscrape.jobs.job import failure
 from autoscrape.jobs.lists.inner import InnerWalk
 from autoscrape.jobs.lists.onward import NextFinder
-from autoscrape.jobs.lists.paging import ListView, is_plain_link
+from autoscrape.jobs.lists.paging import ListView, is_plain_link, reached
 from autoscrape.jobs.lists.record import RecordPages, usable
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.lists.unchanged import LinkId, Unchanged
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.lists.listing import key_of
-from autoscrape.page.page import Page
 from autoscrape.page.paging.pager import pager_links
 from autoscrape.store.model import DONE, Advance, Capture, Origin, Outcome, Task, Verdict
 from autoscrape.store.run import Run
@@ -83,7 +82,7 @@ class Details:
             judged = {known.id: verdict} if known else {}
             yield Advance(captures, [task], progress=self._tally.progress(), verdicts=judged)
             if not (link.direct or is_kept):
-                back = view.then(self._visitor.driver.return_to(view.page))
+                back = reached(self._visitor, view, self._visitor.driver.return_to(view.page))
                 links = self._links(back)
                 if back.keys != view.keys or name not in links:
                     raise TryAgain("The list was lost when one of its rows was opened.", 0)
@@ -99,7 +98,7 @@ class Details:
             for part in element.iter()
         }
         paging = {control.element for control in pager_links(view.page)}
-        wanted = [c for c in self._matching(view.page) if c.element not in paging]
+        wanted = [c for c in self._matching(view) if c.element not in paging]
         # A match in the page's menu or footer is not a result's link.
         wanted = [control for control in wanted if control.element in rows] or wanted
         places = {(c.url, rows.get(c.element, (0,))[0]): c for c in reversed(wanted) if c.url}
@@ -123,8 +122,11 @@ class Details:
             links[name] = _Link(control, origin, direct, link_id)
         return links
 
-    def _matching(self, page: Page) -> list[Control]:
-        found = [c for c in usable(page) if self._wording.is_in(c.names)]
+    def _matching(self, view: ListView) -> list[Control]:
+        parts = (part for record in view.records for part in record.elements)
+        closed = {e for part in parts if not view.page.visible(part) for e in part.iter()}
+        offered = usable(view.page, lambda control: control.element in closed)
+        found = [control for control in offered if self._wording.is_in(control.names)]
         holders = {outer for control in found for outer in control.element.iterancestors()}
         return [control for control in found if control.element not in holders]
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from autoscrape.drivers.entry import Entry
-from autoscrape.jobs.lists.paging import ListView, turn
+from autoscrape.jobs.lists.paging import ListView, reached, turn
+from autoscrape.jobs.lists.tally import Tally
+from autoscrape.jobs.lists.unfolding import unfolded
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Control, Wording
 from autoscrape.page.lists.listing import listings
@@ -23,14 +25,16 @@ _EMPTY_PERIODS = 12  # in a row, after which a calendar is over; a council may p
 
 
 class Onward:
-    def __init__(self, visitor: Visitor, plan: Plan, finder: NextFinder | None) -> None:
+    def __init__(
+        self, visitor: Visitor, plan: Plan, tally: Tally, finder: NextFinder | None
+    ) -> None:
         """A `finder` replaces the usual choice of the next control."""
         self.wording = Wording(plan.next_match) if plan.next_match else None
         self._is_named = plan.list is not None
         self._visitor = visitor
         self._finder = finder
         self._fullest = 0
-        self._had_own = False
+        self._tally = tally
 
     def control(self, view: ListView, number: int) -> Control | None:
         self._fullest = max(self._fullest, len(view.records))
@@ -60,6 +64,7 @@ class Onward:
             page = self._visitor.press(view.page, control.element, lambda now: now.text != text)  # noqa: B023
             if (page.url, page.text) == (view.page.url, text):
                 break
+            page = unfolded(page, self._visitor)
             view = last.then(page) if last.listing else ListView.first(page)
         return view
 
@@ -97,12 +102,12 @@ class Onward:
             return found
         owner = owner_of(found)
         if owner is None or owner.shape == view.listing.shape:
-            self._had_own = True
+            self._tally.has_own_pager = True
             return found
         # A short list between the results and their pager, such as a key, does not own it.
-        is_theirs = self._is_named or (bool(owner.headers) and self._had_own)
+        is_theirs = self._is_named or (bool(owner.headers) and self._tally.has_own_pager)
         own = next_of(view.page, view.listing)
-        self._had_own |= own is not None
+        self._tally.has_own_pager |= own is not None
         return own or (None if is_theirs else found)
 
     def _period(self, view: ListView) -> Control | None:
@@ -123,7 +128,8 @@ class Onward:
         setting = Setting(field.name or field.label, f"{number}{'' if box.button else '[:enter:]'}")
         button = tree.getpath(box.button.element) if box.button else None
         entry = Entry((setting,), button_xpath=button)
-        return view.then(self._visitor.submit(view.page, entry, view.is_followed_by))
+        page = self._visitor.submit(view.page, entry, view.is_followed_by)
+        return reached(self._visitor, view, page)
 
 
 def next_in_place(view: ListView, _: int) -> Control | None:

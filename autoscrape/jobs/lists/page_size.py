@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autoscrape.errors import Blocked, BrowserLost, Forgotten, Refused, TooLarge, TryAgain
 from autoscrape.jobs.lists.filters import dropped_filter
-from autoscrape.jobs.lists.paging import ListView
+from autoscrape.jobs.lists.paging import ListView, reached
 from autoscrape.jobs.lists.tally import Tally
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.controls import Wording
@@ -161,7 +161,7 @@ class PageSize:
             later = view.then(page)
             return bool(later.listing) and (later.keys, later.says) != (view.keys, view.says)
 
-        return view.then(self._visitor.press(view.page, choice, has_changed))
+        return reached(self._visitor, view, self._visitor.press(view.page, choice, has_changed))
 
     def _fault(
         self, first: ListView, later: ListView, size: int, sizes: Container[int]

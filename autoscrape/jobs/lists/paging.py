@@ -4,9 +4,11 @@ import re
 import zlib
 from dataclasses import dataclass
 
+from autoscrape.jobs.lists.unfolding import unfolded
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.lazy import lazy
 from autoscrape.page.controls import Control
+from autoscrape.page.lists.empty_panels import empty_panels
 from autoscrape.page.lists.listing import Listing, listings, main_listing
 from autoscrape.page.lists.rows import Row
 from autoscrape.page.notices.statements import Statements, statements_about
@@ -65,6 +67,8 @@ class ListView:
 
     def is_followed_by(self, page: Page) -> bool:
         later = self.then(page)
+        if not later.listing and empty_panels(page).keys() - empty_panels(self.page).keys():
+            return True  # its rows may all be still to come
         return bool(later.listing) == bool(self.listing) and later.keys != self.keys
 
 
@@ -73,10 +77,15 @@ def is_plain_link(control: Control) -> bool:
     return bool(control.url) and "onclick" not in control.element.attrib
 
 
+def reached(visitor: Visitor, view: ListView, page: Page) -> ListView:
+    """A later page of the list, with all that its panels hold."""
+    return view.then(unfolded(page, visitor))
+
+
 def turn(visitor: Visitor, view: ListView, control: Control) -> ListView:
     if control.element.tag == "link" and control.url:
-        return view.then(visitor.open(control.url))
-    return view.then(visitor.press(view.page, control.element, view.is_followed_by))
+        return reached(visitor, view, visitor.open(control.url))
+    return reached(visitor, view, visitor.press(view.page, control.element, view.is_followed_by))
 
 
 def scroll(visitor: Visitor, view: ListView, *, has_next: bool) -> ListView:
@@ -89,4 +98,4 @@ def scroll(visitor: Visitor, view: ListView, *, has_next: bool) -> ListView:
         return view
     rows = [record.elements[0] for record in view.records]
     page = visitor.driver.scroll(view.page, rows, view.is_followed_by)
-    return view.then(page) if page else view
+    return reached(visitor, view, page) if page else view

@@ -9,10 +9,12 @@ from autoscrape.errors import Forgotten, NothingThere, Refused, TryAgain
 from autoscrape.jobs.lists.inner import InnerWalk
 from autoscrape.jobs.lists.onward import NextFinder
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
+from autoscrape.jobs.lists.unfolding import unfolded
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.acting import acts
 from autoscrape.page.controls import Control, Wording, controls
 from autoscrape.page.lists.listing import listings, main_listing
+from autoscrape.page.lists.panels import opened
 from autoscrape.page.notices import trouble
 from autoscrape.page.page import Page
 from autoscrape.page.paging.addresses import keeps_search, search_in, turns_by_address
@@ -50,8 +52,11 @@ def not_the_document(url: str) -> str:
     return f"{url} is named like a document, but the site sent a web page."
 
 
-def usable(page: Page) -> list[Control]:
-    return [c for c in controls(page) if c.visible and not c.disabled and not acts(c)]
+def usable(page: Page, if_closed: Callable[[Control], bool]) -> list[Control]:
+    """Those in sight, and those in a closed panel that `if_closed` accepts."""
+    shown = opened(page)
+    within = (c for c in controls(page) if c.visible or (shown.visible(c.element) and if_closed(c)))
+    return [control for control in within if not control.disabled and not acts(control)]
 
 
 class RecordPages:
@@ -143,7 +148,7 @@ class RecordPages:
 
     def _take_documents(self, page: Page) -> None:
         furniture = {(control.name, control.href) for control in controls(self._results)}
-        offered = (control for control in usable(page) if self._offers_document(control))
+        offered = (c for c in usable(page, is_plain_link) if self._offers_document(c))
         offered = (c for c in offered if (c.name, c.href) not in furniture and c.url != page.url)
         offered = (c for c in offered if not self._is_opened_from_row(c.url))
         earlier = self._fetched.copy()
@@ -175,10 +180,12 @@ class RecordPages:
         return self._wording.spells_out(names) or promises_document(control)
 
     def _open(self, control: Control, *, direct: bool) -> Page:
-        origin = control.page
+        origin, visitor = control.page, self._visitor
         if direct and control.url:
-            return self._visitor.open(control.url, beside=origin)
-        return self._visitor.press(origin, control.element, lambda now: now.text != origin.text)
+            page = visitor.open(control.url, beside=origin)
+        else:
+            page = visitor.press(origin, control.element, lambda now: now.text != origin.text)
+        return unfolded(page, visitor)
 
     def _follow(self, control: Control, *, direct: bool) -> Page | None:
         """Capture what a link brings. Returns it if it is a page."""

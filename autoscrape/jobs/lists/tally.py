@@ -37,6 +37,7 @@ class Tally:
     furthest: int = 0  # the highest page ever reached
     passes: int = 1
     earlier_order: int | None = None  # `order` at the end of the pass before
+    has_own_pager: bool = False  # among the several of its page
     has_details: bool = False
     details_missing: int = 0
     page_rows: int = 0  # the size in which its pages are counted, where the site offers a choice

@@ -17,6 +17,7 @@ from autoscrape.jobs.lists.paging import (
     BARREN_PAGES,
     ListView,
     is_plain_link,
+    reached,
     scroll,
     turn,
 )
@@ -71,7 +72,7 @@ class ListWalk:
         self._role = role
         self._settings = settings
         self._visitor = visitor
-        self._onward = Onward(visitor, plan, finder)
+        self._onward = Onward(visitor, plan, self.tally, finder)
         self._wording = self._onward.wording
         self.scrolled = False
         self._page_size = PageSize(plan, run, self.tally, visitor, settings)
@@ -237,7 +238,7 @@ class ListWalk:
             url, tally.next_url = tally.next_url, None
             # If the address leads nowhere, the next try must not use it again.
             yield Advance(progress=tally.progress())
-            view = first.then(self._visitor.open(url))
+            view = reached(self._visitor, first, self._visitor.open(url))
             self.turned = True
             number = statements(view.page).page or tally.done + 1
             if not view.listing or view.keys == first.keys or number != tally.done + 1:

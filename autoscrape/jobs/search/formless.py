@@ -48,7 +48,7 @@ class ListJob(CrawlJob):
         return replace(super().review(), verdicts=joint_verdicts(self.run, self.plan.cap))
 
     def _look(self, task: Task, visitor: Visitor) -> Advance:
-        page = unfolded(visitor.open(task.label), visitor, self.plan)
+        page = unfolded(visitor.open(task.label), visitor)
         if page.status >= 400 or not self._is_list(page):
             if page.status < 400 and self.plan.maxdepth != 0:
                 log.info("The start page shows no list of records, so its links are followed.")
@@ -88,7 +88,7 @@ class ListJob(CrawlJob):
             url, page = visitor.memory.pop("unused list", ("", None))
             page = page if url == query.form else visitor.open(query.form)
             page, like = section.reached(page, None)
-            view = ListView.first(unfolded(page, visitor, self.plan), like)
+            view = ListView.first(unfolded(page, visitor), like)
             if view.page.status >= 400 or not view.listing:
                 raise_complaint(view.page)
             return view

@@ -88,7 +88,9 @@ class Section:
         standing = [bar.marks for bar in plain_bars(form_page)] if form_page else []
         found: dict[str, Tab] = {}
         for bar in plain_bars(view.page):
-            is_answer = form_page and bar.marks not in standing
+            # With no form's page to compare, only buttons are known not to be the site's menu.
+            is_scripted = not any(tab.control.url for tab in bar.others)
+            is_answer = bar.marks not in standing if form_page else is_scripted
             counted = opened_by_count(bar, self._tally.rows) if is_answer else None
             if counted and plain(counted.open_name) not in typed:
                 tabs = [tab for tab in counted.others if keeps_list(tab, typed)]

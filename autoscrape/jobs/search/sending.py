@@ -79,7 +79,7 @@ class Sender:
         def send(entry: Entry) -> tuple[Page, ListView]:
             before, after = self._send(query.form, entry, visitor)
             after, like = section.reached(after, self._shape)
-            after = unfolded(after, visitor, self._plan)
+            after = unfolded(after, visitor)
             return before, answer_to(entry, before, after, like)
 
         before, view = self._accents.search(entry, send)

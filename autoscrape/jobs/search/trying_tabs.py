@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from autoscrape.errors import Refused, TryAgain
 from autoscrape.jobs.lists.paging import ListView, is_plain_link
 from autoscrape.jobs.lists.tally import Tally
+from autoscrape.jobs.lists.unfolding import unfolded
 from autoscrape.jobs.visitor import Visitor
 from autoscrape.page.lists.listing import shows_results
 from autoscrape.page.lists.rows import Row
+from autoscrape.page.paging.plain_tabs import YEAR_LABEL
 from autoscrape.page.paging.tabs import Bar, Tab
 from autoscrape.text.words import words
 
@@ -42,7 +44,7 @@ class TabTrial:
                 found.append(tab)
             elif tab.name in self._listless or not (later := self._first_page(tab)):
                 found += [tab] * bool(tab.count and tab.name not in self._listless)
-            elif not later.listing:
+            elif not later.listing or self._is_other_archive(tab, later):
                 continue
             elif self._has_other_rows(later):
                 found.append(tab)
@@ -66,6 +68,7 @@ class TabTrial:
         if page is None or page.status >= 400:
             self.unanswered += [tab.name] * (not tab.count)
             return None
+        page = unfolded(page, self._visitor)
         view = first.then(page)
         if not view.listing and shows_results(page):
             view = ListView.first(page, before=first.page)
@@ -74,6 +77,13 @@ class TabTrial:
         # Where the search found nothing, a list on its page is no result, and stands here too.
         is_standing = not self._tally.rows and view.keys == first.keys
         return ListView(page, None) if is_standing or view.says.empty else view
+
+    def _is_other_archive(self, tab: Tab, later: ListView) -> bool:
+        """Another year of this list is built like it. A site's news has a row of years too."""
+        ours, theirs = self._view.listing, later.listing
+        if not (ours and theirs and YEAR_LABEL.fullmatch(tab.name)):
+            return False
+        return ours.shape != theirs.shape and set(ours.headers).isdisjoint(theirs.headers)
 
     def _has_other_rows(self, later: ListView) -> bool:
         if self._tally.seen.issuperset(later.keys):
