@@ -233,6 +233,15 @@ def test_equal_counts_that_are_no_cap_raise_no_alarm(site, scrape_http):
     assert_has(scrape_http(capped(site, rows, "none"), "--each", "Last name={L,M}"), rows)
 
 
+def test_a_retry_of_searches_that_proved_capped_doubles_no_row(site, scrape_http, cli, tmp_path):
+    url = capped(site, records(230), "none", cap=20, size=4)
+    first = scrape_http(url, "--each", "City=*", "--export", "rows.csv")
+    exported = (tmp_path / "rows.csv").read_text()
+
+    assert (first.code, cli("retry", first.folder).code) == (3, 3)
+    assert (tmp_path / "rows.csv").read_text() == exported
+
+
 def test_equal_counts_that_cannot_be_probed_are_incomplete(site, scrape_http):
     result = scrape_http(capped(site, records(230), "none", cap=20), "--each", "City=*")
     assert result.code == 3

@@ -201,3 +201,19 @@ def test_the_parts_of_a_split_search_are_counted_with_all_their_letters(site, sc
     )
 
     assert (result.code, sorted(result.tokens)) == (0, tokens(ROWS))
+
+
+def test_a_bar_with_few_links_that_repeat_the_search_in_capitals(site, scrape_http):
+    rows = [row for row in ROWS if row.last[0] in "ABG"]
+
+    @site.route("/results")
+    def answer(request):
+        current = request.get("letter") or "A"
+        entries = {letter: letter for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}
+        entries |= {letter: link(f"/results?last=KENT&letter={letter}", letter) for letter in "ABG"}
+        bar = " ".join((entries | {current: f"<b>{current}</b>"}).values())
+        return page(f"<p>{bar}</p>{table(under(current))}")
+
+    result = scrape_http(site.add("/", page(form())), "--fill", "Last name=Kent")
+
+    assert (result.code, sorted(result.tokens)) == (0, sorted(tokens(rows)))

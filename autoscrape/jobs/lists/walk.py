@@ -46,6 +46,8 @@ from autoscrape.text.messages import quoted, site_answered, site_says
 from autoscrape.text.phrases import DENIAL, Phrases
 
 _MOST_HEADERS = 3
+# A list that ended well may later prove capped. Its retry must know which pages it has.
+_KEPT_COUNTS = ("shape", "saved", "rows", "furthest", "overlapping")
 _ENDS = Phrases(r"\b(?:end|ende|fin|fine|fim|einde|last|that's all|all \w+ (?:shown|loaded))\b")
 
 
@@ -135,7 +137,7 @@ class ListWalk:
             return Advance(verdict=verdict)
         self.tally.start_afresh()
         progress = self.tally.progress()
-        kept = progress if verdict.outcome == Outcome.INCOMPLETE else ["shape"]
+        kept = progress if verdict.outcome == Outcome.INCOMPLETE else _KEPT_COUNTS
         return Advance(progress={name: progress[name] for name in kept}, verdict=verdict)
 
     def _enlarged(

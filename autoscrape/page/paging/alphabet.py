@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from urllib.parse import urlsplit
 
 from autoscrape.page import urls
@@ -16,6 +17,7 @@ from autoscrape.page.paging.pager_parts import pager_parts
 from autoscrape.text.phrases import ALL, Phrases, plain
 
 _FEWEST = 5
+_ALPHABET = 20  # letters in a row that are a bar, however few of them are links
 _OTHER_INITIALS = Phrases(r"#|0 ?- ?9|1 ?- ?9|123|\d|other")
 
 
@@ -68,7 +70,8 @@ def _is_pressable(control: Control) -> bool:
 def _bar(letters: list[Control]) -> Element | None:
     """The smallest element around the most letters, which may run over several rows."""
     if len(letters) < _FEWEST:
-        return None
+        holders = (around for letter in letters for around in outwards(letter.element, 4)[1:])
+        return next(filter(_spells_alphabet, holders), None)
     held: dict[Element, set[str]] = defaultdict(set)
     for letter in _without_data(letters):
         for around in outwards(letter.element, 4)[1:]:
@@ -79,6 +82,13 @@ def _bar(letters: list[Control]) -> Element | None:
         if len(texts) >= max(_FEWEST, most + 2):
             bar, most = around, len(texts)
     return bar
+
+
+def _spells_alphabet(element: Element) -> bool:
+    """Letters without records are often no links."""
+    shown = (word for text in element.itertext() for word in str(text).replace("|", " ").split())
+    words = list(islice(shown, 2 * _ALPHABET + 1))
+    return len(words) <= 2 * _ALPHABET and len(set(filter(_is_letter, words))) >= _ALPHABET
 
 
 def _without_data(letters: list[Control]) -> list[Control]:
@@ -93,13 +103,18 @@ def _keep_search(page: Page, links: dict[str, Control]) -> bool:
     """Whether the letters divide this search. Others browse the site, or jump down the page."""
     if any(map(_jumps, links.values())):
         return False
-    asked = [addresses.search_in(link.url) for link in links.values() if link.url]
+    asked = [_search_in(link.url) for link in links.values() if link.url]
     if not asked:
         return True
     kept = set.intersection(*asked)
     varied = {name for name, _ in set.union(*asked) - kept}
-    dropped = addresses.search_in(page.url) - kept
+    dropped = _search_in(page.url) - kept
     return all(name in varied and _is_letter(value) for name, value in dropped)
+
+
+def _search_in(url: str) -> set[tuple[str, str]]:
+    """Many sites repeat what was typed in capitals."""
+    return {(name, value.lower()) for name, value in addresses.search_in(url)}
 
 
 def _jumps(link: Control) -> bool:
