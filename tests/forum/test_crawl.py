@@ -196,6 +196,15 @@ def test_a_deleted_post_hides_no_new_one_where_rows_give_no_time(site, crawl, po
         assert held(posts()) == forum.expected
 
 
+def test_a_deleted_post_hides_no_new_one_where_rows_date_the_first_post(site, crawl, posts):
+    forum = Forum(CARDS, site, boards={"Transport": [3, 2, 4], "Schools": [2, 3]})
+    crawl(forum.url())
+    forum.threads[0].posts.pop()
+    forum.reply(forum.threads[0])
+    assert again(forum, crawl)[0].code == 0
+    assert held(posts()) == forum.expected
+
+
 def test_a_thread_that_still_says_no_replies_is_not_fetched_again(site, crawl, posts):
     forum, answer = Forum(CARDS, site), site.routes["/*"]
 

@@ -203,17 +203,25 @@ def test_the_parts_of_a_split_search_are_counted_with_all_their_letters(site, sc
     assert (result.code, sorted(result.tokens)) == (0, tokens(ROWS))
 
 
-def test_a_bar_with_few_links_that_repeat_the_search_in_capitals(site, scrape_http):
-    rows = [row for row in ROWS if row.last[0] in "ABG"]
+@pytest.mark.parametrize("linked", ["AG", "ABCG"])
+def test_a_bar_with_few_links_that_repeat_the_search_in_capitals(
+    site, scrape_http, tmp_path, linked
+):
+    rows = [row for row in ROWS if row.last[0] in linked]
 
     @site.route("/results")
     def answer(request):
         current = request.get("letter") or "A"
-        entries = {letter: letter for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}
-        entries |= {letter: link(f"/results?last=KENT&letter={letter}", letter) for letter in "ABG"}
+        entries = {letter: f"<span>{letter}</span>" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}
+        entries |= {
+            letter: link(f"/results?last=KENT&letter={letter}", letter) for letter in linked
+        }
         bar = " ".join((entries | {current: f"<b>{current}</b>"}).values())
         return page(f"<p>{bar}</p>{table(under(current))}")
 
-    result = scrape_http(site.add("/", page(form())), "--fill", "Last name=Kent")
+    result = scrape_http(
+        site.add("/", page(form())), "--fill", "Last name=Kent", "--export", "a.csv"
+    )
 
+    assert [path.name for path in tmp_path.glob("*.csv")] == ["a.csv"]
     assert (result.code, sorted(result.tokens)) == (0, sorted(tokens(rows)))

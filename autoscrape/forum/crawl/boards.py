@@ -23,6 +23,7 @@ def read_board(task: Task, turner: PageTurner, earlier: Earlier) -> Iterator[Adv
         return
     seen: dict[str, Task] = {}
     threads = 0
+    is_undated = False
     for leaf in turner.leaves(task, task.data["url"], 1):
         new = [child for child in _children(task, turner, leaf.page) if child.key not in seen]
         if not new and leaf.number > 1:
@@ -35,6 +36,10 @@ def read_board(task: Task, turner: PageTurner, earlier: Earlier) -> Iterator[Adv
             # An entry page's threads are mostly those of its boards, which claim them first.
             yield Advance(captures, boards, progress={"deferred": True}, verdict=_ENTERED)
             return
+        if leaf.number == 1 and known and unexplained is None:
+            is_undated = _lack_latest_post(new, task)
+        if is_undated:
+            new = [child if child in boards else _undated(child) for child in new]
         seen.update((child.key, child) for child in new)
         threads += len(new) - len(boards)
         yield Advance(captures, new, progress={"threads": threads})
@@ -54,6 +59,16 @@ def second_visit(entry: Task) -> Task:
     """For the threads that an entry page lists and no board does."""
     data = entry.data | {"second visit": True}
     return replace(again(entry), key=f"{entry.key} again", data=data)
+
+
+def _lack_latest_post(rows: list[Task], board: Task) -> bool:
+    """Whether the board has a newer post than any row shows, as where rows date the first post."""
+    latest = board.data.get("latest", "")
+    return all(latest[: len(row.data["latest"])] > row.data["latest"] for row in rows)
+
+
+def _undated(thread: Task) -> Task:
+    return replace(thread, data=thread.data | {"latest": "", "timed": False})
 
 
 def _ends_the_news(listed: list[Task], earlier: Earlier) -> bool:

@@ -24,7 +24,7 @@ _OTHER_INITIALS = Phrases(r"#|0 ?- ?9|1 ?- ?9|123|\d|other")
 @once
 def letter_links(page: Page) -> dict[str, Control]:
     """The entries of the page's bar that can be pressed, by their text."""
-    bar = _bar([c for c in controls(page) if _is_letter(c.text) and _is_pressable(c)])
+    bar = _bar(page)
     if bar is None:
         return {}
     inside = set(bar.iter())
@@ -44,10 +44,15 @@ def other_letters(page: Page, listing: Listing | None, typed: Sequence[str]) -> 
         return []
     # A search for "Smith" shows only S, whatever the bar does.
     words = tuple(filter(None, (plain(value).strip("%*") for value in typed)))
-    bar = common_ancestor(link.element for link in links.values())
+    # Where only a few letters are links, each of them has records.
+    is_sparse, bar = len(links) < _FEWEST, _bar(page)
+    if bar is None or not is_sparse:
+        bar = common_ancestor(link.element for link in links.values())
     marks = {page.text_of(element) for element in bar.iter() if _stands_out(element)}
     marked = list(filter(_is_letter, marks))
     is_sure = len(marked) == 1
+    if is_sure and is_sparse and all(_is_tied(link, words) for link in links.values()):
+        return [text for text in links if text not in marked]
     columns = _columns(page, listing, only_names=not is_sure) if listing else []
     for letter in marked if is_sure else _guesses(page, bar, links, marks, words):
         if listing is None:
@@ -67,8 +72,10 @@ def _is_pressable(control: Control) -> bool:
     return control.visible and not control.disabled
 
 
-def _bar(letters: list[Control]) -> Element | None:
+@once
+def _bar(page: Page) -> Element | None:
     """The smallest element around the most letters, which may run over several rows."""
+    letters = [c for c in controls(page) if _is_letter(c.text) and _is_pressable(c)]
     if len(letters) < _FEWEST:
         holders = (around for letter in letters for around in outwards(letter.element, 4)[1:])
         return next(filter(_spells_alphabet, holders), None)

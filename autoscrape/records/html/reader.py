@@ -147,12 +147,19 @@ def _name(found: Sequence[Found]) -> str:
 def _is_table(listing: Listing) -> bool:
     """Whether it has enough to it to be worth a file."""
     several = sum(len(row.lines) > 1 for row in listing.records)
-    return bool(listing.headers) or several > max(2, len(listing.records) / 2)
+    has_fields = several > max(2, len(listing.records) / 2) and not _is_letter_bar(listing)
+    return bool(listing.headers) or has_fields
+
+
+def _is_letter_bar(listing: Listing) -> bool:
+    words = (word for row in listing.records for word in row.text.split())
+    return not listing.headers and all(len(word) == 1 and not word.isdigit() for word in words)
 
 
 def _is_worth_naming(listing: Listing) -> bool:
     is_year_bar = all(YEAR_LABEL.fullmatch(row.text) for row in listing.records)
-    return bool(listing.headers) or (len(listing.records) > 2 and not is_year_bar)
+    is_bar = is_year_bar or _is_letter_bar(listing)
+    return bool(listing.headers) or (len(listing.records) > 2 and not is_bar)
 
 
 def named_list(pages: Sequence[Page], name: str) -> list[Found]:
