@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from tests.support.forum_styles import LISTS
+from tests.support.forums import Forum
+
 
 @pytest.fixture(autouse=True)
 def own_settings(tmp_path, monkeypatch):
@@ -24,3 +27,8 @@ def posts(cli):
         return [json.loads(line) for line in result.out.split("\n") if line]
 
     return run
+
+
+@pytest.fixture
+def forum(site):
+    return Forum(LISTS, site)
