@@ -16,12 +16,15 @@ class SteadyForm:
         self._setbacks = 0  # spared searches in a row that needed a fresh form after all
 
     def begin_task(self, task: int) -> None:
-        if task != self._task:
-            self._setbacks *= not self._is_spared
-            self._task, self._is_spared = task, False
+        if task == self._task:
+            return
+        if self._is_spared:  # the last search got by without a fresh form
+            self._setbacks = 0
+        self._task, self._is_spared = task, False
 
     def note_opening(self) -> None:
-        self._setbacks += self._is_spared
+        if self._is_spared:
+            self._setbacks += 1
         self._is_spared = False
 
     def reused(self, page: Page) -> Response | None:

@@ -10,6 +10,8 @@ from autoscrape.page.page import CLICKABLE, Element, Page, having, once
 from autoscrape.text.words import clean, fold
 
 BUTTON_TYPES = ("submit", "button", "image", "reset")
+# The attributes by which a control names the panel that it opens.
+PANEL_POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
 _PRESSABLE_ROLES = {"button", "link", "tab", "menuitem"}
 _NAMING = dict.fromkeys(("aria-label", "title", "alt"))
 _DISABLED_CLASS = re.compile(r"disabled|unavailable", re.IGNORECASE)

@@ -81,6 +81,10 @@ def is_furniture(element: Element) -> bool:
     return next(content, None) is None and not _wraps_page(element)
 
 
+def in_furniture(element: Element) -> bool:
+    return any(map(is_furniture, outwards(element, 6)))
+
+
 def _wraps_page(element: Element) -> bool:
     near_top = any(e.tag == "body" for e in outwards(element, 2))
     return near_top and bool(element.xpath("(.//*)[20] and count(.//*) > 0.8 * count(//body//*)"))

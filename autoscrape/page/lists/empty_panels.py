@@ -8,13 +8,12 @@ from html import escape
 from selectolax.lexbor import LexborHTMLParser
 
 from autoscrape.page.acting import acts
-from autoscrape.page.controls import Control, controls
+from autoscrape.page.controls import PANEL_POINTERS, Control, controls
 from autoscrape.page.furniture import is_furniture, name_of, outwards
 from autoscrape.page.lists.rows import HEADINGS
 from autoscrape.page.page import Element, Page, having, once
 from autoscrape.text.phrases import LOADING
 
-_POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
 _NEAR = 6  # levels from a panel's heading up to the menu or the table's row that may hold it
 
 
@@ -35,7 +34,7 @@ def empty_panels(page: Page) -> dict[str, Control]:
             name: control
             for control in controls(page)
             if control.element in closed
-            for name in (control.element.get(key, "").rpartition("#")[2] for key in _POINTERS)
+            for name in (control.element.get(key, "").rpartition("#")[2] for key in PANEL_POINTERS)
             if name and name in panels and _is_empty(panels[name].itertext())
         }
     return {name: control for name, control in found.items() if _heads_panel(control)}

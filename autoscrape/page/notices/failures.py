@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from autoscrape.page.controls import controls
-from autoscrape.page.furniture import is_furniture, outwards
+from autoscrape.page.furniture import in_furniture, outwards
 from autoscrape.page.lists.listing import main_listing, shows_results
 from autoscrape.page.lists.pairs import shows_one_record
 from autoscrape.page.notices import trouble
 from autoscrape.page.notices.trouble_words import BROKEN, BROKEN_HEADLINE, CRASHED
 from autoscrape.page.notices.voice import asserts, own_lines, sentences
-from autoscrape.page.page import Element, Page, in_page_order, select
+from autoscrape.page.page import Page, in_page_order, select
 from autoscrape.text.phrases import NOTHING_FOUND, Phrases
 
 LONGEST_ERROR = 4000  # characters of a reply that is only an error
@@ -61,7 +61,7 @@ def crash_below_rows(page: Page) -> str | None:
     for line in own_lines(page):
         start = line.elements[0]
         is_crash = CRASHED.are_in(line.text) and not line.text.startswith("Warning")
-        if not is_crash or len(line.text) > 500 or _is_aside(start):
+        if not is_crash or len(line.text) > 500 or in_furniture(start):
             continue
         if in_page_order([start, last], page.tree)[0] is last or start in outwards(last, 6):
             return line.text
@@ -78,18 +78,14 @@ def has_little_else(page: Page, words: str, other: Page | None = None) -> bool:
         return False
     links = (c.element for c in controls(page) if c.visible and c.url and c.url not in shared)
     fields = filter(page.visible, select(page.tree, "//input[not(@type='hidden')]"))
-    if sum(not _is_aside(element) for element in (*links, *fields)) > _FEW_LINKS:
+    if sum(not in_furniture(element) for element in (*links, *fields)) > _FEW_LINKS:
         return False
-    own = (line.text for line in own_lines(page) if not _is_aside(line.elements[0]))
+    own = (line.text for line in own_lines(page) if not in_furniture(line.elements[0]))
     return page.title == words or _length(own, shared, words) < _LITTLE_TEXT
 
 
 def _length(lines: Iterable[str], shared: set[str], words: str) -> int:
     return sum(len(line) for line in lines if line not in shared and words not in line)
-
-
-def _is_aside(element: Element) -> bool:
-    return any(map(is_furniture, outwards(element, 6)))
 
 
 def error_in(reply: str) -> str | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from autoscrape.page.controls import input_type
-from autoscrape.page.furniture import is_dormant, is_furniture, name_of, outwards
+from autoscrape.page.furniture import in_furniture, is_dormant, name_of, outwards
 from autoscrape.page.lists.listing import record_elements, shows_results
 from autoscrape.page.lists.pairs import pairs
 from autoscrape.page.notices.statements import statements
@@ -105,7 +105,7 @@ def busy(page: Page) -> bool:
 def _remarks(page: Page) -> list[tuple[str, Line]]:
     """The site's own short sentences. Beside results or an article, only its alarms count."""
     lines = own_lines(page)
-    prose = sum(len(x.text) for x in lines if len(x.text) > 100 and not _is_aside(x.elements[0]))
+    prose = sum(len(x.text) for x in lines if len(x.text) > 100 and not in_furniture(x.elements[0]))
     if shows_results(page):
         lines = [line for line in lines if _is_alarm(line)]
     elif prose > _ARTICLE:
@@ -131,12 +131,8 @@ def _matching(
 ) -> Iterator[tuple[str, Line]]:
     for sentence, line in _remarks(page):
         said = asserts(sentence, within) or (whole is not None and whole.are_all_of(sentence))
-        if said and not _is_value(page, line) and not _is_aside(line.elements[0]):
+        if said and not _is_value(page, line) and not in_furniture(line.elements[0]):
             yield sentence, line
-
-
-def _is_aside(element: Element) -> bool:
-    return any(map(is_furniture, outwards(element, 6)))
 
 
 def _is_announced(element: Element) -> bool:
@@ -217,7 +213,7 @@ def _says_wait(page: Page, line: Line) -> bool:
     if len(line.text) > 60 or not LOADING.are_all_of(line.text):
         return False
     element = line.elements[0]
-    return _is_lit(page, element) and not _is_aside(element) and not _is_value(page, line)
+    return _is_lit(page, element) and not in_furniture(element) and not _is_value(page, line)
 
 
 def _has_spinner(page: Page) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from autoscrape.page import urls
 from autoscrape.page.acting import acts
-from autoscrape.page.controls import Control, controls
+from autoscrape.page.controls import PANEL_POINTERS, Control, controls
 from autoscrape.page.furniture import common_ancestor, is_furniture, is_notice, name_of, outwards
 from autoscrape.page.lists.listing import Listing
 from autoscrape.page.lists.pairs import DIGIT
@@ -32,7 +32,6 @@ _NAMES_PART = re.compile(
 )
 _COUNTED = re.compile(r"(.{2,60}?) ?[(\[](\d[\d,.]*)[)\]]")
 _QUOTED = re.compile(r"""['"]#?([\w-]+)['"]""")
-_POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
 # Such tabs show the same records in another way, or no records.
 _NO_PART = Phrases(
     r"\W*(?:(?:list|grid|table|card|tile|map|chart|graph|calendar|gallery|compact)s?(?: view)?"
@@ -257,7 +256,7 @@ def _brings_more(tab: Tab) -> bool:
         return False
     if control.url and not urls.same_site(page.url, control.url):
         return False
-    names = {control.element.get(key, "").rpartition("#")[2] for key in _POINTERS}
+    names = {control.element.get(key, "").rpartition("#")[2] for key in PANEL_POINTERS}
     names.update(_QUOTED.findall(f"{control.href} {control.element.get('onclick')}"))
     panel = next((e for e in having(page.tree, "id") if e.get("id") in names - {""}), None)
     if panel is None or page.visible(panel):
